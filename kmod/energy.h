@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PERFVAR_ENERGY_H
+#define PERFVAR_ENERGY_H
+
+#include <perfvar/device.h>
+
+/* A client's claim on the counters. Zero it before use. */
+struct perfvar_energy_hold {
+	bool held;
+};
+
+struct perfvar_energy_reading {
+	u64 time_ns;
+	u64 since_ns;
+	unsigned int nr_domains;
+	struct perfvar_energy_domain domains[];
+};
+
+/*
+ * Reads every domain, and keeps the counters running until @hold is dropped.
+ * Returns a reading to kfree(), or an error pointer.
+ */
+struct perfvar_energy_reading *perfvar_energy_read(struct perfvar_energy_hold *hold);
+
+void perfvar_energy_drop(struct perfvar_energy_hold *hold);
+
+/* Call after every hold is dropped. */
+void perfvar_energy_exit(void);
+
+#endif /* PERFVAR_ENERGY_H */

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PERFVAR_KMOD_NETLINK_H
+#define PERFVAR_KMOD_NETLINK_H
+
+int perfvar_netlink_init(void);
+void perfvar_netlink_exit(void);
+
+#endif /* PERFVAR_KMOD_NETLINK_H */

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The timestamp page.
+ *
+ * CLOCK_MONOTONIC_RAW is a straight line over the clocksource's counter. The
+ * timekeeper announces every update on the chain that KVM's clock also uses,
+ * so the page takes the kernel's own line and changes at the same instant.
+ */
+
+#include <linux/clocksource.h>
+#include <linux/gfp.h>
+#include <linux/math64.h>
+#include <linux/mm.h>
+#include <linux/mutex.h>
+#include <linux/pvclock_gtod.h>
+#include <linux/seqlock.h>
+#include <linux/string.h>
+#include <linux/timekeeper_internal.h>
+
+#include "time_page.h"
+
+static struct perfvar_time_page *user_page;
+
+/* The timekeeper's lock serialises the writers of both copies. */
+static struct perfvar_time_state published;
+static seqcount_t published_seq = SEQCNT_ZERO(published_seq);
+
+static DEFINE_MUTEX(users_lock);
+static unsigned long users;
+
+/* Trust the counter exactly when the kernel lets the vDSO read it. */
+static bool is_cycle_counter(const struct clocksource *clock)
+{
+#ifdef CONFIG_X86_64
+	return clock->vdso_clock_mode == VDSO_CLOCKMODE_TSC;
+#else
+	return false;
+#endif
+}
+
+/*
+ * The kernel computes
+ *	raw_sec * 10^9 + ((xtime_nsec + (cycles - cycle_last) * mult) >> shift).
+ * Moving the origin from cycle_last to cycle 0, with no rounding, gives numbers
+ * that stay the same from tick to tick.
+ */
+static void describe_line(const struct timekeeper *tk, struct perfvar_time_page *line)
+{
+	const struct tk_read_base *raw = &tk->tkr_raw;
+	unsigned int widen = PERFVAR_TIME_SHIFT - raw->shift;
+	u64 mult = (u64)raw->mult << widen;
+	u64 last_ns = tk->raw_sec * NSEC_PER_SEC + (raw->xtime_nsec >> raw->shift);
+	u32 last_fraction = raw->xtime_nsec << widen;
+	u64 span_ns = mul_u64_u64_shr(raw->cycle_last, mult, PERFVAR_TIME_SHIFT);
+	u32 span_fraction = raw->cycle_last * mult;
+
+	line->flags = PERFVAR_TIME_VALID;
+	line->mult = mult;
+	line->offset_ns = last_ns - span_ns - (last_fraction < span_fraction);
+	line->offset_fraction = (u32)(last_fraction - span_fraction);
+}
+
+static void publish_to_users(const struct perfvar_time_page *line)
+{
+	WRITE_ONCE(user_page->sequence, user_page->sequence + 1);
+	/* The odd count must show first; pairs with the reader's barrier. */
+	smp_wmb();
+	WRITE_ONCE(user_page->flags, line->flags);
+	WRITE_ONCE(user_page->mult, line->mult);
+	WRITE_ONCE(user_page->offset_ns, line->offset_ns);
+	WRITE_ONCE(user_page->offset_fraction, line->offset_fraction);
+	/* Pairs with the reader's acquiring load of the count. */
+	smp_store_release(&user_page->sequence, user_page->sequence + 1);
+}
+
+/* Runs at every tick, under the timekeeper's lock, with interrupts off. */
+static int timekeeper_updated(struct notifier_block *block, unsigned long was_set, void *data)
+{
+	const struct timekeeper *tk = data;
+	const struct clocksource *clock = tk->tkr_raw.clock;
+	struct perfvar_time_state state = {};
+
+	strscpy(state.clocksource, clock->name, sizeof(state.clocksource));
+	if (is_cycle_counter(clock) && tk->tkr_raw.shift <= PERFVAR_TIME_SHIFT)
+		describe_line(tk, &state.page);
+
+	/* Writing the same values would cost every reader a cache miss. */
+	if (!memcmp(&state, &published, sizeof(state)))
+		return NOTIFY_DONE;
+
+	raw_write_seqcount_begin(&published_seq);
+	published = state;
+	raw_write_seqcount_end(&published_seq);
+	publish_to_users(&state.page);
+	return NOTIFY_OK;
+}
+
+static struct notifier_block timekeeper_notifier = {
+	.notifier_call = timekeeper_updated,
+};
+
+void perfvar_time_page_get(void)
+{
+	mutex_lock(&users_lock);
+	/* Registering calls the notifier, so the page is current on return. */
+	if (users++ == 0)
+		pvclock_gtod_register_notifier(&timekeeper_notifier);
+	mutex_unlock(&users_lock);
+}
+
+void perfvar_time_page_put(void)
+{
+	mutex_lock(&users_lock);
+	if (--users == 0)
+		pvclock_gtod_unregister_notifier(&timekeeper_notifier);
+	mutex_unlock(&users_lock);
+}
+
+void perfvar_time_page_read(struct perfvar_time_state *state)
+{
+	unsigned int seq;
+
+	perfvar_time_page_get();
+	do {
+		seq = raw_read_seqcount_begin(&published_seq);
+		*state = published;
+	} while (read_seqcount_retry(&published_seq, seq));
+	perfvar_time_page_put();
+}
+
+int perfvar_time_page_mmap(struct vm_area_struct *vma)
+{
+	if (vma_pages(vma) != 1)
+		return -EINVAL;
+	if (vma->vm_flags & (VM_WRITE | VM_EXEC))
+		return -EPERM;
+
+	vm_flags_clear(vma, VM_MAYWRITE | VM_MAYEXEC);
+	return remap_pfn_range(vma, vma->vm_start, page_to_pfn(virt_to_page(user_page)), PAGE_SIZE,
+			       vma->vm_page_prot);
+}
+
+int perfvar_time_page_init(void)
+{
+	user_page = (void *)get_zeroed_page(GFP_KERNEL);
+	if (!user_page)
+		return -ENOMEM;
+
+	user_page->version = PERFVAR_TIME_PAGE_VERSION;
+	user_page->size = sizeof(*user_page);
+	return 0;
+}
+
+void perfvar_time_page_exit(void)
+{
+	free_page((unsigned long)user_page);
+}
