@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef FAKEHW_DEVICES_H
+#define FAKEHW_DEVICES_H
+
+int fakehw_cpufreq_init(void);
+void fakehw_cpufreq_exit(void);
+
+int fakehw_core_pmu_init(void);
+void fakehw_core_pmu_exit(void);
+
+int fakehw_power_pmu_init(void);
+void fakehw_power_pmu_exit(void);
+
+int fakehw_powercap_init(void);
+void fakehw_powercap_exit(void);
+
+#endif /* FAKEHW_DEVICES_H */

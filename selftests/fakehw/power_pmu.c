@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A "power" PMU with the interface of the kernel's RAPL driver: counts in
+ * 2^-32 J, and one CPU per die that carries the die's events. It has no GPU
+ * domain, as servers do not.
+ */
+
+#include <linux/cpuhotplug.h>
+#include <linux/math64.h>
+#include <linux/module.h>
+#include <linux/units.h>
+
+#include "counter.h"
+#include "devices.h"
+#include "model.h"
+
+#define COUNT_IN_JOULES "2.3283064365386962890625e-10"
+
+static unsigned int power_gain = 1;
+module_param(power_gain, uint, 0444);
+MODULE_PARM_DESC(power_gain, "Multiplies the power PMU's counts, so that 64 bits wrap soon");
+
+static struct cpumask reader_cpus;
+static enum cpuhp_state hotplug_state;
+
+static unsigned int reader_of(unsigned int cpu)
+{
+	return cpumask_first_and(&reader_cpus, topology_die_cpumask(cpu));
+}
+
+static int power_event_init(struct perf_event *event)
+{
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (event->cpu < 0 || is_sampling_event(event))
+		return -EINVAL;
+
+	switch (event->attr.config) {
+	case 1:
+		event->hw.config = MODEL_CORES;
+		break;
+	case 2:
+		event->hw.config = MODEL_PACKAGE;
+		break;
+	case 3:
+		event->hw.config = MODEL_DRAM;
+		break;
+	case 5:
+		event->hw.config = MODEL_PSYS;
+		break;
+	default:
+		return -EINVAL;
+	}
+
+	if (reader_of(event->cpu) >= nr_cpu_ids)
+		return -ENODEV;
+	event->cpu = reader_of(event->cpu);
+	return 0;
+}
+
+static u64 power_total(const struct perf_event *event)
+{
+	u64 nj = model_energy_nj(model_die_of(event->cpu), event->hw.config);
+
+	return mul_u64_u64_div_u64(nj, BIT_ULL(32), NANO) * power_gain;
+}
+
+static void power_read(struct perf_event *event)
+{
+	counter_update(event, power_total(event));
+}
+
+static void power_start(struct perf_event *event, int flags)
+{
+	counter_start(event, power_total(event));
+}
+
+/* PMU_EVENT_ATTR_STRING wants the name as bare tokens, which formatters split. */
+#define EVENT_FILE(file, text)                                                                     \
+	(&(struct perf_pmu_events_attr){                                                           \
+		.attr = { .attr = { .name = file, .mode = 0444 }, .show = perf_event_sysfs_show }, \
+		.event_str = text }                                                                \
+		  .attr.attr)
+
+static struct attribute *event_files[] = {
+	EVENT_FILE("energy-cores", "event=0x01"),
+	EVENT_FILE("energy-cores.unit", "Joules"),
+	EVENT_FILE("energy-cores.scale", COUNT_IN_JOULES),
+	EVENT_FILE("energy-pkg", "event=0x02"),
+	EVENT_FILE("energy-pkg.unit", "Joules"),
+	EVENT_FILE("energy-pkg.scale", COUNT_IN_JOULES),
+	EVENT_FILE("energy-ram", "event=0x03"),
+	EVENT_FILE("energy-ram.unit", "Joules"),
+	EVENT_FILE("energy-ram.scale", COUNT_IN_JOULES),
+	EVENT_FILE("energy-psys", "event=0x05"),
+	EVENT_FILE("energy-psys.unit", "Joules"),
+	EVENT_FILE("energy-psys.scale", COUNT_IN_JOULES),
+	NULL,
+};
+
+PMU_FORMAT_ATTR(event, "config:0-7");
+
+static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr, char *text)
+{
+	return cpumap_print_to_pagebuf(true, text, &reader_cpus);
+}
+static DEVICE_ATTR_RO(cpumask);
+
+static struct attribute *format_files[] = { &format_attr_event.attr, NULL };
+static struct attribute *top_files[] = { &dev_attr_cpumask.attr, NULL };
+
+static const struct attribute_group event_group = {
+	.name = "events",
+	.attrs = event_files,
+};
+
+static const struct attribute_group format_group = {
+	.name = "format",
+	.attrs = format_files,
+};
+
+static const struct attribute_group top_group = { .attrs = top_files };
+
+static const struct attribute_group *groups[] = {
+	&event_group,
+	&format_group,
+	&top_group,
+	NULL,
+};
+
+static struct pmu power_pmu = {
+	.module = THIS_MODULE,
+	.attr_groups = groups,
+	.task_ctx_nr = perf_invalid_context,
+	.capabilities = PERF_PMU_CAP_NO_EXCLUDE,
+	.event_init = power_event_init,
+	.add = counter_add,
+	.del = counter_stop,
+	.start = power_start,
+	.stop = counter_stop,
+	.read = power_read,
+};
+
+static int cpu_coming(unsigned int cpu)
+{
+	if (reader_of(cpu) >= nr_cpu_ids)
+		cpumask_set_cpu(cpu, &reader_cpus);
+	return 0;
+}
+
+static int cpu_going(unsigned int cpu)
+{
+	unsigned int heir = cpumask_any_but(topology_die_cpumask(cpu), cpu);
+
+	if (cpumask_test_and_clear_cpu(cpu, &reader_cpus) && heir < nr_cpu_ids) {
+		cpumask_set_cpu(heir, &reader_cpus);
+		perf_pmu_migrate_context(&power_pmu, cpu, heir);
+	}
+	return 0;
+}
+
+int fakehw_power_pmu_init(void)
+{
+	int ret;
+
+	ret = perf_pmu_register(&power_pmu, "power", -1);
+	if (ret)
+		return ret;
+
+	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perfvar_fakehw:online", cpu_coming,
+				cpu_going);
+	if (ret < 0) {
+		perf_pmu_unregister(&power_pmu);
+		return ret;
+	}
+	hotplug_state = ret;
+	return 0;
+}
+
+void fakehw_power_pmu_exit(void)
+{
+	cpuhp_remove_state_nocalls(hotplug_state);
+	perf_pmu_unregister(&power_pmu);
+}

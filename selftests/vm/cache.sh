@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash disable=SC2034
+# Where the guest kernels and the kernel's test tools are kept. Sourced.
+
+cache=${PERFVAR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfvar}
+kernel_tools=$cache/kernel-tools
+kselftest=$kernel_tools/tools/testing/selftests
+guest_kernels=(6.1 6.12)
+
+# need_cached DIR: ends the script unless `make setup` has filled DIR.
+need_cached() {
+	[ -e "$1/complete" ] && return
+	echo "$1 is missing or incomplete: run 'make setup'" >&2
+	exit 1
+}
