@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# A front to Meson (user space) and Kbuild (the module). No target loads a
+# module into the running kernel.
+
+PREFIX ?= /usr/local
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+SHELL := /bin/bash
+.SHELLFLAGS := -o pipefail -c
+
+with_cache := . selftests/vm/cache.sh &&
+ninja = flock build/lock ninja --quiet -C build $(1) | sed '/no work to do/d'
+
+# Goals such as "setup check" depend on their order. Ninja and Kbuild still use
+# every core.
+.NOTPARALLEL:
+.PHONY: all setup programs test-programs module demo check lint bench install \
+	modules_install clean
+
+all: programs
+	@if [ -d "$(KDIR)" ]; then $(MAKE) --no-print-directory module; else \
+		echo "perfvar.ko is not built: no kernel headers in $(KDIR)"; fi
+
+setup:
+	@.ci/setup
+	@selftests/vm/fetch
+	@if [ -e build/build.ninja ]; then meson setup --reconfigure build >/dev/null; fi
+
+build/build.ninja:
+	@$(with_cache) meson setup -Dkselftest="$$kselftest" build
+
+programs: build/build.ninja
+	@$(call ninja,all)
+	@mkdir -p build/bin
+	@[ -L build/bin/perfvar ] || ln -sf ../tools/perfvar ../suites/perfvar-stencil build/bin
+
+test-programs: programs
+	@$(with_cache) need_cached "$$kernel_tools"
+	@$(call ninja,test-programs)
+
+module:
+	@[ -d "$(KDIR)" ] || { echo "no kernel headers in $(KDIR):" \
+		"install linux-headers-$$(uname -r), or set KDIR" >&2; exit 1; }
+	@selftests/vm/build-modules "$(KDIR)" build/kmod/host
+	@echo "built build/kmod/host/perfvar.ko"
+
+guest-modules-%:
+	@$(with_cache) need_cached "$$cache/$*-amd64" && FAKEHW=1 \
+		selftests/vm/build-modules "$$cache/$*-amd64/build" build/kmod/$*-amd64
+
+demo: programs
+	@suites/demo
+
+check: test-programs
+	@selftests/run
+
+lint:
+	@selftests/lint
+
+bench: test-programs
+	@selftests/bench/run
+
+install: programs
+	@meson configure --prefix "$$(realpath -ms "$(patsubst ~/%,$(HOME)/%,$(PREFIX))")" build >/dev/null
+	@meson install --quiet -C build | sed '/^ninja: /d'
+	@echo "installed in $(DESTDIR)$(PREFIX)"
+
+modules_install: module
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)/build/kmod/host" modules_install
+
+clean:
+	rm -rf build

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Reads regions.bin a block at a time, stepping over what is damaged. */
+#ifndef PERFVAR_ANALYSIS_REGION_FILE_H
+#define PERFVAR_ANALYSIS_REGION_FILE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "format/region_blocks.h"
+
+struct region_file {
+	FILE *file;
+	char *buffer;
+	size_t next, filled;
+	/* Of the buffer's first byte. */
+	uint64_t offset;
+
+	uint64_t damaged_bytes;
+	uint64_t first_damage;
+	bool cut_off;
+};
+
+/* @file stays the caller's. */
+int region_file_open(struct region_file *reader, FILE *file);
+void region_file_close(struct region_file *reader);
+
+/*
+ * Returns the next block, good until the next call, or null at the end. Of a
+ * last block that was cut off it returns the whole items.
+ */
+const struct block_header *region_file_next(struct region_file *reader);
+
+static inline const void *block_item(const struct block_header *block, size_t index)
+{
+	return (const char *)(block + 1) + index * block->item_size;
+}
+
+#endif /* PERFVAR_ANALYSIS_REGION_FILE_H */

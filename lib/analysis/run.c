@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "analysis/run_files.h"
+
+static void sum_up_ends(struct run *run)
+{
+	size_t unfinished = 0;
+	struct error why;
+
+	array_for_each(writer, &run->writers) {
+		const json_t *end = json_object_get(writer->manifest, "end");
+
+		run->elapsed_ns = MAX(run->elapsed_ns, writer->last_ns - writer->start_ns);
+		run->recorder_cpu_ns += json_integer_value(json_object_get(end, "recorder_cpu_ns"));
+		unfinished += !json_is_object(end);
+		if (!run->exit_status) {
+			run->exit_status =
+				(int)json_integer_value(json_object_get(end, "exit_status"));
+			run->signal = (int)json_integer_value(json_object_get(end, "signal"));
+		}
+	}
+	if (!unfinished)
+		return;
+
+	if (!run->exit_status)
+		run->exit_status = RUN_UNKNOWN;
+	error_set(
+		&why, 0,
+		"%s is cut off: perfvar run was killed or is still running, so figures stop at its last interval",
+		run->path);
+	run_note_damage(run, "the end of the run", why.text);
+}
+
+int run_load(struct run *run, const char *path, struct error *error)
+{
+	int err;
+
+	*run = (struct run){
+		.path = path,
+		.missing = json_array(),
+		.passed_over = json_array(),
+		.damage = json_array(),
+	};
+	run->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (run->fd < 0)
+		return error_set(error, -errno, "cannot open the run folder %s: %s", path,
+				 strerror(errno));
+
+	err = run_read_manifests(run, error);
+	if (err)
+		return err;
+
+	if (run_read_counters(run) || run_read_regions(run) || run_read_energy(run))
+		return error_set(error, -ENOMEM,
+				 "out of memory while reading %s; it takes 8 bytes a region row",
+				 path);
+	sum_up_ends(run);
+	return 0;
+}
+
+void run_free(struct run *run)
+{
+	array_for_each(writer, &run->writers)
+		json_decref(writer->manifest);
+	array_for_each(region, &run->regions) {
+		free(region->name);
+		free(region->lengths_ns.items);
+	}
+	free(run->writers.items);
+	free(run->threads.items);
+	free(run->domains.items);
+	free(run->regions.items);
+	json_decref(run->manifest);
+	json_decref(run->missing);
+	json_decref(run->passed_over);
+	json_decref(run->damage);
+	close(run->fd);
+}

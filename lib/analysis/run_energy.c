@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads energy.csv. Ranks that share a host see the same joules, so one of them counts. */
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/run_files.h"
+#include "format/notes.h"
+#include "util/text.h"
+
+#define MAX_DOMAINS 1024
+
+struct energy_column {
+	int column;
+	size_t domain;
+	uint64_t uj;
+	uint64_t known_ns;
+	/* The present row's, until all of the row has proved good. */
+	uint64_t row_uj;
+	bool row_known;
+};
+
+struct energy_reader {
+	struct run_file file;
+	int begin, end;
+	DECLARE_ARRAY(struct energy_column, columns);
+};
+
+/* Fails unless @column is a plain word that ends in the unit. */
+static bool name_domain(struct run_domain *domain, const char *column)
+{
+	size_t length = strspn(column,
+			       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-");
+
+	if (!length || length >= sizeof(domain->name) ||
+	    strcasecmp(column + length, RUN_ENERGY_SUFFIX) != 0)
+		return false;
+
+	*domain = (struct run_domain){ 0 };
+	for (size_t i = 0; i < length; i++)
+		domain->name[i] = (char)tolower(column[i]);
+	domain->in_total = text_after(domain->name, RUN_DOMAIN_PACKAGE "-") ||
+			   text_after(domain->name, RUN_DOMAIN_DRAM "-");
+	return true;
+}
+
+static struct run_domain *get_domain(struct run *run, const struct run_domain *wanted)
+{
+	struct run_domain *added;
+
+	array_for_each(domain, &run->domains)
+		if (!strcmp(domain->name, wanted->name))
+			return domain;
+
+	added = array_push(&run->domains);
+	if (added)
+		*added = *wanted;
+	return added;
+}
+
+static int read_header(void *data, const struct table *table, struct error *error)
+{
+	struct energy_reader *reader = data;
+	struct run *run = reader->file.run;
+	struct run_domain named, *domain;
+	struct energy_column *column;
+
+	reader->begin = table_column(table, "begin_ns");
+	reader->end = table_column(table, "end_ns");
+	if (reader->end < 0)
+		return error_set(error, -EINVAL, "its header has no end_ns column");
+
+	for (int i = 0; table_column_name(table, i); i++) {
+		if (!name_domain(&named, table_column_name(table, i)))
+			continue;
+		if (run->domains.count == MAX_DOMAINS)
+			return error_set(error, -EINVAL, "the run has more than %d domains",
+					 MAX_DOMAINS);
+		if (table_column(table, table_column_name(table, i)) != i)
+			return error_set(error, -EINVAL, "its header has %s twice", named.name);
+
+		domain = get_domain(run, &named);
+		column = domain ? array_push(&reader->columns) : NULL;
+		if (!column)
+			return error_no_memory(error);
+		column->column = i;
+		column->domain = domain - run->domains.items;
+	}
+	return 0;
+}
+
+static int read_row(void *data, const struct table *table, struct error *error)
+{
+	struct energy_reader *reader = data;
+	uint64_t begin_ns, end_ns;
+	int err;
+
+	err = table_number(table, reader->begin, &begin_ns, error) ?:
+		      table_number(table, reader->end, &end_ns, error);
+	if (err)
+		return err;
+	if (end_ns < begin_ns)
+		return error_set(error, -EINVAL, "line %lu ends before it begins",
+				 table->line_number);
+
+	array_for_each(column, &reader->columns) {
+		column->row_known = *table_text(table, column->column);
+		err = column->row_known ?
+			      table_number(table, column->column, &column->row_uj, error) :
+			      0;
+		if (err)
+			return err;
+	}
+
+	array_for_each(column, &reader->columns) {
+		if (column->row_known) {
+			column->uj += column->row_uj;
+			column->known_ns += end_ns - begin_ns;
+		} else {
+			reader->file.run->domains.items[column->domain].has_gaps = true;
+		}
+	}
+	return 0;
+}
+
+static void add_energy(struct run_domain *sum, uint64_t uj, double watts)
+{
+	sum->uj += uj;
+	sum->watts += watts;
+	sum->known = true;
+}
+
+static int read_file(struct run *run, struct run_writer *writer)
+{
+	static const struct run_table_reader format = { "begin_ns", read_header, read_row };
+	struct energy_reader reader = { 0 };
+	bool is_whole;
+	int err;
+
+	if (!run_file_open(&reader.file, run, writer, RUN_ENERGY)) {
+		run->energy_total.has_gaps = true;
+		return 0;
+	}
+
+	err = run_file_read_table(&reader.file, &format, &reader);
+	is_whole = run_file_close(&reader.file);
+
+	array_for_each(column, &reader.columns) {
+		struct run_domain *domain = &run->domains.items[column->domain];
+
+		domain->has_gaps |= !is_whole;
+		if (column->known_ns)
+			add_energy(domain, column->uj,
+				   1000.0 * (double)column->uj / (double)column->known_ns);
+	}
+	free(reader.columns.items);
+	return err;
+}
+
+static uint64_t duration_ns(const struct run_writer *writer)
+{
+	return writer->last_ns - writer->start_ns;
+}
+
+/* Returns an object from each host's name to the index of its longest recording. */
+static json_t *choose_writers(const struct run *run)
+{
+	json_t *chosen = json_object();
+
+	array_for_each(writer, &run->writers) {
+		const json_t *rival = json_object_get(chosen, writer->host);
+
+		if (!json_get_text(json_object_get(writer->manifest, "sources"), "energy", NULL))
+			continue;
+		if (!rival || duration_ns(writer) >
+				      duration_ns(&run->writers.items[json_integer_value(rival)]))
+			json_object_set_new(chosen, writer->host,
+					    json_integer(writer - run->writers.items));
+	}
+	return chosen;
+}
+
+int run_read_energy(struct run *run)
+{
+	json_t *chosen = choose_writers(run), *index;
+	int err = chosen ? 0 : -ENOMEM;
+	const char *host;
+
+	json_object_foreach(chosen, host, index)
+		err = err ?: read_file(run, &run->writers.items[json_integer_value(index)]);
+	json_decref(chosen);
+
+	array_for_each(domain, &run->domains) {
+		if (domain->in_total && domain->known)
+			add_energy(&run->energy_total, domain->uj, domain->watts);
+		run->energy_total.has_gaps |= domain->in_total && domain->has_gaps;
+	}
+	return err;
+}

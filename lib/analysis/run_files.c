@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "analysis/run_files.h"
+#include "format/notes.h"
+
+FILE *run_open_stream(const struct run *run, const char *name)
+{
+	/* Not blocking, in case it is a pipe. */
+	int fd = openat(run->fd, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	FILE *stream = NULL;
+	struct stat status;
+
+	if (fd < 0 || fstat(fd, &status))
+		return NULL;
+
+	if (S_ISREG(status.st_mode))
+		stream = fdopen(fd, "r");
+	else
+		errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+	if (!stream)
+		close(fd);
+	return stream;
+}
+
+void run_note_damage(struct run *run, const char *what, const char *why)
+{
+	notes_add(run->damage, what, "%s", why);
+	notes_add(run->missing, what, "%s", why);
+}
+
+bool run_file_open(struct run_file *file, struct run *run, struct run_writer *writer,
+		   const char *kind)
+{
+	*file = (struct run_file){ .run = run, .writer = writer, .kind = kind };
+	if (writer->rank == RUN_UNKNOWN)
+		snprintf(file->name, sizeof(file->name), "%s", kind);
+	else
+		snprintf(file->name, sizeof(file->name), RUN_RANK_PREFIX "%d.%s", writer->rank,
+			 kind);
+
+	file->stream = run_open_stream(run, file->name);
+	if (!file->stream) {
+		error_set(&file->problem, 0, "cannot read %s/%s: %s", run->path, file->name,
+			  strerror(errno));
+		run_note_damage(run, file->name, file->problem.text);
+	}
+	return file->stream;
+}
+
+bool run_file_close(struct run_file *file)
+{
+	const json_t *rows = json_object_get(json_object_get(file->writer->manifest, "end"),
+					     "rows");
+	json_int_t promised = json_integer_value(json_object_get(rows, file->kind));
+	char what[2 * RUN_NAME_SIZE], count[64] = "";
+	struct error why;
+
+	fclose(file->stream);
+	if (promised > (json_int_t)file->rows)
+		snprintf(count, sizeof(count), "; %" PRIu64 " of its %lld rows are used",
+			 file->rows, promised);
+	else if (file->bad_rows > 1)
+		snprintf(count, sizeof(count), "; %" PRIu64 " rows are left out", file->bad_rows);
+	if (!*file->problem.text && !*count)
+		return true;
+
+	snprintf(what, sizeof(what), "part of %s", file->name);
+	error_set(&why, 0, "%s/%s is damaged: %s%s", file->run->path, file->name,
+		  *file->problem.text ? file->problem.text : "it is cut off", count);
+	run_note_damage(file->run, what, why.text);
+	return false;
+}
+
+void run_file_saw_time(struct run_file *file, uint64_t time_ns)
+{
+	if (time_ns > file->writer->last_ns &&
+	    !json_is_object(json_object_get(file->writer->manifest, "end")))
+		file->writer->last_ns = time_ns;
+}
+
+static int read_rows(struct run_file *file, struct table *table,
+		     const struct run_table_reader *reader, void *data)
+{
+	struct error error;
+	int result;
+
+	while ((result = table_next(table, &error))) {
+		int err = result < 0 ? result : reader->row(data, table, &error);
+
+		if (!err) {
+			file->rows++;
+			continue;
+		}
+		if (!file->bad_rows++)
+			file->problem = error;
+		if (err != -EINVAL && err != -ENODATA)
+			return err;
+	}
+	return 0;
+}
+
+int run_file_read_table(struct run_file *file, const struct run_table_reader *reader, void *data)
+{
+	struct table table;
+	int err, first = getc(file->stream);
+
+	/* As left by a recorder that was killed in its first interval. */
+	if (first == EOF)
+		return 0;
+	ungetc(first, file->stream);
+
+	err = table_open(&table, file->stream, reader->key_column, &file->problem);
+	if (!err) {
+		err = reader->header(data, &table, &file->problem) ?:
+			      read_rows(file, &table, reader, data);
+		table_close(&table);
+	}
+	return err == -ENOMEM ? err : 0;
+}

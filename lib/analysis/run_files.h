@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Shared by the readers of a run folder's files. They fail only for lack of memory. */
+#ifndef PERFVAR_ANALYSIS_RUN_FILES_H
+#define PERFVAR_ANALYSIS_RUN_FILES_H
+
+#include <stdio.h>
+
+#include "analysis/run.h"
+#include "analysis/table.h"
+
+/* One file of one writer, while it is being read. */
+struct run_file {
+	struct run *run;
+	struct run_writer *writer;
+	const char *kind;
+	char name[RUN_NAME_SIZE];
+	FILE *stream;
+	uint64_t rows;
+	uint64_t bad_rows;
+	/* The first thing found wrong. */
+	struct error problem;
+};
+
+/* Opens a regular file of the folder. Null with errno set otherwise. */
+FILE *run_open_stream(const struct run *run, const char *name);
+
+void run_note_damage(struct run *run, const char *what, const char *why);
+
+/* Returns false, after noting why, if the file cannot be read. */
+bool run_file_open(struct run_file *file, struct run *run, struct run_writer *writer,
+		   const char *kind);
+
+/* Notes any problem, and any rows short of what the manifest promises. Returns whether it was whole. */
+bool run_file_close(struct run_file *file);
+
+void run_file_saw_time(struct run_file *file, uint64_t time_ns);
+
+struct run_table_reader {
+	const char *key_column;
+	/* -EINVAL gives up on the file. */
+	int (*header)(void *data, const struct table *table, struct error *error);
+	/* -EINVAL and -ENODATA skip the row. */
+	int (*row)(void *data, const struct table *table, struct error *error);
+};
+
+int run_file_read_table(struct run_file *file, const struct run_table_reader *reader, void *data);
+
+int run_read_manifests(struct run *run, struct error *error);
+int run_read_counters(struct run *run);
+int run_read_regions(struct run *run);
+
+/* After the others, since it needs to know how long each writer lasted. */
+int run_read_energy(struct run *run);
+
+#endif /* PERFVAR_ANALYSIS_RUN_FILES_H */

@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads regions.bin. Regions of one name are one region, in whatever process. */
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "analysis/region_file.h"
+#include "analysis/run_files.h"
+#include "format/notes.h"
+#include "util/text.h"
+
+struct regions_reader {
+	struct run_file file;
+	/* From names to their index in the run. */
+	json_t *indices;
+	/* From this file's ids to that index plus one. */
+	DECLARE_ARRAY(size_t, known);
+};
+
+static int name_region(struct regions_reader *reader, uint32_t id, const char *name)
+{
+	const json_t *index = json_object_get(reader->indices, name);
+	struct run *run = reader->file.run;
+	struct run_region *region;
+
+	if (id >= BLOCK_MAX_REGIONS)
+		return -EINVAL;
+	if (id >= reader->known.count &&
+	    !array_extend(&reader->known, id + 1 - reader->known.count))
+		return -ENOMEM;
+
+	if (index) {
+		reader->known.items[id] = json_integer_value(index) + 1;
+		return 0;
+	}
+
+	region = array_push(&run->regions);
+	if (!region)
+		return -ENOMEM;
+	region->name = text_escape_dup(name);
+	reader->known.items[id] = run->regions.count;
+	if (!region->name || json_object_set_new_nocheck(reader->indices, name,
+							 json_integer(region - run->regions.items)))
+		return -ENOMEM;
+	return 0;
+}
+
+static int find_region(struct regions_reader *reader, uint32_t id, struct run_region **region)
+{
+	if (id >= reader->known.count || !reader->known.items[id]) {
+		char name[2 * RUN_NAME_SIZE];
+		int err;
+
+		snprintf(name, sizeof(name), "(name lost: %" PRIu32 " in %s)", id,
+			 reader->file.name);
+		err = name_region(reader, id, name);
+		if (err)
+			return err;
+	}
+	*region = &reader->file.run->regions.items[reader->known.items[id] - 1];
+	return 0;
+}
+
+static int read_name(struct regions_reader *reader, const struct block_name *item)
+{
+	if (!memchr(item->name, '\0', sizeof(item->name)))
+		return -EINVAL;
+	return name_region(reader, item->region, item->name);
+}
+
+static int read_row(struct regions_reader *reader, const struct block_row *row)
+{
+	uint64_t length_ns = row->end_ns - row->begin_ns, *slot;
+	struct run_region *region;
+	int err;
+
+	if (row->end_ns < row->begin_ns || row->end_ns > INT64_MAX)
+		return -EINVAL;
+	err = find_region(reader, row->region, &region);
+	if (err)
+		return err;
+
+	slot = array_push(&region->lengths_ns);
+	if (!slot)
+		return -ENOMEM;
+	*slot = length_ns;
+	region->sum_ns += length_ns;
+	region->max_ns = MAX(region->max_ns, length_ns);
+	region->migrated += row->begin_cpu != row->end_cpu;
+	reader->file.rows++;
+	return 0;
+}
+
+static int read_tally(struct regions_reader *reader, const struct block_tally *tally)
+{
+	struct run_region *region;
+	int err = find_region(reader, tally->region, &region);
+
+	if (err)
+		return err;
+
+	region->dropped += tally->dropped;
+	region->skipped += tally->skipped;
+	region->unmatched += tally->unmatched;
+	region->sum_ns += tally->dropped_sum_ns;
+	region->max_ns = MAX(region->max_ns, tally->dropped_max_ns);
+	return 0;
+}
+
+static int read_item(struct regions_reader *reader, uint16_t type, const void *item)
+{
+	switch (type) {
+	case BLOCK_ROWS:
+		return read_row(reader, item);
+	case BLOCK_NAMES:
+		return read_name(reader, item);
+	case BLOCK_TALLIES:
+		return read_tally(reader, item);
+	case BLOCK_GAPS:
+		reader->file.run->region_gaps++;
+		return 0;
+	default:
+		return 0;
+	}
+}
+
+static int read_block(struct regions_reader *reader, const struct block_header *block)
+{
+	int err = 0;
+
+	for (size_t i = 0; i < block->count; i++) {
+		err = read_item(reader, block->type, block_item(block, i));
+		if (err == -ENOMEM)
+			return err;
+		if (err && !reader->file.bad_rows++)
+			error_set(&reader->file.problem, err, "it holds impossible values");
+	}
+
+	if (block->type == BLOCK_ROWS && block->count && !err) {
+		const struct block_row *last = block_item(block, block->count - 1);
+
+		run_file_saw_time(&reader->file, last->end_ns);
+	}
+	return 0;
+}
+
+static int read_blocks(struct regions_reader *reader)
+{
+	struct error *problem = &reader->file.problem;
+	const struct block_header *block;
+	struct region_file blocks;
+	int err = region_file_open(&blocks, reader->file.stream);
+
+	while (!err && (block = region_file_next(&blocks)))
+		err = read_block(reader, block);
+
+	if (ferror(reader->file.stream))
+		error_set(problem, 0, "%s", strerror(errno));
+	else if (blocks.damaged_bytes)
+		error_set(problem, 0,
+			  "%" PRIu64 " bytes fail their checksum, the first at byte %" PRIu64,
+			  blocks.damaged_bytes, blocks.first_damage);
+	else if (blocks.cut_off)
+		error_set(problem, 0, "it is cut off at byte %" PRIu64,
+			  blocks.offset + blocks.filled);
+	region_file_close(&blocks);
+	return err;
+}
+
+static void describe_regions(struct run *run)
+{
+	uint64_t dropped = 0, unmatched = 0;
+
+	array_for_each(region, &run->regions) {
+		if (region->lengths_ns.count)
+			region->distribution = statistics_describe(region->lengths_ns.items,
+								   region->lengths_ns.count);
+		dropped += region->dropped;
+		unmatched += region->unmatched;
+	}
+
+	if (dropped)
+		notes_add(
+			run->missing, "rows of some calls",
+			"a full ring dropped %" PRIu64 " in %" PRIu64
+			" gaps; counts, sums and maxima still include them; fix: a larger --ring-rows, or --every",
+			dropped, run->region_gaps);
+	if (unmatched)
+		notes_add(run->missing, "unmatched calls",
+			  "%" PRIu64 " begins or ends had no partner in their thread", unmatched);
+}
+
+int run_read_regions(struct run *run)
+{
+	struct regions_reader reader = { .indices = json_object() };
+	int err = 0;
+
+	array_for_each(writer, &run->writers) {
+		if (err || !run_file_open(&reader.file, run, writer, RUN_REGIONS))
+			continue;
+		reader.known.count = 0;
+		err = read_blocks(&reader);
+		run_file_close(&reader.file);
+	}
+	free(reader.known.items);
+	json_decref(reader.indices);
+
+	if (!err)
+		describe_regions(run);
+	return err;
+}

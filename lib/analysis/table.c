@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/table.h"
+#include "util/text.h"
+
+#define UTF8_MARK "\xef\xbb\xbf"
+#define MAX_TITLE_LINES 100
+
+/* Returns false at the end. An overlong line is cut, and keeps its true length. */
+static bool read_line(struct table *table)
+{
+	size_t length = 0;
+	int c;
+
+	while ((c = getc_unlocked(table->file)) != EOF && c != '\n' && c != '\r')
+		if (length++ < TABLE_MAX_LINE)
+			table->line[length - 1] = (char)c;
+
+	table->line[length < TABLE_MAX_LINE ? length : TABLE_MAX_LINE] = '\0';
+	table->line_length = length;
+	table->line_is_whole = c != EOF;
+	table->line_number++;
+
+	if (c == '\r') {
+		c = getc_unlocked(table->file);
+		if (c != '\n')
+			ungetc(c, table->file);
+	}
+	return table->line_is_whole || length;
+}
+
+static void add_cell(void *text, size_t length, void *data)
+{
+	struct table_cells *cells = data;
+	size_t *start = array_push(&cells->starts);
+	char *copy = start ? array_extend(&cells->text, length + 1) : NULL;
+
+	if (!copy) {
+		cells->out_of_memory = true;
+		return;
+	}
+	*start = copy - cells->text.items;
+	if (length)
+		memcpy(copy, text, length);
+}
+
+static int split(struct table *table, const char *line, struct table_cells *cells)
+{
+	cells->text.count = 0;
+	cells->starts.count = 0;
+	csv_parse(&table->parser, line, strlen(line), add_cell, NULL, cells);
+	csv_fini(&table->parser, add_cell, NULL, cells);
+	return cells->out_of_memory ? -ENOMEM : 0;
+}
+
+static const char *cell(const struct table_cells *cells, int column)
+{
+	if (column < 0 || (size_t)column >= cells->starts.count)
+		return NULL;
+	return cells->text.items + cells->starts.items[column];
+}
+
+const char *table_column_name(const struct table *table, int column)
+{
+	return cell(&table->header, column);
+}
+
+int table_column(const struct table *table, const char *name)
+{
+	for (int column = 0; cell(&table->header, column); column++)
+		if (!strcasecmp(cell(&table->header, column), name))
+			return column;
+	return -1;
+}
+
+static bool is_header(struct table *table, const char *key_column)
+{
+	const char *line = text_after(table->line, UTF8_MARK) ?: table->line;
+
+	for (const char *separator = ",;\t"; *separator; separator++) {
+		csv_set_delim(&table->parser, *separator);
+		if (!split(table, line, &table->header) && table_column(table, key_column) >= 0)
+			return true;
+	}
+	return false;
+}
+
+int table_open(struct table *table, FILE *file, const char *key_column, struct error *error)
+{
+	bool is_utf16 = false;
+
+	memset(table, 0, offsetof(struct table, line));
+	table->file = file;
+	csv_init(&table->parser, 0);
+
+	while (table->line_number < MAX_TITLE_LINES && read_line(table)) {
+		if (is_header(table, key_column))
+			return 0;
+		is_utf16 |= text_after(table->line, "\xff\xfe") ||
+			    text_after(table->line, "\xfe\xff");
+	}
+
+	table_close(table);
+	if (is_utf16)
+		return error_set(error, -EINVAL, "it is in UTF-16; save it as UTF-8");
+	return error_set(error, -EINVAL,
+			 "it has no header with a %s column, between commas, semicolons or tabs",
+			 key_column);
+}
+
+void table_close(struct table *table)
+{
+	csv_free(&table->parser);
+	free(table->header.text.items);
+	free(table->header.starts.items);
+	free(table->row.text.items);
+	free(table->row.starts.items);
+}
+
+/* Spreadsheets pad rows with empty cells, which do not count. */
+static size_t filled_width(const struct table_cells *cells)
+{
+	size_t width = cells->starts.count;
+
+	while (width && !*cell(cells, (int)width - 1))
+		width--;
+	return width;
+}
+
+int table_next(struct table *table, struct error *error)
+{
+	size_t columns = filled_width(&table->header);
+
+	do {
+		if (!read_line(table))
+			return ferror(table->file) ? error_set(error, -EIO, "%s", strerror(errno)) :
+						     0;
+		if (table->line_length != strlen(table->line))
+			return error_set(error, -EINVAL,
+					 "line %lu is not text, or is longer than %d bytes",
+					 table->line_number, TABLE_MAX_LINE);
+		if (split(table, table->line, &table->row))
+			return error_no_memory(error);
+	} while (!filled_width(&table->row));
+
+	if (!table->line_is_whole)
+		return error_set(
+			error, -EINVAL,
+			"line %lu has no line end, so it is taken as cut off; if it is whole, add one",
+			table->line_number);
+	if (table->row.starts.count < columns || filled_width(&table->row) > columns)
+		return error_set(error, -EINVAL, "line %lu has %zu cells where the header has %zu",
+				 table->line_number, table->row.starts.count, columns);
+	return 1;
+}
+
+const char *table_text(const struct table *table, int column)
+{
+	return cell(&table->row, column) ?: "";
+}
+
+int table_number(const struct table *table, int column, uint64_t *value, struct error *error)
+{
+	const char *text = table_text(table, column);
+
+	if (*text && !text_to_u64(text, value) && *value <= INT64_MAX)
+		return 0;
+	return error_set(error, *text ? -EINVAL : -ENODATA,
+			 "line %lu, column %s: '%.40s' is not a whole number in plain digits",
+			 table->line_number, table_column_name(table, column) ?: "?", text);
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Reads a CSV file with a header, a line at a time, also as an editor or a
+ * spreadsheet saves it: any line ends, a byte order mark, semicolons or tabs,
+ * quotes, other letter case, and title or empty rows.
+ */
+#ifndef PERFVAR_ANALYSIS_TABLE_H
+#define PERFVAR_ANALYSIS_TABLE_H
+
+#include <csv.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "util/array.h"
+#include "util/error.h"
+
+#define TABLE_MAX_LINE 65536
+
+struct table_cells {
+	DECLARE_ARRAY(char, text);
+	DECLARE_ARRAY(size_t, starts);
+	bool out_of_memory;
+};
+
+struct table {
+	FILE *file;
+	struct csv_parser parser;
+	unsigned long line_number;
+	struct table_cells header;
+	struct table_cells row;
+	size_t line_length;
+	bool line_is_whole;
+	char line[TABLE_MAX_LINE + 1];
+};
+
+/*
+ * Takes the first line that has @key_column for the header. Errors name the place
+ * and the cause, but leave the file's name to the caller. @file stays the caller's.
+ */
+int table_open(struct table *table, FILE *file, const char *key_column, struct error *error);
+void table_close(struct table *table);
+
+/* A column's number, or -1. */
+int table_column(const struct table *table, const char *name);
+
+/* Null past the last column. */
+const char *table_column_name(const struct table *table, int column);
+
+/* Returns 1 for a row and 0 at the end. After -EINVAL, the next row can be read. */
+int table_next(struct table *table, struct error *error);
+
+/* Empty for column -1. */
+const char *table_text(const struct table *table, int column);
+
+/* Fails with -ENODATA for an empty cell, and -EINVAL for anything but digits. */
+int table_number(const struct table *table, int column, uint64_t *value, struct error *error);
+
+#endif /* PERFVAR_ANALYSIS_TABLE_H */

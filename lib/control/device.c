@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "control/device.h"
+#include "util/file.h"
+
+int module_open(void)
+{
+	return file_open(PERFVAR_DEVICE_PATH);
+}
+
+int module_get_info(int fd, struct perfvar_info *info)
+{
+	*info = (struct perfvar_info){ .size = sizeof(*info) };
+	return ioctl(fd, PERFVAR_IOC_GET_INFO, info) ? -errno : 0;
+}
+
+int module_get_energy(int fd, struct module_energy *energy)
+{
+	for (;;) {
+		struct perfvar_energy_snapshot snapshot = {
+			.size = sizeof(snapshot),
+			.domains = (uintptr_t)energy->domains.items,
+			.domain_size = sizeof(*energy->domains.items),
+			.nr_domains = energy->domains.count,
+		};
+
+		if (!ioctl(fd, PERFVAR_IOC_GET_ENERGY, &snapshot)) {
+			energy->time_ns = snapshot.time_ns;
+			energy->since_ns = snapshot.since_ns;
+			energy->domains.count = snapshot.nr_domains;
+			return 0;
+		}
+		if (errno != ENOSPC)
+			return -errno;
+		if (!array_extend(&energy->domains, snapshot.nr_domains - energy->domains.count))
+			return -ENOMEM;
+	}
+}
+
+const char *module_strerror(int err)
+{
+	switch (-err) {
+	case ENOENT:
+		if (access(MODULE_PARAMETERS, F_OK))
+			return "perfvar.ko is not loaded";
+		return "perfvar.ko is loaded, but " PERFVAR_DEVICE_PATH " does not exist here";
+	case EACCES:
+		return "the right is not granted in " MODULE_PARAMETERS;
+	case ENODEV:
+		return "the kernel has no RAPL \"power\" PMU";
+	default:
+		return strerror(-err);
+	}
+}

@@ -1,0 +1,298 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The clock behind perfvar_now_ns().
+ *
+ * The inline read comes here about once a second, when its conversion expires.
+ * The conversion is then compared with the system clock, which takes no system
+ * call; files are read only when the two disagree.
+ */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "calibration.h"
+#include "clock.h"
+#include "guest.h"
+#include "system_clock.h"
+
+static struct perfvar_time_page own_page = {
+	.version = PERFVAR_TIME_PAGE_VERSION,
+	.size = sizeof(own_page),
+};
+
+struct perfvar_clock perfvar_clock = {
+	.version = PERFVAR_INLINE_VERSION,
+	.size = sizeof(perfvar_clock),
+	.page = &own_page,
+};
+
+#ifdef PERFVAR_HAS_CYCLES
+
+#define CHECK_PERIOD_NS PERFVAR_NS_PER_S
+#define SAMPLE_TRIES 5
+/* A system clock this much slower than before has left the cycle counter. */
+#define SLOWDOWN_FACTOR 4
+
+enum source {
+	SOURCE_UNSET,
+	SOURCE_MODULE,
+	SOURCE_CALIBRATED,
+	SOURCE_SYSTEM
+};
+
+static enum source source;
+static int module_error;
+static struct perfvar_calibration calibration;
+/* Threads that find it taken use the system clock rather than wait. */
+static bool checking;
+
+static uint64_t ordered_cycles(void)
+{
+	uint64_t cycles;
+
+	__builtin_ia32_lfence();
+	cycles = perfvar_cycles();
+	__builtin_ia32_lfence();
+	return cycles;
+}
+
+/* The narrowest of a few tries is one that nothing interrupted. */
+static struct perfvar_clock_sample take_sample(void)
+{
+	struct perfvar_clock_sample best = { .width = UINT64_MAX };
+
+	for (int i = 0; i < SAMPLE_TRIES; i++) {
+		uint64_t before = ordered_cycles();
+		uint64_t ns = perfvar_system_ns();
+		uint64_t width = ordered_cycles() - before;
+
+		if (width < best.width)
+			best = (struct perfvar_clock_sample){ before + width / 2, ns, width };
+	}
+	return best;
+}
+
+static bool copy_page(struct perfvar_time_page *copy)
+{
+	const struct perfvar_time_page *page = PERFVAR_ACQUIRE(perfvar_clock.page);
+	uint32_t sequence = PERFVAR_ACQUIRE(page->sequence);
+
+	copy->flags = PERFVAR_ACQUIRE(page->flags);
+	copy->mult = PERFVAR_ACQUIRE(page->mult);
+	copy->offset_ns = PERFVAR_ACQUIRE(page->offset_ns);
+	copy->offset_fraction = PERFVAR_ACQUIRE(page->offset_fraction);
+	return PERFVAR_LOAD(page->sequence) == (sequence & ~1U);
+}
+
+static void mark_checked(uint64_t at, uint64_t for_cycles, uint64_t mult)
+{
+	uint64_t period = (CHECK_PERIOD_NS << PERFVAR_TIME_SHIFT) / (mult ?: 1);
+
+	PERFVAR_RELEASE(perfvar_clock.checked_at, at);
+	PERFVAR_RELEASE(perfvar_clock.checked_for, for_cycles < period ? for_cycles : period);
+}
+
+static void publish_own_line(const struct perfvar_time_page *line)
+{
+	/* Odd already if the parent was here when it forked. */
+	uint32_t sequence = own_page.sequence | 1;
+	uint64_t baseline = calibration.latest.cycles - calibration.origin.cycles;
+
+	PERFVAR_RELEASE(own_page.sequence, sequence);
+	PERFVAR_RELEASE(own_page.flags, line->flags);
+	PERFVAR_RELEASE(own_page.mult, line->mult);
+	PERFVAR_RELEASE(own_page.offset_ns, line->offset_ns);
+	mark_checked(calibration.latest.cycles, baseline, line->mult);
+	PERFVAR_RELEASE(own_page.sequence, sequence + 1);
+}
+
+static void check_calibration(void)
+{
+	uint64_t expiry = perfvar_clock.checked_at + perfvar_clock.checked_for;
+	struct perfvar_time_page line = { 0 };
+	struct perfvar_clock_sample sample;
+	uint64_t floor_ns = 0;
+	enum perfvar_fit fit;
+
+	if (perfvar_system_ns() - calibration.origin.ns < PERFVAR_MIN_BASELINE_NS)
+		return;
+
+	sample = take_sample();
+	if (own_page.flags & PERFVAR_TIME_VALID)
+		floor_ns = perfvar_page_to_ns(&own_page,
+					      sample.cycles < expiry ? sample.cycles : expiry);
+
+	fit = perfvar_calibration_add(&calibration, sample, floor_ns, &line);
+	if ((fit == PERFVAR_FIT_BROKEN ||
+	     sample.width > SLOWDOWN_FACTOR * calibration.origin.width) &&
+	    !perfvar_kernel_trusts_cycles()) {
+		PERFVAR_RELEASE(source, SOURCE_SYSTEM);
+		line.flags = 0;
+	}
+	publish_own_line(&line);
+}
+
+static bool offset_fits(const struct perfvar_time_page *line, struct perfvar_clock_sample sample,
+			uint64_t offset_ns)
+{
+	uint64_t earliest = perfvar_page_to_ns(line, sample.cycles - sample.width);
+	uint64_t latest = perfvar_page_to_ns(line, sample.cycles + sample.width);
+
+	return sample.ns - offset_ns - earliest <= latest - earliest;
+}
+
+static void check_namespace_offset(void)
+{
+	uint64_t offset_ns = perfvar_clock.offset_ns;
+	struct perfvar_time_page line, line_after;
+	struct perfvar_clock_sample sample;
+
+	if (!copy_page(&line) || !(line.flags & PERFVAR_TIME_VALID))
+		return;
+	sample = take_sample();
+	if (!copy_page(&line_after) || line_after.offset_ns != line.offset_ns)
+		return;
+
+	if (!offset_fits(&line, sample, offset_ns))
+		offset_ns = perfvar_namespace_offset_ns();
+	/* /proc may be absent, and after unshare() it describes future children. */
+	if (!offset_fits(&line, sample, offset_ns))
+		offset_ns = sample.ns - perfvar_page_to_ns(&line, sample.cycles);
+
+	PERFVAR_RELEASE(perfvar_clock.offset_ns, offset_ns);
+	mark_checked(sample.cycles, UINT64_MAX, line.mult);
+}
+
+static int map_module_page(void)
+{
+	struct perfvar_host_state host = perfvar_enter_system();
+	int fd = open(PERFVAR_DEVICE_PATH, O_RDONLY | O_CLOEXEC);
+	void *page = MAP_FAILED;
+	int err = 0;
+
+	if (fd >= 0)
+		page = mmap(NULL, sizeof(own_page), PROT_READ, MAP_SHARED, fd,
+			    PERFVAR_MMAP_TIME_PAGE);
+	if (page == MAP_FAILED)
+		err = -errno;
+	else
+		PERFVAR_RELEASE(perfvar_clock.page, page);
+	if (fd >= 0)
+		close(fd);
+	perfvar_leave_system(host);
+	return err;
+}
+
+static enum source choose_source(void)
+{
+	module_error = map_module_page();
+	if (!module_error)
+		return SOURCE_MODULE;
+	return perfvar_kernel_trusts_cycles() ? SOURCE_CALIBRATED : SOURCE_SYSTEM;
+}
+
+static bool cycles_are_distrusted(void)
+{
+	switch (PERFVAR_ACQUIRE(source)) {
+	case SOURCE_SYSTEM:
+		return true;
+	case SOURCE_MODULE:
+		return !(PERFVAR_LOAD(perfvar_clock.page->flags) & PERFVAR_TIME_VALID);
+	default:
+		return false;
+	}
+}
+
+static void check_clock(void)
+{
+	if (cycles_are_distrusted() || __atomic_test_and_set(&checking, __ATOMIC_ACQUIRE))
+		return;
+
+	if (source == SOURCE_UNSET)
+		PERFVAR_RELEASE(source, choose_source());
+	if (source == SOURCE_MODULE)
+		check_namespace_offset();
+	else if (source == SOURCE_CALIBRATED)
+		check_calibration();
+	__atomic_clear(&checking, __ATOMIC_RELEASE);
+}
+
+/* A child may start in another time namespace, or during a thread's check. */
+static void recheck_in_child(void)
+{
+	perfvar_clock.checked_for = 0;
+	checking = false;
+}
+
+static __attribute__((constructor)) void watch_forks(void)
+{
+	pthread_atfork(NULL, NULL, recheck_in_child);
+}
+
+uint64_t(perfvar_now_ns)(void)
+{
+	uint64_t ns;
+
+	if (perfvar_read_page(&ns))
+		return ns;
+	check_clock();
+	return perfvar_read_page(&ns) ? ns : perfvar_system_ns();
+}
+
+bool perfvar_clock_line(struct perfvar_time_page *line)
+{
+	struct perfvar_time_page copy;
+	uint64_t ns;
+
+	/* Lasts only for a calibration's first baseline. */
+	while (!perfvar_read_page(&ns) || !copy_page(&copy) || !(copy.flags & PERFVAR_TIME_VALID)) {
+		if (cycles_are_distrusted())
+			return false;
+		check_clock();
+	}
+	copy.offset_ns += PERFVAR_LOAD(perfvar_clock.offset_ns);
+	*line = copy;
+	return true;
+}
+
+const char *perfvar_clock_name(void)
+{
+	struct perfvar_time_page line;
+
+	if (!perfvar_clock_line(&line))
+		return "clock_gettime";
+	return module_error ? "calibrated" : "module";
+}
+
+int perfvar_clock_module_error(void)
+{
+	perfvar_now_ns();
+	return module_error;
+}
+
+#else /* !PERFVAR_HAS_CYCLES */
+
+uint64_t perfvar_now_ns(void)
+{
+	return perfvar_system_ns();
+}
+
+bool perfvar_clock_line(struct perfvar_time_page *line)
+{
+	return false;
+}
+
+const char *perfvar_clock_name(void)
+{
+	return "clock_gettime";
+}
+
+int perfvar_clock_module_error(void)
+{
+	return -EOPNOTSUPP;
+}
+
+#endif /* PERFVAR_HAS_CYCLES */

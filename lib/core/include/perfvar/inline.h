@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The inline paths of <perfvar.h>. Nothing here is for direct use, but all of
+ * it is compiled into users' programs and so is permanent ABI.
+ */
+#ifndef PERFVAR_INLINE_H
+#define PERFVAR_INLINE_H
+
+#include <stdint.h>
+
+#include <perfvar/time_page.h>
+
+#define PERFVAR_INLINE_VERSION 1
+
+#define PERFVAR_ALWAYS __attribute__((always_inline))
+#define PERFVAR_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define PERFVAR_LOAD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+#define PERFVAR_ACQUIRE(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
+#define PERFVAR_RELEASE(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
+
+enum perfvar_mode {
+	/* Zero, which is what fork leaves in the child's copy. */
+	PERFVAR_MODE_UNSET = 0,
+	PERFVAR_MODE_OFF = 1,
+	PERFVAR_MODE_PLAIN = 2,
+	/* This and any later mode is left to the library. */
+	PERFVAR_MODE_LIBRARY = 3
+};
+
+/* A finished call. Times are in cycles unless the library flags @region. */
+struct perfvar_row {
+	uint64_t begin;
+	uint64_t end;
+	uint32_t region;
+	uint16_t begin_cpu;
+	uint16_t end_cpu;
+};
+
+struct perfvar_call {
+	uint64_t begin;
+	uint32_t region;
+	uint32_t cpu;
+};
+
+struct perfvar_call_stack {
+	uint64_t depth;
+	struct perfvar_call calls[PERFVAR_MAX_DEPTH];
+};
+
+/**
+ * struct perfvar_thread - where a thread's rows go
+ * @mode: enum perfvar_mode. The other fields are read only in the plain mode.
+ * @version: PERFVAR_INLINE_VERSION
+ * @size: of this structure
+ * @nr_regions: ids below this have their names in the ring
+ * @stack: the open calls
+ * @rows: the ring
+ * @row_mask: its length less one
+ * @head: rows written so far; shared with the recorder
+ * @limit: @head may grow up to this; set by the recorder
+ */
+struct perfvar_thread {
+	uint32_t mode;
+	uint32_t version;
+	uint32_t size;
+	uint32_t nr_regions;
+	struct perfvar_call_stack *stack;
+	struct perfvar_row *rows;
+	uint64_t row_mask;
+	uint64_t *head;
+	const uint64_t *limit;
+};
+
+/**
+ * struct perfvar_clock - how to turn cycles into this process's time
+ * @version: PERFVAR_INLINE_VERSION
+ * @size: of this structure
+ * @page: the module's page or the library's own
+ * @offset_ns: added for the time namespace
+ * @checked_at: the cycle count at the library's last check of the two above
+ * @checked_for: the cycles after which it wants to check again
+ * @reserved: room to grow, since programs may hold a copy of this variable
+ */
+struct perfvar_clock {
+	uint32_t version;
+	uint32_t size;
+	const struct perfvar_time_page *page;
+	uint64_t offset_ns;
+	uint64_t checked_at;
+	uint64_t checked_for;
+	uint64_t reserved[3];
+};
+
+PERFVAR_API extern struct perfvar_clock perfvar_clock;
+
+/* Never null. The model keeps access from a shared object free of calls. */
+PERFVAR_API extern __thread struct perfvar_thread *perfvar_this_thread
+	__attribute__((tls_model("initial-exec")));
+
+/* perfvar_end() for a caller that has already read the counter. */
+PERFVAR_API void perfvar_end_at(int id, uint64_t cycles, uint32_t cpu);
+
+static inline PERFVAR_ALWAYS uint64_t perfvar_page_to_ns(const struct perfvar_time_page *page,
+							 uint64_t cycles)
+{
+	__uint128_t scaled = cycles;
+
+	scaled *= PERFVAR_LOAD(page->mult);
+	scaled += PERFVAR_LOAD(page->offset_fraction);
+	return PERFVAR_LOAD(page->offset_ns) + (uint64_t)(scaled >> PERFVAR_TIME_SHIFT);
+}
+
+#ifdef __x86_64__
+#define PERFVAR_HAS_CYCLES 1
+
+static inline PERFVAR_ALWAYS uint64_t perfvar_cycles(void)
+{
+	uint64_t low, high;
+
+	__asm__ __volatile__("rdtsc" : "=a"(low), "=d"(high));
+	return high << 32 | low;
+}
+
+/* Waits for earlier instructions. Linux keeps the CPU in the low 12 bits. */
+static inline PERFVAR_ALWAYS uint64_t perfvar_cycles_and_cpu(uint32_t *cpu)
+{
+	uint64_t low, high;
+	uint32_t aux;
+
+	__asm__ __volatile__("rdtscp" : "=a"(low), "=d"(high), "=c"(aux) : : "memory");
+	*cpu = aux & 0xfff;
+	return high << 32 | low;
+}
+
+/* Returns zero if the library has to step in. */
+static inline PERFVAR_ALWAYS int perfvar_read_page(uint64_t *ns)
+{
+	const struct perfvar_time_page *page = PERFVAR_ACQUIRE(perfvar_clock.page);
+	uint32_t sequence = PERFVAR_ACQUIRE(page->sequence);
+	uint64_t cycles, age;
+
+	if (PERFVAR_RARELY(!(PERFVAR_LOAD(page->flags) & PERFVAR_TIME_VALID)))
+		return 0;
+
+	cycles = perfvar_cycles();
+	age = cycles - PERFVAR_LOAD(perfvar_clock.checked_at);
+	if (PERFVAR_RARELY(age >= PERFVAR_LOAD(perfvar_clock.checked_for)))
+		return 0;
+
+	*ns = perfvar_page_to_ns(page, cycles) + PERFVAR_LOAD(perfvar_clock.offset_ns);
+	/* x86 keeps loads in order, so only the compiler needs holding back. */
+	__atomic_signal_fence(__ATOMIC_ACQUIRE);
+	/* The count never falls, so an odd one cannot match. */
+	return PERFVAR_LOAD(page->sequence) == (sequence & ~1U);
+}
+
+static inline PERFVAR_ALWAYS uint64_t perfvar_now_ns_inline(void)
+{
+	uint64_t ns;
+
+	if (PERFVAR_RARELY(!perfvar_read_page(&ns)))
+		return perfvar_now_ns();
+	return ns;
+}
+
+static inline PERFVAR_ALWAYS void perfvar_begin_inline(int id)
+{
+	struct perfvar_thread *thread = perfvar_this_thread;
+	struct perfvar_call *call;
+
+	if (thread->mode == PERFVAR_MODE_OFF)
+		return;
+	if (PERFVAR_RARELY(thread->mode != PERFVAR_MODE_PLAIN) ||
+	    PERFVAR_RARELY((uint32_t)id >= thread->nr_regions) ||
+	    PERFVAR_RARELY(thread->stack->depth == PERFVAR_MAX_DEPTH)) {
+		perfvar_begin(id);
+		return;
+	}
+
+	call = &thread->stack->calls[thread->stack->depth++];
+	call->region = (uint32_t)id;
+	call->begin = perfvar_cycles_and_cpu(&call->cpu);
+}
+
+static inline PERFVAR_ALWAYS void perfvar_end_inline(int id)
+{
+	struct perfvar_thread *thread = perfvar_this_thread;
+	uint64_t cycles, depth, head;
+	struct perfvar_call *call;
+	struct perfvar_row *row;
+	uint32_t cpu;
+
+	if (thread->mode == PERFVAR_MODE_OFF)
+		return;
+	if (PERFVAR_RARELY(thread->mode != PERFVAR_MODE_PLAIN)) {
+		perfvar_end(id);
+		return;
+	}
+
+	cycles = perfvar_cycles_and_cpu(&cpu);
+	depth = thread->stack->depth;
+	head = PERFVAR_LOAD(*thread->head);
+	if (PERFVAR_RARELY(!depth || thread->stack->calls[depth - 1].region != (uint32_t)id) ||
+	    PERFVAR_RARELY(head >= PERFVAR_ACQUIRE(*thread->limit))) {
+		perfvar_end_at(id, cycles, cpu);
+		return;
+	}
+
+	call = &thread->stack->calls[depth - 1];
+	row = &thread->rows[head & thread->row_mask];
+	row->begin = call->begin;
+	row->end = cycles;
+	row->region = (uint32_t)id;
+	row->begin_cpu = (uint16_t)call->cpu;
+	row->end_cpu = (uint16_t)cpu;
+	thread->stack->depth = depth - 1;
+	PERFVAR_RELEASE(*thread->head, head + 1);
+}
+
+/* As with getc(), the name in parentheses is the library's function. */
+#define perfvar_now_ns() perfvar_now_ns_inline()
+#define perfvar_begin(id) perfvar_begin_inline(id)
+#define perfvar_end(id) perfvar_end_inline(id)
+
+#endif /* __x86_64__ */
+
+#endif /* PERFVAR_INLINE_H */

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: MIT
+
+core_includes = [include_directories('include'), uapi_includes]
+
+# Threads run the library's destructor when they end, so it must stay loaded.
+libperfvar = both_libraries('perfvar',
+  'calibration.c', 'clock.c', 'guest.c', 'names.c', 'recorder.c', 'region.c',
+  'system_clock.c', 'thread.c', 'writer.c',
+  include_directories: core_includes,
+  dependencies: threads,
+  gnu_symbol_visibility: 'hidden',
+  link_args: ['-Wl,-z,nodelete',
+              '-Wl,--version-script=' + meson.current_source_dir() / 'libperfvar.map'],
+  link_depends: 'libperfvar.map',
+  version: '1.0.0',
+  install: true)
+
+core_shared = declare_dependency(link_with: libperfvar.get_shared_lib(),
+  include_directories: core_includes, dependencies: threads)
+core = declare_dependency(link_with: libperfvar.get_static_lib(),
+  include_directories: core_includes, dependencies: threads)
+
+install_headers('include/perfvar.h')
+install_headers('include/perfvar/inline.h', subdir: 'perfvar')
+
+# Outside /usr the loader would not find the library without a run path.
+import('pkgconfig').generate(libperfvar.get_shared_lib(),
+  name: 'perfvar',
+  description: 'Region timing and a fast clock',
+  libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'])

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: MIT
+
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "names.h"
+#include "system_clock.h"
+#include "writer.h"
+
+/* The recorder changes the unit, once, if the kernel stops trusting the counter. */
+static void choose_mode(struct perfvar_writer *writer)
+{
+	enum perfvar_unit unit = PERFVAR_LOAD(writer->ring->unit);
+	bool is_plain;
+
+	if (unit != writer->unit) {
+		writer->unit = unit;
+		writer->namespace_offset_ns = perfvar_namespace_offset_ns();
+	}
+	is_plain = unit == PERFVAR_UNIT_CYCLES && writer->every == 1 && !writer->in_gap &&
+		   !writer->thread_mark.region;
+	writer->thread.mode = is_plain ? PERFVAR_MODE_PLAIN : PERFVAR_MODE_LIBRARY;
+}
+
+static uint64_t free_slots(const struct perfvar_writer *writer)
+{
+	const struct perfvar_ring *ring = writer->ring;
+
+	return ring->nr_rows - (ring->head - PERFVAR_ACQUIRE(ring->tail));
+}
+
+static void append(struct perfvar_writer *writer, const struct perfvar_row *row)
+{
+	writer->thread.rows[writer->ring->head & writer->thread.row_mask] = *row;
+	perfvar_shared_add(&writer->ring->head, 1);
+}
+
+/* Returns false if the mark is still owed. */
+static bool append_mark(struct perfvar_writer *writer, struct perfvar_row *mark)
+{
+	if (mark->region && free_slots(writer)) {
+		append(writer, mark);
+		mark->region = 0;
+	}
+	return !mark->region;
+}
+
+static bool append_marks(struct perfvar_writer *writer)
+{
+	return append_mark(writer, &writer->thread_mark) && append_mark(writer, &writer->gap_mark);
+}
+
+static void drop(struct perfvar_writer *writer, const struct perfvar_row *row)
+{
+	uint32_t in_ns = row->region & PERFVAR_ROW_IN_NS;
+	struct perfvar_tally *tally = &writer->ring->regions[row->region - in_ns].tally;
+	struct perfvar_dropped *dropped =
+		&tally->dropped[in_ns ? PERFVAR_UNIT_NS : PERFVAR_UNIT_CYCLES];
+	uint64_t length = row->end > row->begin ? row->end - row->begin : 0;
+
+	if (length > dropped->max)
+		perfvar_shared_add(&dropped->max, length - dropped->max);
+	perfvar_shared_add(&dropped->sum, length);
+	perfvar_shared_add(&dropped->count, 1);
+
+	if (!writer->in_gap) {
+		writer->in_gap = true;
+		writer->gap_mark.region = PERFVAR_ROW_GAP | in_ns;
+		writer->gap_mark.begin = row->begin;
+		append_marks(writer);
+	}
+}
+
+void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row *row)
+{
+	if (append_marks(writer) && free_slots(writer) > 1) {
+		append(writer, row);
+		writer->in_gap = false;
+	} else {
+		drop(writer, row);
+	}
+	choose_mode(writer);
+}
+
+void perfvar_writer_publish_names(struct perfvar_writer *writer)
+{
+	struct perfvar_ring *ring = writer->ring;
+	uint32_t count = perfvar_names_count();
+
+	for (uint64_t id = ring->nr_regions; id < count; id++)
+		memcpy(ring->regions[id].name, perfvar_name_of(id), sizeof(ring->regions[id].name));
+	PERFVAR_RELEASE(ring->nr_regions, count);
+	writer->thread.nr_regions = count;
+}
+
+void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_call_stack *stack,
+			  uint64_t every)
+{
+	struct perfvar_ring *ring = writer->ring;
+
+	*writer = (struct perfvar_writer){
+		.thread.version = PERFVAR_INLINE_VERSION,
+		.thread.size = sizeof(writer->thread),
+		.thread.stack = stack,
+		.thread.rows = perfvar_ring_rows(ring),
+		.thread.row_mask = ring->nr_rows - 1,
+		.thread.head = &ring->head,
+		.thread.limit = &ring->limit,
+		.ring = ring,
+		.every = every,
+		.thread_mark.region = PERFVAR_ROW_THREAD,
+		.thread_mark.begin = syscall(SYS_gettid),
+	};
+	perfvar_writer_publish_names(writer);
+	append_marks(writer);
+	choose_mode(writer);
+}

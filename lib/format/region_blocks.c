@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <string.h>
+
+#include "format/region_blocks.h"
+
+/* Odd constants that spread every bit of the sums into the top half. */
+#define SUM_MIXER 0x9e3779b97f4a7c15ULL
+#define WEIGHTED_MIXER 0xc2b2ae3d27d4eb4fULL
+
+/* Fletcher's two sums over 64-bit words: fast enough for the drain loop. */
+uint32_t block_checksum(const struct block_header *header)
+{
+	const char *word = (const char *)header + offsetof(struct block_header, type);
+	const char *end = (const char *)(header + 1) + block_payload_size(header);
+	uint64_t sum = 0, weighted = 0, value;
+
+	for (; word < end; word += sizeof(value)) {
+		memcpy(&value, word, sizeof(value));
+		sum += value;
+		weighted += sum;
+	}
+	return (sum * SUM_MIXER + (weighted ^ weighted >> 32) * WEIGHTED_MIXER) >> 32;
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The names in a run folder. Documentation/run-folder.rst describes the files. */
+#ifndef PERFVAR_FORMAT_RUN_FOLDER_H
+#define PERFVAR_FORMAT_RUN_FOLDER_H
+
+#define RUN_FORMAT "perfvar-run"
+#define RUN_FORMAT_VERSION 1
+
+#define RUN_MANIFEST "run.json"
+#define RUN_COUNTERS "counters.csv"
+#define RUN_ENERGY "energy.csv"
+#define RUN_REGIONS "regions.bin"
+
+/* Each rank's files are those above, behind "rank-N.". */
+#define RUN_RANK_PREFIX "rank-"
+#define RUN_NAME_SIZE 64
+
+#define RUN_MAX_EVENTS 32
+#define RUN_EVENT_NAME_SIZE 48
+
+/* The scope column of counters.csv. */
+#define RUN_SCOPE_JOB "job"
+#define RUN_SCOPE_THREAD "thread"
+#define RUN_SCOPE_ENDED "ended"
+
+#define RUN_COVERAGE_SUFFIX "_coverage_ppm"
+#define RUN_ENERGY_SUFFIX "_uj"
+
+/* The energy domains that add up to a machine's total, before their "-N". */
+#define RUN_DOMAIN_PACKAGE "package"
+#define RUN_DOMAIN_DRAM "dram"
+
+/* Spreadsheets take a cell that starts with one of these for a formula or a quote. */
+#define RUN_GUARDED_CHARACTERS "=+-@'"
+#define RUN_GUARD '\''
+
+#endif /* PERFVAR_FORMAT_RUN_FOLDER_H */

@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Only the core is installed. The others are linked into the tools.
+
+subdir('core')
+
+base = declare_dependency(
+  include_directories: [include_directories('.'), uapi_includes],
+  dependencies: jansson)
+
+util = declare_dependency(dependencies: base,
+  link_with: static_library('util',
+    'util/array.c', 'util/error.c', 'util/file.c', 'util/text.c',
+    dependencies: base))
+
+format = declare_dependency(dependencies: util,
+  link_with: static_library('format',
+    'format/notes.c', 'format/region_blocks.c',
+    dependencies: util))
+
+control = declare_dependency(dependencies: [util, libnl],
+  link_with: static_library('control',
+    'control/device.c', libnl.found() ? 'control/netlink.c' : [],
+    dependencies: [util, libnl]))
+
+sampler_needs = [core, control, format]
+sampler = declare_dependency(dependencies: sampler_needs,
+  link_with: static_library('sampler',
+    'sampler/collector.c', 'sampler/command.c', 'sampler/counter_log.c',
+    'sampler/counters.c', 'sampler/doorbell.c', 'sampler/energy.c',
+    'sampler/energy_module.c', 'sampler/energy_perf.c',
+    'sampler/energy_powercap.c', 'sampler/events.c', 'sampler/folder.c',
+    'sampler/launcher.c', 'sampler/loop.c', 'sampler/machine.c',
+    'sampler/manifest.c', 'sampler/output.c', 'sampler/perf.c',
+    'sampler/record.c', 'sampler/region_log.c', 'sampler/ring_reader.c',
+    'sampler/sampler.c', 'sampler/task_stats.c', 'sampler/task_tree.c',
+    dependencies: sampler_needs))
+
+if libcsv.found()
+  analysis_needs = [format, libcsv, math]
+  analysis = declare_dependency(dependencies: analysis_needs,
+    link_with: static_library('analysis',
+      'analysis/region_file.c', 'analysis/run.c', 'analysis/run_counters.c',
+      'analysis/run_energy.c', 'analysis/run_files.c',
+      'analysis/run_manifest.c', 'analysis/run_regions.c',
+      'analysis/statistics.c', 'analysis/table.c',
+      dependencies: analysis_needs))
+endif

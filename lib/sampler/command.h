@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Starts the user's command, and stands in for it towards the shell. */
+#ifndef PERFVAR_SAMPLER_COMMAND_H
+#define PERFVAR_SAMPLER_COMMAND_H
+
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "sampler/loop.h"
+#include "sampler/task_tree.h"
+#include "util/error.h"
+
+struct command {
+	char *const *argv;
+	struct task_tree tree;
+	/* Tells the child to execute, and tells us if it could not. */
+	int gate_fd;
+	struct watch signals;
+	sigset_t saved_mask;
+	struct sigaction saved_child_action;
+	/* Set when a child has changed state. */
+	bool check_children;
+};
+
+/*
+ * Forks a child that waits to execute @argv, with @variable set to @value.
+ * From here on, signals sent to this process go to the child instead.
+ */
+int command_prepare(struct command *command, char *const *argv, const char *variable,
+		    const char *value, struct loop *loop, struct error *error);
+
+/* Lets it execute. Fails with -ENOENT if there is no such program. */
+int command_release(struct command *command, struct error *error);
+
+/*
+ * Reaps one ended child of the job other than the command itself. Returns 1 with
+ * its @usage, 0 if there is none, and -ECHILD once the command has ended.
+ */
+int command_reap_orphan(struct command *command, struct rusage *usage);
+
+/* Reaps the command, and returns its wait status. */
+int command_reap(struct command *command, struct rusage *usage);
+
+/* Ends and reaps a child that was never released. Signals stay blocked. */
+void command_close(struct command *command);
+
+#endif /* PERFVAR_SAMPLER_COMMAND_H */

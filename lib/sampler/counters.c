@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <perfvar.h>
+
+#include "format/notes.h"
+#include "sampler/counters.h"
+#include "sampler/machine.h"
+#include "util/file.h"
+
+/* Walks take at most 1/20 of the time, with a second's allowance for bursts. */
+#define WALK_REST_FACTOR 20
+#define WALK_CREDIT_NS NS_PER_S
+
+static bool uses(const struct counters *counters, enum event_source source)
+{
+	for (size_t i = 0; i < counters->events.count; i++)
+		if (counters->events.items[i].source == source)
+			return true;
+	return false;
+}
+
+const char *counters_source(const struct counters *counters)
+{
+	if (uses(counters, EVENT_FROM_PERF))
+		return "perf";
+	return uses(counters, EVENT_FROM_PROC) ? "proc" : NULL;
+}
+
+/* Where @tid is in the list, or where it belongs. */
+static size_t position_of(const struct counters *counters, pid_t tid)
+{
+	size_t low = 0, high = counters->threads.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (counters->threads.items[middle]->id.tid < tid)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static void open_thread_events(struct counters *counters, struct counted_thread *thread)
+{
+	pid_t tid = thread->id.tid;
+	int err;
+
+	err = perf_set_open_thread(&thread->perf, &counters->events, tid, !counters->walks);
+	if (err && err != -ESRCH)
+		notes_add(counters->missing, "counters of some threads",
+			  "perf_event_open on thread %d: %s", tid, strerror(-err));
+}
+
+static struct counted_thread *add_thread(struct counters *counters, size_t position, pid_t pid,
+					 pid_t tid)
+{
+	struct counted_thread *thread, **slot;
+
+	if (counters->threads.count == counters->max_threads) {
+		notes_add(
+			counters->missing, "counters of some threads",
+			"only %zu threads at once get their own, and the rest share a row; fix: raise ulimit -Hn",
+			counters->max_threads);
+		return NULL;
+	}
+
+	thread = calloc(1, sizeof(*thread));
+	if (!thread || !array_push(&counters->threads)) {
+		free(thread);
+		return NULL;
+	}
+	slot = &counters->threads.items[position];
+	memmove(slot + 1, slot, (counters->threads.count - 1 - position) * sizeof(void *));
+	*slot = thread;
+
+	thread->id.pid = pid;
+	thread->id.tid = tid;
+	open_thread_events(counters, thread);
+	return thread;
+}
+
+static void visit_thread(void *data, pid_t pid, pid_t tid)
+{
+	struct counters *counters = data;
+	size_t position = position_of(counters, tid);
+	struct counted_thread *thread;
+	char name[THREAD_NAME_SIZE];
+
+	if (position < counters->threads.count && counters->threads.items[position]->id.tid == tid)
+		thread = counters->threads.items[position];
+	else
+		thread = add_thread(counters, position, pid, tid);
+	if (!thread)
+		return;
+
+	thread->last_walk = counters->walks;
+	if (!file_read(name, sizeof(name), "/proc/%d/task/%d/comm", pid, tid))
+		memcpy(thread->id.name, name, sizeof(name));
+}
+
+static void take_from_proc(const struct event_list *events, const struct task_stats *stats,
+			   struct count *counts)
+{
+	for (size_t i = 0; i < events->count; i++) {
+		const struct event *event = &events->items[i];
+
+		if (event->source == EVENT_FROM_PROC)
+			counts[i] = (struct count){
+				MAX(counts[i].value, stats->values[event->task_stat]), PPM, true
+			};
+	}
+}
+
+static void add_stats(struct task_stats *sum, const struct task_stats *stats)
+{
+	for (size_t i = 0; i < NR_TASK_STATS; i++)
+		sum->values[i] += stats->values[i];
+}
+
+static void sample_thread(struct counters *counters, struct counted_thread *thread,
+			  const char *scope, uint64_t now_ns)
+{
+	const struct event_list *events = &counters->events;
+	struct task_stats stats;
+
+	perf_set_read(&thread->perf, events, thread->counts);
+	if (!counters->tree->blind_because &&
+	    !task_stats_of_thread(&stats, events, thread->id.pid, thread->id.tid)) {
+		thread->stats = stats;
+		take_from_proc(events, &stats, thread->counts);
+	}
+	counter_log_row(counters->output, events, now_ns, scope, &thread->id, thread->counts);
+}
+
+static void free_thread(struct counted_thread *thread)
+{
+	perf_set_close(&thread->perf);
+	free(thread);
+}
+
+static bool has_ended(const struct counters *counters, const struct counted_thread *thread)
+{
+	return thread->last_walk != counters->walks &&
+	       syscall(SYS_tgkill, thread->id.pid, thread->id.tid, 0) && errno == ESRCH;
+}
+
+static void walk(struct counters *counters, uint64_t now_ns)
+{
+	size_t kept = 0;
+
+	counters->walks++;
+	task_tree_walk(counters->tree, visit_thread, counters);
+
+	array_for_each(thread, &counters->threads) {
+		if (has_ended(counters, *thread)) {
+			sample_thread(counters, *thread, RUN_SCOPE_ENDED, now_ns);
+			add_stats(&counters->ended_threads, &(*thread)->stats);
+			free_thread(*thread);
+		} else {
+			counters->threads.items[kept++] = *thread;
+		}
+	}
+	counters->threads.count = kept;
+}
+
+uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
+{
+	if (!counters->doorbell.rang)
+		return LOOP_NEVER;
+	if (now_ns < counters->next_walk_ns)
+		return counters->next_walk_ns;
+
+	doorbell_reset(&counters->doorbell);
+	walk(counters, now_ns);
+	/* An ending thread rings before it leaves /proc. */
+	counters->walk_again = true;
+
+	counters->next_walk_ns = MAX(counters->next_walk_ns + WALK_CREDIT_NS, now_ns) -
+				 WALK_CREDIT_NS + WALK_REST_FACTOR * (perfvar_now_ns() - now_ns);
+	return LOOP_NEVER;
+}
+
+/* Each of the two sums can only miss something, so the larger is the better. */
+static void total_from_proc(struct counters *counters)
+{
+	struct task_stats by_thread = counters->ended_threads;
+	struct task_stats by_process = counters->reaped;
+
+	array_for_each(thread, &counters->threads)
+		add_stats(&by_thread, &(*thread)->stats);
+	array_for_each(pid, &counters->tree->processes.pids)
+		task_stats_add_process(&by_process, *pid);
+
+	take_from_proc(&counters->events, &by_thread, counters->job_counts);
+	take_from_proc(&counters->events, &by_process, counters->job_counts);
+}
+
+/* After the threads, so that the totals are never behind them. */
+static void sample_job(struct counters *counters, uint64_t now_ns)
+{
+	perf_set_read(&counters->job_perf, &counters->events, counters->job_counts);
+	if (uses(counters, EVENT_FROM_PROC))
+		total_from_proc(counters);
+	counter_log_row(counters->output, &counters->events, now_ns, RUN_SCOPE_JOB, NULL,
+			counters->job_counts);
+}
+
+void counters_sample(struct counters *counters, uint64_t now_ns)
+{
+	if (counters->walk_again || !counters->doorbell.hears_everything)
+		walk(counters, now_ns);
+	counters->walk_again = false;
+
+	array_for_each(thread, &counters->threads)
+		sample_thread(counters, *thread, RUN_SCOPE_THREAD, now_ns);
+	sample_job(counters, now_ns);
+}
+
+void counters_end_threads(struct counters *counters, uint64_t now_ns)
+{
+	walk(counters, now_ns);
+	array_for_each(thread, &counters->threads)
+		sample_thread(counters, *thread, RUN_SCOPE_ENDED, now_ns);
+}
+
+void counters_end_job(struct counters *counters, uint64_t now_ns)
+{
+	sample_job(counters, now_ns);
+
+	for (size_t i = 0; i < counters->events.count; i++)
+		if (counters->events.items[i].source != EVENT_ABSENT &&
+		    !counters->job_counts[i].known)
+			notes_add(
+				counters->missing, counters->events.items[i].name,
+				"it never got a hardware counter; fix: ask for fewer events, or run for longer");
+}
+
+void counters_add_reaped(struct counters *counters, const struct rusage *usage)
+{
+	task_stats_add_usage(&counters->reaped, usage);
+}
+
+void counters_start(struct counters *counters, struct output *output)
+{
+	counters->output = output;
+	counter_log_header(output, &counters->events);
+}
+
+/* Half of the descriptors stay free for rings and files. */
+static size_t thread_limit(const struct counters *counters)
+{
+	if (!uses(counters, EVENT_FROM_PERF))
+		return SIZE_MAX;
+	return MAX(1, sysconf(_SC_OPEN_MAX) / 2 / counters->events.count);
+}
+
+static void note_limits(struct counters *counters)
+{
+	if (counters->tree->blind_because)
+		notes_add(counters->missing, "counters of each thread", "%s",
+			  counters->tree->blind_because);
+	if (uses(counters, EVENT_FROM_PERF) && !access(MACHINE_PMU_DIR "/cpu_atom", F_OK))
+		notes_add(
+			counters->missing, "hardware counts on efficiency cores",
+			"only performance cores count; the rest is scaled, as the coverage shows");
+}
+
+void counters_open(struct counters *counters, const struct event_list *events,
+		   struct task_tree *tree, struct loop *loop, json_t *missing, json_t *passed_over)
+{
+	*counters = (struct counters){ .events = *events, .tree = tree, .missing = missing };
+	perf_set_open_job(&counters->job_perf, &counters->events, tree->root, missing, passed_over);
+	counters->max_threads = thread_limit(counters);
+	note_limits(counters);
+
+	doorbell_open(&counters->doorbell, loop, tree->root);
+	add_thread(counters, 0, tree->root, tree->root);
+}
+
+void counters_close(struct counters *counters)
+{
+	array_for_each(thread, &counters->threads)
+		free_thread(*thread);
+	free(counters->threads.items);
+	doorbell_close(&counters->doorbell);
+	perf_set_close(&counters->job_perf);
+}

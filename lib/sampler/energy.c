@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "format/notes.h"
+#include "format/run_folder.h"
+#include "sampler/energy.h"
+#include "sampler/machine.h"
+
+/* The smallest RAPL register holds 65 kJ, which lasts 10 s up to 6 kW. */
+#define DEFAULT_POLL_NS (10 * NS_PER_S)
+#define NAME_SIZE 32
+
+static const char *const kind_names[] = {
+	[PERFVAR_ENERGY_PACKAGE] = RUN_DOMAIN_PACKAGE,
+	[PERFVAR_ENERGY_CORES] = "cores",
+	[PERFVAR_ENERGY_GPU] = "gpu",
+	[PERFVAR_ENERGY_DRAM] = RUN_DOMAIN_DRAM,
+	[PERFVAR_ENERGY_PSYS] = "psys",
+};
+
+static const char *name_of(const struct energy_domain *domain, char name[NAME_SIZE])
+{
+	if (domain->kind == PERFVAR_ENERGY_PSYS)
+		return kind_names[domain->kind];
+	snprintf(name, NAME_SIZE, "%s-%u", kind_names[domain->kind], domain->package);
+	return name;
+}
+
+bool energy_has_channel(const struct energy_meter *meter, enum perfvar_energy_kind kind,
+			uint32_t package, uint32_t die)
+{
+	array_for_each(channel, &meter->channels) {
+		const struct energy_domain *domain = &meter->domains.items[channel->domain];
+
+		if (domain->kind != kind)
+			continue;
+		if (kind == PERFVAR_ENERGY_PSYS ||
+		    (domain->package == package && (channel->die == die || !meter->is_intel)))
+			return true;
+	}
+	return false;
+}
+
+static struct energy_domain *get_domain(struct energy_meter *meter, enum perfvar_energy_kind kind,
+					uint32_t package)
+{
+	struct energy_domain *added;
+
+	array_for_each(domain, &meter->domains)
+		if (domain->kind == kind && domain->package == package)
+			return domain;
+
+	added = array_push(&meter->domains);
+	if (added)
+		*added = (struct energy_domain){ .kind = kind, .package = package };
+	return added;
+}
+
+struct energy_channel *energy_add_channel(struct energy_meter *meter, enum perfvar_energy_kind kind,
+					  uint32_t package, uint32_t die, int fd)
+{
+	struct energy_domain *domain = get_domain(meter, kind, package);
+	struct energy_channel *channel = domain ? array_push(&meter->channels) : NULL;
+
+	if (!channel) {
+		close(fd);
+		return NULL;
+	}
+	channel->domain = domain - meter->domains.items;
+	channel->die = die;
+	channel->fd = fd;
+	return channel;
+}
+
+void energy_init(struct energy_meter *meter, json_t *missing)
+{
+	*meter = (struct energy_meter){
+		.missing = missing,
+		.is_intel = machine_is_intel(),
+		.powercap_dir = ENERGY_POWERCAP_DIR,
+	};
+}
+
+void energy_close(struct energy_meter *meter)
+{
+	array_for_each(channel, &meter->channels)
+		if (channel->fd >= 0)
+			close(channel->fd);
+	free(meter->channels.items);
+	free(meter->domains.items);
+	free(meter->snapshot.domains.items);
+	*meter = (struct energy_meter){
+		.missing = meter->missing,
+		.is_intel = meter->is_intel,
+		.powercap_dir = meter->powercap_dir,
+	};
+}
+
+int energy_try(struct energy_meter *meter, const struct energy_source *source, struct error *why)
+{
+	int err;
+
+	meter->poll_ns = DEFAULT_POLL_NS;
+	err = source->open(meter, why);
+	if (err)
+		energy_close(meter);
+	else
+		meter->source = source;
+	return err;
+}
+
+static void note_absent_dram(const struct energy_meter *meter)
+{
+	array_for_each(domain, &meter->domains)
+		if (domain->kind == PERFVAR_ENERGY_DRAM)
+			return;
+	notes_add(meter->missing, "DRAM energy",
+		  "there is no such domain here, so the total is the packages alone");
+}
+
+void energy_open(struct energy_meter *meter, json_t *passed_over)
+{
+	static const struct energy_source *const sources[] = {
+		&energy_from_module,
+		&energy_from_perf,
+		&energy_from_powercap,
+	};
+	struct error why[ARRAY_SIZE(sources)];
+	size_t chosen = 0;
+
+	while (chosen < ARRAY_SIZE(sources) && energy_try(meter, sources[chosen], &why[chosen]))
+		chosen++;
+
+	if (!meter->source) {
+		notes_add(meter->missing, "energy", "%s; %s; %s", why[0].text, why[1].text,
+			  why[2].text);
+		return;
+	}
+
+	for (size_t i = 0; i < chosen; i++) {
+		char what[NAME_SIZE];
+
+		snprintf(what, sizeof(what), "energy from %s", sources[i]->name);
+		notes_add(passed_over, what, "%s", why[i].text);
+	}
+	note_absent_dram(meter);
+}
+
+static void read_channels(struct energy_meter *meter, uint64_t now_ns)
+{
+	meter->source->read(meter, now_ns);
+	meter->read_ns = now_ns;
+}
+
+static void begin_row(struct energy_meter *meter, uint64_t now_ns)
+{
+	array_for_each(domain, &meter->domains) {
+		domain->uj = 0;
+		domain->gap = NULL;
+	}
+	meter->row_ns = now_ns;
+}
+
+void energy_start(struct energy_meter *meter, struct output *output, uint64_t now_ns)
+{
+	char name[NAME_SIZE];
+
+	output_text(output, "begin_ns,end_ns");
+	array_for_each(domain, &meter->domains) {
+		output_text(output, ",");
+		output_text(output, name_of(domain, name));
+		output_text(output, RUN_ENERGY_SUFFIX);
+	}
+	output_text(output, "\n");
+
+	read_channels(meter, now_ns);
+	begin_row(meter, now_ns);
+}
+
+uint64_t energy_poll(struct energy_meter *meter, uint64_t now_ns)
+{
+	if (now_ns >= meter->read_ns + meter->poll_ns)
+		read_channels(meter, now_ns);
+	return meter->read_ns + meter->poll_ns;
+}
+
+void energy_sample(struct energy_meter *meter, struct output *output, uint64_t now_ns)
+{
+	char name[NAME_SIZE], what[2 * NAME_SIZE];
+
+	read_channels(meter, now_ns);
+	output_number(output, meter->row_ns);
+	output_cell(output, now_ns);
+
+	array_for_each(domain, &meter->domains) {
+		if (!domain->gap) {
+			output_cell(output, domain->uj);
+			continue;
+		}
+		output_text(output, ",");
+		snprintf(what, sizeof(what), "some energy of %s", name_of(domain, name));
+		notes_add(meter->missing, what, "%s", domain->gap);
+	}
+	output_text(output, "\n");
+	output->rows++;
+	begin_row(meter, now_ns);
+}

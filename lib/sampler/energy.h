@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Energy from the best source at hand: the module, perf, or powercap. */
+#ifndef PERFVAR_SAMPLER_ENERGY_H
+#define PERFVAR_SAMPLER_ENERGY_H
+
+#include <jansson.h>
+#include <stdbool.h>
+
+#include "control/device.h"
+#include "sampler/output.h"
+#include "util/error.h"
+
+#define ENERGY_POWERCAP_DIR "/sys/class/powercap"
+
+struct energy_domain {
+	enum perfvar_energy_kind kind;
+	uint32_t package;
+	/* Since the last row. */
+	uint64_t uj;
+	/* Why some of that is unknown, or null. */
+	const char *gap;
+};
+
+/* One counter of a source. A package with several dies has several per domain. */
+struct energy_channel {
+	size_t domain;
+	uint32_t die;
+	int fd;
+	uint64_t last;
+	uint64_t last_ns;
+	union {
+		struct {
+			uint32_t gaps;
+		} module;
+		struct {
+			double uj_per_count;
+			double owed_uj;
+		} perf;
+		struct {
+			/* Zero if unknown. */
+			uint64_t range_uj;
+			double peak_uj_per_ns;
+		} powercap;
+	};
+};
+
+struct energy_meter {
+	const struct energy_source *source;
+	DECLARE_ARRAY(struct energy_domain, domains);
+	DECLARE_ARRAY(struct energy_channel, channels);
+	struct module_energy snapshot;
+	json_t *missing;
+
+	/* Only Intel's dies have counters of their own, and only its cores' domain is whole. */
+	bool is_intel;
+	const char *powercap_dir;
+
+	/* The longest safe time between readings. */
+	uint64_t poll_ns;
+	uint64_t read_ns;
+	uint64_t row_ns;
+};
+
+struct energy_source {
+	const char *name;
+	/* Adds the channels, or says why it cannot. */
+	int (*open)(struct energy_meter *meter, struct error *why);
+	/* Adds what the channels have counted to their domains. */
+	void (*read)(struct energy_meter *meter, uint64_t now_ns);
+};
+
+extern const struct energy_source energy_from_module;
+extern const struct energy_source energy_from_perf;
+extern const struct energy_source energy_from_powercap;
+
+void energy_init(struct energy_meter *meter, json_t *missing);
+int energy_try(struct energy_meter *meter, const struct energy_source *source, struct error *why);
+
+/* Tries each source in turn. If none works, @meter has no source and must not be read. */
+void energy_open(struct energy_meter *meter, json_t *passed_over);
+void energy_close(struct energy_meter *meter);
+
+/* Writes the header of energy.csv and takes the first reading. */
+void energy_start(struct energy_meter *meter, struct output *output, uint64_t now_ns);
+
+/* Reads often enough to miss no wrap. Returns when to call again. */
+uint64_t energy_poll(struct energy_meter *meter, uint64_t now_ns);
+
+void energy_sample(struct energy_meter *meter, struct output *output, uint64_t now_ns);
+
+/* For sources: whether a counter would repeat one that the meter has. */
+bool energy_has_channel(const struct energy_meter *meter, enum perfvar_energy_kind kind,
+			uint32_t package, uint32_t die);
+
+/* For sources. Takes over @fd, also on failure, when it returns null. */
+struct energy_channel *energy_add_channel(struct energy_meter *meter, enum perfvar_energy_kind kind,
+					  uint32_t package, uint32_t die, int fd);
+
+#endif /* PERFVAR_SAMPLER_ENERGY_H */

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Recognises a rank of an MPI or Slurm job from its environment. */
+#ifndef PERFVAR_SAMPLER_LAUNCHER_H
+#define PERFVAR_SAMPLER_LAUNCHER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct launched_job {
+	/* The same for all ranks, and fit for a file name. */
+	char id[96];
+	uint64_t rank;
+	/* Zero if the launcher does not say. */
+	uint64_t size;
+};
+
+/* Returns false outside a job, and for a job of one rank. */
+bool launcher_find_job(struct launched_job *job);
+
+#endif /* PERFVAR_SAMPLER_LAUNCHER_H */

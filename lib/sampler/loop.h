@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Waits for descriptors or a deadline, on the clock of perfvar_now_ns(). */
+#ifndef PERFVAR_SAMPLER_LOOP_H
+#define PERFVAR_SAMPLER_LOOP_H
+
+#include <stdint.h>
+#include <sys/epoll.h>
+
+#define LOOP_NEVER UINT64_MAX
+
+/* Closing @fd ends the watch. A callback may free its own watch, but no other. */
+struct watch {
+	int fd;
+	void (*ready)(struct watch *watch, uint32_t events);
+};
+
+struct loop {
+	int epoll_fd;
+	struct watch timer;
+	uint64_t armed_for_ns;
+};
+
+int loop_open(struct loop *loop);
+void loop_close(struct loop *loop);
+
+int loop_add(struct loop *loop, struct watch *watch, uint32_t events);
+
+/* For a watch that was added with EPOLLONESHOT and has fired. */
+void loop_rearm(struct loop *loop, struct watch *watch, uint32_t events);
+
+/* Runs the callbacks of one batch of events, or of none if the deadline comes first. */
+void loop_wait(struct loop *loop, uint64_t deadline_ns);
+
+#endif /* PERFVAR_SAMPLER_LOOP_H */

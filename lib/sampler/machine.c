@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+#include "sampler/machine.h"
+#include "util/file.h"
+
+#define CPUID_EXTENDED_FEATURES 0x80000001
+#define CPUID_RDTSCP (1U << 27)
+
+void machine_cpu_model(char *model, size_t size)
+{
+	/* Enough for the first CPU; the kernel formats only what is asked for. */
+	char text[512];
+	const char *name;
+
+	file_read(text, sizeof(text), "/proc/cpuinfo");
+	name = strstr(text, "model name");
+	name = name ? strstr(name, ": ") : NULL;
+	name = name ? name + 2 : "unknown";
+	snprintf(model, size, "%.*s", (int)strcspn(name, "\n"), name);
+}
+
+bool machine_is_intel(void)
+{
+#ifdef __x86_64__
+	return __builtin_cpu_is("intel");
+#else
+	return false;
+#endif
+}
+
+bool machine_has_rdtscp(void)
+{
+#ifdef __x86_64__
+	unsigned int eax, ebx, ecx, edx;
+
+	return __get_cpuid(CPUID_EXTENDED_FEATURES, &eax, &ebx, &ecx, &edx) && (edx & CPUID_RDTSCP);
+#else
+	return false;
+#endif
+}
+
+bool machine_is_simulated(void)
+{
+	return !access("/sys/module/perfvar_fakehw", F_OK);
+}
+
+int machine_perf_paranoid(int *level)
+{
+	char text[16];
+	int err = file_read(text, sizeof(text), "/proc/sys/kernel/perf_event_paranoid");
+
+	*level = (int)strtol(text, NULL, 10);
+	return err;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Facts about this machine, for the manifest and for choosing sources. */
+#ifndef PERFVAR_SAMPLER_MACHINE_H
+#define PERFVAR_SAMPLER_MACHINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MACHINE_CPU_DIR "/sys/devices/system/cpu"
+#define MACHINE_PMU_DIR "/sys/bus/event_source/devices"
+
+void machine_cpu_model(char *model, size_t size);
+bool machine_is_intel(void);
+bool machine_has_rdtscp(void);
+
+/* Whether counters, energy and frequency come from perfvar_fakehw.ko. */
+bool machine_is_simulated(void);
+
+/* Fails if the kernel has no perf events. */
+int machine_perf_paranoid(int *level);
+
+#endif /* PERFVAR_SAMPLER_MACHINE_H */

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "sampler/output.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#define MAX_DIGITS 20
+
+int output_open(struct output *output, int fd)
+{
+	*output = (struct output){ .fd = fd, .buffer = malloc(OUTPUT_BUFFER_SIZE) };
+	if (!output->buffer) {
+		close(fd);
+		return -ENOMEM;
+	}
+	return 0;
+}
+
+void output_close(struct output *output)
+{
+	if (!output->buffer)
+		return;
+
+	output_flush(output);
+	/* Network file systems report a full disk only here. */
+	if (close(output->fd) && !output->error)
+		output->error = errno;
+	free(output->buffer);
+	output->buffer = NULL;
+}
+
+void output_flush(struct output *output)
+{
+	if (!output->error && file_write(output->fd, output->buffer, output->used) < output->used)
+		output->error = errno;
+	output->used = 0;
+}
+
+void *output_reserve(struct output *output, size_t size)
+{
+	if (output->used + size > OUTPUT_BUFFER_SIZE)
+		output_flush(output);
+	return output->buffer + output->used;
+}
+
+void output_commit(struct output *output, const void *end)
+{
+	output->used = (const char *)end - output->buffer;
+}
+
+void output_text(struct output *output, const char *text)
+{
+	size_t length = strlen(text);
+
+	output_commit(output, mempcpy(output_reserve(output, length), text, length));
+}
+
+void output_number(struct output *output, uint64_t number)
+{
+	output_commit(output, text_put_u64(output_reserve(output, MAX_DIGITS), number));
+}
+
+void output_cell(struct output *output, uint64_t number)
+{
+	output_text(output, ",");
+	output_number(output, number);
+}

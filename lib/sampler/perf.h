@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Counting through perf_event_open(). */
+#ifndef PERFVAR_SAMPLER_PERF_H
+#define PERFVAR_SAMPLER_PERF_H
+
+#include <jansson.h>
+#include <linux/perf_event.h>
+#include <sys/types.h>
+
+#include "sampler/events.h"
+
+/* The descriptors of the events that come from perf, by their index in the list. */
+struct perf_set {
+	int fds[RUN_MAX_EVENTS];
+	/* Reads all software events at once; -1 if they are not grouped. */
+	int group_fd;
+};
+
+/* Returns a close-on-exec descriptor or a negative errno. */
+int perf_open(struct perf_event_attr *attr, pid_t tid, int cpu, int group_fd);
+
+/* Try to open an event on this thread; the second, cycles in user mode. */
+int perf_probe(struct perf_event_attr *attr);
+int perf_probe_pmu(void);
+
+/* Why an event could not be opened, and what would help. */
+void perf_explain(int err, struct error *why);
+
+/*
+ * Chooses each event's source, and counts those that perf can give for @pid and
+ * all its descendants, from its next exec on. Notes what is lost and why.
+ */
+void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pid, json_t *missing,
+		       json_t *passed_over);
+
+/* Counts one thread, from now or from its next exec. On failure @set is closed. */
+int perf_set_open_thread(struct perf_set *set, const struct event_list *events, pid_t tid,
+			 bool from_exec);
+
+/* Updates the counts that @set has. */
+void perf_set_read(const struct perf_set *set, const struct event_list *events,
+		   struct count *counts);
+
+/* Makes an empty set, which may be read and closed. */
+void perf_set_init(struct perf_set *set);
+void perf_set_close(struct perf_set *set);
+
+#endif /* PERFVAR_SAMPLER_PERF_H */

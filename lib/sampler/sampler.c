@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "core/clock.h"
+#include "core/system_clock.h"
+#include "format/notes.h"
+#include "sampler/sampler.h"
+#include "util/file.h"
+
+const char *const sampler_file_names[NR_SAMPLER_FILES] = {
+	[SAMPLER_COUNTERS] = RUN_COUNTERS,
+	[SAMPLER_ENERGY] = RUN_ENERGY,
+	[SAMPLER_REGIONS] = RUN_REGIONS,
+};
+
+static void choose_clock(struct sampler *sampler)
+{
+	struct perfvar_time_page line;
+	char clocksource[PERFVAR_CLOCKSOURCE_SIZE];
+	int err = perfvar_clock_module_error();
+
+	sampler->clock = perfvar_clock_name();
+	if (err)
+		notes_add(sampler->passed_over, "clock from module", "%s", module_strerror(err));
+	if (!perfvar_clock_line(&line)) {
+		file_read(clocksource, sizeof(clocksource),
+			  PERFVAR_CLOCKSOURCE_DIR "/current_clocksource");
+		notes_add(sampler->passed_over, "clock from the cycle counter",
+			  "the kernel's clocksource is %s", *clocksource ? clocksource : "unknown");
+	}
+}
+
+int sampler_open(struct sampler *sampler, const struct sampler_settings *settings,
+		 struct loop *loop, struct error *error)
+{
+	int err = -ENOMEM;
+
+	*sampler = (struct sampler){ .settings = settings,
+				     .missing = json_array(),
+				     .passed_over = json_array() };
+	if (sampler->missing && sampler->passed_over) {
+		choose_clock(sampler);
+		err = collector_open(&sampler->collector, loop, settings->ring_rows,
+				     settings->every, sampler->missing);
+	}
+	if (err) {
+		sampler_close(sampler);
+		return error_set(error, err, "cannot listen for region rows: %s", strerror(-err));
+	}
+	sampler->collecting = true;
+	return 0;
+}
+
+void sampler_attach(struct sampler *sampler, struct task_tree *tree, struct loop *loop)
+{
+	counters_open(&sampler->counters, &sampler->settings->events, tree, loop, sampler->missing,
+		      sampler->passed_over);
+	energy_init(&sampler->energy, sampler->missing);
+	energy_open(&sampler->energy, sampler->passed_over);
+	sampler->attached = true;
+}
+
+static void close_files(struct sampler *sampler)
+{
+	if (sampler->collecting)
+		collector_close(&sampler->collector);
+	sampler->collecting = false;
+
+	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)
+		output_close(&sampler->files[i]);
+}
+
+void sampler_close(struct sampler *sampler)
+{
+	close_files(sampler);
+	if (sampler->attached) {
+		energy_close(&sampler->energy);
+		counters_close(&sampler->counters);
+	}
+	json_decref(sampler->passed_over);
+	json_decref(sampler->missing);
+}
+
+int sampler_create_files(struct sampler *sampler, struct folder *folder, struct error *error)
+{
+	int err = 0;
+
+	for (size_t i = 0; !err && i < NR_SAMPLER_FILES; i++)
+		if (i != SAMPLER_ENERGY || sampler->energy.source)
+			err = folder_create(folder, sampler_file_names[i], &sampler->files[i],
+					    error);
+	return err;
+}
+
+void sampler_start(struct sampler *sampler, uint64_t now_ns)
+{
+	collector_start(&sampler->collector, &sampler->files[SAMPLER_REGIONS]);
+	counters_start(&sampler->counters, &sampler->files[SAMPLER_COUNTERS]);
+	if (sampler->energy.source)
+		energy_start(&sampler->energy, &sampler->files[SAMPLER_ENERGY], now_ns);
+	sampler->next_sample_ns = now_ns + sampler->settings->interval_ns;
+}
+
+static void sample_energy(struct sampler *sampler, uint64_t now_ns)
+{
+	if (sampler->energy.source)
+		energy_sample(&sampler->energy, &sampler->files[SAMPLER_ENERGY], now_ns);
+}
+
+static void sample(struct sampler *sampler, uint64_t now_ns)
+{
+	uint64_t interval_ns = sampler->settings->interval_ns;
+
+	sample_energy(sampler, now_ns);
+	counters_sample(&sampler->counters, now_ns);
+	collector_sample(&sampler->collector);
+	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)
+		output_flush(&sampler->files[i]);
+
+	/* Samples keep to their grid, and those that were overslept are not made up. */
+	sampler->next_sample_ns += ((now_ns - sampler->next_sample_ns) / interval_ns + 1) *
+				   interval_ns;
+}
+
+uint64_t sampler_poll(struct sampler *sampler)
+{
+	uint64_t rings_ns = collector_poll(&sampler->collector, perfvar_now_ns());
+	uint64_t threads_ns = counters_poll(&sampler->counters, perfvar_now_ns());
+	uint64_t energy_ns = LOOP_NEVER, now_ns = perfvar_now_ns();
+
+	if (now_ns >= sampler->next_sample_ns)
+		sample(sampler, now_ns);
+	if (sampler->energy.source)
+		energy_ns = energy_poll(&sampler->energy, now_ns);
+	return MIN(MIN(rings_ns, threads_ns), MIN(energy_ns, sampler->next_sample_ns));
+}
+
+void sampler_stop(struct sampler *sampler, uint64_t end_ns)
+{
+	sample_energy(sampler, end_ns);
+	counters_end_threads(&sampler->counters, end_ns);
+}
+
+void sampler_finish(struct sampler *sampler, uint64_t end_ns)
+{
+	counters_end_job(&sampler->counters, end_ns);
+	close_files(sampler);
+}
+
+int sampler_check_files(const struct sampler *sampler, const struct folder *folder,
+			struct error *error)
+{
+	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)
+		if (sampler->files[i].error)
+			return folder_write_error(folder, sampler_file_names[i],
+						  -sampler->files[i].error, error);
+	return 0;
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Samples every source of one job into one folder, on one schedule. */
+#ifndef PERFVAR_SAMPLER_SAMPLER_H
+#define PERFVAR_SAMPLER_SAMPLER_H
+
+#include "sampler/collector.h"
+#include "sampler/counters.h"
+#include "sampler/energy.h"
+#include "sampler/folder.h"
+
+enum sampler_file {
+	SAMPLER_COUNTERS,
+	SAMPLER_ENERGY,
+	SAMPLER_REGIONS,
+	NR_SAMPLER_FILES
+};
+
+struct sampler_settings {
+	uint64_t interval_ns;
+	uint64_t ring_rows;
+	uint64_t every;
+	struct event_list events;
+};
+
+struct sampler {
+	const struct sampler_settings *settings;
+	json_t *missing;
+	json_t *passed_over;
+	const char *clock;
+
+	struct collector collector;
+	struct counters counters;
+	struct energy_meter energy;
+	bool attached;
+	bool collecting;
+
+	struct output files[NR_SAMPLER_FILES];
+	uint64_t next_sample_ns;
+};
+
+extern const char *const sampler_file_names[NR_SAMPLER_FILES];
+
+/* Opens what does not depend on the job's process. */
+int sampler_open(struct sampler *sampler, const struct sampler_settings *settings,
+		 struct loop *loop, struct error *error);
+void sampler_close(struct sampler *sampler);
+
+/* Opens the counters, on a command that has not executed yet. */
+void sampler_attach(struct sampler *sampler, struct task_tree *tree, struct loop *loop);
+
+int sampler_create_files(struct sampler *sampler, struct folder *folder, struct error *error);
+void sampler_start(struct sampler *sampler, uint64_t now_ns);
+
+/* Does what is due. Returns when to call again. */
+uint64_t sampler_poll(struct sampler *sampler);
+
+/* The last sample, before and after the command is reaped. The second closes the files. */
+void sampler_stop(struct sampler *sampler, uint64_t end_ns);
+void sampler_finish(struct sampler *sampler, uint64_t end_ns);
+
+/* Fails if a write has. */
+int sampler_check_files(const struct sampler *sampler, const struct folder *folder,
+			struct error *error);
+
+#endif /* PERFVAR_SAMPLER_SAMPLER_H */

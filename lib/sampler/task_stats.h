@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* CPU time, switches and faults without perf: from /proc and from wait4(). */
+#ifndef PERFVAR_SAMPLER_TASK_STATS_H
+#define PERFVAR_SAMPLER_TASK_STATS_H
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include "sampler/events.h"
+
+struct task_stats {
+	uint64_t values[NR_TASK_STATS];
+};
+
+/* Reads a thread's totals, but only those that @events takes from /proc. */
+int task_stats_of_thread(struct task_stats *stats, const struct event_list *events, pid_t pid,
+			 pid_t tid);
+
+/*
+ * Adds a live process with its ended threads and the children it has waited for.
+ * /proc gives that time in clock ticks, and does not give the switches.
+ */
+void task_stats_add_process(struct task_stats *stats, pid_t pid);
+
+void task_stats_add_usage(struct task_stats *stats, const struct rusage *usage);
+
+#endif /* PERFVAR_SAMPLER_TASK_STATS_H */

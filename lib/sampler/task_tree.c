@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <dirent.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "sampler/task_tree.h"
+#include "util/file.h"
+#include "util/text.h"
+
+static void list_add(struct pid_list *list, pid_t pid)
+{
+	pid_t *slot = array_push(&list->pids);
+
+	if (slot)
+		*slot = pid;
+}
+
+bool task_tree_is_stranger(const struct task_tree *tree, pid_t pid)
+{
+	array_for_each(stranger, &tree->strangers.pids)
+		if (*stranger == pid)
+			return true;
+	return false;
+}
+
+/* The file has no bound on its length, and a space after every id. */
+static bool add_children(const struct task_tree *tree, struct pid_list *list, pid_t pid, pid_t tid)
+{
+	int fd = file_open("/proc/%d/task/%d/children", pid, tid);
+	char text[4096];
+	pid_t child = 0;
+	ssize_t length;
+
+	if (fd < 0)
+		return false;
+
+	while ((length = read(fd, text, sizeof(text))) > 0) {
+		for (ssize_t i = 0; i < length; i++) {
+			if (text[i] != ' ') {
+				child = 10 * child + (text[i] - '0');
+				continue;
+			}
+			if (!task_tree_is_stranger(tree, child))
+				list_add(list, child);
+			child = 0;
+		}
+	}
+	close(fd);
+	return true;
+}
+
+static bool proc_shows_our_namespace(void)
+{
+	char text[16] = "";
+	uint64_t pid;
+
+	return readlink("/proc/self", text, sizeof(text) - 1) > 0 && !text_to_u64(text, &pid) &&
+	       pid == (uint64_t)getpid();
+}
+
+void task_tree_init(struct task_tree *tree)
+{
+	*tree = (struct task_tree){ 0 };
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+	if (!proc_shows_our_namespace())
+		tree->blind_because = "/proc is not mounted for this PID namespace";
+	else if (!add_children(tree, &tree->strangers, getpid(), getpid()))
+		tree->blind_because = "the kernel was built without CONFIG_PROC_CHILDREN";
+}
+
+void task_tree_free(struct task_tree *tree)
+{
+	free(tree->strangers.pids.items);
+	free(tree->processes.pids.items);
+}
+
+static void walk_process(struct task_tree *tree, pid_t pid,
+			 void (*visit)(void *data, pid_t pid, pid_t tid), void *data)
+{
+	const struct dirent *entry;
+	char path[32];
+	uint64_t tid;
+	DIR *threads;
+
+	snprintf(path, sizeof(path), "/proc/%d/task", pid);
+	threads = opendir(path);
+	if (!threads)
+		return;
+
+	while ((entry = readdir(threads))) {
+		if (text_to_u64(entry->d_name, &tid))
+			continue;
+		visit(data, pid, (pid_t)tid);
+		add_children(tree, &tree->processes, pid, (pid_t)tid);
+	}
+	closedir(threads);
+}
+
+static void list_own_children(const struct task_tree *tree, struct pid_list *list)
+{
+	if (!tree->blind_because)
+		add_children(tree, list, getpid(), getpid());
+}
+
+bool task_tree_has_members(const struct task_tree *tree)
+{
+	struct pid_list children = { 0 };
+
+	list_own_children(tree, &children);
+	free(children.pids.items);
+	return children.pids.count;
+}
+
+void task_tree_walk(struct task_tree *tree, void (*visit)(void *data, pid_t pid, pid_t tid),
+		    void *data)
+{
+	tree->processes.pids.count = 0;
+	list_own_children(tree, &tree->processes);
+	for (size_t i = 0; i < tree->processes.pids.count; i++)
+		walk_process(tree, tree->processes.pids.items[i], visit, data);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The processes of the job: the command, its descendants, and those of them that
+ * were orphaned and so became this process's children.
+ */
+#ifndef PERFVAR_SAMPLER_TASK_TREE_H
+#define PERFVAR_SAMPLER_TASK_TREE_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "util/array.h"
+
+struct pid_list {
+	DECLARE_ARRAY(pid_t, pids);
+};
+
+struct task_tree {
+	pid_t root;
+	/* Children that the shell left us when it executed perfvar. */
+	struct pid_list strangers;
+	/* As of the last walk, parents first. */
+	struct pid_list processes;
+	/* Why only the command's first thread can be found, or null. */
+	const char *blind_because;
+};
+
+/* Call before the command is started, and then set @root. */
+void task_tree_init(struct task_tree *tree);
+void task_tree_free(struct task_tree *tree);
+
+bool task_tree_is_stranger(const struct task_tree *tree, pid_t pid);
+
+/* Whether this process has a child that belongs to the job. */
+bool task_tree_has_members(const struct task_tree *tree);
+
+/* Visits every thread. One that starts or ends meanwhile may be missed. */
+void task_tree_walk(struct task_tree *tree, void (*visit)(void *data, pid_t pid, pid_t tid),
+		    void *data);
+
+#endif /* PERFVAR_SAMPLER_TASK_TREE_H */

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Growable arrays. A zeroed one is empty; free() its items. */
+#ifndef PERFVAR_UTIL_ARRAY_H
+#define PERFVAR_UTIL_ARRAY_H
+
+#include <stddef.h>
+
+#define DECLARE_ARRAY(type, name) \
+	struct {                  \
+		type *items;      \
+		size_t count;     \
+		size_t capacity;  \
+	} name
+
+/* Returns a pointer to @n new, zeroed items, or null. Earlier items may move. */
+#define array_extend(array, n)                                                                    \
+	((typeof((array)->items))array_grow(&(array)->items, &(array)->count, &(array)->capacity, \
+					    n, sizeof(typeof(*(array)->items))))
+#define array_push(array) array_extend(array, 1)
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): @item is declared here. */
+#define array_for_each(item, array)                                                             \
+	for (__auto_type item = (array)->items; item && item < (array)->items + (array)->count; \
+	     item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+void *array_grow(void *items_pointer, size_t *count, size_t *capacity, size_t n, size_t size);
+
+#endif /* PERFVAR_UTIL_ARRAY_H */

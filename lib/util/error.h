@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Libraries describe a failure for the user; only the tools print it. */
+#ifndef PERFVAR_UTIL_ERROR_H
+#define PERFVAR_UTIL_ERROR_H
+
+#include "util/macros.h"
+
+struct error {
+	char text[1024];
+};
+
+/* Returns @code, a negative errno, so that callers can end with it. */
+int error_set(struct error *error, int code, const char *format, ...) __printf(3, 4);
+
+int error_no_memory(struct error *error);
+
+#endif /* PERFVAR_UTIL_ERROR_H */

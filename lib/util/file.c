@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "util/file.h"
+#include "util/text.h"
+
+static __printf(1, 0) int open_formatted(const char *format, va_list arguments)
+{
+	char path[PATH_MAX];
+	int fd;
+
+	if (vsnprintf(path, sizeof(path), format, arguments) >= (int)sizeof(path))
+		return -ENAMETOOLONG;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	return fd < 0 ? -errno : fd;
+}
+
+int file_open(const char *format, ...)
+{
+	va_list arguments;
+	int fd;
+
+	va_start(arguments, format);
+	fd = open_formatted(format, arguments);
+	va_end(arguments);
+	return fd;
+}
+
+int file_reread(int fd, char *text, size_t size)
+{
+	ssize_t length = pread(fd, text, size - 1, 0);
+
+	if (length < 0) {
+		*text = '\0';
+		return -errno;
+	}
+	if (length && text[length - 1] == '\n')
+		length--;
+	text[length] = '\0';
+	return 0;
+}
+
+static __printf(3, 0) int read_formatted(char *text, size_t size, const char *format,
+					 va_list arguments)
+{
+	int fd = open_formatted(format, arguments);
+	int err;
+
+	*text = '\0';
+	if (fd < 0)
+		return fd;
+	err = file_reread(fd, text, size);
+	close(fd);
+	return err;
+}
+
+int file_read(char *text, size_t size, const char *format, ...)
+{
+	va_list arguments;
+	int err;
+
+	va_start(arguments, format);
+	err = read_formatted(text, size, format, arguments);
+	va_end(arguments);
+	return err;
+}
+
+int file_reread_u64(int fd, uint64_t *value)
+{
+	char text[32];
+
+	return file_reread(fd, text, sizeof(text)) ?: text_to_u64(text, value);
+}
+
+int file_read_u64(uint64_t *value, const char *format, ...)
+{
+	va_list arguments;
+	char text[32];
+	int err;
+
+	va_start(arguments, format);
+	err = read_formatted(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	return err ?: text_to_u64(text, value);
+}
+
+size_t file_write(int fd, const void *data, size_t size)
+{
+	size_t done = 0;
+
+	while (done < size) {
+		ssize_t written =
+			TEMP_FAILURE_RETRY(write(fd, (const char *)data + done, size - done));
+
+		if (written < 0)
+			break;
+		done += written;
+	}
+	return done;
+}

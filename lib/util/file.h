@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The small files of /proc and /sys. Failures are negative errnos. */
+#ifndef PERFVAR_UTIL_FILE_H
+#define PERFVAR_UTIL_FILE_H
+
+#include <stdint.h>
+
+#include "util/macros.h"
+
+/* Read-only and close-on-exec. */
+int file_open(const char *format, ...) __printf(1, 2);
+
+/* Reads from the start, as much as fits, and drops a final newline. */
+int file_reread(int fd, char *text, size_t size);
+int file_read(char *text, size_t size, const char *format, ...) __printf(3, 4);
+
+int file_reread_u64(int fd, uint64_t *value);
+int file_read_u64(uint64_t *value, const char *format, ...) __printf(2, 3);
+
+/* Returns how much was written. If that is not all, errno says why. */
+size_t file_write(int fd, const void *data, size_t size);
+
+#endif /* PERFVAR_UTIL_FILE_H */

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef PERFVAR_UTIL_MACROS_H
+#define PERFVAR_UTIL_MACROS_H
+
+#include <stddef.h>
+
+#ifndef ARRAY_SIZE
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
+
+#define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+
+#ifndef __printf
+#define __printf(text, first) __attribute__((format(printf, text, first)))
+#endif
+
+#define NS_PER_MS 1000000ULL
+#define NS_PER_S 1000000000ULL
+#define PPM 1000000U
+
+#endif /* PERFVAR_UTIL_MACROS_H */

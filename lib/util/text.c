@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "util/text.h"
+
+#define MAX_COMPARED_LENGTH 63
+
+int text_take_u64(const char **text, uint64_t *value)
+{
+	const char *start = *text;
+
+	for (*value = 0; **text >= '0' && **text <= '9'; ++*text)
+		if (__builtin_mul_overflow(*value, 10, value) ||
+		    __builtin_add_overflow(*value, **text - '0', value))
+			return -ERANGE;
+	return *text == start ? -EINVAL : 0;
+}
+
+int text_to_u64(const char *text, uint64_t *value)
+{
+	return text_take_u64(&text, value) ?: *text ? -EINVAL : 0;
+}
+
+char *text_put_u64(char *out, uint64_t value)
+{
+	char digits[20];
+	size_t first = sizeof(digits);
+
+	do {
+		digits[--first] = (char)('0' + value % 10);
+		value /= 10;
+	} while (value);
+	return mempcpy(out, digits + first, sizeof(digits) - first);
+}
+
+const char *text_after(const char *text, const char *prefix)
+{
+	size_t length = strlen(prefix);
+
+	return strncmp(text, prefix, length) ? NULL : text + length;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+	size_t length = strlen(text), suffix_length = strlen(suffix);
+
+	return length >= suffix_length && !strcmp(text + length - suffix_length, suffix);
+}
+
+/* The length of the printable UTF-8 character at @text, or 0. */
+static size_t printable_length(const unsigned char *text)
+{
+	/* Lower values are overlong, or for two bytes the C1 controls. */
+	static const uint32_t lowest[] = { [2] = 0xa0, [3] = 0x800, [4] = 0x10000 };
+	size_t length = *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : 2;
+	uint32_t code = *text & (0x7f >> length);
+
+	if (*text < 0x80)
+		return *text >= ' ' && *text != 0x7f;
+	if (*text < 0xc0 || *text >= 0xf8)
+		return 0;
+
+	for (size_t i = 1; i < length; i++) {
+		if ((text[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (text[i] & 0x3f);
+	}
+	if (code < lowest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+		return 0;
+	return length;
+}
+
+char *text_escape(char *out, const char *text)
+{
+	char *end = out;
+
+	while (*text) {
+		size_t length = printable_length((const unsigned char *)text);
+
+		if (length) {
+			end = mempcpy(end, text, length);
+			text += length;
+		} else {
+			end += snprintf(end, sizeof("\\xNN"), "\\x%02x", (unsigned char)*text++);
+		}
+	}
+	*end = '\0';
+	return out;
+}
+
+char *text_escape_dup(const char *text)
+{
+	char *out = malloc(TEXT_ESCAPED_SIZE(strlen(text)));
+
+	return out ? text_escape(out, text) : NULL;
+}
+
+/* Levenshtein's, without regard to case. */
+static size_t edit_distance(const char *a, const char *b)
+{
+	size_t b_length = strnlen(b, MAX_COMPARED_LENGTH);
+	size_t row[MAX_COMPARED_LENGTH + 1] = { 0 };
+
+	for (size_t j = 0; j <= b_length; j++)
+		row[j] = j;
+
+	for (; *a; a++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 1; j <= b_length; j++) {
+			size_t replace = diagonal + (tolower((unsigned char)*a) !=
+						     tolower((unsigned char)b[j - 1]));
+
+			diagonal = row[j];
+			row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
+		}
+	}
+	return row[b_length];
+}
+
+void text_match_offer(struct text_match *match, const char *name)
+{
+	size_t distance = edit_distance(match->wanted, name);
+
+	/* An abbreviation is as near as one slip of the finger. */
+	if (distance > 1 && strlen(match->wanted) > 2 && strcasestr(name, match->wanted))
+		distance = 1;
+	if (!match->nearest || distance < match->distance) {
+		match->nearest = name;
+		match->distance = distance;
+	}
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Text handling that does not depend on the locale. */
+#ifndef PERFVAR_UTIL_TEXT_H
+#define PERFVAR_UTIL_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Accepts decimal digits and nothing else. Fails with -EINVAL or -ERANGE. */
+int text_to_u64(const char *text, uint64_t *value);
+
+/* Reads the number that starts at *text, and moves past it. */
+int text_take_u64(const char **text, uint64_t *value);
+
+/* Writes up to 20 digits, with no terminator, and returns their end. */
+char *text_put_u64(char *out, uint64_t value);
+
+/* Returns what follows @prefix, or null if @text does not start with it. */
+const char *text_after(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+
+/* Room for the escaped form of @length bytes. */
+#define TEXT_ESCAPED_SIZE(length) (4 * (length) + 1)
+
+/*
+ * Makes any bytes safe for a terminal and for JSON: control characters and
+ * invalid UTF-8 become \xNN. Escaping twice changes nothing more.
+ */
+char *text_escape(char *out, const char *text);
+
+/* The escaped form in memory to free(), or null. */
+char *text_escape_dup(const char *text);
+
+/* Finds the nearest of several names, for "did you mean". Start with only @wanted. */
+struct text_match {
+	const char *wanted;
+	const char *nearest;
+	size_t distance;
+};
+
+void text_match_offer(struct text_match *match, const char *name);
+
+#endif /* PERFVAR_UTIL_TEXT_H */

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+project('perfvar', 'c',
+  version: '0.1.0',
+  meson_version: '>= 0.63',
+  default_options: [
+    'c_std=gnu11',
+    'buildtype=debugoptimized',
+    'warning_level=2',
+    'libdir=lib',
+    'pkgconfig.relocatable=true',
+  ])
+
+cc = meson.get_compiler('c')
+threads = dependency('threads')
+math = cc.find_library('m')
+jansson = dependency('jansson', version: '>= 2.11')
+libcsv = cc.find_library('csv', has_headers: 'csv.h', required: false)
+libnl = dependency('libnl-genl-3.0', include_type: 'system', required: false)
+rst2man = find_program('rst2man', 'rst2man.py', required: false)
+
+# Callbacks share their signatures, so unused parameters are normal.
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DPERFVAR_VERSION="@0@"'.format(meson.project_version()),
+  libcsv.found() ? ['-DHAVE_LIBCSV'] : [],
+  libnl.found() ? ['-DHAVE_LIBNL'] : [],
+  '-Wno-unused-parameter',
+  '-Wdeclaration-after-statement',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wvla',
+  language: 'c')
+
+uapi_includes = include_directories('uapi')
+install_subdir('uapi/perfvar', install_dir: get_option('includedir'))
+
+subdir('lib')
+subdir('tools')
+subdir('suites')
+if import('fs').exists(get_option('kselftest') / 'kselftest_harness.h')
+  subdir('selftests')
+endif
+
+summary({
+  'perfvar report (libcsv)': libcsv.found(),
+  'netlink queries (libnl-genl-3)': libnl.found(),
+  'manual pages (rst2man)': rst2man.found(),
+}, section: 'Optional parts', bool_yn: true)

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Shared by the kselftest programs. */
+#ifndef PERFVAR_SELFTESTS_COMMON_H
+#define PERFVAR_SELFTESTS_COMMON_H
+
+#include <kselftest_harness.h>
+#include <math.h>
+
+#include "core/system_clock.h"
+#include "util/file.h"
+
+/* Property tests are seeded, so that a failure can be repeated. */
+static inline uint64_t random_next(uint64_t *state)
+{
+	*state = *state * 6364136223846793005ULL + 1442695040888963407ULL;
+	return *state >> 24;
+}
+
+static inline int write_text(const char *path, const char *text)
+{
+	FILE *file = fopen(path, "w");
+
+	if (!file)
+		return -errno;
+	fputs(text, file);
+	return fclose(file) ? -errno : 0;
+}
+
+/* The harness compares integers only. */
+#define EXPECT_NEAR(expected, seen, tolerance)                                        \
+	EXPECT_TRUE(fabs((double)(seen) - (double)(expected)) <= (double)(tolerance)) \
+	TH_LOG("expected %g, saw %g", (double)(expected), (double)(seen))
+
+#endif /* PERFVAR_SELFTESTS_COMMON_H */

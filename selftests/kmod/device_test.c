@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The feature query, and the rules that let the ioctls' arguments grow. */
+
+#include "module.h"
+
+FIXTURE(device)
+{
+	int fd;
+};
+
+FIXTURE_SETUP(device)
+{
+	self->fd = module_open();
+	ASSERT_GE(self->fd, 0);
+}
+
+FIXTURE_TEARDOWN(device)
+{
+	close(self->fd);
+}
+
+TEST(layouts_are_fixed)
+{
+	EXPECT_EQ(40, sizeof(struct perfvar_time_page));
+	EXPECT_EQ(64, sizeof(struct perfvar_info));
+	EXPECT_EQ(40, sizeof(struct perfvar_energy_snapshot));
+	EXPECT_EQ(24, sizeof(struct perfvar_energy_domain));
+	EXPECT_EQ(0xbd00, PERFVAR_IOC_GET_INFO);
+	EXPECT_EQ(0xbd01, PERFVAR_IOC_GET_ENERGY);
+}
+
+TEST_F(device, info_describes_module_and_machine)
+{
+	struct perfvar_info info;
+
+	ASSERT_EQ(0, module_get_info(self->fd, &info));
+	EXPECT_EQ(sizeof(info), info.size);
+	EXPECT_EQ(PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY, info.features);
+	EXPECT_EQ(PERFVAR_HARDWARE_CYCLE_CLOCK | PERFVAR_HARDWARE_PMU | PERFVAR_HARDWARE_RAPL |
+			  PERFVAR_HARDWARE_CPUFREQ,
+		  info.hardware);
+	EXPECT_EQ(PERFVAR_RIGHT_MEASURE | PERFVAR_RIGHT_ENERGY | PERFVAR_RIGHT_FREQUENCY,
+		  info.rights);
+	EXPECT_STREQ("tsc", info.clocksource);
+}
+
+TEST_F(device, unknown_flags_are_refused)
+{
+	for (int bit = 0; bit < 32; bit++) {
+		struct perfvar_info info = { .size = sizeof(info), .flags = 1U << bit };
+		struct perfvar_energy_snapshot snapshot = {
+			.size = sizeof(snapshot),
+			.flags = 1U << bit,
+			.domain_size = sizeof(struct perfvar_energy_domain),
+		};
+
+		EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_GET_INFO, &info));
+		EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_GET_ENERGY, &snapshot));
+	}
+}
+
+TEST_F(device, reserved_field_must_be_zero)
+{
+	struct perfvar_info info = { .size = sizeof(info), .reserved = 1 };
+
+	EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_GET_INFO, &info));
+}
+
+TEST_F(device, sizes_are_checked)
+{
+	struct {
+		struct perfvar_info info;
+		uint64_t future;
+	} larger = { .info.size = sizeof(larger) };
+
+	EXPECT_EQ(0, try_ioctl(self->fd, PERFVAR_IOC_GET_INFO, &larger));
+	EXPECT_EQ(sizeof(larger.info), larger.info.size);
+
+	larger.info.size = sizeof(larger);
+	larger.future = 1;
+	EXPECT_EQ(-E2BIG, try_ioctl(self->fd, PERFVAR_IOC_GET_INFO, &larger));
+
+	larger.info.size = UINT32_MAX;
+	EXPECT_EQ(-E2BIG, try_ioctl(self->fd, PERFVAR_IOC_GET_INFO, &larger));
+
+	larger.info.size = sizeof(larger.info) - 1;
+	EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_GET_INFO, &larger));
+}
+
+TEST_F(device, bad_commands_and_addresses_fail)
+{
+	struct perfvar_energy_snapshot snapshot = {
+		.size = sizeof(snapshot),
+		.domain_size = sizeof(struct perfvar_energy_domain),
+		.nr_domains = NR_DOMAINS,
+	};
+
+	EXPECT_EQ(-ENOTTY, try_ioctl(self->fd, _IO(PERFVAR_IOC_TYPE, 0x7f), NULL));
+	EXPECT_EQ(-EFAULT, try_ioctl(self->fd, PERFVAR_IOC_GET_INFO, NULL));
+	EXPECT_EQ(-EFAULT, try_ioctl(self->fd, PERFVAR_IOC_GET_ENERGY, &snapshot));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Energy snapshots, against the formulas in fakehw/model.h. */
+
+#include "module.h"
+
+#define CPU_DIR "/sys/devices/system/cpu"
+#define NR_CPUS 4
+
+/* Two CPUs at 3.2 GHz. */
+#define CORES_W (2 * 9.84064)
+#define PACKAGE_W (CORES_W + 10)
+#define DRAM_W (3 + 2 * 20e-9 * 2 / 256.25e-9)
+
+static int set_cpu(int cpu, const char *file, const char *value)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), CPU_DIR "/cpu%d/%s", cpu, file);
+	return write_text(path, value);
+}
+
+FIXTURE(energy)
+{
+	int fd;
+	struct module_energy before, after;
+};
+
+FIXTURE_SETUP(energy)
+{
+	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+		ASSERT_EQ(0, set_cpu(cpu, "cpufreq/scaling_governor", "performance"));
+	self->fd = module_open();
+	ASSERT_GE(self->fd, 0);
+}
+
+FIXTURE_TEARDOWN(energy)
+{
+	for (int cpu = 1; cpu < NR_CPUS; cpu++)
+		EXPECT_EQ(0, set_cpu(cpu, "online", "1"));
+}
+
+static struct perfvar_energy_domain find(const struct module_energy *energy, uint32_t kind,
+					 uint32_t package)
+{
+	array_for_each(domain, &energy->domains)
+		if (domain->kind == kind && domain->package == package)
+			return *domain;
+	return (struct perfvar_energy_domain){ 0 };
+}
+
+static double watts(const FIXTURE_DATA(energy) * self, uint32_t kind, uint32_t package)
+{
+	uint64_t uj = find(&self->after, kind, package).energy_uj -
+		      find(&self->before, kind, package).energy_uj;
+
+	return 1000.0 * uj / (self->after.time_ns - self->before.time_ns);
+}
+
+static int measure(FIXTURE_DATA(energy) * self, unsigned int seconds)
+{
+	int err = module_get_energy(self->fd, &self->before);
+
+	sleep(seconds);
+	return err ?: module_get_energy(self->fd, &self->after);
+}
+
+TEST_F(energy, every_domain_matches_the_model)
+{
+	ASSERT_EQ(0, measure(self, 3));
+	ASSERT_EQ(NR_DOMAINS, self->after.domains.count);
+	EXPECT_EQ(self->before.since_ns, self->after.since_ns);
+
+	for (int package = 0; package < NR_PACKAGES; package++) {
+		EXPECT_NEAR(PACKAGE_W, watts(self, PERFVAR_ENERGY_PACKAGE, package),
+			    0.03 * PACKAGE_W);
+		EXPECT_NEAR(CORES_W, watts(self, PERFVAR_ENERGY_CORES, package), 0.03 * CORES_W);
+		EXPECT_NEAR(DRAM_W, watts(self, PERFVAR_ENERGY_DRAM, package), 0.03 * DRAM_W);
+	}
+	EXPECT_NEAR(20 + NR_PACKAGES * (PACKAGE_W + DRAM_W), watts(self, PERFVAR_ENERGY_PSYS, 0),
+		    3);
+}
+
+TEST_F(energy, timestamp_is_on_the_raw_clock)
+{
+	uint64_t before_ns = perfvar_system_ns();
+
+	ASSERT_EQ(0, module_get_energy(self->fd, &self->after));
+	EXPECT_LE(before_ns, self->after.since_ns);
+	EXPECT_LE(self->after.since_ns, self->after.time_ns);
+	EXPECT_LE(self->after.time_ns, perfvar_system_ns());
+}
+
+TEST_F(energy, array_is_checked_and_may_have_larger_elements)
+{
+	struct {
+		struct perfvar_energy_domain domain;
+		uint64_t future;
+	} domains[NR_DOMAINS + 1];
+	struct perfvar_energy_snapshot snapshot = {
+		.size = sizeof(snapshot),
+		.domains = (uintptr_t)domains,
+		.domain_size = sizeof(domains[0]),
+		.nr_domains = NR_DOMAINS - 1,
+	};
+
+	memset(domains, 0xff, sizeof(domains));
+	EXPECT_EQ(-ENOSPC, try_ioctl(self->fd, PERFVAR_IOC_GET_ENERGY, &snapshot));
+	ASSERT_EQ(NR_DOMAINS, snapshot.nr_domains);
+	EXPECT_EQ(UINT32_MAX, domains[0].domain.kind);
+
+	ASSERT_EQ(0, try_ioctl(self->fd, PERFVAR_IOC_GET_ENERGY, &snapshot));
+	EXPECT_EQ(PERFVAR_ENERGY_PSYS, domains[NR_DOMAINS - 1].domain.kind);
+	EXPECT_EQ(0, domains[NR_DOMAINS - 1].future);
+	EXPECT_EQ(UINT32_MAX, domains[NR_DOMAINS].domain.kind);
+
+	snapshot.domain_size = sizeof(domains[0].domain) - 1;
+	EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_GET_ENERGY, &snapshot));
+}
+
+/* Each open event is a reference to the PMU's module. */
+TEST_F(energy, events_are_held_only_while_needed)
+{
+	int second = module_open();
+	struct perfvar_info info;
+
+	ASSERT_EQ(0, module_get_info(self->fd, &info));
+	EXPECT_EQ(0, references_to("perfvar_fakehw"));
+
+	ASSERT_EQ(0, module_get_energy(self->fd, &self->before));
+	ASSERT_EQ(0, module_get_energy(second, &self->after));
+	EXPECT_EQ(self->before.since_ns, self->after.since_ns);
+	EXPECT_EQ(NR_DOMAINS, references_to("perfvar_fakehw"));
+
+	close(self->fd);
+	EXPECT_EQ(NR_DOMAINS, references_to("perfvar_fakehw"));
+	close(second);
+	EXPECT_EQ(0, references_to("perfvar_fakehw"));
+}
+
+TEST_F(energy, survives_the_loss_of_the_reading_cpu)
+{
+	ASSERT_EQ(0, module_get_energy(self->fd, &self->before));
+	ASSERT_EQ(0, set_cpu(2, "online", "0"));
+	ASSERT_EQ(0, measure(self, 2));
+	EXPECT_EQ(0, find(&self->after, PERFVAR_ENERGY_PACKAGE, 1).gaps);
+	EXPECT_NEAR(PACKAGE_W, watts(self, PERFVAR_ENERGY_PACKAGE, 1), 0.05 * PACKAGE_W);
+}
+
+TEST_F(energy, an_offline_package_is_a_gap_and_comes_back)
+{
+	ASSERT_EQ(0, module_get_energy(self->fd, &self->before));
+	ASSERT_EQ(0, set_cpu(2, "online", "0") ?: set_cpu(3, "online", "0"));
+	ASSERT_EQ(0, module_get_energy(self->fd, &self->after));
+	EXPECT_EQ(0, find(&self->after, PERFVAR_ENERGY_PACKAGE, 0).gaps);
+	EXPECT_NE(0, find(&self->after, PERFVAR_ENERGY_PACKAGE, 1).gaps);
+
+	ASSERT_EQ(0, set_cpu(3, "online", "1"));
+	ASSERT_EQ(0, measure(self, 2));
+	EXPECT_EQ(find(&self->before, PERFVAR_ENERGY_PACKAGE, 1).gaps,
+		  find(&self->after, PERFVAR_ENERGY_PACKAGE, 1).gaps);
+	EXPECT_NEAR(PACKAGE_W, watts(self, PERFVAR_ENERGY_PACKAGE, 1), 0.05 * PACKAGE_W);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Every way in, as an ordinary user with each right and with none. */
+
+#include <grp.h>
+#include <sched.h>
+
+#include "module.h"
+
+#define USER 1000
+#define USERS_GROUP "1000"
+#define EXTRA_GROUP 2000
+#define OTHER_GROUP "3000"
+
+static const char *const parameters[] = { "measure_gid", "energy_gid", "frequency_gid" };
+
+static int grant(const char *parameter, const char *group)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), MODULE_PARAMETERS "/%s", parameter);
+	return write_text(path, group);
+}
+
+/* The saved id stays root, so that the test can come back. */
+static int become_user(void)
+{
+	gid_t extra = EXTRA_GROUP;
+
+	return setgroups(1, &extra) ?: setresgid(USER, USER, 0) ?: setresuid(USER, USER, 0);
+}
+
+static int become_root(void)
+{
+	return setresuid(0, 0, 0) ?: setresgid(0, 0, 0);
+}
+
+static int revoke_all(void)
+{
+	int err = become_root();
+
+	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
+		err = err ?: grant(parameters[i], "none");
+	return err;
+}
+
+FIXTURE(rights){};
+
+FIXTURE_VARIANT(rights)
+{
+	const char *parameter;
+	const char *group;
+	uint32_t rights;
+};
+
+FIXTURE_VARIANT_ADD(rights, unset){ "energy_gid", "none", 0 };
+FIXTURE_VARIANT_ADD(rights, another_group){ "energy_gid", OTHER_GROUP, 0 };
+FIXTURE_VARIANT_ADD(rights, measure){ "measure_gid", USERS_GROUP, PERFVAR_RIGHT_MEASURE };
+FIXTURE_VARIANT_ADD(rights, energy){ "energy_gid", USERS_GROUP, PERFVAR_RIGHT_ENERGY };
+FIXTURE_VARIANT_ADD(rights, frequency){ "frequency_gid", USERS_GROUP, PERFVAR_RIGHT_FREQUENCY };
+FIXTURE_VARIANT_ADD(rights, supplementary_group){ "energy_gid", "2000", PERFVAR_RIGHT_ENERGY };
+
+FIXTURE_SETUP(rights)
+{
+	ASSERT_EQ(0, grant(variant->parameter, variant->group));
+	ASSERT_EQ(0, become_user());
+}
+
+FIXTURE_TEARDOWN(rights)
+{
+	EXPECT_EQ(0, revoke_all());
+}
+
+TEST_F(rights, device)
+{
+	struct module_energy energy = { 0 };
+	struct perfvar_info info;
+	int fd = module_open();
+
+	if (!variant->rights) {
+		EXPECT_EQ(-EACCES, fd);
+		return;
+	}
+	ASSERT_EQ(0, module_get_info(fd, &info));
+	EXPECT_EQ(variant->rights, info.rights);
+	EXPECT_NE(0, info.hardware & PERFVAR_HARDWARE_RAPL);
+	EXPECT_NE(MAP_FAILED, map_time_page(fd));
+	EXPECT_EQ(variant->rights & PERFVAR_RIGHT_ENERGY ? 0 : -EACCES,
+		  module_get_energy(fd, &energy));
+}
+
+TEST_F(rights, netlink)
+{
+	int any = variant->rights ? 0 : -EACCES;
+	struct module_energy energy = { 0 };
+	struct perfvar_info info = { 0 };
+	struct perfvar_time_page page;
+	struct module_socket *socket;
+	uint64_t now_ns;
+
+	ASSERT_EQ(0, module_socket_open(&socket));
+	EXPECT_EQ(any, module_socket_get_info(socket, &info));
+	EXPECT_EQ(variant->rights, info.rights);
+	EXPECT_EQ(any, module_socket_get_time(socket, &page, &now_ns));
+	EXPECT_EQ(variant->rights & PERFVAR_RIGHT_ENERGY ? 0 : -EACCES,
+		  module_socket_get_energy(socket, &energy));
+}
+
+TEST(revoking_reaches_open_descriptors)
+{
+	struct module_energy energy = { 0 };
+	struct perfvar_info info;
+	int fd;
+
+	ASSERT_EQ(0, grant("energy_gid", USERS_GROUP) ?: become_user());
+	fd = module_open();
+	EXPECT_EQ(0, module_get_energy(fd, &energy));
+
+	/* It is the opener who counts, although the caller is now root. */
+	ASSERT_EQ(0, revoke_all());
+	EXPECT_EQ(-EACCES, module_get_energy(fd, &energy));
+	EXPECT_EQ(-EACCES, module_get_info(fd, &info));
+	EXPECT_EQ(MAP_FAILED, map_time_page(fd));
+}
+
+TEST(netlink_needs_both_opener_and_sender)
+{
+	struct module_socket *roots, *users;
+	struct perfvar_info info;
+
+	ASSERT_EQ(0, module_socket_open(&roots) ?: become_user() ?: module_socket_open(&users));
+	EXPECT_EQ(-EACCES, module_socket_get_info(roots, &info));
+	ASSERT_EQ(0, become_root());
+	EXPECT_EQ(-EACCES, module_socket_get_info(users, &info));
+	EXPECT_EQ(0, module_socket_get_info(roots, &info));
+}
+
+TEST(root_of_a_user_namespace_is_not_root)
+{
+	struct module_socket *socket;
+	struct perfvar_info info;
+
+	ASSERT_EQ(0, become_user() ?: unshare(CLONE_NEWUSER | CLONE_NEWNET));
+	EXPECT_EQ(-EACCES, module_open());
+	ASSERT_EQ(0, module_socket_open(&socket));
+	EXPECT_EQ(-EACCES, module_socket_get_info(socket, &info));
+}
+
+TEST(parameters_are_unset_and_take_only_numbers)
+{
+	char text[16];
+
+	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++) {
+		EXPECT_EQ(-EINVAL, grant(parameters[i], "wheel"));
+		ASSERT_EQ(0, file_read(text, sizeof(text), MODULE_PARAMETERS "/%s", parameters[i]));
+		EXPECT_STREQ("none", text);
+	}
+	ASSERT_EQ(0, become_user());
+	EXPECT_EQ(-EACCES, grant("energy_gid", USERS_GROUP));
+}
+
+TEST_HARNESS_MAIN

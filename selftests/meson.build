@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+if not (libcsv.found() and libnl.found())
+  subdir_done()
+endif
+
+here = declare_dependency(include_directories: include_directories('.'), dependencies: base)
+
+# The harness's macros trip these warnings.
+harness = declare_dependency(
+  compile_args: ['-isystem', get_option('kselftest'), '-Wno-sign-compare',
+                 '-Wno-missing-prototypes'],
+  dependencies: [here, sampler, analysis])
+
+test_programs = []
+
+foreach source : [
+  'kmod/device_test.c', 'kmod/energy_test.c', 'kmod/netlink_test.c',
+  'kmod/rights_test.c', 'kmod/time_page_test.c',
+  'lib/calibration_test.c', 'lib/clock_test.c', 'lib/names_test.c',
+  'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
+  'lib/statistics_test.c', 'lib/text_test.c',
+]
+  test_programs += executable(import('fs').stem(source), source,
+    dependencies: harness, build_by_default: false)
+endforeach
+
+foreach name, program : {
+  'plain': ['programs/plain.c', threads, []],
+  'instrumented': ['programs/instrumented.c', core_shared, []],
+  'instrumented_static': ['programs/instrumented.c', core, ['-static']],
+  'dump_rows': ['programs/dump_rows.c', analysis, []],
+  'hot_path': ['bench/hot_path.c', core_shared, []],
+  'cost': ['bench/cost.c', threads, []],
+}
+  test_programs += executable(name, program[0],
+    include_directories: ['.', '../lib'],
+    dependencies: program[1], link_args: program[2], build_by_default: false)
+endforeach
+
+alias_target('test-programs', test_programs)

@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Workloads with regions. */
+
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <perfvar.h>
+
+#include "scenario.h"
+
+#define LONG_CALL_US 30000
+
+static void call(const char *name, long count, long us)
+{
+	int id = perfvar_region(name);
+
+	for (long i = 0; i < count; i++) {
+		perfvar_begin(id);
+		if (us)
+			usleep(us);
+		perfvar_end(id);
+	}
+}
+
+/* COUNT US_EACH */
+static void calls(void)
+{
+	call("call", number(0), number(1));
+}
+
+/* NAME... */
+static void names(void)
+{
+	for (char **name = words; *name; name++)
+		call(*name, 1, 0);
+}
+
+/* Prints the system clock just outside and just inside one call. */
+static void bracket(void)
+{
+	int id = perfvar_region("bracket");
+	uint64_t times[4];
+
+	call("first", 1, 0);
+	times[0] = read_clock(CLOCK_MONOTONIC_RAW);
+	perfvar_begin(id);
+	times[1] = read_clock(CLOCK_MONOTONIC_RAW);
+	usleep(LONG_CALL_US);
+	times[2] = read_clock(CLOCK_MONOTONIC_RAW);
+	perfvar_end(id);
+	times[3] = read_clock(CLOCK_MONOTONIC_RAW);
+	printf("%lu %lu %lu %lu\n", times[0], times[1], times[2], times[3]);
+}
+
+static void nested(void)
+{
+	int outer = perfvar_region("outer"), deep = perfvar_region("deep");
+	int first = perfvar_region("first"), second = perfvar_region("second");
+
+	perfvar_begin(outer);
+	call("inner", 3, 2000);
+	for (int i = 0; i < PERFVAR_MAX_DEPTH - 1; i++)
+		perfvar_begin(deep);
+	for (int i = 0; i < PERFVAR_MAX_DEPTH - 1; i++)
+		perfvar_end(deep);
+
+	/* These overlap, and go through the functions that other languages call. */
+	(perfvar_begin)(first);
+	(perfvar_begin)(second);
+	(perfvar_end)(first);
+	(perfvar_end)(second);
+	perfvar_end(outer);
+}
+
+static void misuse(void)
+{
+	int outer = perfvar_region("outer"), leaked = perfvar_region("leaked");
+
+	perfvar_begin(outer);
+	perfvar_end(perfvar_region("unbegun"));
+	perfvar_begin(-1);
+	perfvar_end(-1);
+	for (int i = 0; i < PERFVAR_MAX_DEPTH + 99; i++)
+		perfvar_begin(leaked);
+	perfvar_end(outer);
+}
+
+static void *call_in_thread(void *unused)
+{
+	call("call", number(1), 0);
+	return NULL;
+}
+
+/* COUNT CALLS_EACH: four at a time. Prints how many rings that took. */
+static void threads(void)
+{
+	char line[256];
+	int rings = 0;
+	FILE *maps;
+
+	for (long i = 0; i < number(0); i += 4)
+		in_threads(4, call_in_thread);
+
+	maps = fopen("/proc/self/maps", "r");
+	require(!!maps);
+	while (fgets(line, sizeof(line), maps))
+		rings += strstr(line, "perfvar-ring") && strstr(line, " 00000000 ");
+	fclose(maps);
+	printf("%d\n", rings);
+}
+
+/* Children by fork(), by a bare system call that runs no handlers, and by exec. */
+static void forks(void)
+{
+	int across = perfvar_region("across");
+
+	call("parent", 100, 0);
+	perfvar_begin(across);
+	for (int kind = 0; kind < 3; kind++) {
+		if (kind == 1 ? syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) : fork())
+			continue;
+		call("child", 1000, 0);
+		perfvar_end(across);
+		if (kind == 2)
+			execl("/proc/self/exe", "again", "names", "executed", NULL);
+		_exit(0);
+	}
+	call("parent", 100, 0);
+	while (wait(NULL) > 0)
+		;
+	perfvar_end(across);
+}
+
+/* COUNT */
+static void killed(void)
+{
+	call("call", number(0), 0);
+	raise(SIGKILL);
+}
+
+/* COUNT: kills the recorder once it has had time for them, and carries on. */
+static void kill_recorder(void)
+{
+	call("before", number(0), 0);
+	burn_us(50000);
+	sleep(1);
+	kill(getppid(), SIGKILL);
+	call("after", 1000000, 0);
+	in_threads(1, call_in_thread);
+	puts("survived");
+}
+
+/* COUNT: makes them, and one long call, while the recorder is stopped. */
+static void stall(void)
+{
+	kill(getppid(), SIGSTOP);
+	usleep(100000);
+	call("call", number(0), 0);
+	call("call", 1, LONG_CALL_US);
+	kill(getppid(), SIGCONT);
+	usleep(500000);
+	call("later", 5, 0);
+}
+
+static long minor_faults(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_minflt;
+}
+
+/* COUNT: is killed by any system call but the two it needs; exits with its page faults. */
+static void sealed(void)
+{
+	struct sock_filter filter[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 2, 0),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getrusage, 1, 0),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	struct sock_fprog program = { ARRAY_SIZE(filter), filter };
+	long faults;
+
+	call("call", 1, 0);
+	require(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
+		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program));
+	faults = minor_faults();
+	call("call", number(0), 0);
+	_exit(minor_faults() - faults > 10);
+}
+
+static void inhospitable(void)
+{
+	clearenv();
+	require(!chdir("/"));
+	closefrom(0);
+	call("call", 10, 0);
+	/* The library must not have kept a descriptor. */
+	require(open("/", O_RDONLY) == 0);
+	closefrom(0);
+	call("call", 10, 0);
+}
+
+static void pin_to(long cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	require(!sched_setaffinity(0, sizeof(set), &set));
+}
+
+/* FROM_CPU TO_CPU */
+static void migrate(void)
+{
+	int id = perfvar_region("move");
+
+	pin_to(number(0));
+	perfvar_begin(id);
+	pin_to(number(1));
+	perfvar_end(id);
+	call("stay", 1, 0);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct scenario scenarios[] = {
+		{ "calls", calls },	{ "names", names },   { "bracket", bracket },
+		{ "nested", nested },	{ "misuse", misuse }, { "threads", threads },
+		{ "forks", forks },	{ "killed", killed }, { "kill-recorder", kill_recorder },
+		{ "stall", stall },	{ "sealed", sealed }, { "inhospitable", inhospitable },
+		{ "migrate", migrate },
+	};
+
+	return run_scenario(scenarios, ARRAY_SIZE(scenarios), argv);
+}

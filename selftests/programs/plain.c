@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Workloads that know nothing of perfvar. */
+
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "scenario.h"
+
+#define NAPS 20
+#define PAGES 500
+
+/* Burns, sleeps NAPS times and touches PAGES pages, so each counter has a floor. */
+static void *work(void *unused)
+{
+	size_t bytes = (size_t)PAGES * getpagesize();
+	char *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+			    0);
+
+	prctl(PR_SET_NAME, "worker");
+	burn_us(number(1) * 500);
+	madvise(memory, bytes, MADV_NOHUGEPAGE);
+	memset(memory, 1, bytes);
+	for (int i = 0; i < NAPS; i++)
+		usleep(1000);
+	burn_us(number(1) * 500);
+	return NULL;
+}
+
+/* THREADS MS_EACH */
+static void workers(void)
+{
+	in_threads(number(0), work);
+}
+
+static void *burn_briefly(void *unused)
+{
+	burn_us(number(1));
+	return NULL;
+}
+
+/* COUNT US_EACH */
+static void short_threads(void)
+{
+	for (long i = 0; i < number(0); i += 4)
+		in_threads(4, burn_briefly);
+}
+
+/* COUNT US_EACH */
+static void short_processes(void)
+{
+	for (long i = 0; i < number(0); i++) {
+		if (!fork()) {
+			burn_briefly(NULL);
+			_exit(0);
+		}
+		wait(NULL);
+	}
+}
+
+/* 1 US: a grandchild burns after its parent has gone, and nobody here waits for it. */
+static void orphan(void)
+{
+	int done[2];
+	char byte;
+
+	require(!pipe(done));
+	if (!fork()) {
+		if (!fork()) {
+			prctl(PR_SET_NAME, "orphan");
+			burn_briefly(NULL);
+		}
+		_exit(0);
+	}
+	close(done[1]);
+	require(!read(done[0], &byte, 1));
+	wait(NULL);
+	usleep(100000);
+}
+
+/* NAME */
+static void named(void)
+{
+	prctl(PR_SET_NAME, words[0]);
+}
+
+/* Says when it is ready, then prints each SIGINT, SIGUSR1 and SIGHUP until SIGTERM. */
+static void signals(void)
+{
+	int signal_number = 0;
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGUSR1);
+	sigaddset(&set, SIGHUP);
+	sigaddset(&set, SIGTERM);
+	sigprocmask(SIG_BLOCK, &set, NULL);
+	alarm(60);
+	dprintf(STDOUT_FILENO, "ready %d\n", getpid());
+
+	while (signal_number != SIGTERM && !sigwait(&set, &signal_number))
+		dprintf(STDOUT_FILENO, "got %s\n", sigabbrev_np(signal_number));
+}
+
+int main(int argc, char **argv)
+{
+	static const struct scenario scenarios[] = {
+		{ "workers", workers },
+		{ "short-threads", short_threads },
+		{ "short-processes", short_processes },
+		{ "orphan", orphan },
+		{ "named", named },
+		{ "signals", signals },
+	};
+
+	return run_scenario(scenarios, ARRAY_SIZE(scenarios), argv);
+}

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+tool_sources = files('cli.c', 'doctor.c', 'doctor_checks.c', 'perfvar.c', 'run.c')
+tool_needs = [sampler]
+
+if libcsv.found()
+  tool_sources += files('layout.c', 'report.c', 'report_json.c', 'report_text.c')
+  tool_needs += analysis
+endif
+
+executable('perfvar', tool_sources, dependencies: tool_needs, install: true)

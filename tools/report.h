@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef PERFVAR_TOOLS_REPORT_H
+#define PERFVAR_TOOLS_REPORT_H
+
+#include "analysis/run.h"
+
+/* Long tables show only their largest rows, unless @all. */
+void report_print_text(const struct run *run, bool all);
+
+json_t *report_to_json(const struct run *run);
+
+#endif /* PERFVAR_TOOLS_REPORT_H */

@@ -1,0 +1,328 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The report for people. */
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "cli.h"
+#include "format/notes.h"
+#include "layout.h"
+#include "report.h"
+#include "util/text.h"
+
+#define MAX_THREAD_ROWS 10
+#define MAX_REGION_ROWS 10
+#define MAX_COMMAND_LENGTH 200
+#define LABEL_WIDTH 9
+#define NOTE_INDENT 4
+
+/* An index into one of the run's lists, and how much that entry matters. */
+struct ranked {
+	size_t index;
+	uint64_t weight;
+};
+
+static int heaviest_first(const void *left, const void *right)
+{
+	const struct ranked *a = left, *b = right;
+
+	return (a->weight < b->weight) - (a->weight > b->weight) ?:
+		       (a->index > b->index) - (a->index < b->index);
+}
+
+/* Short lists keep the order of the run. Returns an array to free(). */
+static struct ranked *rank(const struct run *run, size_t count, size_t shown,
+			   uint64_t (*weigh)(const struct run *run, size_t index))
+{
+	struct ranked *order = cli_need(calloc(count, sizeof(*order)));
+
+	for (size_t i = 0; i < count; i++)
+		order[i] = (struct ranked){ i, weigh(run, i) };
+	if (shown < count)
+		qsort(order, count, sizeof(*order), heaviest_first);
+	return order;
+}
+
+static __printf(2, 3) void print_fact(const char *label, const char *format, ...)
+{
+	char text[1024], escaped[TEXT_ESCAPED_SIZE(sizeof(text))];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	printf("%-*s", LABEL_WIDTH, label);
+	layout_paragraph(text_escape(escaped, text), LABEL_WIDTH, LABEL_WIDTH);
+}
+
+static void print_command(const struct run *run)
+{
+	char line[MAX_COMMAND_LENGTH] = "";
+	const json_t *word;
+	size_t i, length = 0;
+
+	json_array_foreach(json_object_get(run->manifest, "command"), i, word) {
+		const char *text = json_string_value(word) ?: "";
+		const char *quote = !*text || strchr(text, ' ') ? "'" : "";
+
+		if (length < sizeof(line))
+			length += snprintf(line + length, sizeof(line) - length, "%s%s%s ", quote,
+					   text, quote);
+	}
+	print_fact("Command", "%s%s", line, length >= sizeof(line) ? "..." : "");
+}
+
+static void print_time(const struct run *run)
+{
+	char ending[64] = "; its end was not recorded", cost[64] = "";
+
+	if (run->signal)
+		snprintf(ending, sizeof(ending), ", ended by signal %d (%s)", run->signal,
+			 strsignal(run->signal));
+	else if (run->exit_status != RUN_UNKNOWN)
+		snprintf(ending, sizeof(ending), ", exit status %d", run->exit_status);
+	if (run->recorder_cpu_ns)
+		snprintf(cost, sizeof(cost), "; perfvar used %s of CPU",
+			 figure_time((double)run->recorder_cpu_ns).text);
+	print_fact("Time", "%s elapsed%s%s", figure_time((double)run->elapsed_ns).text, ending,
+		   cost);
+}
+
+static void print_heading(const struct run *run)
+{
+	const json_t *sources = json_object_get(run->manifest, "sources");
+
+	print_command(run);
+	print_fact("Machine", "%s, %s, Linux %s", json_get_text(run->manifest, "host", "?"),
+		   json_get_text(json_object_get(run->manifest, "cpu"), "model", "?"),
+		   json_get_text(run->manifest, "kernel", "?"));
+	if (run->writers.items->rank != RUN_UNKNOWN)
+		print_fact("Job", "%zu ranks; the time is the slowest one's", run->writers.count);
+	print_time(run);
+	print_fact("Sources", "clock: %s, counters: %s, energy: %s",
+		   json_get_text(sources, "clock", "none"),
+		   json_get_text(sources, "counters", "none"),
+		   json_get_text(sources, "energy", "none"));
+	if (run->simulated)
+		print_fact("Note", "simulated hardware: no figure here describes a real machine");
+}
+
+static const char *heading_of(const struct run_event *event)
+{
+	if (!strcmp(event->name, "context-switches"))
+		return "switches";
+	return strcmp(event->name, "page-faults") ? event->name : "faults";
+}
+
+static void count_cell(struct grid *grid, const struct run_event *event, struct count count)
+{
+	struct figure figure = (event->is_time ? figure_time : figure_count)((double)count.value);
+
+	if (!count.known)
+		grid_cell(grid, "-");
+	else if (count.coverage_ppm < PPM)
+		grid_cell(grid, "%s (%u%%)", figure.text, count.coverage_ppm / (PPM / 100));
+	else
+		grid_cell(grid, "%s", figure.text);
+}
+
+static void thread_row(struct grid *grid, const struct run *run, const struct run_thread *thread)
+{
+	int rank = run->writers.items[thread->writer].rank;
+
+	grid_cell(grid, "%s", *thread->name ? thread->name : "?");
+	if (rank != RUN_UNKNOWN)
+		grid_cell(grid, "%d", rank);
+	if (thread->tid)
+		grid_cell(grid, "%" PRIu32, thread->tid);
+	else
+		grid_cell(grid, "-");
+	for (size_t i = 0; i < run->nr_events; i++)
+		count_cell(grid, &run->events[i], thread->counts[i]);
+	grid_end_row(grid);
+}
+
+/* By CPU time if the run has it, and else by its first event. */
+static uint64_t weigh_thread(const struct run *run, size_t index)
+{
+	size_t event = run->nr_events - 1;
+
+	while (event && !run->events[event].is_time)
+		event--;
+	return run->threads.items[index].counts[event].value;
+}
+
+static void print_threads(const struct run *run, bool all)
+{
+	size_t count = run->threads.count, shown = all ? count : MIN(count, MAX_THREAD_ROWS);
+	struct ranked *order = rank(run, count, shown, weigh_thread);
+	bool has_ranks = run->writers.items->rank != RUN_UNKNOWN, is_scaled = false;
+	struct grid grid = { 0 };
+
+	grid_cell(&grid, "Thread");
+	if (has_ranks)
+		grid_cell(&grid, "rank");
+	grid_cell(&grid, "tid");
+	for (size_t i = 0; i < run->nr_events; i++)
+		grid_cell(&grid, "%s", heading_of(&run->events[i]));
+	grid_end_row(&grid);
+
+	for (size_t i = 0; i < shown; i++)
+		thread_row(&grid, run, &run->threads.items[order[i].index]);
+	free(order);
+
+	grid_cell(&grid, "total");
+	for (int i = 0; i <= has_ranks; i++)
+		grid_cell(&grid, "%s", "");
+	for (size_t i = 0; i < run->nr_events; i++) {
+		count_cell(&grid, &run->events[i], run->events[i].total);
+		is_scaled |= run->events[i].total.known && run->events[i].total.coverage_ppm < PPM;
+	}
+
+	putchar('\n');
+	grid_print(&grid);
+	if (shown < count)
+		printf("The total includes %zu smaller rows; --all lists them.\n", count - shown);
+	if (is_scaled)
+		puts("(N%): counted for that share of the time, and scaled up.");
+}
+
+static void energy_row(struct grid *grid, const char *name, const struct run_domain *domain)
+{
+	grid_cell(grid, "%s", name);
+	if (domain->known) {
+		grid_cell(grid, "%s%s", domain->has_gaps ? "at least " : "",
+			  figure_si((double)domain->uj / PPM, "J").text);
+		grid_cell(grid, "%s", figure_si(domain->watts, "W").text);
+	} else {
+		grid_cell(grid, "-");
+		grid_cell(grid, "-");
+	}
+}
+
+static void print_energy(const struct run *run)
+{
+	struct grid grid = { 0 };
+
+	grid_cell(&grid, "Domain");
+	grid_cell(&grid, run->simulated ? "simulated energy" : "energy");
+	grid_cell(&grid, "power");
+	grid_end_row(&grid);
+
+	array_for_each(domain, &run->domains)
+		if (domain->in_total)
+			energy_row(&grid, domain->name, domain);
+	energy_row(&grid, "total", &run->energy_total);
+	array_for_each(domain, &run->domains) {
+		char name[sizeof(domain->name) + sizeof(" (not added)")];
+
+		snprintf(name, sizeof(name), "%s (not added)", domain->name);
+		if (!domain->in_total)
+			energy_row(&grid, name, domain);
+	}
+	putchar('\n');
+	grid_print(&grid);
+}
+
+static void time_cell(struct grid *grid, bool known, double ns)
+{
+	grid_cell(grid, "%s", known ? figure_time(ns).text : "-");
+}
+
+static void region_row(struct grid *grid, const struct run_region *region, bool shows_rows)
+{
+	const struct distribution *shape = &region->distribution;
+	bool has_rows = region->lengths_ns.count, was_timed = has_rows || region->dropped;
+
+	grid_cell(grid, "%s", region->name);
+	grid_cell(grid, "%" PRIu64, run_region_calls(region));
+	if (shows_rows)
+		grid_cell(grid, "%zu", region->lengths_ns.count);
+	time_cell(grid, was_timed, (double)region->sum_ns);
+	time_cell(grid, has_rows, (double)shape->min);
+	time_cell(grid, has_rows, shape->median);
+	time_cell(grid, has_rows, shape->p90);
+	time_cell(grid, has_rows, shape->p99);
+	time_cell(grid, was_timed, (double)region->max_ns);
+}
+
+static uint64_t weigh_region(const struct run *run, size_t index)
+{
+	return run->regions.items[index].sum_ns;
+}
+
+static void print_regions(const struct run *run, bool all)
+{
+	static const char *const headings[] = { "sum", "min", "median", "p90", "p99", "max" };
+	size_t count = run->regions.count, shown = all ? count : MIN(count, MAX_REGION_ROWS);
+	struct ranked *order = rank(run, count, shown, weigh_region);
+	bool any_dropped = false, any_skipped = false;
+	struct grid grid = { 0 };
+
+	array_for_each(region, &run->regions) {
+		any_dropped |= region->dropped != 0;
+		any_skipped |= region->skipped != 0;
+	}
+
+	grid_cell(&grid, "Region");
+	grid_cell(&grid, "calls");
+	if (any_dropped || any_skipped)
+		grid_cell(&grid, "rows");
+	for (size_t i = 0; i < ARRAY_SIZE(headings); i++)
+		grid_cell(&grid, "%s", headings[i]);
+	grid_end_row(&grid);
+
+	for (size_t i = 0; i < shown; i++)
+		region_row(&grid, &run->regions.items[order[i].index], any_dropped || any_skipped);
+	free(order);
+
+	putchar('\n');
+	grid_print(&grid);
+	if (shown < count)
+		printf("%zu smaller regions are left out; --all lists them.\n", count - shown);
+	if (any_skipped)
+		puts("Times, sums too, cover only the calls that --every chose.");
+}
+
+/* Neighbours with the same cause share a paragraph. */
+static void print_notes(const char *title, const json_t *notes)
+{
+	char text[4096];
+	const json_t *note;
+	size_t i, length = 0;
+
+	if (json_array_size(notes))
+		printf("\n%s\n", title);
+
+	json_array_foreach(notes, i, note) {
+		const char *why = json_get_text(note, "why", "");
+		bool is_shared = !strcmp(why,
+					 json_get_text(json_array_get(notes, i + 1), "why", "\n"));
+
+		length += snprintf(text + length, sizeof(text) - length, "%s%s%s",
+				   json_get_text(note, "what", ""), is_shared ? ", " : ": ",
+				   is_shared ? "" : why);
+		length = MIN(length, sizeof(text) - 1);
+		if (!is_shared) {
+			layout_paragraph(text, printf("  "), NOTE_INDENT);
+			length = 0;
+		}
+	}
+}
+
+void report_print_text(const struct run *run, bool all)
+{
+	print_heading(run);
+	if (run->threads.count && run->nr_events)
+		print_threads(run, all);
+	if (run->domains.count)
+		print_energy(run);
+	if (run->regions.count)
+		print_regions(run, all);
+	print_notes("Not measured (see perfvar doctor)", run->missing);
+	print_notes("Sources passed over", run->passed_over);
+}

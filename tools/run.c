@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* perfvar run */
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include "cli.h"
+#include "sampler/record.h"
+
+#define DEFAULT_INTERVAL_MS 100
+#define MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
+#define MAX_EVERY 1000000000
+#define HELP_WIDTH 78
+
+/* As in the shell. */
+#define EXIT_CANNOT_EXECUTE 126
+#define EXIT_NOT_FOUND 127
+#define EXIT_SIGNAL_BASE 128
+
+enum {
+	OPTION_RING_ROWS = 256,
+	OPTION_EVERY
+};
+
+static void print_help(void)
+{
+	size_t column = HELP_WIDTH;
+
+	printf("usage: perfvar run [OPTION]... -- COMMAND [ARGUMENT]...\n\n"
+	       "Records COMMAND with its threads and child processes, and passes on its\n"
+	       "streams, signals and exit status.\n\n"
+	       "  -o, --output DIR   the run folder (default: a new one, which it names)\n"
+	       "  -i, --interval MS  time between samples (default: %d)\n"
+	       "  -e, --events LIST  what to count, between commas; may be repeated (default:\n"
+	       "                     %s)\n"
+	       "      --ring-rows N  region rows that a thread can hold, at 24 bytes each;\n"
+	       "                     rounded up to a power of two (default: %u)\n"
+	       "      --every N      time only every Nth call of each region (default: 1)\n\n"
+	       "Events may end in :u (user mode) or :k (kernel mode). rNNN is a raw code.",
+	       DEFAULT_INTERVAL_MS, EVENTS_DEFAULT, COLLECTOR_DEFAULT_ROWS);
+
+	for (size_t i = 0; events_known_name(i); i++) {
+		if (column + strlen(events_known_name(i)) >= HELP_WIDTH) {
+			fputs("\n ", stdout);
+			column = 1;
+		}
+		column += printf(" %s", events_known_name(i));
+	}
+	puts("\n\nExample: perfvar run -o first -i 10 -e cycles,instructions -- ./solver");
+}
+
+static void add_events(struct record_request *request, const char *list)
+{
+	struct error error;
+
+	if (events_parse(&request->settings.events, list, &error))
+		cli_wrong_usage("%s", error.text);
+}
+
+static uint64_t round_up_to_power_of_two(uint64_t value)
+{
+	return 2ULL << (63 - __builtin_clzll(value - 1));
+}
+
+/* Returns false after printing the help. */
+static bool parse_options(int argc, char **argv, struct record_request *request)
+{
+	static const struct option options[] = {
+		{ "output", required_argument, NULL, 'o' },
+		{ "interval", required_argument, NULL, 'i' },
+		{ "events", required_argument, NULL, 'e' },
+		{ "ring-rows", required_argument, NULL, OPTION_RING_ROWS },
+		{ "every", required_argument, NULL, OPTION_EVERY },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+	struct sampler_settings *settings = &request->settings;
+
+	for (;;) {
+		switch (cli_next_option(argc, argv, "+:o:i:e:h", options)) {
+		case 'o':
+			if (!*optarg)
+				cli_wrong_usage("-o needs the name of a folder");
+			request->folder = optarg;
+			break;
+		case 'i':
+			settings->interval_ns = cli_number("-i", 1, MAX_INTERVAL_MS) * NS_PER_MS;
+			break;
+		case 'e':
+			add_events(request, optarg);
+			request->warn_of_absent_events = true;
+			break;
+		case OPTION_RING_ROWS:
+			settings->ring_rows = round_up_to_power_of_two(
+				cli_number("--ring-rows", PERFVAR_RING_MIN_ROWS,
+					   PERFVAR_RING_MAX_ROWS));
+			break;
+		case OPTION_EVERY:
+			settings->every = cli_number("--every", 1, MAX_EVERY);
+			break;
+		case 'h':
+			print_help();
+			return false;
+		default:
+			return true;
+		}
+	}
+}
+
+static void warn(const char *message)
+{
+	cli_message("%s", message);
+}
+
+/* A shell tells death by a signal from an exit, and stops its loops only for that. */
+static int die_as_command_did(int number)
+{
+	sigset_t set;
+
+	prctl(PR_SET_DUMPABLE, 0);
+	signal(number, SIG_DFL);
+	sigemptyset(&set);
+	sigaddset(&set, number);
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+	raise(number);
+	return EXIT_SIGNAL_BASE + number;
+}
+
+int run_main(int argc, char **argv)
+{
+	struct record_request request = {
+		.settings.interval_ns = DEFAULT_INTERVAL_MS * NS_PER_MS,
+		.settings.ring_rows = COLLECTOR_DEFAULT_ROWS,
+		.settings.every = 1,
+		.warn = warn,
+	};
+	struct record_result result;
+	struct error error;
+	int err;
+
+	if (!parse_options(argc, argv, &request))
+		return EXIT_SUCCESS;
+	if (optind == argc)
+		cli_wrong_usage("no command to run; give one after --");
+	if (!request.settings.events.count)
+		add_events(&request, EVENTS_DEFAULT);
+	request.argv = argv + optind;
+
+	err = record(&request, &result, &error);
+	if (err)
+		cli_message("%s%s",
+			    result.stage == RECORD_RAN ? "the recording is incomplete: " : "",
+			    error.text);
+	if (result.stage == RECORD_NOT_SET_UP)
+		return EXIT_FAILURE;
+	if (result.stage == RECORD_NOT_EXECUTED)
+		return err == -ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
+
+	if (!request.folder && result.is_first_rank)
+		cli_message("recorded; read it with: perfvar report %s", result.folder);
+	if (WIFSIGNALED(result.wait_status))
+		return die_as_command_did(WTERMSIG(result.wait_status));
+	return WEXITSTATUS(result.wait_status) ?: err ? EXIT_FAILURE : EXIT_SUCCESS;
+}
