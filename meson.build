@@ -39,6 +39,9 @@ install_subdir('uapi/perfvar', install_dir: get_option('includedir'))
 subdir('lib')
 subdir('tools')
 subdir('suites')
+if rst2man.found()
+  subdir('Documentation')
+endif
 if import('fs').exists(get_option('kselftest') / 'kselftest_harness.h')
   subdir('selftests')
 endif

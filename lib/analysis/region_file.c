@@ -7,7 +7,6 @@
 #include "analysis/region_file.h"
 #include "util/macros.h"
 
-#define ALIGNMENT 8
 #define MAX_BLOCK (sizeof(struct block_header) + BLOCK_MAX_PAYLOAD)
 #define BUFFER_SIZE (4 * MAX_BLOCK)
 
@@ -37,38 +36,44 @@ static size_t fill(struct region_file *reader)
 	return reader->filled - reader->next;
 }
 
-/* Zero for an unknown type. */
-static size_t known_item_size(const struct block_header *block)
-{
-	static const size_t item_sizes[] = {
-		[BLOCK_NAMES] = sizeof(struct block_name),
-		[BLOCK_ROWS] = sizeof(struct block_row),
-		[BLOCK_GAPS] = sizeof(struct block_gap),
-		[BLOCK_TALLIES] = sizeof(struct block_tally),
-	};
-
-	return block->type < ARRAY_SIZE(item_sizes) ? item_sizes[block->type] : 0;
-}
-
 static bool is_plausible(const struct block_header *block)
 {
-	return block->magic == BLOCK_MAGIC && block->item_size && !(block->item_size % ALIGNMENT) &&
-	       block_payload_size(block) <= BLOCK_MAX_PAYLOAD &&
-	       block->item_size >= known_item_size(block);
+	static const size_t min_sizes[] = {
+		[BLOCK_NAME] = sizeof(struct block_name),
+		[BLOCK_GAP] = sizeof(struct block_gap),
+		[BLOCK_TALLY] = sizeof(struct block_tally),
+	};
+
+	return block->magic == BLOCK_MAGIC && !(block->size % BLOCK_ALIGNMENT) &&
+	       block->size <= BLOCK_MAX_PAYLOAD &&
+	       (block->type >= ARRAY_SIZE(min_sizes) || block->size >= min_sizes[block->type]);
 }
 
-/* With no checksum to go by, tells a block that is cut off from a damaged length. */
-static bool is_cut_off(const struct block_header *block, size_t available)
+/* If another block follows, this one is not cut off: its size is damaged. */
+static bool is_last(const struct block_header *block, size_t available)
 {
 	const uint32_t magic = BLOCK_MAGIC;
 
-	if (block->item_size != known_item_size(block))
-		return false;
-
-	for (size_t at = sizeof(*block); at + sizeof(magic) <= available; at += ALIGNMENT)
+	for (size_t at = sizeof(*block); at + sizeof(magic) <= available; at += BLOCK_ALIGNMENT)
 		if (!memcmp((const char *)block + at, &magic, sizeof(magic)))
 			return false;
 	return true;
+}
+
+static const struct block_header *salvage(struct block_header *block, size_t available)
+{
+	struct row_unpacker rows;
+	uint16_t whole = 0;
+
+	if (block->type != BLOCK_ROWS)
+		return NULL;
+
+	block->size = available - sizeof(*block);
+	rows = block_rows(block);
+	while (whole < block->nr_rows && row_unpack(&rows))
+		whole++;
+	block->nr_rows = whole;
+	return block;
 }
 
 const struct block_header *region_file_next(struct region_file *reader)
@@ -77,24 +82,23 @@ const struct block_header *region_file_next(struct region_file *reader)
 
 	while ((available = fill(reader)) >= sizeof(struct block_header)) {
 		struct block_header *block = (struct block_header *)(reader->buffer + reader->next);
-		size_t size = sizeof(*block) + block_payload_size(block);
+		size_t size = sizeof(*block) + block->size;
 
 		if (is_plausible(block) && size <= available &&
 		    block->checksum == block_checksum(block)) {
 			reader->next += size;
 			return block;
 		}
-		if (is_plausible(block) && size > available && is_cut_off(block, available)) {
-			block->count = (available - sizeof(*block)) / block->item_size;
+		if (is_plausible(block) && size > available && is_last(block, available)) {
 			reader->cut_off = true;
 			reader->next = reader->filled;
-			return block;
+			return salvage(block, available);
 		}
 
 		if (!reader->damaged_bytes)
 			reader->first_damage = reader->offset + reader->next;
-		reader->damaged_bytes += ALIGNMENT;
-		reader->next += ALIGNMENT;
+		reader->damaged_bytes += BLOCK_ALIGNMENT;
+		reader->next += BLOCK_ALIGNMENT;
 	}
 	reader->cut_off |= available != 0;
 	return NULL;

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "format/region_blocks.h"
+#include "format/region_rows.h"
 
 struct region_file {
 	FILE *file;
@@ -25,14 +26,21 @@ int region_file_open(struct region_file *reader, FILE *file);
 void region_file_close(struct region_file *reader);
 
 /*
- * Returns the next block, good until the next call, or null at the end. Of a
- * last block that was cut off it returns the whole items.
+ * Returns the next block, good until the next call, or null at the end. A last
+ * block of rows that was cut off comes with the rows that are whole.
  */
 const struct block_header *region_file_next(struct region_file *reader);
 
-static inline const void *block_item(const struct block_header *block, size_t index)
+static inline const void *block_payload(const struct block_header *block)
 {
-	return (const char *)(block + 1) + index * block->item_size;
+	return block + 1;
+}
+
+static inline struct row_unpacker block_rows(const struct block_header *block)
+{
+	const uint8_t *payload = block_payload(block);
+
+	return (struct row_unpacker){ .next = payload, .end = payload + block->size };
 }
 
 #endif /* PERFVAR_ANALYSIS_REGION_FILE_H */

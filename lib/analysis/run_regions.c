@@ -48,20 +48,24 @@ static int name_region(struct regions_reader *reader, uint32_t id, const char *n
 	return 0;
 }
 
-static int find_region(struct regions_reader *reader, uint32_t id, struct run_region **region)
+static int name_lost_region(struct regions_reader *reader, uint32_t id)
 {
-	if (id >= reader->known.count || !reader->known.items[id]) {
-		char name[2 * RUN_NAME_SIZE];
-		int err;
+	char name[2 * RUN_NAME_SIZE];
 
-		snprintf(name, sizeof(name), "(name lost: %" PRIu32 " in %s)", id,
-			 reader->file.name);
-		err = name_region(reader, id, name);
-		if (err)
-			return err;
-	}
-	*region = &reader->file.run->regions.items[reader->known.items[id] - 1];
-	return 0;
+	snprintf(name, sizeof(name), "(name lost: %" PRIu32 " in %s)", id, reader->file.name);
+	return name_region(reader, id, name);
+}
+
+static inline int find_region(struct regions_reader *reader, uint32_t id,
+			      struct run_region **region)
+{
+	int err = id < reader->known.count && reader->known.items[id] ?
+			  0 :
+			  name_lost_region(reader, id);
+
+	if (!err)
+		*region = &reader->file.run->regions.items[reader->known.items[id] - 1];
+	return err;
 }
 
 static int read_name(struct regions_reader *reader, const struct block_name *item)
@@ -71,7 +75,7 @@ static int read_name(struct regions_reader *reader, const struct block_name *ite
 	return name_region(reader, item->region, item->name);
 }
 
-static int read_row(struct regions_reader *reader, const struct block_row *row)
+static int read_row(struct regions_reader *reader, const struct region_row *row)
 {
 	uint64_t length_ns = row->end_ns - row->begin_ns, *slot;
 	struct run_region *region;
@@ -94,6 +98,20 @@ static int read_row(struct regions_reader *reader, const struct block_row *row)
 	return 0;
 }
 
+static int read_rows(struct regions_reader *reader, const struct block_header *block)
+{
+	struct row_unpacker rows = block_rows(block);
+
+	for (size_t i = 0; i < block->nr_rows; i++) {
+		int err = row_unpack(&rows) ? read_row(reader, &rows.row) : -EINVAL;
+
+		if (err)
+			return err;
+	}
+	run_file_saw_time(&reader->file, rows.row.end_ns);
+	return 0;
+}
+
 static int read_tally(struct regions_reader *reader, const struct block_tally *tally)
 {
 	struct run_region *region;
@@ -110,41 +128,21 @@ static int read_tally(struct regions_reader *reader, const struct block_tally *t
 	return 0;
 }
 
-static int read_item(struct regions_reader *reader, uint16_t type, const void *item)
+static int read_block(struct regions_reader *reader, const struct block_header *block)
 {
-	switch (type) {
+	switch (block->type) {
 	case BLOCK_ROWS:
-		return read_row(reader, item);
-	case BLOCK_NAMES:
-		return read_name(reader, item);
-	case BLOCK_TALLIES:
-		return read_tally(reader, item);
-	case BLOCK_GAPS:
+		return read_rows(reader, block);
+	case BLOCK_NAME:
+		return read_name(reader, block_payload(block));
+	case BLOCK_TALLY:
+		return read_tally(reader, block_payload(block));
+	case BLOCK_GAP:
 		reader->file.run->region_gaps++;
 		return 0;
 	default:
 		return 0;
 	}
-}
-
-static int read_block(struct regions_reader *reader, const struct block_header *block)
-{
-	int err = 0;
-
-	for (size_t i = 0; i < block->count; i++) {
-		err = read_item(reader, block->type, block_item(block, i));
-		if (err == -ENOMEM)
-			return err;
-		if (err && !reader->file.bad_rows++)
-			error_set(&reader->file.problem, err, "it holds impossible values");
-	}
-
-	if (block->type == BLOCK_ROWS && block->count && !err) {
-		const struct block_row *last = block_item(block, block->count - 1);
-
-		run_file_saw_time(&reader->file, last->end_ns);
-	}
-	return 0;
 }
 
 static int read_blocks(struct regions_reader *reader)
@@ -154,8 +152,11 @@ static int read_blocks(struct regions_reader *reader)
 	struct region_file blocks;
 	int err = region_file_open(&blocks, reader->file.stream);
 
-	while (!err && (block = region_file_next(&blocks)))
+	while (!err && (block = region_file_next(&blocks))) {
 		err = read_block(reader, block);
+		if (err == -EINVAL)
+			err = error_set(problem, 0, "a block holds impossible values");
+	}
 
 	if (ferror(reader->file.stream))
 		error_set(problem, 0, "%s", strerror(errno));
@@ -186,8 +187,8 @@ static void describe_regions(struct run *run)
 		notes_add(
 			run->missing, "rows of some calls",
 			"a full ring dropped %" PRIu64 " in %" PRIu64
-			" gaps; counts, sums and maxima still include them; fix: a larger --ring-rows, or --every",
-			dropped, run->region_gaps);
+			" gap%s; counts, sums and maxima still include them; fix: a larger --ring-rows, or --every",
+			dropped, run->region_gaps, run->region_gaps == 1 ? "" : "s");
 	if (unmatched)
 		notes_add(run->missing, "unmatched calls",
 			  "%" PRIu64 " begins or ends had no partner in their thread", unmatched);

@@ -14,38 +14,46 @@ static size_t random_below(uint64_t *state, size_t bound)
 	return *state % bound;
 }
 
-/*
- * Puts the value of rank @wanted in its place, with none larger before it.
- * Timings come in ramps and cycles that make fixed pivots quadratic, as GSL's
- * median of three would be; hence the random one.
- */
-static void select_rank(uint64_t *values, size_t count, size_t wanted)
+/* Moves the values up to @bound to the front, with no branch to mispredict. */
+static size_t partition(uint64_t *values, size_t count, uint64_t bound)
 {
-	ptrdiff_t low = 0, high = (ptrdiff_t)count - 1, rank = (ptrdiff_t)wanted;
+	size_t front = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		uint64_t value = values[i];
+
+		values[i] = values[front];
+		values[front] = value;
+		front += value <= bound;
+	}
+	return front;
+}
+
+/*
+ * Puts the value of @rank in its place, with none larger before it. Timings come
+ * in ramps and cycles that make fixed pivots quadratic, as GSL's median of three
+ * would be; hence the random one.
+ */
+static void select_rank(uint64_t *values, size_t count, size_t rank)
+{
 	uint64_t state = 0x2545f4914f6cdd1d;
 
-	while (low < high) {
-		uint64_t pivot = values[low + random_below(&state, high - low + 1)];
-		ptrdiff_t left = low, right = high;
+	while (count > 1) {
+		uint64_t pivot = values[random_below(&state, count)];
+		size_t front = partition(values, count, pivot);
 
-		while (left <= right) {
-			while (values[left] < pivot)
-				left++;
-			while (values[right] > pivot)
-				right--;
-			if (left <= right) {
-				uint64_t swapped = values[left];
-
-				values[left++] = values[right];
-				values[right--] = swapped;
-			}
+		if (rank >= front) {
+			values += front;
+			count -= front;
+			rank -= front;
+		} else if (front < count) {
+			count = front;
+		} else {
+			/* The pivot is the largest, so set it and its equals apart. */
+			count = pivot ? partition(values, count, pivot - 1) : 0;
+			if (rank >= count)
+				return;
 		}
-		if (rank <= right)
-			high = right;
-		else if (rank >= left)
-			low = left;
-		else
-			return;
 	}
 }
 

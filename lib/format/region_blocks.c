@@ -12,7 +12,7 @@
 uint32_t block_checksum(const struct block_header *header)
 {
 	const char *word = (const char *)header + offsetof(struct block_header, type);
-	const char *end = (const char *)(header + 1) + block_payload_size(header);
+	const char *end = (const char *)(header + 1) + header->size;
 	uint64_t sum = 0, weighted = 0, value;
 
 	for (; word < end; word += sizeof(value)) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * regions.bin: a series of blocks, each a header and an array of items. Readers
- * skip unknown types, and the unknown end of an item that has grown.
+ * regions.bin: a series of blocks, each a header and a payload. Readers skip
+ * unknown types, and the unknown end of a payload that has grown.
  */
 #ifndef PERFVAR_FORMAT_REGION_BLOCKS_H
 #define PERFVAR_FORMAT_REGION_BLOCKS_H
@@ -15,22 +15,24 @@
 
 #define BLOCK_MAGIC 0x4b425650 /* "PVBK" */
 #define BLOCK_MAX_PAYLOAD (96U << 10)
+#define BLOCK_ALIGNMENT 8
 #define BLOCK_MAX_REGIONS 65536
 
+/* Rows are packed as in region_rows.h. Other payloads are one structure each. */
 enum block_type {
-	BLOCK_NAMES = 1,
+	BLOCK_NAME = 1,
 	BLOCK_ROWS = 2,
-	BLOCK_GAPS = 3,
-	BLOCK_TALLIES = 4,
+	BLOCK_GAP = 3,
+	BLOCK_TALLY = 4,
 };
 
 struct block_header {
 	uint32_t magic;
 	uint32_t checksum;
 	uint16_t type;
-	/* A multiple of 8. */
-	uint16_t item_size;
-	uint32_t count;
+	uint16_t nr_rows;
+	/* Of the payload, which is padded with zeros to BLOCK_ALIGNMENT. */
+	uint32_t size;
 	uint32_t pid;
 	/* Zero for names and tallies. */
 	uint32_t tid;
@@ -41,14 +43,6 @@ struct block_name {
 	uint32_t region;
 	uint32_t reserved;
 	char name[256];
-};
-
-struct block_row {
-	uint64_t begin_ns;
-	uint64_t end_ns;
-	uint32_t region;
-	uint16_t begin_cpu;
-	uint16_t end_cpu;
 };
 
 /* The thread's rows are missing from the call that began then to its next row. */
@@ -66,11 +60,6 @@ struct block_tally {
 	uint64_t skipped;
 	uint64_t unmatched;
 };
-
-static inline size_t block_payload_size(const struct block_header *header)
-{
-	return (size_t)header->item_size * header->count;
-}
 
 /* Over what follows the checksum field, in the header and the payload behind it. */
 uint32_t block_checksum(const struct block_header *header);

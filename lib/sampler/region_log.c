@@ -6,40 +6,38 @@
 
 #include "sampler/region_log.h"
 
-struct block_header *region_log_begin(struct region_log *log, struct block_header header,
-				      size_t max_count)
+void *region_log_begin(struct region_log *log, size_t max_size)
 {
 	struct block_header *block = output_reserve(log->output,
-						    sizeof(header) + max_count * header.item_size);
+						    sizeof(*block) + max_size + BLOCK_ALIGNMENT);
+
+	return block + 1;
+}
+
+void region_log_end(struct region_log *log, struct block_header header)
+{
+	struct block_header *block = output_reserve(log->output, 0);
+	char *payload = (char *)(block + 1);
+
+	while (header.size % BLOCK_ALIGNMENT)
+		payload[header.size++] = 0;
 
 	*block = header;
 	block->magic = BLOCK_MAGIC;
-	return block;
+	block->checksum = block_checksum(block);
+	output_commit(log->output, payload + header.size);
+	log->output->rows += header.nr_rows;
 }
 
-void region_log_end(struct region_log *log, struct block_header *header)
+void region_log_write(struct region_log *log, struct block_header header, const void *payload)
 {
-	if (!header->count)
-		return;
-	if (header->type == BLOCK_ROWS)
-		log->output->rows += header->count;
-	header->checksum = block_checksum(header);
-	output_commit(log->output, (char *)(header + 1) + block_payload_size(header));
-}
-
-void region_log_item(struct region_log *log, struct block_header header, const void *item)
-{
-	struct block_header *block = region_log_begin(log, header, 1);
-
-	memcpy(block + 1, item, header.item_size);
-	block->count = 1;
-	region_log_end(log, block);
+	memcpy(region_log_begin(log, header.size), payload, header.size);
+	region_log_end(log, header);
 }
 
 int region_log_id(struct region_log *log, const char *name)
 {
-	struct block_header header = { .type = BLOCK_NAMES,
-				       .item_size = sizeof(struct block_name) };
+	struct block_header header = { .type = BLOCK_NAME, .size = sizeof(struct block_name) };
 	struct block_name item = { .region = json_object_size(log->ids) };
 	const json_t *known = json_object_get(log->ids, name);
 
@@ -52,6 +50,6 @@ int region_log_id(struct region_log *log, const char *name)
 		return -ENOMEM;
 
 	snprintf(item.name, sizeof(item.name), "%s", name);
-	region_log_item(log, header, &item);
+	region_log_write(log, header, &item);
 	return (int)item.region;
 }

@@ -18,14 +18,13 @@ struct region_log {
 /* The file's id for a name, which is written at first use. Negative past the limit. */
 int region_log_id(struct region_log *log, const char *name);
 
-/* Starts a block with room for @max_count items behind the returned header. */
-struct block_header *region_log_begin(struct region_log *log, struct block_header header,
-				      size_t max_count);
+/* Returns room for a payload of @max_size bytes. */
+void *region_log_begin(struct region_log *log, size_t max_size);
 
-/* Ends it, once its count is set. Nothing else may be written in between. */
-void region_log_end(struct region_log *log, struct block_header *header);
+/* Writes that payload as a block. Nothing else may be written in between. */
+void region_log_end(struct region_log *log, struct block_header header);
 
-/* Writes a block of one item. */
-void region_log_item(struct region_log *log, struct block_header header, const void *item);
+/* Both of the above, for a payload that is ready. */
+void region_log_write(struct region_log *log, struct block_header header, const void *payload);
 
 #endif /* PERFVAR_SAMPLER_REGION_LOG_H */

@@ -10,9 +10,10 @@
 #include <unistd.h>
 
 #include "format/notes.h"
+#include "format/region_rows.h"
 #include "sampler/ring_reader.h"
 
-#define ROWS_PER_BLOCK (BLOCK_MAX_PAYLOAD / sizeof(struct block_row))
+#define ROWS_PER_BLOCK (BLOCK_MAX_PAYLOAD / ROW_MAX_PACKED_SIZE)
 #define MARK_FLAGS (PERFVAR_ROW_THREAD | PERFVAR_ROW_GAP)
 
 static void note_overwritten(const struct ring_reader *reader)
@@ -96,19 +97,32 @@ static uint64_t to_ns(const struct ring_context *context, uint64_t time, uint32_
 	return perfvar_page_to_ns(&context->line, time);
 }
 
+static struct region_row convert(const struct ring_context *context, struct perfvar_row row,
+				 uint32_t region)
+{
+	return (struct region_row){
+		.begin_ns = to_ns(context, row.begin, row.region),
+		/* Two CPUs' counters may differ by a few cycles. */
+		.end_ns = to_ns(context, MAX(row.begin, row.end), row.region),
+		.region = region,
+		.begin_cpu = row.begin_cpu,
+		.end_cpu = row.end_cpu,
+	};
+}
+
 static struct perfvar_row row_at(const struct ring_reader *reader, uint64_t position)
 {
 	return perfvar_ring_rows(reader->ring)[position & (reader->nr_rows - 1)];
 }
 
 static struct block_header header_for(const struct ring_reader *reader, enum block_type type,
-				      size_t item_size)
+				      size_t size)
 {
 	return (struct block_header){
 		.type = type,
-		.item_size = item_size,
+		.size = size,
 		.pid = reader->pid,
-		.tid = type == BLOCK_TALLIES ? 0 : reader->tid,
+		.tid = type == BLOCK_TALLY ? 0 : reader->tid,
 	};
 }
 
@@ -119,44 +133,40 @@ static void take_mark(struct ring_reader *reader, struct perfvar_row mark)
 	if (mark.region & PERFVAR_ROW_THREAD)
 		reader->tid = (pid_t)mark.begin;
 	else
-		region_log_item(&reader->context->log, header_for(reader, BLOCK_GAPS, sizeof(gap)),
-				&gap);
+		region_log_write(&reader->context->log, header_for(reader, BLOCK_GAP, sizeof(gap)),
+				 &gap);
 	reader->tail++;
 }
 
 /* Takes one block of rows, up to @head or the next mark. */
-static void take_rows(struct ring_reader *reader, uint64_t head)
+static void take_rows(struct ring_reader *shared, uint64_t head)
 {
-	uint64_t position = reader->tail, end = MIN(head, position + ROWS_PER_BLOCK);
-	struct ring_context *context = reader->context;
-	struct block_header *block =
-		region_log_begin(&context->log,
-				 header_for(reader, BLOCK_ROWS, sizeof(struct block_row)),
-				 end - position);
-	struct block_row *first = (struct block_row *)(block + 1), *out = first;
+	/* Copies stay in registers; the originals could alias the bytes written. */
+	struct ring_context context = *shared->context;
+	struct ring_reader reader = *shared;
+	uint64_t end = MIN(head, reader.tail + ROWS_PER_BLOCK);
+	uint8_t *payload = region_log_begin(&shared->context->log,
+					    (end - reader.tail) * ROW_MAX_PACKED_SIZE);
+	struct block_header header = header_for(shared, BLOCK_ROWS, 0);
+	struct row_packer packer = { .next = payload };
 
-	for (; position < end; position++) {
-		struct perfvar_row row = row_at(reader, position);
+	for (; reader.tail < end; reader.tail++) {
+		struct perfvar_row row = row_at(&reader, reader.tail);
 		uint32_t region = row.region & ~PERFVAR_ROW_IN_NS;
 
-		if (region >= reader->regions.count) {
+		if (region >= reader.regions.count) {
 			if (region & MARK_FLAGS)
 				break;
-			note_overwritten(reader);
-		} else if (reader->regions.items[region].id >= 0) {
-			*out++ = (struct block_row){
-				.begin_ns = to_ns(context, row.begin, row.region),
-				/* Two CPUs' counters may differ by a few cycles. */
-				.end_ns = to_ns(context, MAX(row.begin, row.end), row.region),
-				.region = reader->regions.items[region].id,
-				.begin_cpu = row.begin_cpu,
-				.end_cpu = row.end_cpu,
-			};
+			note_overwritten(shared);
+		} else if (reader.regions.items[region].id >= 0) {
+			row_pack(&packer, convert(&context, row, reader.regions.items[region].id));
+			header.nr_rows++;
 		}
 	}
-	reader->tail = position;
-	block->count = out - first;
-	region_log_end(&context->log, block);
+	shared->tail = reader.tail;
+	header.size = packer.next - payload;
+	if (header.nr_rows)
+		region_log_end(&shared->context->log, header);
 }
 
 void ring_reader_drain(struct ring_reader *reader)
@@ -210,8 +220,8 @@ static void write_tally(struct ring_reader *reader, struct ring_region *region,
 		item.dropped_max_ns = MAX(item.dropped_max_ns,
 					  length_ns(reader->context, dropped->max, unit));
 	}
-	region_log_item(&reader->context->log, header_for(reader, BLOCK_TALLIES, sizeof(item)),
-			&item);
+	region_log_write(&reader->context->log, header_for(reader, BLOCK_TALLY, sizeof(item)),
+			 &item);
 	region->written = *now;
 }
 

@@ -3,7 +3,9 @@
 #ifndef PERFVAR_UTIL_ARRAY_H
 #define PERFVAR_UTIL_ARRAY_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define DECLARE_ARRAY(type, name) \
 	struct {                  \
@@ -24,6 +26,21 @@
 	     item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-void *array_grow(void *items_pointer, size_t *count, size_t *capacity, size_t n, size_t size);
+bool array_reserve(void *items_pointer, size_t *capacity, size_t wanted, size_t size);
+
+static inline void *array_grow(void *items_pointer, size_t *count, size_t *capacity, size_t n,
+			       size_t size)
+{
+	char *items;
+
+	if (*count + n > *capacity &&
+	    !array_reserve(items_pointer, capacity, 2 * *capacity + n, size))
+		return NULL;
+
+	/* Copied, since the caller's pointer has another type. */
+	memcpy(&items, items_pointer, sizeof(items));
+	*count += n;
+	return memset(items + (*count - n) * size, 0, n * size);
+}
 
 #endif /* PERFVAR_UTIL_ARRAY_H */

@@ -92,19 +92,21 @@ TEST_F(ring, totals_are_exact_and_every_gap_is_marked)
 
 	ASSERT_EQ(0, region_file_open(&file, self->file));
 	while ((block = region_file_next(&file))) {
-		const struct block_tally *tally = block_item(block, 0);
-		const struct block_gap *gap = block_item(block, 0);
+		const struct block_tally *tally = block_payload(block);
+		const struct block_gap *gap = block_payload(block);
+		struct row_unpacker rows = block_rows(block);
 
-		if (block->type == BLOCK_TALLIES)
+		if (block->type == BLOCK_TALLY)
 			add(&read, tally->dropped, tally->dropped_sum_ns, tally->dropped_max_ns);
-		if (block->type == BLOCK_GAPS) {
+		if (block->type == BLOCK_GAP) {
 			ASSERT_EQ(next_call, gap->begin_ns);
 			in_gap = true;
 			gaps++;
 		}
-		for (size_t i = 0; block->type == BLOCK_ROWS && i < block->count; i++) {
-			const struct block_row *row = block_item(block, i);
+		for (size_t i = 0; i < block->nr_rows; i++) {
+			const struct region_row *row = &rows.row;
 
+			ASSERT_TRUE(row_unpack(&rows));
 			ASSERT_EQ(gettid(), block->tid);
 			ASSERT_EQ(in_gap, row->begin_ns != next_call);
 			add(&read, 1, row->end_ns - row->begin_ns, row->end_ns - row->begin_ns);

@@ -8,16 +8,17 @@
 
 static char *names[BLOCK_MAX_REGIONS];
 
-static void print_item(const struct block_header *block, const void *item)
+static void print_block(const struct block_header *block)
 {
-	const struct block_name *name = item;
-	const struct block_row *row = item;
+	const struct block_name *name = block_payload(block);
+	struct row_unpacker rows = block_rows(block);
+	const struct region_row *row = &rows.row;
 
-	if (block->type == BLOCK_NAMES)
+	if (block->type == BLOCK_NAME)
 		names[name->region] = strdup(name->name);
-	else if (block->type == BLOCK_GAPS)
+	if (block->type == BLOCK_GAP)
 		puts("gap");
-	else if (block->type == BLOCK_ROWS)
+	for (size_t i = 0; i < block->nr_rows && row_unpack(&rows); i++)
 		printf("%s %u %u %lu %lu %u %u\n", names[row->region], block->pid, block->tid,
 		       row->begin_ns, row->end_ns, row->begin_cpu, row->end_cpu);
 }
@@ -30,8 +31,7 @@ int main(void)
 	if (region_file_open(&file, stdin))
 		return EXIT_FAILURE;
 	while ((block = region_file_next(&file)))
-		for (size_t i = 0; i < block->count; i++)
-			print_item(block, block_item(block, i));
+		print_block(block);
 	region_file_close(&file);
 	return file.cut_off || file.damaged_bytes;
 }

@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# The installed tree, as a user's build finds it.
+# shellcheck disable=SC2046,SC2154 # pkg-config's words are split; helpers sets top
+
+load ../helpers
+
+setup_file() {
+	MAKEFLAGS='' make -s -C "$top" install PREFIX="$BATS_FILE_TMPDIR/first"
+	mv "$BATS_FILE_TMPDIR/first" "$BATS_FILE_TMPDIR/moved"
+	export prefix=$BATS_FILE_TMPDIR/moved
+	export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	PATH=$prefix/bin:$PATH
+	# The first program of the manual's page on regions.
+	sed -n '/^    #include <perfvar.h>/,/^    }/s/^    //p' "$top/Documentation/regions.rst" >example.c
+}
+
+@test "the tree works after being moved" {
+	record -- perfvar-stencil -n 20 -s 10
+	holds 'region("step").count == 20'
+	ldd "$prefix/bin/perfvar-stencil" | grep "$prefix"
+	[ -s "$prefix/share/man/man1/perfvar-run.1" ]
+}
+
+@test "the manual's example builds as strict C and C++, shared and static" {
+	local strict=(-Wall -Wextra -Wconversion -Wshadow -pedantic -Werror)
+
+	cc -std=c99 "${strict[@]}" example.c -o c $(pkg-config --cflags --libs perfvar)
+	c++ -std=c++11 -O2 "${strict[@]}" -x c++ example.c -o c++ $(pkg-config --cflags --libs perfvar)
+	cc -static -O2 example.c -o static $(pkg-config --static --cflags --libs perfvar)
+	for program in c c++ static; do
+		record -- "./$program"
+		holds 'region("solve").count == 100'
+	done
+}
+
+@test "the library works when it is loaded and closed at run time" {
+	cc -shared -fPIC -Dmain=plugin example.c -o plugin.so $(pkg-config --cflags --libs perfvar)
+	cc -x c -o host - <<-'EOF'
+		#include <dlfcn.h>
+		#include <pthread.h>
+		static void *use(void *unused)
+		{
+			void *plugin = dlopen("./plugin.so", RTLD_NOW);
+			((int (*)(void))dlsym(plugin, "plugin"))();
+			dlclose(plugin);
+			return unused;
+		}
+		int main(void)
+		{
+			pthread_t thread;
+			return pthread_create(&thread, 0, use, 0) || pthread_join(thread, 0);
+		}
+	EOF
+	record -- ./host
+	holds 'region("solve").count == 100'
+}
+
+@test "the library needs only libc, and neither prints, exits nor handles signals" {
+	[ "$(objdump -p "$prefix/lib/libperfvar.so.1" | awk '/NEEDED/ && !/ld-linux/ { print $2 }')" = libc.so.6 ]
+	nm -Du "$prefix/lib/libperfvar.so.1" >imports
+	grep -w mmap64 imports
+	run ! grep -Ew 'f?printf|f?puts|write|_?exit|abort|signal|sigaction|setlocale|malloc' imports
+}
+
+@test "the kernel's headers stand alone" {
+	for header in device netlink time_page; do
+		echo "#include <perfvar/$header.h>" | cc -Werror -fsyntax-only -x c $(pkg-config --cflags perfvar) -
+	done
+}

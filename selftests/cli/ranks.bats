@@ -1,0 +1,79 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Ranks of one job share a folder.
+# shellcheck disable=SC2016 # inner shells expand
+
+load ../helpers
+
+# as_task JOB STEP RANK COMMAND...: with the variables of a two-task srun.
+as_task() {
+	SLURM_JOB_ID=$1 SLURM_STEP_ID=$2 SLURM_PROCID=$3 SLURM_STEP_NUM_TASKS=2 "${@:4}"
+}
+
+# mpirun listens on every interface, so it gets a network of its own.
+private_mpirun() {
+	unshare -rn sh -c 'ip link set lo up && exec mpirun --allow-run-as-root --oversubscribe "$@"' - "$@"
+}
+
+@test "mpirun's ranks fill one folder, and the next job is refused" {
+	private_mpirun -n 3 perfvar run -o run -- instrumented calls 100 0
+	perfvar report --json run >report.json
+	holds '.complete and .ranks == 3 and region("call").count == 300 and ([.threads[].rank] | unique == [0, 1, 2])'
+
+	run ! private_mpirun -n 4 perfvar run -o run -- true
+	says 'already holds another run'
+	perfvar report --json run | diff report.json -
+}
+
+@test "without -o the ranks agree on a folder, also for a second command" {
+	private_mpirun -n 2 sh -c 'perfvar run true; perfvar run true'
+	folders=(perfvar-job-*)
+	[ "${#folders[@]}" -eq 2 ]
+	for folder in "${folders[@]}"; do
+		perfvar report --json "$folder" >report.json
+		holds '.ranks == 2 and .complete'
+	done
+}
+
+@test "a Slurm step owns its folder" {
+	as_task 7 0 1 perfvar run -o run -- sh -c 'sleep 0.2; exit 5' || true
+	run -1 as_task 7 1 0 perfvar run -o run -- true
+	run -1 as_task 8 0 0 perfvar run -o run -- true
+	run -1 as_task 7 0 1 perfvar run -o run -- true
+	run -1 perfvar run -o run -- true
+	says 'already holds another run'
+
+	run -0 perfvar report run
+	says "holds 1 of the job's 2 ranks"
+
+	as_task 7 0 0 perfvar run -o run -- true
+	perfvar report --json run >report.json
+	holds '.complete and .ranks == 2 and .exit_status == 5 and .elapsed_ns > 2e8'
+}
+
+@test "a batch script is not a rank, and ranks do not join a plain run" {
+	SLURM_JOB_ID=7 SLURM_PROCID=0 perfvar run -o run -- true
+	[ -e run/counters.csv ]
+	run -1 as_task 7 0 0 perfvar run -o run -- true
+}
+
+@test "a job that could not start leaves its folder free" {
+	run -127 as_task 7 0 0 perfvar run -o run -- no-such-command
+	as_task 7 1 0 perfvar run -o run -- true
+}
+
+@test "a host's energy counts once, however many ranks saw it" {
+	local clean=$BATS_TEST_DIRNAME/format-1 rank=0
+
+	mkdir run
+	jq '.job = {id: "x", size: 3}' "$clean/run.json" >run/run.json
+	for host in a a b; do
+		jq ".host = \"$host\"" run/run.json >"run/rank-$rank.run.json"
+		for file in counters.csv energy.csv regions.bin; do
+			cp "$clean/$file" "run/rank-$rank.$file"
+		done
+		rank=$((rank + 1))
+	done
+	perfvar report --json run >report.json
+	holds '.energy_total_uj == 2 * 6.4e7 and .totals.counters["task-clock"] == 3 * 2e9 and region("solve").count == 21'
+}

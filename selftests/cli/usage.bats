@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Wrong usage, and failures before and while recording.
+
+load ../helpers
+
+@test "every command has help with an example" {
+	for command in '' run report doctor; do
+		# shellcheck disable=SC2086 # the empty command is no word
+		run -0 perfvar $command --help
+		says Example:
+	done
+}
+
+@test "wrong usage exits 2 and says what is wrong" {
+	while IFS='|' read -r arguments message; do
+		# shellcheck disable=SC2086 # split on purpose
+		run -2 perfvar $arguments
+		says "$message"
+	done <<-'EOF'
+		|usage:
+		reprot|did you mean 'report'
+		run|no command to run
+		run -o run --|no command to run
+		run -e|-e needs a value
+		run -x true|unknown option -x
+		run --evry 2 true|did you mean --every
+		run -i 0 true|from 1 to 86400000, not '0'
+		run -i 1.5 true|not '1.5'
+		run --ring-rows 3 true|from 16 to
+		run -e cycels true|unknown event 'cycels'; did you mean 'cycles'
+		run -e task-clock,instr true|did you mean 'instructions'
+		run -e cycles:p true|unknown modifier
+		run -e , true|list of events is empty
+		report|give one run folder
+		doctor now|unexpected argument
+	EOF
+	run -2 perfvar run -e "$(seq -s, -f 'r%g' 33)" true
+	says 'the limit is 32'
+	[ -z "$(ls -A)" ]
+}
+
+@test "a command that cannot start exits as in the shell, and leaves no folder" {
+	run -127 perfvar run -o run -- no-such-command
+	says 'no-such-command: command not found'
+
+	echo '#!/no/such/shell' >script-file
+	run -126 perfvar run -- ./script-file
+	says 'Permission denied'
+
+	chmod +x script-file
+	run -127 perfvar run -- script-file
+	says 'did you mean ./script-file'
+	run -127 perfvar run -- ./script-file
+	says 'interpreter'
+	[ "$(ls -A)" = script-file ]
+}
+
+@test "a folder that cannot be made stops the command from running" {
+	touch file
+	run -1 perfvar run -o file/run -- touch ran
+	says 'cannot create the folder file/run: Not a directory'
+	run -1 perfvar run -o /proc -- touch ran
+	says 'cannot write /proc/run.json'
+	[ ! -e ran ]
+}
+
+@test "an earlier run is never overwritten" {
+	record -- instrumented calls 3 0
+	md5sum run/* >sums
+	run -1 perfvar run -o run/ -- touch ran
+	says 'run already holds another run'
+	[ ! -e ran ]
+	md5sum -c sums
+	[ "$(find run -type f | wc -l)" -eq "$(wc -l <sums)" ]
+}
+
+@test "an existing folder may be used, but none of its files is touched" {
+	mkdir a b
+	echo mine | tee a/notes >b/counters.csv
+	perfvar run -o a -- true
+	perfvar run -o c/d/e -- true
+	run -1 perfvar run -o b -- true
+	says counters.csv
+	[ "$(cat a/notes b/*)" = $'mine\nmine' ]
+}
+
+@test "when writing fails the command runs on, and what was written can be read" {
+	run -1 bash -c 'ulimit -Sf 50; perfvar run -o run -- bash -c "ulimit -f unlimited; instrumented calls 100000 0; sleep 0.3; echo finished"'
+	says 'cannot write run/regions.bin: File too large'
+	says finished
+	perfvar report --json run >report.json
+	holds '(.complete | not) and .exit_status == 0 and (region("call").recorded | . > 5000 and . < 17100)'
+	holds 'why("part of regions.bin") | contains("of its 100000 rows")'
+}
+
+@test "a report that cannot be written fails" {
+	record -- true
+	run -1 bash -c 'perfvar report run >/dev/full'
+	says 'No space left'
+}
+
+@test "doctor covers every topic, with a fix wherever something is wrong" {
+	perfvar doctor --json >report.json
+	holds '[.checks[].name] == ["module", "Secure Boot", "clocksource", "PMU", "perf_event_paranoid", "RAPL", "cpufreq"]'
+	holds '.checks | all(.detail != "" and (.status == "ok") == (.fix == null))'
+	[ "$(perfvar doctor | grep -c '; fix: ')" -eq "$(jq '[.checks[].fix | values] | length' report.json)" ]
+}

@@ -1,0 +1,77 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Hardware counters, and what is left of them for an ordinary user.
+# shellcheck disable=SC2016 # jq expands
+
+load guest
+
+# The model runs at 3.2 GHz, takes 256.25 ns per 1000 instructions, and misses twice in them.
+counts_match_the_model() {
+	holds '.totals.counters | .instructions as $instructions | .cycles as $cycles
+		| ($cycles / .["task-clock"] | near(3.2; 0.25))
+		and ($instructions / $cycles | near(1000 / 820; 0.2))
+		and (.["llc-misses"] / $instructions | near(0.002; 0.2))'
+}
+
+software_counts_are_whole() {
+	holds '.totals.counters | .["task-clock"] > 7e8 and .["context-switches"] >= 40 and .["page-faults"] >= 1000'
+	holds 'named("worker") | length == 2 and all(.counters | .["task-clock"] > 1e8 and .["context-switches"] > 0 and .["page-faults"] > 0)'
+}
+
+@test "root gets all six default events for each thread" {
+	hardware
+	record -- plain workers 2 400
+	software_counts_are_whole
+	counts_match_the_model
+	holds '.totals.coverage == {} and (named("worker") | all(.counters | length == 6 and .cycles > 1e8))'
+	holds '[.missing[].what] == []'
+}
+
+@test "multiplexed counts are scaled and show their coverage" {
+	hardware counters=4
+	record -- plain workers 1 2000
+	counts_match_the_model
+	holds '[.totals, .threads[] | .coverage[]] | length > 0 and all(. < 1)'
+	run -0 perfvar report run
+	says 'scaled up'
+}
+
+@test "an event that never gets a counter is missing, not zero" {
+	hardware counters=0
+	record -e task-clock,cycles -- plain workers 1 50
+	holds '(.totals.counters | keys == ["task-clock"]) and (why("cycles") | contains("never got"))'
+}
+
+@test "raw codes count, and an event the PMU lacks is named" {
+	hardware
+	record -e rc0,branches -- plain workers 1 50
+	holds '.totals.counters.rc0 > 1e8 and (why("branches") | contains("no such event"))'
+}
+
+@test "at paranoid 2 a user gets user-mode counts, and switches from /proc" {
+	hardware
+	paranoid 2
+	record_as_user -i 20 -- plain workers 2 400
+	software_counts_are_whole
+	counts_match_the_model
+	holds '.sources.counters == "perf" and (why("kernel-mode counts") | contains("paranoid=1"))'
+}
+
+@test "at paranoid 3 a user gets time, switches and faults from /proc" {
+	hardware
+	record_as_user -i 20 -- plain workers 2 400
+	software_counts_are_whole
+	holds '.sources == {clock: "calibrated", counters: "proc", energy: null}'
+	holds '(.totals.counters | has("cycles") | not) and (why("cycles") | contains("perf_event_paranoid is 3"))'
+}
+
+@test "short threads, short processes and orphans are in a user's totals" {
+	for level in 2 3; do
+		paranoid "$level"
+		record_as_user -i 60000 -- sh -c \
+			'plain short-threads 20 20000; plain short-processes 10 40000; plain orphan 1 400000; instrumented_static calls 30 1000'
+		holds '.totals.counters | .["task-clock"] > 1.1e9 and .["context-switches"] >= 30'
+		holds '.totals.counters["task-clock"] as $total | [.threads[].counters["task-clock"]] | add | near($total; 0.002)'
+		holds 'region("call").count == 30'
+	done
+}

@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Energy from each source, against the model's known power.
+# shellcheck disable=SC2016 # inner shells and jq expand
+
+load guest
+
+# power_is_right SOURCE [GAIN]
+power_is_right() {
+	holds ".sources.energy == \"$1\" and (.energy_has_gaps | not)
+		and (.energy_uj | keys == [\"cores-0\", \"cores-1\", \"dram-0\", \"dram-1\", \"package-0\", \"package-1\", \"psys\"])
+		and .energy_total_uj == (.energy_uj | .[\"package-0\"] + .[\"package-1\"] + .[\"dram-0\"] + .[\"dram-1\"])
+		and (.power_w[\"package-1\"] | near(${2:-1} * $package_w; 0.05))
+		and (1000 * .energy_total_uj / .elapsed_ns | near(${2:-1} * $total_w; 0.05))"
+}
+
+@test "the module is the first choice" {
+	hardware
+	load_module
+	record -- sleep 2
+	power_is_right module
+	run -0 perfvar report run
+	says 'simulated energy'
+}
+
+@test "the module's microjoules pass the wrap of perf's 64 bits" {
+	# 2^32 J go by in 1.4 s.
+	hardware power_gain=100000000
+	load_module
+	record -i 300 -- sleep 4
+	power_is_right module 1e8
+}
+
+@test "perf is the second choice" {
+	hardware
+	record -- sleep 2
+	power_is_right perf
+	holds 'why("energy from module") | contains("not loaded")'
+}
+
+@test "powercap is right across several wraps in one interval" {
+	# A package wraps every 1.3 s, and psys every 0.5 s.
+	hardware power_pmu=0 wrap_uj=40000000
+	record -i 60000 -- sleep 4
+	power_is_right powercap
+	[ "$(wc -l <run/energy.csv)" -eq 2 ]
+}
+
+@test "powercap owns up to a wrap that it may have missed" {
+	hardware power_pmu=0 wrap_uj=40000000
+	record -- sh -c 'sleep 0.5; kill -STOP $PPID; sleep 2; kill -CONT $PPID; sleep 0.5'
+	holds '.energy_has_gaps and (why("some energy of package-0") | contains("missed a wrap"))'
+}
+
+@test "a package that goes offline leaves a gap in its own domains only" {
+	hardware
+	for source in perf module; do
+		[ "$source" = perf ] || load_module
+		record -- sh -c 'chcpu -d 2,3; sleep 0.5; chcpu -e 2,3'
+		holds ".sources.energy == \"$source\" and why(\"some energy of package-1\") != \"\" and why(\"some energy of package-0\") == \"\""
+	done
+}
+
+@test "an ordinary user gets energy only with the energy right" {
+	hardware
+	load_module measure_gid=1000
+	record_as_user -- true
+	holds '.sources.clock == "module" and .energy_uj == null and (why("energy") | contains("not granted") and contains("Permission denied"))'
+
+	echo 1000 >"$parameters/energy_gid"
+	record_as_user -- sleep 2
+	power_is_right module
+}

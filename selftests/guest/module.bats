@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Loading, and what doctor makes of the machine.
+
+load guest
+
+@test "it loads on bare hardware and says what is missing" {
+	unload
+	dmesg -C
+	load_module
+	run -0 dmesg
+	says 'no PMU'
+	says 'no RAPL'
+	says 'no cpufreq'
+
+	record -- instrumented calls 5 0
+	holds '.sources == {clock: "module", counters: "perf", energy: null} and .energy_uj == null and (.simulated | not)'
+	holds '(why("energy") | contains("no RAPL")) and (why("cycles") | contains("no PMU")) and region("call").count == 5'
+}
+
+@test "it finds a power PMU that comes later, and lets it go again" {
+	unload
+	load_module
+	for _ in 1 2; do
+		insmod "$PERFVAR_FAKEHW_KO"
+		record -- true
+		holds '.sources.energy == "module" and .simulated'
+		rmmod perfvar_fakehw
+	done
+}
+
+@test "doctor is content with a full machine" {
+	unload
+	insmod "$PERFVAR_FAKEHW_KO"
+	load_module
+	perfvar doctor --json >report.json
+	holds '.simulated and (.checks | all(.status == "ok") and (.[0].detail | contains("so does netlink")))'
+}
+
+@test "doctor's fixes work for an ordinary user" {
+	unload
+	insmod "$PERFVAR_FAKEHW_KO"
+	load_module
+	echo hpet >"$clocksource"
+	as_user perfvar doctor --json >report.json
+	holds '[.checks[] | select(.status != "ok").name] == ["module", "clocksource", "PMU", "perf_event_paranoid", "RAPL"]'
+
+	jq -r '.checks[].fix | values | gsub("sudo "; "")' report.json | sh -e
+	as_user perfvar doctor --json >report.json
+	holds '.checks | all(.status == "ok")'
+}
+
+@test "a full disk stops the recording, but not the command" {
+	mkdir small
+	mount -t tmpfs -o size=96k small small
+	run -1 perfvar run -o small/run -- sh -c 'instrumented calls 50000 0; sleep 0.5; echo finished'
+	says 'No space left on device'
+	says finished
+	perfvar report --json small/run >report.json
+	holds '(.complete | not) and .exit_status == 0 and region("call").recorded > 5000'
+
+	cat /dev/zero >small/rest || true
+	run -1 perfvar run -o small/next -- touch ran
+	says 'No space left on device'
+	[ ! -e ran ]
+	[ ! -e small/next ]
+	umount small
+}
+
+@test "an unwritable folder is refused" {
+	mkdir closed
+	run -1 as_user perfvar run -o closed -- true
+	says 'cannot write closed/run.json: Permission denied'
+}

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Shared by the bats files. Each test starts in an empty folder.
+# shellcheck disable=SC2154 # bats sets status, output and stderr
+
+bats_require_minimum_version 1.5.0
+top=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+PATH=$top/build/bin:$top/build/selftests:$PATH
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# record [OPTION]... -- COMMAND...: into the folder "run", with its report in report.json.
+record() {
+	rm -rf run
+	perfvar run -o run "$@"
+	perfvar report --json run >report.json
+}
+
+# holds EXPRESSION: it must be true of report.json.
+holds() {
+	# shellcheck disable=SC2016 # jq's variables
+	local helpers='
+		def region($name): .regions[] | select(.name == $name);
+		def named($name): [.threads[] | select(.name == $name)];
+		def why($what): [.missing[], .passed_over[] | select(.what == $what).why] | join("");
+		def near($value; $share): (. - $value | fabs) <= $value * $share;'
+
+	[ "$(jq "$helpers $1" report.json)" = true ] && return
+	echo "not true: $1"
+	jq -c . report.json
+	return 1
+}
+
+# says TEXT: the last "run" printed it.
+says() {
+	[[ "$output" = *"$1"* || "${stderr:-}" = *"$1"* ]] && return
+	echo "did not say: $1"
+	return 1
+}
+
+# wait_for PATTERN FILE
+wait_for() {
+	for _ in $(seq 600); do
+		! grep -qs "$1" "$2" || return 0
+		sleep 0.05
+	done
+	echo "'$1' never came in $2"
+	return 1
+}
