@@ -27,8 +27,14 @@ static inline int write_text(const char *path, const char *text)
 }
 
 /* The harness compares integers only. */
-#define EXPECT_NEAR(expected, seen, tolerance)                                        \
-	EXPECT_TRUE(fabs((double)(seen) - (double)(expected)) <= (double)(tolerance)) \
-	TH_LOG("expected %g, saw %g", (double)(expected), (double)(seen))
+#define EXPECT_NEAR(expected, seen, tolerance)                                     \
+	do {                                                                       \
+		double expected_value = (expected), seen_value = (seen);           \
+                                                                                   \
+		if (!(fabs(seen_value - expected_value) <= (tolerance))) {         \
+			TH_LOG("expected %g, saw %g", expected_value, seen_value); \
+			EXPECT_TRUE(false);                                        \
+		}                                                                  \
+	} while (0)
 
 #endif /* PERFVAR_SELFTESTS_COMMON_H */

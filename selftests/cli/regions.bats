@@ -22,8 +22,8 @@ rows() {
 }
 
 @test "rows are on CLOCK_MONOTONIC_RAW" {
-	record -- instrumented bracket >times
-	read -r before_begin after_begin before_end after_end <times
+	record -- instrumented bracket >clock.txt
+	read -r before_begin after_begin before_end after_end <clock.txt
 	read -r _ _ _ begin end _ < <(rows | grep bracket)
 	((begin > before_begin - 2000 && begin < after_begin + 2000))
 	((end > before_end - 2000 && end < after_end + 2000))

@@ -47,6 +47,7 @@ load ../helpers
 	[ "$(grep -c got log)" -eq 3 ]
 }
 
+# shellcheck disable=SC2094 # the typist watches the screen
 @test "Ctrl-C reaches the command once, and the run is kept" {
 	{
 		wait_for ready log

@@ -99,10 +99,3 @@ load ../helpers
 	run -1 bash -c 'perfvar report run >/dev/full'
 	says 'No space left'
 }
-
-@test "doctor covers every topic, with a fix wherever something is wrong" {
-	perfvar doctor --json >report.json
-	holds '[.checks[].name] == ["module", "Secure Boot", "clocksource", "PMU", "perf_event_paranoid", "RAPL", "cpufreq"]'
-	holds '.checks | all(.detail != "" and (.status == "ok") == (.fix == null))'
-	[ "$(perfvar doctor | grep -c '; fix: ')" -eq "$(jq '[.checks[].fix | values] | length' report.json)" ]
-}

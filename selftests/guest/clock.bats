@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
 # The run's clock under each source, and when the clocksource changes.
-# shellcheck disable=SC2016 # inner shells expand
+# shellcheck disable=SC2016,SC2154 # inner shells expand; guest.bash sets variables
 
 load guest
 
@@ -9,7 +9,7 @@ load guest
 row_is_on_the_clock() {
 	local slack=500000 before_begin after_begin before_end after_end begin end
 
-	read -r before_begin after_begin before_end after_end <times
+	read -r before_begin after_begin before_end after_end <clock.txt
 	read -r _ _ _ begin end _ < <(dump_rows <run/regions.bin | grep bracket)
 	((begin += ${1:-0}, end += ${1:-0}))
 	((begin > before_begin - slack && begin < after_begin + slack))
@@ -29,7 +29,7 @@ row_is_on_the_clock() {
 		echo "$source" >"$clocksource"
 
 		rm -rf run
-		unshare -fT --monotonic 500 perfvar run -o run -- unshare -fT --monotonic 507 instrumented bracket >times
+		unshare -fT --monotonic 500 perfvar run -o run -- unshare -fT --monotonic 507 instrumented bracket >clock.txt
 		row_is_on_the_clock 7000000000
 		[ "$(jq -r .sources.clock run/run.json)" = "$name" ]
 	done
@@ -42,7 +42,7 @@ row_is_on_the_clock() {
 		echo tsc >"$clocksource"
 
 		record -- sh -c 'instrumented calls 300 10000 & sleep 0.5; echo hpet >"$1"; wait; instrumented bracket' \
-			- "$clocksource" >times
+			- "$clocksource" >clock.txt
 		holds '(region("call") | .recorded == 300 and .min_ns > 9e6) and why("a steady clock") != ""'
 		row_is_on_the_clock
 	done

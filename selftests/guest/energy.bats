@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Energy from each source, against the model's known power.
-# shellcheck disable=SC2016 # inner shells and jq expand
+# shellcheck disable=SC2016,SC2154 # inner shells and jq expand; guest.bash sets variables
 
 load guest
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Loading, and what doctor makes of the machine.
+# shellcheck disable=SC2154 # guest.bash sets variables
 
 load guest
 

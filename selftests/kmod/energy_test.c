@@ -4,7 +4,7 @@
 #include "module.h"
 
 #define CPU_DIR "/sys/devices/system/cpu"
-#define NR_CPUS 4
+#define GUEST_CPUS 4
 
 /* Two CPUs at 3.2 GHz. */
 #define CORES_W (2 * 9.84064)
@@ -27,7 +27,7 @@ FIXTURE(energy)
 
 FIXTURE_SETUP(energy)
 {
-	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+	for (int cpu = 0; cpu < GUEST_CPUS; cpu++)
 		ASSERT_EQ(0, set_cpu(cpu, "cpufreq/scaling_governor", "performance"));
 	self->fd = module_open();
 	ASSERT_GE(self->fd, 0);
@@ -35,7 +35,7 @@ FIXTURE_SETUP(energy)
 
 FIXTURE_TEARDOWN(energy)
 {
-	for (int cpu = 1; cpu < NR_CPUS; cpu++)
+	for (int cpu = 1; cpu < GUEST_CPUS; cpu++)
 		EXPECT_EQ(0, set_cpu(cpu, "online", "1"));
 }
 
