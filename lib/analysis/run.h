@@ -40,7 +40,7 @@ struct run_event {
 };
 
 struct run_domain {
-	char name[32];
+	char name[RUN_DOMAIN_NAME_SIZE];
 	bool in_total;
 	uint64_t uj;
 	/* Over the intervals that are known; summed over hosts. */

@@ -49,13 +49,6 @@ static struct run_event *get_event(struct run *run, const char *name)
 	return &run->events[run->nr_events++];
 }
 
-static int require_column(const struct table *table, const char *name, int *column,
-			  struct error *error)
-{
-	*column = table_column(table, name);
-	return *column < 0 ? error_set(error, -EINVAL, "its header has no %.100s column", name) : 0;
-}
-
 static int find_event_columns(struct counters_reader *reader, const struct table *table,
 			      const json_t *description, struct error *error)
 {
@@ -72,7 +65,7 @@ static int find_event_columns(struct counters_reader *reader, const struct table
 	event->is_time = text_ends_with(column, "_ns");
 	snprintf(coverage, sizeof(coverage), "%s" RUN_COVERAGE_SUFFIX, event->name);
 	reader->coverages[event - run->events] = table_column(table, coverage);
-	return require_column(table, column, &reader->values[event - run->events], error);
+	return table_require(table, column, &reader->values[event - run->events], error);
 }
 
 static int read_header(void *data, const struct table *table, struct error *error)
@@ -84,7 +77,7 @@ static int read_header(void *data, const struct table *table, struct error *erro
 	size_t i;
 
 	for (i = 0; !err && i < NR_FIXED_COLUMNS; i++)
-		err = require_column(table, names[i], &reader->fixed[i], error);
+		err = table_require(table, names[i], &reader->fixed[i], error);
 
 	memset(reader->values, -1, sizeof(reader->values));
 	json_array_foreach(events, i, event)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Reads energy.csv. Ranks that share a host see the same joules, so one of them counts. */
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #include "util/text.h"
 
 #define MAX_DOMAINS 1024
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-"
 
 struct energy_column {
 	int column;
@@ -28,67 +28,61 @@ struct energy_reader {
 	DECLARE_ARRAY(struct energy_column, columns);
 };
 
-/* Fails unless @column is a plain word that ends in the unit. */
-static bool name_domain(struct run_domain *domain, const char *column)
-{
-	size_t length = strspn(column,
-			       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-");
-
-	if (!length || length >= sizeof(domain->name) ||
-	    strcasecmp(column + length, RUN_ENERGY_SUFFIX) != 0)
-		return false;
-
-	*domain = (struct run_domain){ 0 };
-	for (size_t i = 0; i < length; i++)
-		domain->name[i] = (char)tolower(column[i]);
-	domain->in_total = text_after(domain->name, RUN_DOMAIN_PACKAGE "-") ||
-			   text_after(domain->name, RUN_DOMAIN_DRAM "-");
-	return true;
-}
-
-static struct run_domain *get_domain(struct run *run, const struct run_domain *wanted)
+static struct run_domain *get_domain(struct run *run, const char *name)
 {
 	struct run_domain *added;
 
 	array_for_each(domain, &run->domains)
-		if (!strcmp(domain->name, wanted->name))
+		if (!strcmp(domain->name, name))
 			return domain;
 
 	added = array_push(&run->domains);
-	if (added)
-		*added = *wanted;
+	if (!added)
+		return NULL;
+
+	snprintf(added->name, sizeof(added->name), "%s", name);
+	added->in_total = text_after(name, RUN_DOMAIN_PACKAGE "-") ||
+			  text_after(name, RUN_DOMAIN_DRAM "-");
 	return added;
 }
 
+static int add_column(struct energy_reader *reader, const struct table *table, const char *name,
+		      struct error *error)
+{
+	char heading[RUN_DOMAIN_NAME_SIZE + sizeof(RUN_ENERGY_SUFFIX)];
+	struct run *run = reader->file.run;
+	struct energy_column *column;
+	struct run_domain *domain;
+
+	if (strlen(name) >= RUN_DOMAIN_NAME_SIZE || name[strspn(name, NAME_CHARACTERS)] ||
+	    run->domains.count == MAX_DOMAINS)
+		return error_set(error, -EINVAL,
+				 "the run has over %d domains, or one with a bad name",
+				 MAX_DOMAINS);
+
+	domain = get_domain(run, name);
+	column = domain ? array_push(&reader->columns) : NULL;
+	if (!column)
+		return error_no_memory(error);
+
+	column->domain = domain - run->domains.items;
+	snprintf(heading, sizeof(heading), "%s" RUN_ENERGY_SUFFIX, name);
+	return table_require(table, heading, &column->column, error);
+}
+
+/* The manifest lists the domains, so that a lost column cannot pass for a lower total. */
 static int read_header(void *data, const struct table *table, struct error *error)
 {
 	struct energy_reader *reader = data;
-	struct run *run = reader->file.run;
-	struct run_domain named, *domain;
-	struct energy_column *column;
+	const json_t *names = json_object_get(reader->file.writer->manifest, "domains"), *name;
+	size_t i;
+	int err;
 
-	reader->begin = table_column(table, "begin_ns");
-	reader->end = table_column(table, "end_ns");
-	if (reader->end < 0)
-		return error_set(error, -EINVAL, "its header has no end_ns column");
-
-	for (int i = 0; table_column_name(table, i); i++) {
-		if (!name_domain(&named, table_column_name(table, i)))
-			continue;
-		if (run->domains.count == MAX_DOMAINS)
-			return error_set(error, -EINVAL, "the run has more than %d domains",
-					 MAX_DOMAINS);
-		if (table_column(table, table_column_name(table, i)) != i)
-			return error_set(error, -EINVAL, "its header has %s twice", named.name);
-
-		domain = get_domain(run, &named);
-		column = domain ? array_push(&reader->columns) : NULL;
-		if (!column)
-			return error_no_memory(error);
-		column->column = i;
-		column->domain = domain - run->domains.items;
-	}
-	return 0;
+	err = table_require(table, "begin_ns", &reader->begin, error) ?:
+		      table_require(table, "end_ns", &reader->end, error);
+	json_array_foreach(names, i, name)
+		err = err ?: add_column(reader, table, json_string_value(name) ?: "", error);
+	return err;
 }
 
 static int read_row(void *data, const struct table *table, struct error *error)

@@ -100,7 +100,7 @@ static int read_rows(struct run_file *file, struct table *table,
 		}
 		if (!file->bad_rows++)
 			file->problem = error;
-		if (err != -EINVAL && err != -ENODATA)
+		if (err != -EINVAL)
 			return err;
 	}
 	return 0;

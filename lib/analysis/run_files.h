@@ -39,7 +39,7 @@ struct run_table_reader {
 	const char *key_column;
 	/* -EINVAL gives up on the file. */
 	int (*header)(void *data, const struct table *table, struct error *error);
-	/* -EINVAL and -ENODATA skip the row. */
+	/* -EINVAL skips the row. */
 	int (*row)(void *data, const struct table *table, struct error *error);
 };
 

@@ -68,10 +68,10 @@ static const char *find_bad_member(const json_t *manifest)
 		json_type type;
 		bool in_end;
 	} members[] = {
-		{ "command", JSON_ARRAY, false },      { "host", JSON_STRING, false },
-		{ "sources", JSON_OBJECT, false },     { "events", JSON_ARRAY, false },
-		{ "start_ns", JSON_INTEGER, false },   { "end_ns", JSON_INTEGER, true },
-		{ "exit_status", JSON_INTEGER, true },
+		{ "command", JSON_ARRAY, false },  { "host", JSON_STRING, false },
+		{ "sources", JSON_OBJECT, false }, { "events", JSON_ARRAY, false },
+		{ "domains", JSON_ARRAY, false },  { "start_ns", JSON_INTEGER, false },
+		{ "end_ns", JSON_INTEGER, true },  { "exit_status", JSON_INTEGER, true },
 	};
 	const json_t *end = json_object_get(manifest, "end");
 

@@ -64,17 +64,18 @@ static const char *cell(const struct table_cells *cells, int column)
 	return cells->text.items + cells->starts.items[column];
 }
 
-const char *table_column_name(const struct table *table, int column)
-{
-	return cell(&table->header, column);
-}
-
 int table_column(const struct table *table, const char *name)
 {
 	for (int column = 0; cell(&table->header, column); column++)
 		if (!strcasecmp(cell(&table->header, column), name))
 			return column;
 	return -1;
+}
+
+int table_require(const struct table *table, const char *name, int *column, struct error *error)
+{
+	*column = table_column(table, name);
+	return *column < 0 ? error_set(error, -EINVAL, "its header has no %.100s column", name) : 0;
 }
 
 static bool is_header(struct table *table, const char *key_column)
@@ -163,13 +164,40 @@ const char *table_text(const struct table *table, int column)
 	return cell(&table->row, column) ?: "";
 }
 
+/* Takes "1.250E+03" only if it has every digit, and so cannot have been rounded. */
+static bool parse_whole(const char *text, uint64_t *value)
+{
+	size_t decimals;
+	uint64_t exponent;
+
+	if (text_take_u64(&text, value))
+		return false;
+	/* pandas writes a column with empty cells so. "1.000" could be a thousand. */
+	if (!*text || !strcmp(text, ".0"))
+		return true;
+	if (*text++ != '.')
+		return false;
+
+	decimals = strspn(text, "0123456789");
+	if (strncasecmp(text + decimals, "e+", 2) != 0 ||
+	    text_to_u64(text + decimals + 2, &exponent) || exponent > decimals ||
+	    strspn(text + exponent, "0") != decimals - exponent)
+		return false;
+
+	for (size_t i = 0; i < exponent; i++)
+		if (__builtin_mul_overflow(*value, 10, value) ||
+		    __builtin_add_overflow(*value, text[i] - '0', value))
+			return false;
+	return true;
+}
+
 int table_number(const struct table *table, int column, uint64_t *value, struct error *error)
 {
 	const char *text = table_text(table, column);
 
-	if (*text && !text_to_u64(text, value) && *value <= INT64_MAX)
+	if (parse_whole(text, value) && *value <= INT64_MAX)
 		return 0;
-	return error_set(error, *text ? -EINVAL : -ENODATA,
-			 "line %lu, column %s: '%.40s' is not a whole number in plain digits",
-			 table->line_number, table_column_name(table, column) ?: "?", text);
+	return error_set(error, -EINVAL,
+			 "line %lu, column %s: '%.40s' is not a whole number with all its digits",
+			 table->line_number, cell(&table->header, column) ?: "?", text);
 }

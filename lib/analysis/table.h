@@ -44,8 +44,8 @@ void table_close(struct table *table);
 /* A column's number, or -1. */
 int table_column(const struct table *table, const char *name);
 
-/* Null past the last column. */
-const char *table_column_name(const struct table *table, int column);
+/* The same, but fails with -EINVAL if there is none. */
+int table_require(const struct table *table, const char *name, int *column, struct error *error);
 
 /* Returns 1 for a row and 0 at the end. After -EINVAL, the next row can be read. */
 int table_next(struct table *table, struct error *error);
@@ -53,7 +53,7 @@ int table_next(struct table *table, struct error *error);
 /* Empty for column -1. */
 const char *table_text(const struct table *table, int column);
 
-/* Fails with -ENODATA for an empty cell, and -EINVAL for anything but digits. */
+/* Fails with -EINVAL unless the cell is a whole number that is given in full. */
 int table_number(const struct table *table, int column, uint64_t *value, struct error *error);
 
 #endif /* PERFVAR_ANALYSIS_TABLE_H */

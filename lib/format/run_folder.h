@@ -17,6 +17,7 @@
 
 #define RUN_MAX_EVENTS 32
 #define RUN_EVENT_NAME_SIZE 48
+#define RUN_DOMAIN_NAME_SIZE 32
 
 /* The scope column of counters.csv. */
 #define RUN_SCOPE_JOB "job"

@@ -5,13 +5,12 @@
 #include <unistd.h>
 
 #include "format/notes.h"
-#include "format/run_folder.h"
 #include "sampler/energy.h"
 #include "sampler/machine.h"
 
 /* The smallest RAPL register holds 65 kJ, which lasts 10 s up to 6 kW. */
 #define DEFAULT_POLL_NS (10 * NS_PER_S)
-#define NAME_SIZE 32
+#define SUBJECT_SIZE 64
 
 static const char *const kind_names[] = {
 	[PERFVAR_ENERGY_PACKAGE] = RUN_DOMAIN_PACKAGE,
@@ -20,14 +19,6 @@ static const char *const kind_names[] = {
 	[PERFVAR_ENERGY_DRAM] = RUN_DOMAIN_DRAM,
 	[PERFVAR_ENERGY_PSYS] = "psys",
 };
-
-static const char *name_of(const struct energy_domain *domain, char name[NAME_SIZE])
-{
-	if (domain->kind == PERFVAR_ENERGY_PSYS)
-		return kind_names[domain->kind];
-	snprintf(name, NAME_SIZE, "%s-%u", kind_names[domain->kind], domain->package);
-	return name;
-}
 
 bool energy_has_channel(const struct energy_meter *meter, enum perfvar_energy_kind kind,
 			uint32_t package, uint32_t die)
@@ -54,8 +45,14 @@ static struct energy_domain *get_domain(struct energy_meter *meter, enum perfvar
 			return domain;
 
 	added = array_push(&meter->domains);
-	if (added)
-		*added = (struct energy_domain){ .kind = kind, .package = package };
+	if (!added)
+		return NULL;
+
+	*added = (struct energy_domain){ .kind = kind, .package = package };
+	if (kind == PERFVAR_ENERGY_PSYS)
+		snprintf(added->name, sizeof(added->name), "%s", kind_names[kind]);
+	else
+		snprintf(added->name, sizeof(added->name), "%s-%u", kind_names[kind], package);
 	return added;
 }
 
@@ -141,7 +138,7 @@ void energy_open(struct energy_meter *meter, json_t *passed_over)
 	}
 
 	for (size_t i = 0; i < chosen; i++) {
-		char what[NAME_SIZE];
+		char what[SUBJECT_SIZE];
 
 		snprintf(what, sizeof(what), "energy from %s", sources[i]->name);
 		notes_add(passed_over, what, "%s", why[i].text);
@@ -166,12 +163,10 @@ static void begin_row(struct energy_meter *meter, uint64_t now_ns)
 
 void energy_start(struct energy_meter *meter, struct output *output, uint64_t now_ns)
 {
-	char name[NAME_SIZE];
-
 	output_text(output, "begin_ns,end_ns");
 	array_for_each(domain, &meter->domains) {
 		output_text(output, ",");
-		output_text(output, name_of(domain, name));
+		output_text(output, domain->name);
 		output_text(output, RUN_ENERGY_SUFFIX);
 	}
 	output_text(output, "\n");
@@ -189,7 +184,7 @@ uint64_t energy_poll(struct energy_meter *meter, uint64_t now_ns)
 
 void energy_sample(struct energy_meter *meter, struct output *output, uint64_t now_ns)
 {
-	char name[NAME_SIZE], what[2 * NAME_SIZE];
+	char what[SUBJECT_SIZE];
 
 	read_channels(meter, now_ns);
 	output_number(output, meter->row_ns);
@@ -201,7 +196,7 @@ void energy_sample(struct energy_meter *meter, struct output *output, uint64_t n
 			continue;
 		}
 		output_text(output, ",");
-		snprintf(what, sizeof(what), "some energy of %s", name_of(domain, name));
+		snprintf(what, sizeof(what), "some energy of %s", domain->name);
 		notes_add(meter->missing, what, "%s", domain->gap);
 	}
 	output_text(output, "\n");

@@ -47,6 +47,15 @@ static json_t *describe_events(const struct event_list *events)
 	return list;
 }
 
+static json_t *describe_domains(const struct energy_meter *meter)
+{
+	json_t *names = json_array();
+
+	array_for_each(domain, &meter->domains)
+		json_array_append_new(names, json_string(domain->name));
+	return names;
+}
+
 static void set(json_t *manifest, const char *key, json_t *value)
 {
 	json_object_set_new(manifest, key, value);
@@ -84,6 +93,7 @@ static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 	    json_pack("{s:s, s:s?, s:s?}", "clock", sampler->clock, "counters",
 		      counters_source(&sampler->counters), "energy", energy ? energy->name : NULL));
 	set(manifest, "events", describe_events(&sampler->counters.events));
+	set(manifest, "domains", describe_domains(&sampler->energy));
 	json_object_set(manifest, "passed_over", sampler->passed_over);
 	json_object_set(manifest, "missing", sampler->missing);
 }

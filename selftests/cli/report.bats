@@ -82,7 +82,8 @@ edit() {
 
 @test "files saved again by an editor or a spreadsheet give the same report" {
 	for script in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/,/;/g; s/a;b/a,b/' 's/,/\t/g; s/a\tb/a,b/' \
-		'1s/^/My run\n\n/' 's/$/\n,,\n/' '1s/.*/\U&/' 's/$/,,/'; do
+		'1s/^/My run\n\n/' 's/$/\n,,\n/' '1s/.*/\U&/' 's/$/,,/' \
+		's/00,/00.0,/g' 's/^6000000000/6.000000000E+09/'; do
 		edit counters.csv sed "$script"
 		edit energy.csv sed "$script"
 		perfvar report --json run | diff clean.json -
@@ -96,6 +97,13 @@ edit() {
 	report
 	says "run/energy.csv is damaged: line 2, column package-0_uj: '3.0E+07' is not a whole number"
 	holds '(.complete | not) and .energy_uj["package-0"] == 3e7 and .energy_has_gaps'
+}
+
+@test "a lost column is named, and does not pass for a lower total" {
+	edit energy.csv cut -d, -f1,2,4-
+	report
+	says 'its header has no package-0_uj column'
+	holds '.energy_total_uj == null'
 }
 
 @test "a file that is cut off is named, wherever the cut is" {
