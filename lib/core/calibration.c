@@ -35,7 +35,7 @@ static bool is_in_line(const struct perfvar_calibration *calibration,
 }
 
 enum perfvar_fit perfvar_calibration_add(struct perfvar_calibration *calibration,
-					 struct perfvar_clock_sample sample, uint64_t floor_ns,
+					 struct perfvar_clock_sample sample,
 					 struct perfvar_time_page *line)
 {
 	bool is_first = !calibration->origin.cycles;
@@ -52,7 +52,6 @@ enum perfvar_fit perfvar_calibration_add(struct perfvar_calibration *calibration
 	line->flags = PERFVAR_TIME_VALID;
 	line->mult = slope(calibration->origin, sample);
 	line->offset_fraction = 0;
-	line->offset_ns = (sample.ns > floor_ns ? sample.ns : floor_ns) -
-			  scale(sample.cycles, line->mult);
+	line->offset_ns = sample.ns - scale(sample.cycles, line->mult);
 	return PERFVAR_FIT_GOOD;
 }

@@ -32,12 +32,9 @@ enum perfvar_fit {
 	PERFVAR_FIT_BROKEN,
 };
 
-/*
- * Adds @sample, and gives the line through it and the origin. The line starts
- * no lower than @floor_ns, the last time that the previous one could give.
- */
+/* Adds @sample, and gives the line through it and the origin. */
 enum perfvar_fit perfvar_calibration_add(struct perfvar_calibration *calibration,
-					 struct perfvar_clock_sample sample, uint64_t floor_ns,
+					 struct perfvar_clock_sample sample,
 					 struct perfvar_time_page *line);
 
 #endif /* PERFVAR_CORE_CALIBRATION_H */

@@ -109,23 +109,35 @@ static void publish_own_line(const struct perfvar_time_page *line)
 	PERFVAR_RELEASE(own_page.sequence, sequence + 1);
 }
 
-static void check_calibration(void)
+/*
+ * Time must not go back, and the old line may be a few nanoseconds ahead. Raising
+ * the new one to meet it would let such errors add up.
+ */
+static void wait_to_overtake(const struct perfvar_time_page *line, uint64_t now)
 {
 	uint64_t expiry = perfvar_clock.checked_at + perfvar_clock.checked_for;
+	uint64_t last_ns = perfvar_page_to_ns(&own_page, now < expiry ? now : expiry);
+
+	while ((own_page.flags & PERFVAR_TIME_VALID) &&
+	       perfvar_page_to_ns(line, ordered_cycles()) < last_ns)
+		;
+}
+
+static void check_calibration(void)
+{
 	struct perfvar_time_page line = { 0 };
 	struct perfvar_clock_sample sample;
-	uint64_t floor_ns = 0;
+
 	enum perfvar_fit fit;
 
 	if (perfvar_system_ns() - calibration.origin.ns < PERFVAR_MIN_BASELINE_NS)
 		return;
 
 	sample = take_sample();
-	if (own_page.flags & PERFVAR_TIME_VALID)
-		floor_ns = perfvar_page_to_ns(&own_page,
-					      sample.cycles < expiry ? sample.cycles : expiry);
+	fit = perfvar_calibration_add(&calibration, sample, &line);
+	if (fit == PERFVAR_FIT_GOOD)
+		wait_to_overtake(&line, sample.cycles);
 
-	fit = perfvar_calibration_add(&calibration, sample, floor_ns, &line);
 	if ((fit == PERFVAR_FIT_BROKEN ||
 	     sample.width > SLOWDOWN_FACTOR * calibration.origin.width) &&
 	    !perfvar_kernel_trusts_cycles()) {

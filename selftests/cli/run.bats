@@ -51,11 +51,15 @@ load ../helpers
 @test "Ctrl-C reaches the command once, and the run is kept" {
 	{
 		wait_for ready log
+		read -r _ command recorder < <(tr -d '\r' <log)
+		# Stopped, so that a second SIGINT could not merge with the first.
+		kill -STOP "$recorder"
 		printf '\003'
 		wait_for INT log
+		kill -CONT "$recorder"
 		sleep 0.3
-		kill -TERM "$(awk '/ready/ { print $2 + 0 }' log)"
-	} | SHELL=/bin/sh script -qefc 'exec perfvar run -o run -- plain signals' /dev/null >log
+		kill -TERM "$command"
+	} | SHELL=/bin/sh script -qfc 'trap : INT; perfvar run -o run -- plain signals; true' /dev/null >log
 	[ "$(grep -c 'got INT' log)" -eq 1 ]
 	perfvar report --json run >report.json
 	holds '.exit_status == 0 and .complete'

@@ -24,32 +24,28 @@ static struct perfvar_clock_sample sample_at(struct fake_clock *clock, uint64_t 
 	return (struct perfvar_clock_sample){ cycles, true_ns(clock, read_at), WIDTH };
 }
 
-TEST(stays_within_a_few_sample_widths_and_never_goes_back)
+TEST(stays_within_a_few_sample_widths)
 {
 	for (uint64_t seed = 1; seed <= 200; seed++) {
 		struct fake_clock clock = { 0.2 + seed * 0.004, seed << 32, seed };
 		struct perfvar_calibration calibration = { 0 };
-		uint64_t cycles = 1ULL << 40, floor_ns = 0;
+		uint64_t cycles = 1ULL << 40;
 		struct perfvar_time_page line = { 0 };
 
 		ASSERT_EQ(PERFVAR_FIT_TOO_SOON,
-			  perfvar_calibration_add(&calibration, sample_at(&clock, cycles), 0,
-						  &line));
+			  perfvar_calibration_add(&calibration, sample_at(&clock, cycles), &line));
 		cycles += 1000000;
 
-		for (int round = 0; round < 24; round++) {
+		for (int round = 0; round < 200; round++) {
 			ASSERT_EQ(PERFVAR_FIT_GOOD,
 				  perfvar_calibration_add(&calibration, sample_at(&clock, cycles),
-							  floor_ns, &line));
-			ASSERT_GE(perfvar_page_to_ns(&line, cycles), floor_ns);
+							  &line));
 
 			/* The line expires after one more baseline, or about a second. */
 			cycles += fmin(cycles - calibration.origin.cycles,
 				       1e9 / clock.ns_per_cycle);
-			floor_ns = perfvar_page_to_ns(&line, cycles);
-			EXPECT_NEAR(true_ns(&clock, cycles), floor_ns,
+			EXPECT_NEAR(true_ns(&clock, cycles), perfvar_page_to_ns(&line, cycles),
 				    3 * WIDTH * clock.ns_per_cycle);
-			cycles += 2 * WIDTH;
 		}
 	}
 }
@@ -63,15 +59,13 @@ TEST(starts_again_after_a_jump_either_way)
 		struct perfvar_calibration calibration = { 0 };
 		struct perfvar_time_page line = { 0 };
 
-		perfvar_calibration_add(&calibration, sample_at(&clock, 1000000), 0, &line);
-		perfvar_calibration_add(&calibration, sample_at(&clock, 2000000), 0, &line);
+		perfvar_calibration_add(&calibration, sample_at(&clock, 1000000), &line);
+		perfvar_calibration_add(&calibration, sample_at(&clock, 2000000), &line);
 		clock.offset_ns += jumps_ns[i];
 		EXPECT_EQ(PERFVAR_FIT_BROKEN,
-			  perfvar_calibration_add(&calibration, sample_at(&clock, 3000000), 0,
-						  &line));
+			  perfvar_calibration_add(&calibration, sample_at(&clock, 3000000), &line));
 		EXPECT_EQ(PERFVAR_FIT_GOOD,
-			  perfvar_calibration_add(&calibration, sample_at(&clock, 4000000), 0,
-						  &line));
+			  perfvar_calibration_add(&calibration, sample_at(&clock, 4000000), &line));
 		EXPECT_NEAR(true_ns(&clock, 4500000), perfvar_page_to_ns(&line, 4500000), WIDTH);
 	}
 }

@@ -99,7 +99,7 @@ static void signals(void)
 	sigaddset(&set, SIGTERM);
 	sigprocmask(SIG_BLOCK, &set, NULL);
 	alarm(60);
-	dprintf(STDOUT_FILENO, "ready %d\n", getpid());
+	dprintf(STDOUT_FILENO, "ready %d %d\n", getpid(), getppid());
 
 	while (signal_number != SIGTERM && !sigwait(&set, &signal_number))
 		dprintf(STDOUT_FILENO, "got %s\n", sigabbrev_np(signal_number));
