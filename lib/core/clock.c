@@ -127,7 +127,6 @@ static void check_calibration(void)
 {
 	struct perfvar_time_page line = { 0 };
 	struct perfvar_clock_sample sample;
-
 	enum perfvar_fit fit;
 
 	if (perfvar_system_ns() - calibration.origin.ns < PERFVAR_MIN_BASELINE_NS)
@@ -161,7 +160,6 @@ static void check_namespace_offset(void)
 	uint64_t offset_ns = perfvar_clock.offset_ns;
 	struct perfvar_time_page line, line_after;
 	struct perfvar_clock_sample sample;
-
 	if (!copy_page(&line) || !(line.flags & PERFVAR_TIME_VALID))
 		return;
 	sample = take_sample();
