@@ -67,6 +67,9 @@ install: programs
 
 modules_install: module
 	$(MAKE) -C "$(KDIR)" M="$(CURDIR)/build/kmod/host" modules_install
+	@# Kbuild skips this where the headers come without System.map.
+	@[ -n "$(INSTALL_MOD_PATH)" ] || \
+		depmod -a "$$(modinfo -F vermagic build/kmod/host/perfvar.ko | cut -d' ' -f1)"
 
 clean:
 	rm -rf build
