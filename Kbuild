@@ -3,7 +3,7 @@
 obj-m := perfvar.o
 perfvar-y := $(addprefix kmod/, \
 	main.o rights.o info.o time_page.o cpu_event.o power_pmu.o energy.o \
-	device.o netlink.o netlink_hold.o)
+	device.o netlink.o netlink_message.o netlink_client.o netlink_events.o)
 
 ccflags-y := -I$(src)/uapi -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
 

@@ -14,8 +14,8 @@ ninja = flock build/lock ninja --quiet -C build $(1) | sed '/no work to do/d'
 # Goals such as "setup check" depend on their order. Ninja and Kbuild still use
 # every core.
 .NOTPARALLEL:
-.PHONY: all setup programs test-programs module demo check lint bench install \
-	modules_install clean
+.PHONY: all setup programs test-programs module demo check check-debug lint bench \
+	install modules_install clean
 
 all: programs
 	@if [ -d "$(KDIR)" ]; then $(MAKE) --no-print-directory module; else \
@@ -53,6 +53,9 @@ demo: programs
 
 check: test-programs
 	@selftests/run
+
+check-debug: test-programs
+	@selftests/run debug
 
 lint:
 	@selftests/lint

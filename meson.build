@@ -48,6 +48,6 @@ endif
 
 summary({
   'perfvar report (libcsv)': libcsv.found(),
-  'netlink queries (libnl-genl-3)': libnl.found(),
+  'perfvar watch (libnl-genl-3)': libnl.found(),
   'manual pages (rst2man)': rst2man.found(),
 }, section: 'Optional parts', bool_yn: true)

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-foreach page : ['perfvar', 'perfvar-doctor', 'perfvar-report', 'perfvar-run']
+foreach page : ['perfvar', 'perfvar-doctor', 'perfvar-report', 'perfvar-run', 'perfvar-watch']
   custom_target(page + '.1',
     input: 'man' / page + '.rst',
     output: page + '.1',

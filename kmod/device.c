@@ -28,6 +28,11 @@ struct argument_head {
 	u32 flags;
 };
 
+static u32 rights_of(const struct file *file)
+{
+	return perfvar_rights_of(perfvar_opener_of(file));
+}
+
 /* On success the argument's size field is the number of bytes to copy back. */
 static int copy_argument_in(void *argument, u32 size, u32 min_size, const void __user *user)
 {
@@ -112,7 +117,7 @@ static int get_energy(struct perfvar_client *client, void __user *user)
 
 static long device_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
-	u32 rights = perfvar_rights_of_opener(file);
+	u32 rights = rights_of(file);
 	void __user *user = (void __user *)argument;
 
 	switch (command) {
@@ -131,7 +136,7 @@ static long device_ioctl(struct file *file, unsigned int command, unsigned long 
 
 static int device_mmap(struct file *file, struct vm_area_struct *vma)
 {
-	if (!perfvar_rights_of_opener(file))
+	if (!rights_of(file))
 		return -EACCES;
 	if (vma->vm_pgoff != PERFVAR_MMAP_TIME_PAGE >> PAGE_SHIFT)
 		return -EINVAL;
@@ -142,7 +147,7 @@ static int device_open(struct inode *inode, struct file *file)
 {
 	struct perfvar_client *client;
 
-	if (!perfvar_rights_of_opener(file))
+	if (!rights_of(file))
 		return -EACCES;
 
 	client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
@@ -150,8 +155,6 @@ static int device_open(struct inode *inode, struct file *file)
 		return -ENOMEM;
 
 	file->private_data = client;
-	/* A mapping pins its file, so this covers the file's mappings too. */
-	perfvar_time_page_get();
 	return nonseekable_open(inode, file);
 }
 
@@ -160,7 +163,6 @@ static int device_release(struct inode *inode, struct file *file)
 	struct perfvar_client *client = file->private_data;
 
 	perfvar_energy_drop(&client->energy);
-	perfvar_time_page_put();
 	kfree(client);
 	return 0;
 }

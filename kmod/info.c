@@ -48,7 +48,8 @@ void perfvar_info_fill(struct perfvar_info *info)
 	perfvar_time_page_read(&time);
 	memcpy(info->clocksource, time.clocksource, sizeof(info->clocksource));
 
-	info->features = PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY;
+	info->features = PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY |
+			 PERFVAR_FEATURE_NOTIFICATIONS;
 	info->hardware = 0;
 	if (time.page.flags & PERFVAR_TIME_VALID)
 		info->hardware |= PERFVAR_HARDWARE_CYCLE_CLOCK;

@@ -1,211 +1,190 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The generic netlink family. The ABI is specified in <perfvar/netlink.h>. */
+/* The generic netlink family's requests. The ABI is specified in <perfvar/netlink.h>. */
 
 #include <linux/ktime.h>
 #include <linux/module.h>
-#include <linux/slab.h>
-#include <net/genetlink.h>
 #include <net/sock.h>
 
-#include <perfvar/netlink.h>
-
-#include "energy.h"
 #include "info.h"
 #include "netlink.h"
-#include "netlink_hold.h"
-#include "rights.h"
+#include "netlink_client.h"
+#include "netlink_events.h"
+#include "netlink_message.h"
 #include "time_page.h"
 
 #define ANY_RIGHT U32_MAX
 
-static struct genl_family family;
-
-/*
- * The sender alone is not enough: a user could hand a socket to a privileged
- * program as its standard output.
- */
-static u32 sender_rights(const struct sk_buff *request)
+static int authorise(const struct sk_buff *skb, struct genl_info *request, u32 one_of,
+		     struct perfvar_requester *requester)
 {
-	const struct socket *socket = NETLINK_CB(request).sk->sk_socket;
+	const struct socket *socket = NETLINK_CB(skb).sk->sk_socket;
 
-	if (!socket || !socket->file)
-		return 0;
-	return perfvar_rights_of_opener(socket->file) & perfvar_rights_of_current();
-}
-
-static int check_rights(const struct sk_buff *request, struct genl_info *info, u32 one_of)
-{
-	if (sender_rights(request) & one_of)
-		return 0;
-
-	GENL_SET_ERR_MSG(info, "right not granted in /sys/module/perfvar/parameters");
+	if (socket && socket->file) {
+		requester->opener = perfvar_opener_of(socket->file);
+		requester->sender = perfvar_current_subject();
+		if (perfvar_requester_rights(requester) & one_of)
+			return 0;
+	}
+	GENL_SET_ERR_MSG(request, "right not granted in /sys/module/perfvar/parameters");
 	return -EACCES;
 }
 
-static int send_reply(struct genl_info *info, size_t size,
-		      int (*fill)(struct sk_buff *reply, const void *data), const void *data)
+static int reply(struct genl_info *request, int (*fill)(struct sk_buff *skb, const void *data),
+		 const void *data, u64 sequence)
 {
-	struct sk_buff *reply = genlmsg_new(size, GFP_KERNEL);
-	void *header;
+	struct perfvar_message message = {
+		.command = request->genlhdr->cmd,
+		.sequence = sequence,
+		.size = PERFVAR_SMALL_MESSAGE,
+		.fill = fill,
+		.data = data,
+	};
 
-	if (!reply)
-		return -ENOMEM;
-
-	header = genlmsg_put_reply(reply, info, &family, 0, info->genlhdr->cmd);
-	if (!header || fill(reply, data)) {
-		nlmsg_free(reply);
-		return -EMSGSIZE;
-	}
-	genlmsg_end(reply, header);
-	return genlmsg_reply(reply, info);
+	return perfvar_message_reply(&message, request);
 }
 
-static int put_u64(struct sk_buff *reply, int type, u64 value)
+static int fill_info(struct sk_buff *skb, const void *data)
 {
-	return nla_put_u64_64bit(reply, type, value, PERFVAR_A_PAD);
+	const struct perfvar_info *info = data;
+
+	return perfvar_put_u64(skb, PERFVAR_A_FEATURES, info->features) ||
+	       perfvar_put_u64(skb, PERFVAR_A_HARDWARE, info->hardware) ||
+	       nla_put_u32(skb, PERFVAR_A_RIGHTS, info->rights) ||
+	       nla_put_string(skb, PERFVAR_A_CLOCKSOURCE, info->clocksource);
 }
 
-static int fill_info(struct sk_buff *reply, const void *data)
+static int get_info(struct sk_buff *skb, struct genl_info *request)
 {
-	const struct perfvar_info *answer = data;
-
-	return put_u64(reply, PERFVAR_A_FEATURES, answer->features) ||
-	       put_u64(reply, PERFVAR_A_HARDWARE, answer->hardware) ||
-	       nla_put_u32(reply, PERFVAR_A_RIGHTS, answer->rights) ||
-	       nla_put_string(reply, PERFVAR_A_CLOCKSOURCE, answer->clocksource);
-}
-
-static int get_info(struct sk_buff *request, struct genl_info *info)
-{
-	struct perfvar_info answer;
+	struct perfvar_requester requester;
+	struct perfvar_info info;
 	int err;
 
-	err = check_rights(request, info, ANY_RIGHT);
+	err = authorise(skb, request, ANY_RIGHT, &requester);
 	if (err)
 		return err;
 
-	perfvar_info_fill(&answer);
-	answer.rights = sender_rights(request);
-	return send_reply(info, GENLMSG_DEFAULT_SIZE, fill_info, &answer);
+	perfvar_info_fill(&info);
+	info.rights = perfvar_requester_rights(&requester);
+	return reply(request, fill_info, &info, 0);
 }
 
-static int fill_time(struct sk_buff *reply, const void *data)
+static int fill_time(struct sk_buff *skb, const void *data)
 {
 	const struct perfvar_time_page *page = data;
 
-	return put_u64(reply, PERFVAR_A_TIME_NS, ktime_get_raw_ns()) ||
-	       nla_put_u32(reply, PERFVAR_A_TIME_FLAGS, page->flags) ||
-	       put_u64(reply, PERFVAR_A_TIME_MULT, page->mult) ||
-	       put_u64(reply, PERFVAR_A_TIME_OFFSET_NS, page->offset_ns) ||
-	       put_u64(reply, PERFVAR_A_TIME_OFFSET_FRACTION, page->offset_fraction);
+	return perfvar_put_u64(skb, PERFVAR_A_TIME_NS, ktime_get_raw_ns()) ||
+	       nla_put_u32(skb, PERFVAR_A_TIME_FLAGS, page->flags) ||
+	       perfvar_put_u64(skb, PERFVAR_A_TIME_MULT, page->mult) ||
+	       perfvar_put_u64(skb, PERFVAR_A_TIME_OFFSET_NS, page->offset_ns) ||
+	       perfvar_put_u64(skb, PERFVAR_A_TIME_OFFSET_FRACTION, page->offset_fraction);
 }
 
-static int get_time(struct sk_buff *request, struct genl_info *info)
+static int get_time(struct sk_buff *skb, struct genl_info *request)
 {
+	struct perfvar_requester requester;
 	struct perfvar_time_state state;
 	int err;
 
-	err = check_rights(request, info, ANY_RIGHT);
+	err = authorise(skb, request, ANY_RIGHT, &requester);
 	if (err)
 		return err;
 
 	perfvar_time_page_read(&state);
-	return send_reply(info, GENLMSG_DEFAULT_SIZE, fill_time, &state.page);
+	return reply(request, fill_time, &state.page, perfvar_netlink_events_sequence());
 }
 
-static int fill_domain(struct sk_buff *reply, const struct perfvar_energy_domain *domain)
+static int get_energy(struct sk_buff *skb, struct genl_info *request)
 {
-	struct nlattr *nest = nla_nest_start(reply, PERFVAR_A_DOMAIN);
+	struct perfvar_requester requester;
 
-	if (!nest || nla_put_u32(reply, PERFVAR_A_DOMAIN_KIND, domain->kind) ||
-	    nla_put_u32(reply, PERFVAR_A_DOMAIN_PACKAGE, domain->package) ||
-	    nla_put_u32(reply, PERFVAR_A_DOMAIN_GAPS, domain->gaps) ||
-	    nla_put_u64_64bit(reply, PERFVAR_A_DOMAIN_ENERGY_UJ, domain->energy_uj,
-			      PERFVAR_A_DOMAIN_PAD))
-		return -EMSGSIZE;
-
-	nla_nest_end(reply, nest);
-	return 0;
+	return authorise(skb, request, PERFVAR_RIGHT_ENERGY, &requester) ?:
+		       perfvar_netlink_get_energy(request);
 }
 
-static int fill_energy(struct sk_buff *reply, const void *data)
+static int subscribe_energy(struct sk_buff *skb, struct genl_info *request)
 {
-	const struct perfvar_energy_reading *reading = data;
-	unsigned int i;
-
-	if (put_u64(reply, PERFVAR_A_TIME_NS, reading->time_ns) ||
-	    put_u64(reply, PERFVAR_A_SINCE_NS, reading->since_ns))
-		return -EMSGSIZE;
-
-	for (i = 0; i < reading->nr_domains; i++)
-		if (fill_domain(reply, &reading->domains[i]))
-			return -EMSGSIZE;
-	return 0;
-}
-
-static size_t energy_reply_size(unsigned int nr_domains)
-{
-	size_t wide = nla_total_size_64bit(sizeof(u64));
-	size_t domain = nla_total_size(3 * nla_total_size(sizeof(u32)) + wide);
-
-	return 2 * wide + nr_domains * domain;
-}
-
-static int get_energy(struct sk_buff *request, struct genl_info *info)
-{
-	struct perfvar_energy_reading *reading;
+	struct perfvar_requester requester;
 	int err;
 
-	err = check_rights(request, info, PERFVAR_RIGHT_ENERGY);
+	err = authorise(skb, request, PERFVAR_RIGHT_ENERGY, &requester);
 	if (err)
 		return err;
+	if (GENL_REQ_ATTR_CHECK(request, PERFVAR_A_PERIOD_MS))
+		return -EINVAL;
 
-	reading = perfvar_netlink_read_energy(genl_info_net(info), info->snd_portid);
-	if (IS_ERR(reading))
-		return PTR_ERR(reading);
+	return perfvar_netlink_subscribe(request, &requester,
+					 nla_get_u32(request->attrs[PERFVAR_A_PERIOD_MS]));
+}
 
-	err = send_reply(info, energy_reply_size(reading->nr_domains), fill_energy, reading);
-	kfree(reading);
-	return err;
+static int unsubscribe_energy(struct sk_buff *skb, struct genl_info *request)
+{
+	perfvar_netlink_unsubscribe(request);
+	return 0;
 }
 
 /* Strict validation refuses every attribute that a policy does not list. */
-static const struct nla_policy request_policy[PERFVAR_A_MAX + 1];
+static const struct nla_policy no_attributes[PERFVAR_A_MAX + 1];
 
-static const struct genl_small_ops operations[] = {
+static const struct nla_policy subscribe_policy[PERFVAR_A_MAX + 1] = {
+	[PERFVAR_A_PERIOD_MS] = NLA_POLICY_RANGE(NLA_U32, PERFVAR_MIN_PERIOD_MS,
+						 PERFVAR_MAX_PERIOD_MS),
+};
+
+static const struct genl_ops operations[] = {
 	{ .cmd = PERFVAR_CMD_GET_INFO, .doit = get_info },
 	{ .cmd = PERFVAR_CMD_GET_TIME, .doit = get_time },
 	{ .cmd = PERFVAR_CMD_GET_ENERGY, .doit = get_energy },
+	{ .cmd = PERFVAR_CMD_SUBSCRIBE_ENERGY,
+	  .doit = subscribe_energy,
+	  .policy = subscribe_policy },
+	{ .cmd = PERFVAR_CMD_UNSUBSCRIBE_ENERGY, .doit = unsubscribe_energy },
 };
 
-static struct genl_family family __ro_after_init = {
+static const struct genl_multicast_group groups[] = {
+	{ .name = PERFVAR_GENL_GROUP },
+};
+
+struct genl_family perfvar_family __ro_after_init = {
 	.name = PERFVAR_GENL_NAME,
 	.version = PERFVAR_GENL_VERSION,
 	.maxattr = PERFVAR_A_MAX,
-	.policy = request_policy,
+	.policy = no_attributes,
 	.netnsok = true,
 	.parallel_ops = true,
 	.module = THIS_MODULE,
-	.small_ops = operations,
-	.n_small_ops = ARRAY_SIZE(operations),
+	.ops = operations,
+	.n_ops = ARRAY_SIZE(operations),
+	.mcgrps = groups,
+	.n_mcgrps = ARRAY_SIZE(groups),
 };
 
 int __init perfvar_netlink_init(void)
 {
 	int err;
 
-	err = perfvar_netlink_hold_init();
+	err = perfvar_netlink_client_init();
 	if (err)
 		return err;
 
-	err = genl_register_family(&family);
+	err = genl_register_family(&perfvar_family);
 	if (err)
-		perfvar_netlink_hold_exit();
+		goto err_clients;
+
+	err = perfvar_netlink_events_init();
+	if (err)
+		goto err_family;
+	return 0;
+
+err_family:
+	genl_unregister_family(&perfvar_family);
+err_clients:
+	perfvar_netlink_client_exit();
 	return err;
 }
 
 void perfvar_netlink_exit(void)
 {
-	genl_unregister_family(&family);
-	perfvar_netlink_hold_exit();
+	perfvar_netlink_events_exit();
+	genl_unregister_family(&perfvar_family);
+	perfvar_netlink_client_exit();
 }

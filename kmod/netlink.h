@@ -2,6 +2,10 @@
 #ifndef PERFVAR_KMOD_NETLINK_H
 #define PERFVAR_KMOD_NETLINK_H
 
+#include <net/genetlink.h>
+
+extern struct genl_family perfvar_family;
+
 int perfvar_netlink_init(void);
 void perfvar_netlink_exit(void);
 

@@ -13,7 +13,6 @@
 
 #include "rights.h"
 
-#define ALL_RIGHTS (PERFVAR_RIGHT_MEASURE | PERFVAR_RIGHT_ENERGY | PERFVAR_RIGHT_FREQUENCY)
 #define NO_GROUP ((gid_t)-1)
 
 /* Group ids of the initial user namespace. */
@@ -72,29 +71,31 @@ static bool is_member(const struct cred *cred, gid_t id)
 	return false;
 }
 
-static u32 granted_rights(const struct cred *cred)
+u32 perfvar_rights_of(struct perfvar_subject subject)
 {
 	u32 rights = 0;
 
-	if (is_member(cred, READ_ONCE(measure_gid)))
+	if (subject.is_root || is_member(subject.cred, READ_ONCE(measure_gid)))
 		rights |= PERFVAR_RIGHT_MEASURE;
-	if (is_member(cred, READ_ONCE(energy_gid)))
+	if (subject.is_root || is_member(subject.cred, READ_ONCE(energy_gid)))
 		rights |= PERFVAR_RIGHT_ENERGY;
-	if (is_member(cred, READ_ONCE(frequency_gid)))
+	if (subject.is_root || is_member(subject.cred, READ_ONCE(frequency_gid)))
 		rights |= PERFVAR_RIGHT_FREQUENCY;
 	return rights;
 }
 
-u32 perfvar_rights_of_opener(const struct file *file)
+struct perfvar_subject perfvar_opener_of(const struct file *file)
 {
-	if (file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN))
-		return ALL_RIGHTS;
-	return granted_rights(file->f_cred);
+	return (struct perfvar_subject){
+		.cred = file->f_cred,
+		.is_root = file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN),
+	};
 }
 
-u32 perfvar_rights_of_current(void)
+struct perfvar_subject perfvar_current_subject(void)
 {
-	if (ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN))
-		return ALL_RIGHTS;
-	return granted_rights(current_cred());
+	return (struct perfvar_subject){
+		.cred = current_cred(),
+		.is_root = ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN),
+	};
 }

@@ -4,9 +4,19 @@
 
 #include <linux/types.h>
 
+struct cred;
 struct file;
 
-u32 perfvar_rights_of_opener(const struct file *file);
-u32 perfvar_rights_of_current(void);
+/* Someone whose rights can be looked up again later, from any task. */
+struct perfvar_subject {
+	const struct cred *cred;
+	bool is_root;
+};
+
+/* These take no reference to the credentials. */
+struct perfvar_subject perfvar_opener_of(const struct file *file);
+struct perfvar_subject perfvar_current_subject(void);
+
+u32 perfvar_rights_of(struct perfvar_subject subject);
 
 #endif /* PERFVAR_RIGHTS_H */

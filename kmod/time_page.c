@@ -9,13 +9,14 @@
 
 #include <linux/clocksource.h>
 #include <linux/gfp.h>
+#include <linux/irq_work.h>
 #include <linux/math64.h>
 #include <linux/mm.h>
-#include <linux/mutex.h>
 #include <linux/pvclock_gtod.h>
 #include <linux/seqlock.h>
 #include <linux/string.h>
 #include <linux/timekeeper_internal.h>
+#include <linux/workqueue.h>
 
 #include "time_page.h"
 
@@ -25,8 +26,7 @@ static struct perfvar_time_page *user_page;
 static struct perfvar_time_state published;
 static seqcount_t published_seq = SEQCNT_ZERO(published_seq);
 
-static DEFINE_MUTEX(users_lock);
-static unsigned long users;
+static struct work_struct __rcu *watcher;
 
 /* Trust the counter exactly when the kernel lets the vDSO read it. */
 static bool is_cycle_counter(const struct clocksource *clock)
@@ -73,6 +73,20 @@ static void publish_to_users(const struct perfvar_time_page *line)
 	smp_store_release(&user_page->sequence, user_page->sequence + 1);
 }
 
+static void wake_watcher(struct irq_work *irq_work)
+{
+	struct work_struct *work;
+
+	rcu_read_lock();
+	work = rcu_dereference(watcher);
+	if (work)
+		schedule_work(work);
+	rcu_read_unlock();
+}
+
+/* Waking a worker reads the clock, which cannot be done under its lock. */
+static DEFINE_IRQ_WORK(watcher_wakeup, wake_watcher);
+
 /* Runs at every tick, under the timekeeper's lock, with interrupts off. */
 static int timekeeper_updated(struct notifier_block *block, unsigned long was_set, void *data)
 {
@@ -80,13 +94,23 @@ static int timekeeper_updated(struct notifier_block *block, unsigned long was_se
 	const struct clocksource *clock = tk->tkr_raw.clock;
 	struct perfvar_time_state state = {};
 
+	/* A new clocksource and a resume both count as setting the clock. */
+	if (!was_set)
+		return NOTIFY_DONE;
+
 	strscpy(state.clocksource, clock->name, sizeof(state.clocksource));
 	if (is_cycle_counter(clock) && tk->tkr_raw.shift <= PERFVAR_TIME_SHIFT)
 		describe_line(tk, &state.page);
 
-	/* Writing the same values would cost every reader a cache miss. */
+	/* Setting the wall clock leaves the raw one alone. */
+	state.changes = published.changes;
 	if (!memcmp(&state, &published, sizeof(state)))
 		return NOTIFY_DONE;
+
+	if (strcmp(state.clocksource, published.clocksource)) {
+		state.changes++;
+		irq_work_queue(&watcher_wakeup);
+	}
 
 	raw_write_seqcount_begin(&published_seq);
 	published = state;
@@ -99,33 +123,21 @@ static struct notifier_block timekeeper_notifier = {
 	.notifier_call = timekeeper_updated,
 };
 
-void perfvar_time_page_get(void)
+void perfvar_time_page_watch(struct work_struct *work)
 {
-	mutex_lock(&users_lock);
-	/* Registering calls the notifier, so the page is current on return. */
-	if (users++ == 0)
-		pvclock_gtod_register_notifier(&timekeeper_notifier);
-	mutex_unlock(&users_lock);
-}
-
-void perfvar_time_page_put(void)
-{
-	mutex_lock(&users_lock);
-	if (--users == 0)
-		pvclock_gtod_unregister_notifier(&timekeeper_notifier);
-	mutex_unlock(&users_lock);
+	rcu_assign_pointer(watcher, work);
+	if (!work)
+		synchronize_rcu();
 }
 
 void perfvar_time_page_read(struct perfvar_time_state *state)
 {
 	unsigned int seq;
 
-	perfvar_time_page_get();
 	do {
 		seq = raw_read_seqcount_begin(&published_seq);
 		*state = published;
 	} while (read_seqcount_retry(&published_seq, seq));
-	perfvar_time_page_put();
 }
 
 int perfvar_time_page_mmap(struct vm_area_struct *vma)
@@ -148,10 +160,14 @@ int perfvar_time_page_init(void)
 
 	user_page->version = PERFVAR_TIME_PAGE_VERSION;
 	user_page->size = sizeof(*user_page);
+	/* This calls the notifier, so the page is current on return. */
+	pvclock_gtod_register_notifier(&timekeeper_notifier);
 	return 0;
 }
 
 void perfvar_time_page_exit(void)
 {
+	pvclock_gtod_unregister_notifier(&timekeeper_notifier);
+	irq_work_sync(&watcher_wakeup);
 	free_page((unsigned long)user_page);
 }

@@ -16,7 +16,8 @@ test_programs = []
 
 foreach source : [
   'kmod/device_test.c', 'kmod/energy_test.c', 'kmod/netlink_test.c',
-  'kmod/rights_test.c', 'kmod/time_page_test.c',
+  'kmod/rights_test.c', 'kmod/time_page_test.c', 'kmod/lifetime_test.c',
+  'kmod/malformed_test.c', 'kmod/notify_test.c', 'debug/allocation_test.c',
   'lib/calibration_test.c', 'lib/clock_test.c', 'lib/names_test.c',
   'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
   'lib/statistics_test.c', 'lib/text_test.c',

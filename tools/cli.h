@@ -15,6 +15,7 @@
 int run_main(int argc, char **argv);
 int report_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
+int watch_main(int argc, char **argv);
 
 /* Names the command in every later message. */
 void cli_set_command(const char *name);

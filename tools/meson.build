@@ -8,4 +8,8 @@ if libcsv.found()
   tool_needs += analysis
 endif
 
+if libnl.found()
+  tool_sources += files('watch.c')
+endif
+
 executable('perfvar', tool_sources, dependencies: tool_needs, install: true)

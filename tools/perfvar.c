@@ -20,6 +20,15 @@ int report_main(int argc, char **argv)
 }
 #endif
 
+#ifndef HAVE_LIBNL
+int watch_main(int argc, char **argv)
+{
+	cli_message(
+		"this build has no netlink, since libnl-genl-3 was not found; install it and build again");
+	return EXIT_FAILURE;
+}
+#endif
+
 static const struct command {
 	const char *name;
 	int (*main)(int argc, char **argv);
@@ -28,6 +37,7 @@ static const struct command {
 	{ "doctor", doctor_main, "show what this machine can measure, and how to fix the rest" },
 	{ "run", run_main, "record a command's regions, counters and energy" },
 	{ "report", report_main, "summarise a recorded run" },
+	{ "watch", watch_main, "show power, clocksource changes and CPU hotplug as they happen" },
 };
 
 static int print_help(FILE *out)

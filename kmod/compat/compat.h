@@ -15,4 +15,21 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, unsigned long flag
 }
 #endif
 
+#ifndef PERFVAR_HAVE_MULTICAST_ALLNS_WITHOUT_FLAGS
+#include <net/genetlink.h>
+
+static inline int compat_multicast_allns(const struct genl_family *family, struct sk_buff *skb,
+					 u32 portid, unsigned int group)
+{
+	int err;
+
+	rcu_read_lock();
+	err = genlmsg_multicast_allns(family, skb, portid, group, GFP_ATOMIC);
+	rcu_read_unlock();
+	return err;
+}
+
+#define genlmsg_multicast_allns compat_multicast_allns
+#endif
+
 #endif /* PERFVAR_COMPAT_H */

@@ -7,6 +7,7 @@
 
 #include "analysis/statistics.h"
 #include "format/count.h"
+#include "format/domain.h"
 #include "format/run_folder.h"
 #include "util/array.h"
 #include "util/error.h"
@@ -40,7 +41,7 @@ struct run_event {
 };
 
 struct run_domain {
-	char name[RUN_DOMAIN_NAME_SIZE];
+	char name[DOMAIN_NAME_SIZE];
 	bool in_total;
 	uint64_t uj;
 	/* Over the intervals that are known; summed over hosts. */

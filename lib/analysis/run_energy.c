@@ -7,7 +7,6 @@
 
 #include "analysis/run_files.h"
 #include "format/notes.h"
-#include "util/text.h"
 
 #define MAX_DOMAINS 1024
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-"
@@ -41,20 +40,19 @@ static struct run_domain *get_domain(struct run *run, const char *name)
 		return NULL;
 
 	snprintf(added->name, sizeof(added->name), "%s", name);
-	added->in_total = text_after(name, RUN_DOMAIN_PACKAGE "-") ||
-			  text_after(name, RUN_DOMAIN_DRAM "-");
+	added->in_total = domain_is_in_total(name);
 	return added;
 }
 
 static int add_column(struct energy_reader *reader, const struct table *table, const char *name,
 		      struct error *error)
 {
-	char heading[RUN_DOMAIN_NAME_SIZE + sizeof(RUN_ENERGY_SUFFIX)];
+	char heading[DOMAIN_NAME_SIZE + sizeof(RUN_ENERGY_SUFFIX)];
 	struct run *run = reader->file.run;
 	struct energy_column *column;
 	struct run_domain *domain;
 
-	if (strlen(name) >= RUN_DOMAIN_NAME_SIZE || name[strspn(name, NAME_CHARACTERS)] ||
+	if (strlen(name) >= DOMAIN_NAME_SIZE || name[strspn(name, NAME_CHARACTERS)] ||
 	    run->domains.count == MAX_DOMAINS)
 		return error_set(error, -EINVAL,
 				 "the run has over %d domains, or one with a bad name",

@@ -5,13 +5,14 @@
 #include <netlink/genl/genl.h>
 #include <stdlib.h>
 
-#include <perfvar/netlink.h>
-
 #include "control/netlink.h"
 
 struct module_socket {
 	struct nl_sock *netlink;
 	int family;
+	uint64_t last_sample;
+	uint64_t last_change;
+	bool knows_last_change;
 };
 
 struct reply {
@@ -32,6 +33,9 @@ static struct nla_policy reply_policy[PERFVAR_A_MAX + 1] = {
 	[PERFVAR_A_TIME_OFFSET_FRACTION] = { .type = NLA_U64 },
 	[PERFVAR_A_SINCE_NS] = { .type = NLA_U64 },
 	[PERFVAR_A_DOMAIN] = { .type = NLA_NESTED },
+	[PERFVAR_A_SEQUENCE] = { .type = NLA_U64 },
+	[PERFVAR_A_ERROR] = { .type = NLA_U32 },
+	[PERFVAR_A_CPU] = { .type = NLA_U32 },
 };
 
 static struct nla_policy domain_policy[PERFVAR_A_DOMAIN_MAX + 1] = {
@@ -43,7 +47,7 @@ static struct nla_policy domain_policy[PERFVAR_A_DOMAIN_MAX + 1] = {
 
 int module_socket_open(struct module_socket **result)
 {
-	struct module_socket *socket = malloc(sizeof(*socket));
+	struct module_socket *socket = calloc(1, sizeof(*socket));
 
 	if (!socket)
 		return -ENOMEM;
@@ -91,24 +95,55 @@ static int keep_errno(struct sockaddr_nl *address, struct nlmsgerr *error, void 
 }
 
 /* On success the caller frees the reply's message. */
-static int query(struct module_socket *socket, enum perfvar_command command, struct reply *reply)
+static int receive(struct module_socket *socket, struct reply *reply)
 {
 	*reply = (struct reply){ .err = -EPROTO };
 	nl_socket_modify_cb(socket->netlink, NL_CB_VALID, NL_CB_CUSTOM, keep_message, reply);
 	nl_socket_modify_err_cb(socket->netlink, NL_CB_CUSTOM, keep_errno, reply);
 
-	if (genl_send_simple(socket->netlink, socket->family, command, PERFVAR_GENL_VERSION, 0) >=
-	    0)
-		nl_recvmsgs_default(socket->netlink);
+	errno = 0;
+	nl_recvmsgs_default(socket->netlink);
 	if (!reply->message)
-		return reply->err;
+		return errno == ENOBUFS ? -ENOBUFS : reply->err;
 
-	if (genlmsg_parse(nlmsg_hdr(reply->message), 0, reply->attributes, PERFVAR_A_MAX,
+	/* The controller's messages have attributes of their own. */
+	if (nlmsg_hdr(reply->message)->nlmsg_type == socket->family &&
+	    genlmsg_parse(nlmsg_hdr(reply->message), 0, reply->attributes, PERFVAR_A_MAX,
 			  reply_policy)) {
 		nlmsg_free(reply->message);
 		return -EPROTO;
 	}
 	return 0;
+}
+
+static int send_request(struct module_socket *socket, enum perfvar_command command,
+			uint32_t period_ms)
+{
+	struct nl_msg *message = nlmsg_alloc();
+	int err = 0;
+
+	if (!message ||
+	    !genlmsg_put(message, NL_AUTO_PORT, NL_AUTO_SEQ, socket->family, 0, 0, command,
+			 PERFVAR_GENL_VERSION) ||
+	    (period_ms && nla_put_u32(message, PERFVAR_A_PERIOD_MS, period_ms)))
+		err = -ENOMEM;
+	else if (nl_send_auto(socket->netlink, message) < 0)
+		err = -ENOTCONN;
+	nlmsg_free(message);
+	return err;
+}
+
+static int query(struct module_socket *socket, enum perfvar_command command, struct reply *reply)
+{
+	return send_request(socket, command, 0) ?: receive(socket, reply);
+}
+
+static void copy_clocksource(char name[PERFVAR_CLOCKSOURCE_SIZE], const struct reply *reply)
+{
+	*name = '\0';
+	if (reply->attributes[PERFVAR_A_CLOCKSOURCE])
+		nla_strlcpy(name, reply->attributes[PERFVAR_A_CLOCKSOURCE],
+			    PERFVAR_CLOCKSOURCE_SIZE);
 }
 
 static uint64_t number(const struct nlattr *attribute)
@@ -133,9 +168,7 @@ int module_socket_get_info(struct module_socket *socket, struct perfvar_info *in
 		.hardware = number(reply.attributes[PERFVAR_A_HARDWARE]),
 		.rights = number(reply.attributes[PERFVAR_A_RIGHTS]),
 	};
-	if (reply.attributes[PERFVAR_A_CLOCKSOURCE])
-		nla_strlcpy(info->clocksource, reply.attributes[PERFVAR_A_CLOCKSOURCE],
-			    sizeof(info->clocksource));
+	copy_clocksource(info->clocksource, &reply);
 	nlmsg_free(reply.message);
 	return 0;
 }
@@ -181,22 +214,127 @@ static int add_domain(struct module_energy *energy, struct nlattr *nest)
 	return 0;
 }
 
-int module_socket_get_energy(struct module_socket *socket, struct module_energy *energy)
+static int parse_energy(const struct reply *reply, struct module_energy *energy)
 {
 	struct nlattr *attribute;
-	struct reply reply;
-	int err, remaining;
+	int err = 0, remaining;
 
-	err = query(socket, PERFVAR_CMD_GET_ENERGY, &reply);
+	energy->time_ns = number(reply->attributes[PERFVAR_A_TIME_NS]);
+	energy->since_ns = number(reply->attributes[PERFVAR_A_SINCE_NS]);
+	energy->domains.count = 0;
+	nlmsg_for_each_attr(attribute, nlmsg_hdr(reply->message), GENL_HDRLEN, remaining)
+		if (!err && nla_type(attribute) == PERFVAR_A_DOMAIN)
+			err = add_domain(energy, attribute);
+	return err;
+}
+
+static int receive_energy(struct module_socket *socket, struct module_energy *energy)
+{
+	struct reply reply;
+	int err = receive(socket, &reply);
+
+	if (err)
+		return err;
+	err = parse_energy(&reply, energy);
+	nlmsg_free(reply.message);
+	return err;
+}
+
+int module_socket_get_energy(struct module_socket *socket, struct module_energy *energy)
+{
+	return send_request(socket, PERFVAR_CMD_GET_ENERGY, 0) ?: receive_energy(socket, energy);
+}
+
+int module_socket_subscribe(struct module_socket *socket, uint32_t period_ms,
+			    struct module_energy *energy)
+{
+	socket->last_sample = 0;
+	return send_request(socket, PERFVAR_CMD_SUBSCRIBE_ENERGY, period_ms) ?:
+		       receive_energy(socket, energy);
+}
+
+static int join_group(struct module_socket *socket, struct module_socket *asker, const char *family,
+		      const char *group)
+{
+	int id = genl_ctrl_resolve_grp(asker->netlink, family, group);
+
+	return id < 0 || nl_socket_add_membership(socket->netlink, id) ? -EOPNOTSUPP : 0;
+}
+
+int module_socket_listen(struct module_socket *socket)
+{
+	/* Samples may already be coming on @socket, so questions need another. */
+	struct module_socket *asker;
+	struct reply reply;
+	int err;
+
+	err = module_socket_open(&asker);
 	if (err)
 		return err;
 
-	energy->time_ns = number(reply.attributes[PERFVAR_A_TIME_NS]);
-	energy->since_ns = number(reply.attributes[PERFVAR_A_SINCE_NS]);
-	energy->domains.count = 0;
-	nlmsg_for_each_attr(attribute, nlmsg_hdr(reply.message), GENL_HDRLEN, remaining)
-		if (!err && nla_type(attribute) == PERFVAR_A_DOMAIN)
-			err = add_domain(energy, attribute);
-	nlmsg_free(reply.message);
+	/* Without a right there are no samples, so the first change cannot be crowded out. */
+	socket->knows_last_change = !query(asker, PERFVAR_CMD_GET_TIME, &reply);
+	if (socket->knows_last_change) {
+		socket->last_change = number(reply.attributes[PERFVAR_A_SEQUENCE]);
+		nlmsg_free(reply.message);
+	}
+
+	nl_socket_disable_seq_check(socket->netlink);
+	/* The controller tells when the family goes. */
+	err = join_group(socket, asker, "nlctrl", "notify") ?:
+		      join_group(socket, asker, PERFVAR_GENL_NAME, PERFVAR_GENL_GROUP);
+	module_socket_close(asker);
+	return err;
+}
+
+static bool announces_our_end(const struct module_socket *socket, struct nlmsghdr *header)
+{
+	const struct nlattr *family = nlmsg_find_attr(header, GENL_HDRLEN, CTRL_ATTR_FAMILY_ID);
+
+	return genlmsg_hdr(header)->cmd == CTRL_CMD_DELFAMILY && family &&
+	       nla_get_u16(family) == socket->family;
+}
+
+/* Fails with -EAGAIN for a message that is not an event. */
+static int parse_event(struct module_socket *socket, const struct reply *reply,
+		       struct module_event *event)
+{
+	uint64_t sequence = number(reply->attributes[PERFVAR_A_SEQUENCE]);
+	struct nlmsghdr *header = nlmsg_hdr(reply->message);
+
+	if (header->nlmsg_type != socket->family)
+		return announces_our_end(socket, header) ? -ENOENT : -EAGAIN;
+	if (reply->attributes[PERFVAR_A_ERROR])
+		return -(int)number(reply->attributes[PERFVAR_A_ERROR]);
+
+	event->command = genlmsg_hdr(header)->cmd;
+	event->time_ns = number(reply->attributes[PERFVAR_A_TIME_NS]);
+	if (event->command == PERFVAR_CMD_ENERGY_SAMPLE) {
+		event->lost = sequence - socket->last_sample - 1;
+		socket->last_sample = sequence;
+		return parse_energy(reply, &event->energy);
+	}
+
+	event->lost = socket->knows_last_change ? sequence - socket->last_change - 1 : 0;
+	socket->knows_last_change = true;
+	socket->last_change = sequence;
+	event->cpu = number(reply->attributes[PERFVAR_A_CPU]);
+	event->page_is_valid = number(reply->attributes[PERFVAR_A_TIME_FLAGS]) & PERFVAR_TIME_VALID;
+	copy_clocksource(event->clocksource, reply);
+	return 0;
+}
+
+int module_socket_receive(struct module_socket *socket, struct module_event *event)
+{
+	struct reply reply;
+	int err;
+
+	do {
+		err = receive(socket, &reply);
+		if (!err) {
+			err = parse_event(socket, &reply, event);
+			nlmsg_free(reply.message);
+		}
+	} while (err == -EAGAIN || err == -ENOBUFS);
 	return err;
 }

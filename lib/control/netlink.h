@@ -6,9 +6,24 @@
 #ifndef PERFVAR_CONTROL_NETLINK_H
 #define PERFVAR_CONTROL_NETLINK_H
 
+#include <perfvar/netlink.h>
+
 #include "control/device.h"
 
 struct module_socket;
+
+/* A message that came unasked. Zero it before the first use, as for its energy. */
+struct module_event {
+	enum perfvar_command command;
+	uint64_t time_ns;
+	/* How many of its kind, samples or changes, were lost just before it. */
+	uint64_t lost;
+
+	struct module_energy energy;
+	char clocksource[PERFVAR_CLOCKSOURCE_SIZE];
+	bool page_is_valid;
+	uint32_t cpu;
+};
 
 int module_socket_open(struct module_socket **socket);
 void module_socket_close(struct module_socket *socket);
@@ -17,5 +32,18 @@ int module_socket_get_info(struct module_socket *socket, struct perfvar_info *in
 int module_socket_get_time(struct module_socket *socket, struct perfvar_time_page *page,
 			   uint64_t *now_ns);
 int module_socket_get_energy(struct module_socket *socket, struct module_energy *energy);
+
+/* Also gives the first reading. Call it before module_socket_listen(). */
+int module_socket_subscribe(struct module_socket *socket, uint32_t period_ms,
+			    struct module_energy *energy);
+
+/* Joins the multicast group. No query can be made on the socket after that. */
+int module_socket_listen(struct module_socket *socket);
+
+/*
+ * Waits for the next event. Fails with -EACCES when a subscription loses its
+ * right, and with -ENOENT when the module is unloaded.
+ */
+int module_socket_receive(struct module_socket *socket, struct module_event *event);
 
 #endif /* PERFVAR_CONTROL_NETLINK_H */

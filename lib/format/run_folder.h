@@ -17,7 +17,6 @@
 
 #define RUN_MAX_EVENTS 32
 #define RUN_EVENT_NAME_SIZE 48
-#define RUN_DOMAIN_NAME_SIZE 32
 
 /* The scope column of counters.csv. */
 #define RUN_SCOPE_JOB "job"
@@ -26,10 +25,6 @@
 
 #define RUN_COVERAGE_SUFFIX "_coverage_ppm"
 #define RUN_ENERGY_SUFFIX "_uj"
-
-/* The energy domains that add up to a machine's total, before their "-N". */
-#define RUN_DOMAIN_PACKAGE "package"
-#define RUN_DOMAIN_DRAM "dram"
 
 /* Spreadsheets take a cell that starts with one of these for a formula or a quote. */
 #define RUN_GUARDED_CHARACTERS "=+-@'"

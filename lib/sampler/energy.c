@@ -5,20 +5,13 @@
 #include <unistd.h>
 
 #include "format/notes.h"
+#include "format/run_folder.h"
 #include "sampler/energy.h"
 #include "sampler/machine.h"
 
 /* The smallest RAPL register holds 65 kJ, which lasts 10 s up to 6 kW. */
 #define DEFAULT_POLL_NS (10 * NS_PER_S)
 #define SUBJECT_SIZE 64
-
-static const char *const kind_names[] = {
-	[PERFVAR_ENERGY_PACKAGE] = RUN_DOMAIN_PACKAGE,
-	[PERFVAR_ENERGY_CORES] = "cores",
-	[PERFVAR_ENERGY_GPU] = "gpu",
-	[PERFVAR_ENERGY_DRAM] = RUN_DOMAIN_DRAM,
-	[PERFVAR_ENERGY_PSYS] = "psys",
-};
 
 bool energy_has_channel(const struct energy_meter *meter, enum perfvar_energy_kind kind,
 			uint32_t package, uint32_t die)
@@ -49,10 +42,7 @@ static struct energy_domain *get_domain(struct energy_meter *meter, enum perfvar
 		return NULL;
 
 	*added = (struct energy_domain){ .kind = kind, .package = package };
-	if (kind == PERFVAR_ENERGY_PSYS)
-		snprintf(added->name, sizeof(added->name), "%s", kind_names[kind]);
-	else
-		snprintf(added->name, sizeof(added->name), "%s-%u", kind_names[kind], package);
+	domain_name(added->name, kind, package);
 	return added;
 }
 

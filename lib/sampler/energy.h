@@ -7,14 +7,14 @@
 #include <stdbool.h>
 
 #include "control/device.h"
-#include "format/run_folder.h"
+#include "format/domain.h"
 #include "sampler/output.h"
 #include "util/error.h"
 
 #define ENERGY_POWERCAP_DIR "/sys/class/powercap"
 
 struct energy_domain {
-	char name[RUN_DOMAIN_NAME_SIZE];
+	char name[DOMAIN_NAME_SIZE];
 	enum perfvar_energy_kind kind;
 	uint32_t package;
 	/* Since the last row. */

@@ -5,7 +5,7 @@
 load ../helpers
 
 @test "every command has help with an example" {
-	for command in '' run report doctor; do
+	for command in '' run report doctor watch; do
 		# shellcheck disable=SC2086 # the empty command is no word
 		run -0 perfvar $command --help
 		says Example:
@@ -34,6 +34,7 @@ load ../helpers
 		run -e , true|list of events is empty
 		report|give one run folder
 		doctor now|unexpected argument
+		watch -i 1|from 10 to 30000
 	EOF
 	run -2 perfvar run -e "$(seq -s, -f 'r%g' 33)" true
 	says 'the limit is 32'

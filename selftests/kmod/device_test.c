@@ -35,7 +35,9 @@ TEST_F(device, info_describes_module_and_machine)
 
 	ASSERT_EQ(0, module_get_info(self->fd, &info));
 	EXPECT_EQ(sizeof(info), info.size);
-	EXPECT_EQ(PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY, info.features);
+	EXPECT_EQ(PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY |
+			  PERFVAR_FEATURE_NOTIFICATIONS,
+		  info.features);
 	EXPECT_EQ(PERFVAR_HARDWARE_CYCLE_CLOCK | PERFVAR_HARDWARE_PMU | PERFVAR_HARDWARE_RAPL |
 			  PERFVAR_HARDWARE_CPUFREQ,
 		  info.hardware);

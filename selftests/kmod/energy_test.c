@@ -3,21 +3,10 @@
 
 #include "module.h"
 
-#define CPU_DIR "/sys/devices/system/cpu"
-#define GUEST_CPUS 4
-
 /* Two CPUs at 3.2 GHz. */
 #define CORES_W (2 * 9.84064)
 #define PACKAGE_W (CORES_W + 10)
 #define DRAM_W (3 + 2 * 20e-9 * 2 / 256.25e-9)
-
-static int set_cpu(int cpu, const char *file, const char *value)
-{
-	char path[128];
-
-	snprintf(path, sizeof(path), CPU_DIR "/cpu%d/%s", cpu, file);
-	return write_text(path, value);
-}
 
 FIXTURE(energy)
 {
@@ -35,8 +24,7 @@ FIXTURE_SETUP(energy)
 
 FIXTURE_TEARDOWN(energy)
 {
-	for (int cpu = 1; cpu < GUEST_CPUS; cpu++)
-		EXPECT_EQ(0, set_cpu(cpu, "online", "1"));
+	EXPECT_EQ(0, restore_guest());
 }
 
 static struct perfvar_energy_domain find(const struct module_energy *energy, uint32_t kind,

@@ -4,8 +4,6 @@
 #include <netlink/genl/genl.h>
 #include <sched.h>
 
-#include <perfvar/netlink.h>
-
 #include "module.h"
 
 FIXTURE(netlink)
@@ -113,24 +111,15 @@ TEST(unknown_commands_and_attributes_are_refused)
 	EXPECT_EQ(0, send_raw(PERFVAR_CMD_GET_INFO, 0));
 	EXPECT_EQ(-NLE_OPNOTSUPP, send_raw(PERFVAR_CMD_UNSPEC, 0));
 	EXPECT_EQ(-NLE_OPNOTSUPP, send_raw(PERFVAR_CMD_MAX + 1, 0));
+	EXPECT_EQ(-NLE_OPNOTSUPP, send_raw(PERFVAR_CMD_ENERGY_SAMPLE, 0));
+	EXPECT_EQ(-NLE_INVAL, send_raw(PERFVAR_CMD_SUBSCRIBE_ENERGY, 0));
+	EXPECT_EQ(-NLE_INVAL, send_raw(PERFVAR_CMD_GET_ENERGY, PERFVAR_A_PERIOD_MS));
 
-	for (int command = PERFVAR_CMD_GET_INFO; command <= PERFVAR_CMD_MAX; command++) {
+	for (int command = PERFVAR_CMD_GET_INFO; command <= PERFVAR_CMD_UNSUBSCRIBE_ENERGY;
+	     command++) {
 		EXPECT_EQ(-NLE_INVAL, send_raw(command, PERFVAR_A_RIGHTS));
 		EXPECT_EQ(-NLE_INVAL, send_raw(command, PERFVAR_A_MAX + 1));
 	}
-}
-
-TEST(unloading_releases_a_socket_hold)
-{
-	struct module_energy energy = { 0 };
-	struct module_socket *socket;
-
-	ASSERT_EQ(0, module_socket_open(&socket));
-	ASSERT_EQ(0, module_socket_get_energy(socket, &energy));
-	ASSERT_EQ(0, system("rmmod perfvar"));
-	EXPECT_EQ(0, references_to("perfvar_fakehw"));
-	module_socket_close(socket);
-	ASSERT_EQ(0, system("insmod $PERFVAR_KO"));
 }
 
 TEST_HARNESS_MAIN

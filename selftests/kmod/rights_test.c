@@ -103,6 +103,28 @@ TEST_F(rights, netlink)
 	EXPECT_EQ(any, module_socket_get_time(socket, &page, &now_ns));
 	EXPECT_EQ(variant->rights & PERFVAR_RIGHT_ENERGY ? 0 : -EACCES,
 		  module_socket_get_energy(socket, &energy));
+	EXPECT_EQ(variant->rights & PERFVAR_RIGHT_ENERGY ? 0 : -EACCES,
+		  module_socket_subscribe(socket, 1000, &energy));
+}
+
+TEST(revoking_ends_a_subscription)
+{
+	struct module_event event = { 0 };
+	struct module_socket *socket;
+	int err;
+
+	ASSERT_EQ(0, grant("energy_gid", USERS_GROUP) ?:
+			     become_user()	      ?:
+							module_socket_open(&socket));
+	EXPECT_EQ(0, module_socket_subscribe(socket, 50, &event.energy) ?:
+			     module_socket_listen(socket));
+	EXPECT_EQ(0, module_socket_receive(socket, &event));
+
+	ASSERT_EQ(0, revoke_all());
+	do
+		err = module_socket_receive(socket, &event);
+	while (!err);
+	EXPECT_EQ(-EACCES, err);
 }
 
 TEST(revoking_reaches_open_descriptors)

@@ -4,7 +4,6 @@
 
 #include "module.h"
 
-#define CLOCKSOURCE PERFVAR_CLOCKSOURCE_DIR "/current_clocksource"
 #define READS 20000
 
 FIXTURE(time_page)
@@ -23,7 +22,7 @@ FIXTURE_SETUP(time_page)
 
 FIXTURE_TEARDOWN(time_page)
 {
-	EXPECT_EQ(0, write_text(CLOCKSOURCE, "tsc"));
+	EXPECT_EQ(0, restore_guest());
 }
 
 /* How many reads fall outside two surrounding reads of the kernel's clock. */
@@ -44,14 +43,16 @@ static int count_strays(const struct perfvar_time_page *page)
 TEST_F(time_page, gives_the_raw_clock)
 {
 	uint32_t sequence = self->page->sequence;
+	struct timespec wall;
 
 	EXPECT_EQ(PERFVAR_TIME_PAGE_VERSION, self->page->version);
 	EXPECT_EQ(sizeof(*self->page), self->page->size);
 	ASSERT_EQ(PERFVAR_TIME_VALID, self->page->flags);
 	EXPECT_EQ(0, count_strays(self->page));
 
-	/* Any rounding in the kernel's line would show as a change at some tick. */
+	/* Setting the wall clock recomputes the line, so any rounding would show as a change. */
 	sleep(2);
+	ASSERT_EQ(0, clock_gettime(CLOCK_REALTIME, &wall) ?: clock_settime(CLOCK_REALTIME, &wall));
 	EXPECT_EQ(sequence, self->page->sequence);
 	EXPECT_EQ(0, sequence & 1);
 	EXPECT_EQ(0, count_strays(self->page));

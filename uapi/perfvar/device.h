@@ -43,6 +43,8 @@
 
 #define PERFVAR_FEATURE_TIME_PAGE (1ULL << 0)
 #define PERFVAR_FEATURE_ENERGY (1ULL << 1)
+/* Subscriptions and the multicast group of <perfvar/netlink.h>. */
+#define PERFVAR_FEATURE_NOTIFICATIONS (1ULL << 2)
 
 /* The clocksource is the cycle counter: the timestamp page is valid. */
 #define PERFVAR_HARDWARE_CYCLE_CLOCK (1ULL << 0)

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PERFVAR_NETLINK_CLIENT_H
+#define PERFVAR_NETLINK_CLIENT_H
+
+#include "rights.h"
+
+struct genl_info;
+
+/*
+ * Both must have a right. The sender alone is not enough: a user could hand a
+ * socket to a privileged program as its standard output.
+ */
+struct perfvar_requester {
+	struct perfvar_subject opener;
+	struct perfvar_subject sender;
+};
+
+static inline u32 perfvar_requester_rights(const struct perfvar_requester *requester)
+{
+	return perfvar_rights_of(requester->opener) & perfvar_rights_of(requester->sender);
+}
+
+int perfvar_netlink_client_init(void);
+
+/* Call after the family has stopped taking requests. */
+void perfvar_netlink_client_exit(void);
+
+/* These reply to the request, and hold the counters for as long as its socket lives. */
+int perfvar_netlink_get_energy(struct genl_info *request);
+int perfvar_netlink_subscribe(struct genl_info *request, const struct perfvar_requester *requester,
+			      unsigned int period_ms);
+
+void perfvar_netlink_unsubscribe(struct genl_info *request);
+
+#endif /* PERFVAR_NETLINK_CLIENT_H */

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The names of energy domains, such as "package-0". */
+#ifndef PERFVAR_FORMAT_DOMAIN_H
+#define PERFVAR_FORMAT_DOMAIN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DOMAIN_NAME_SIZE 32
+
+/* @kind is an enum perfvar_energy_kind. Fails for one that a later module has added. */
+bool domain_name(char name[DOMAIN_NAME_SIZE], uint32_t kind, uint32_t package);
+
+/* A machine's energy is its packages plus DRAM. The other domains overlap those. */
+bool domain_is_in_total(const char *name);
+
+#endif /* PERFVAR_FORMAT_DOMAIN_H */

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Each allocation on each path fails in turn. Needs the debug kernel. */
+
+#include "kmod/module.h"
+
+#define FAILSLAB "/sys/kernel/debug/failslab/"
+#define TIMEOUT_S 1200
+
+FIXTURE(allocation)
+{
+	int countdown_fd;
+	struct module_energy energy;
+};
+
+FIXTURE_SETUP(allocation)
+{
+	ASSERT_EQ(0, write_text(FAILSLAB "ignore-gfp-wait", "N") ?:
+			     write_text(FAILSLAB "verbose", "0"));
+	ASSERT_EQ(0, write_text("/sys/kernel/debug/fail_page_alloc/ignore-gfp-wait", "N"));
+	ASSERT_EQ(0, write_text("/sys/kernel/debug/fail_page_alloc/min-order", "0"));
+	ASSERT_EQ(0, write_text("/sys/kernel/debug/fail_page_alloc/verbose", "0"));
+	ASSERT_EQ(0, write_text("/sys/kernel/debug/fail_usercopy/verbose", "0"));
+	self->countdown_fd = open("/proc/thread-self/fail-nth", O_RDWR);
+	ASSERT_GE(self->countdown_fd, 0);
+	ASSERT_NE(NULL, array_extend(&self->energy.domains, NR_DOMAINS));
+}
+
+FIXTURE_TEARDOWN(allocation)
+{
+	EXPECT_EQ(0, write_text(FAILSLAB "probability", "0") ?:
+			     write_text(FAILSLAB "cache-filter", "N"));
+	EXPECT_EQ(0, restore_guest());
+	EXPECT_EQ(0, references_to("perfvar"));
+	EXPECT_EQ(0, references_to("perfvar_fakehw"));
+}
+
+static int set_countdown(FIXTURE_DATA(allocation) * self, int nth)
+{
+	char text[16];
+
+	return pwrite(self->countdown_fd, text, snprintf(text, sizeof(text), "%d", nth), 0) < 0;
+}
+
+/* Disarms the countdown, and returns whether it had run out. */
+static bool fault_was_injected(FIXTURE_DATA(allocation) * self)
+{
+	uint64_t left = 0;
+	/* Reading takes a step of its own, so this errs towards one more round. */
+	bool injected = file_reread_u64(self->countdown_fd, &left) || !left;
+
+	set_countdown(self, 0);
+	return injected;
+}
+
+/* Returns how many rounds failed, or -1 if the one that met no fault did. */
+static int fail_in_turn(FIXTURE_DATA(allocation) * self,
+			int (*use)(FIXTURE_DATA(allocation) * self))
+{
+	int failures = 0;
+
+	for (int nth = 1;; nth++) {
+		int err = set_countdown(self, nth) ?: use(self);
+
+		if (!fault_was_injected(self))
+			return err ? -1 : failures;
+		failures += err != 0;
+	}
+}
+
+static int use_device(FIXTURE_DATA(allocation) * self)
+{
+	int fd = module_open();
+	void *page = map_time_page(fd);
+	struct perfvar_info info;
+	int err = module_get_info(fd, &info) ?: module_get_energy(fd, &self->energy);
+
+	munmap(page, getpagesize());
+	close(fd);
+	/* Success must never mean fewer domains. */
+	if (!err && self->energy.domains.count != NR_DOMAINS)
+		abort();
+	return err ?: page == MAP_FAILED;
+}
+
+TEST_F_TIMEOUT(allocation, device, TIMEOUT_S)
+{
+	EXPECT_GT(fail_in_turn(self, use_device), 2 * NR_DOMAINS);
+}
+
+static int use_netlink(FIXTURE_DATA(allocation) * self)
+{
+	struct module_socket *socket;
+	struct perfvar_info info;
+	int err = module_socket_open(&socket);
+
+	if (err)
+		return err;
+	err = module_socket_get_info(socket, &info) ?:
+		      module_socket_subscribe(socket, PERFVAR_MAX_PERIOD_MS, &self->energy);
+	module_socket_close(socket);
+	return err;
+}
+
+TEST_F_TIMEOUT(allocation, netlink, TIMEOUT_S)
+{
+	EXPECT_GT(fail_in_turn(self, use_netlink), 2 * NR_DOMAINS);
+}
+
+static int load_and_unload(FIXTURE_DATA(allocation) * self)
+{
+	int err = load_module("PERFVAR_KO");
+
+	/* The fault may hit the first try. */
+	if (!err && unload_module("perfvar"))
+		return unload_module("perfvar");
+	return err;
+}
+
+TEST_F_TIMEOUT(allocation, loading, TIMEOUT_S)
+{
+	ASSERT_EQ(0, unload_module("perfvar"));
+	EXPECT_GT(fail_in_turn(self, load_and_unload), 3);
+}
+
+/* A worker opens the events, so the task's own countdown never reaches them. */
+TEST_F_TIMEOUT(allocation, perf_events, TIMEOUT_S)
+{
+	uint64_t size;
+	int fd, err, nth = 0;
+	char space[32];
+
+	ASSERT_EQ(0, file_read_u64(&size, "/sys/kernel/slab/perf_event/object_size"));
+	ASSERT_EQ(0, write_text(FAILSLAB "cache-filter", "Y"));
+	do {
+		snprintf(space, sizeof(space), "%lu", nth++ * size + 1);
+		ASSERT_EQ(0, write_text(FAILSLAB "space", space)       ?:
+				     write_text(FAILSLAB "times", "1") ?:
+				     write_text(FAILSLAB "probability", "100"));
+
+		fd = module_open();
+		err = module_get_energy(fd, &self->energy);
+		close(fd);
+		ASSERT_EQ(0, references_to("perfvar_fakehw"));
+	} while (err == -ENOMEM);
+
+	EXPECT_EQ(0, err);
+	EXPECT_EQ(NR_DOMAINS, self->energy.domains.count);
+	EXPECT_GT(nth, NR_DOMAINS);
+}
+
+TEST_HARNESS_MAIN
