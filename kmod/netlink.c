@@ -96,9 +96,9 @@ static int get_time(struct sk_buff *skb, struct genl_info *request)
 static int get_energy(struct sk_buff *skb, struct genl_info *request)
 {
 	struct perfvar_requester requester;
+	int err = authorise(skb, request, PERFVAR_RIGHT_ENERGY, &requester);
 
-	return authorise(skb, request, PERFVAR_RIGHT_ENERGY, &requester) ?:
-		       perfvar_netlink_get_energy(request);
+	return err ?: perfvar_netlink_get_energy(request);
 }
 
 static int subscribe_energy(struct sk_buff *skb, struct genl_info *request)

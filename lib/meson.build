@@ -14,7 +14,8 @@ util = declare_dependency(dependencies: base,
 
 format = declare_dependency(dependencies: util,
   link_with: static_library('format',
-    'format/domain.c', 'format/notes.c', 'format/region_blocks.c',
+    'format/domain.c', 'format/json.c', 'format/notes.c',
+    'format/region_blocks.c',
     dependencies: util))
 
 control = declare_dependency(dependencies: [util, libnl],

@@ -7,7 +7,7 @@
 
 #include "cli.h"
 #include "doctor.h"
-#include "format/notes.h"
+#include "format/json.h"
 #include "sampler/machine.h"
 
 #define OPTION_JSON 256

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "format/notes.h"
+#include "format/json.h"
 #include "report.h"
 
 enum {

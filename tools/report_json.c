@@ -2,25 +2,9 @@
 /* The report for programs. Documentation/man/perfvar-report.rst lists the keys. */
 
 #include <math.h>
-#include <sys/param.h>
 
-#include "format/notes.h"
+#include "format/json.h"
 #include "report.h"
-
-static void set(json_t *object, const char *key, json_t *value)
-{
-	json_object_set_new(object, key, value);
-}
-
-static json_t *number(uint64_t value)
-{
-	return json_integer((json_int_t)MIN(value, INT64_MAX));
-}
-
-static json_t *number_if(bool known, uint64_t value)
-{
-	return known ? number(value) : json_null();
-}
 
 static json_t *member(const json_t *object, const char *key)
 {
@@ -31,10 +15,10 @@ static void add_count(json_t *row, const char *name, struct count count)
 {
 	if (!count.known)
 		return;
-	set(json_object_get(row, "counters"), name, number(count.value));
+	json_put(json_object_get(row, "counters"), name, json_u64(count.value));
 	if (count.coverage_ppm < PPM)
-		set(json_object_get(row, "coverage"), name,
-		    json_real((double)count.coverage_ppm / PPM));
+		json_put(json_object_get(row, "coverage"), name,
+			 json_real((double)count.coverage_ppm / PPM));
 }
 
 static json_t *describe_threads(const struct run *run)
@@ -43,13 +27,15 @@ static json_t *describe_threads(const struct run *run)
 
 	array_for_each(thread, &run->threads) {
 		const struct run_writer *writer = &run->writers.items[thread->writer];
-		json_t *row = json_pack("{s:o, s:o, s:s, s:o, s:s, s:{}, s:{}}", "pid",
-					number_if(thread->tid, thread->pid), "tid",
-					number_if(thread->tid, thread->tid), "name", thread->name,
-					"rank",
-					number_if(writer->rank != RUN_UNKNOWN, writer->rank),
-					"host", writer->host, "counters", "coverage");
+		json_t *row = json_object();
 
+		json_put(row, "pid", json_u64_if(thread->tid, thread->pid));
+		json_put(row, "tid", json_u64_if(thread->tid, thread->tid));
+		json_put(row, "name", json_text(thread->name));
+		json_put(row, "rank", json_u64_if(writer->rank != RUN_UNKNOWN, writer->rank));
+		json_put(row, "host", json_text(writer->host));
+		json_put(row, "counters", json_object());
+		json_put(row, "coverage", json_object());
 		for (size_t i = 0; i < run->nr_events; i++)
 			add_count(row, run->events[i].name, thread->counts[i]);
 		json_array_append_new(threads, row);
@@ -72,23 +58,23 @@ static json_t *describe_region(const struct run_region *region)
 	bool has_rows = region->lengths_ns.count, was_timed = has_rows || region->dropped;
 	json_t *row = json_object();
 
-	set(row, "name", json_text(region->name));
-	set(row, "count", number(run_region_calls(region)));
-	set(row, "recorded", number(region->lengths_ns.count));
-	set(row, "dropped", number(region->dropped));
-	set(row, "skipped", number(region->skipped));
-	set(row, "unmatched", number(region->unmatched));
-	set(row, "migrated", number(region->migrated));
-	set(row, "sum_ns", number_if(was_timed, region->sum_ns));
-	set(row, "min_ns", number_if(has_rows, shape->min));
-	set(row, "p25_ns", number_if(has_rows, llround(shape->p25)));
-	set(row, "median_ns", number_if(has_rows, llround(shape->median)));
-	set(row, "p75_ns", number_if(has_rows, llround(shape->p75)));
-	set(row, "p90_ns", number_if(has_rows, llround(shape->p90)));
-	set(row, "p99_ns", number_if(has_rows, llround(shape->p99)));
-	set(row, "max_ns", number_if(was_timed, region->max_ns));
-	set(row, "mean_ns", number_if(has_rows, llround(shape->mean)));
-	set(row, "stddev_ns", number_if(has_rows, llround(shape->deviation)));
+	json_put(row, "name", json_text(region->name));
+	json_put(row, "count", json_u64(run_region_calls(region)));
+	json_put(row, "recorded", json_u64(region->lengths_ns.count));
+	json_put(row, "dropped", json_u64(region->dropped));
+	json_put(row, "skipped", json_u64(region->skipped));
+	json_put(row, "unmatched", json_u64(region->unmatched));
+	json_put(row, "migrated", json_u64(region->migrated));
+	json_put(row, "sum_ns", json_u64_if(was_timed, region->sum_ns));
+	json_put(row, "min_ns", json_u64_if(has_rows, shape->min));
+	json_put(row, "p25_ns", json_u64_if(has_rows, llround(shape->p25)));
+	json_put(row, "median_ns", json_u64_if(has_rows, llround(shape->median)));
+	json_put(row, "p75_ns", json_u64_if(has_rows, llround(shape->p75)));
+	json_put(row, "p90_ns", json_u64_if(has_rows, llround(shape->p90)));
+	json_put(row, "p99_ns", json_u64_if(has_rows, llround(shape->p99)));
+	json_put(row, "max_ns", json_u64_if(was_timed, region->max_ns));
+	json_put(row, "mean_ns", json_u64_if(has_rows, llround(shape->mean)));
+	json_put(row, "stddev_ns", json_u64_if(has_rows, llround(shape->deviation)));
 	return row;
 }
 
@@ -99,14 +85,15 @@ static void describe_energy(json_t *report, const struct run *run)
 	const struct run_domain *total = &run->energy_total;
 
 	array_for_each(domain, &run->domains) {
-		set(energy, domain->name, number_if(domain->known, domain->uj));
-		set(power, domain->name, domain->known ? json_real(domain->watts) : json_null());
+		json_put(energy, domain->name, json_u64_if(domain->known, domain->uj));
+		json_put(power, domain->name,
+			 domain->known ? json_real(domain->watts) : json_null());
 	}
-	set(report, "energy_uj", energy);
-	set(report, "energy_total_uj", number_if(total->known, total->uj));
-	set(report, "energy_has_gaps", json_boolean(total->has_gaps));
-	set(report, "power_w", power);
-	set(report, "power_total_w", total->known ? json_real(total->watts) : json_null());
+	json_put(report, "energy_uj", energy);
+	json_put(report, "energy_total_uj", json_u64_if(total->known, total->uj));
+	json_put(report, "energy_has_gaps", json_boolean(total->has_gaps));
+	json_put(report, "power_w", power);
+	json_put(report, "power_total_w", total->known ? json_real(total->watts) : json_null());
 }
 
 json_t *report_to_json(const struct run *run)
@@ -116,21 +103,23 @@ json_t *report_to_json(const struct run *run)
 	json_t *report = json_object(), *regions = json_array();
 
 	for (size_t i = 0; i < ARRAY_SIZE(copied); i++)
-		set(report, copied[i], member(run->manifest, copied[i]));
-	set(report, "simulated", json_boolean(run->simulated));
-	set(report, "complete", json_boolean(!json_array_size(run->damage)));
-	set(report, "ranks", number(run->writers.count));
-	set(report, "exit_status", number_if(run->exit_status != RUN_UNKNOWN, run->exit_status));
-	set(report, "signal", number_if(run->signal, run->signal));
-	set(report, "elapsed_ns", number(run->elapsed_ns));
-	set(report, "recorder_cpu_ns", number_if(run->recorder_cpu_ns, run->recorder_cpu_ns));
-	set(report, "threads", describe_threads(run));
-	set(report, "totals", describe_totals(run));
+		json_put(report, copied[i], member(run->manifest, copied[i]));
+	json_put(report, "simulated", json_boolean(run->simulated));
+	json_put(report, "complete", json_boolean(!json_array_size(run->damage)));
+	json_put(report, "ranks", json_u64(run->writers.count));
+	json_put(report, "exit_status",
+		 json_u64_if(run->exit_status != RUN_UNKNOWN, run->exit_status));
+	json_put(report, "signal", json_u64_if(run->signal, run->signal));
+	json_put(report, "elapsed_ns", json_u64(run->elapsed_ns));
+	json_put(report, "recorder_cpu_ns",
+		 json_u64_if(run->recorder_cpu_ns, run->recorder_cpu_ns));
+	json_put(report, "threads", describe_threads(run));
+	json_put(report, "totals", describe_totals(run));
 	describe_energy(report, run);
 
 	array_for_each(region, &run->regions)
 		json_array_append_new(regions, describe_region(region));
-	set(report, "regions", regions);
+	json_put(report, "regions", regions);
 	json_object_set(report, "missing", run->missing);
 	json_object_set(report, "passed_over", run->passed_over);
 	return report;

@@ -9,7 +9,7 @@
 #include <sys/param.h>
 
 #include "cli.h"
-#include "format/notes.h"
+#include "format/json.h"
 #include "layout.h"
 #include "report.h"
 #include "util/text.h"
@@ -30,8 +30,9 @@ static int heaviest_first(const void *left, const void *right)
 {
 	const struct ranked *a = left, *b = right;
 
-	return (a->weight < b->weight) - (a->weight > b->weight) ?:
-		       (a->index > b->index) - (a->index < b->index);
+	if (a->weight != b->weight)
+		return a->weight > b->weight ? -1 : 1;
+	return a->index < b->index ? -1 : 1;
 }
 
 /* Short lists keep the order of the run. Returns an array to free(). */

@@ -11,7 +11,7 @@
 #include "control/netlink.h"
 #include "core/system_clock.h"
 #include "format/domain.h"
-#include "format/notes.h"
+#include "format/json.h"
 #include "sampler/machine.h"
 
 #define DEFAULT_INTERVAL_MS 1000
@@ -54,16 +54,14 @@ static void describe_power(json_t *line, const struct module_energy *last,
 
 		if (!domain_name(name, to->kind, to->package))
 			continue;
-		json_object_set_new(domains, name,
-				    to->gaps == from->gaps ? json_real(watts) : json_null());
+		json_put(domains, name, to->gaps == from->gaps ? json_real(watts) : json_null());
 		if (domain_is_in_total(name)) {
 			total_w += watts;
 			total_is_known &= to->gaps == from->gaps;
 		}
 	}
-	json_object_set_new(line, "power_total_w",
-			    total_is_known ? json_real(total_w) : json_null());
-	json_object_set_new(line, "power_w", domains);
+	json_put(line, "power_total_w", total_is_known ? json_real(total_w) : json_null());
+	json_put(line, "power_w", domains);
 }
 
 /* Returns null for an event of a later module. */
@@ -130,10 +128,8 @@ static void print_event(const struct watcher *watcher, const struct module_event
 		return;
 
 	if (watcher->as_json) {
-		json_object_set_new(line, "time_ns",
-				    json_integer((json_int_t)(event->time_ns +
-							      watcher->namespace_offset_ns)));
-		json_object_set_new(line, "lost", json_integer((json_int_t)event->lost));
+		json_put(line, "time_ns", json_u64(event->time_ns + watcher->namespace_offset_ns));
+		json_put(line, "lost", json_u64(event->lost));
 		json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(6));
 	} else {
 		print_text(watcher, event, line);

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "analysis/run_files.h"
-#include "format/notes.h"
+#include "format/json.h"
 #include "util/text.h"
 
 /* Two perf events on one thread differ by a little, which is not another thread. */
@@ -138,8 +138,9 @@ static int read_thread(struct counters_reader *reader, const struct table *table
 	uint64_t pid, tid;
 	int err;
 
-	err = table_number(table, reader->fixed[PID], &pid, error) ?:
-		      table_number(table, reader->fixed[TID], &tid, error);
+	err = table_number(table, reader->fixed[PID], &pid, error);
+	if (!err)
+		err = table_number(table, reader->fixed[TID], &tid, error);
 	if (err)
 		return err;
 
@@ -167,8 +168,9 @@ static int read_row(void *data, const struct table *table, struct error *error)
 	uint64_t time_ns;
 	int err;
 
-	err = table_number(table, reader->fixed[TIME], &time_ns, error) ?:
-		      read_counts(reader, table, counts, error);
+	err = table_number(table, reader->fixed[TIME], &time_ns, error);
+	if (!err)
+		err = read_counts(reader, table, counts, error);
 	if (err)
 		return err;
 
@@ -242,8 +244,9 @@ static int read_file(struct run *run, struct run_writer *writer)
 		return 0;
 
 	reader.live = json_object();
-	err = run_file_read_table(&reader.file, &format, &reader) ?:
-								    add_totals(&reader, first_thread);
+	err = run_file_read_table(&reader.file, &format, &reader);
+	if (!err)
+		err = add_totals(&reader, first_thread);
 	json_decref(reader.live);
 	run_file_close(&reader.file);
 	return err;

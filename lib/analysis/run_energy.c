@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "analysis/run_files.h"
-#include "format/notes.h"
+#include "format/json.h"
 
 #define MAX_DOMAINS 1024
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-"
@@ -76,8 +76,9 @@ static int read_header(void *data, const struct table *table, struct error *erro
 	size_t i;
 	int err;
 
-	err = table_require(table, "begin_ns", &reader->begin, error) ?:
-		      table_require(table, "end_ns", &reader->end, error);
+	err = table_require(table, "begin_ns", &reader->begin, error);
+	if (!err)
+		err = table_require(table, "end_ns", &reader->end, error);
 	json_array_foreach(names, i, name)
 		err = err ?: add_column(reader, table, json_string_value(name) ?: "", error);
 	return err;
@@ -89,8 +90,9 @@ static int read_row(void *data, const struct table *table, struct error *error)
 	uint64_t begin_ns, end_ns;
 	int err;
 
-	err = table_number(table, reader->begin, &begin_ns, error) ?:
-		      table_number(table, reader->end, &end_ns, error);
+	err = table_number(table, reader->begin, &begin_ns, error);
+	if (!err)
+		err = table_number(table, reader->end, &end_ns, error);
 	if (err)
 		return err;
 	if (end_ns < begin_ns)

@@ -118,8 +118,9 @@ int run_file_read_table(struct run_file *file, const struct run_table_reader *re
 
 	err = table_open(&table, file->stream, reader->key_column, &file->problem);
 	if (!err) {
-		err = reader->header(data, &table, &file->problem) ?:
-			      read_rows(file, &table, reader, data);
+		err = reader->header(data, &table, &file->problem);
+		if (!err)
+			err = read_rows(file, &table, reader, data);
 		table_close(&table);
 	}
 	return err == -ENOMEM ? err : 0;

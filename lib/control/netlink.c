@@ -248,9 +248,10 @@ int module_socket_get_energy(struct module_socket *socket, struct module_energy 
 int module_socket_subscribe(struct module_socket *socket, uint32_t period_ms,
 			    struct module_energy *energy)
 {
+	int err = send_request(socket, PERFVAR_CMD_SUBSCRIBE_ENERGY, period_ms);
+
 	socket->last_sample = 0;
-	return send_request(socket, PERFVAR_CMD_SUBSCRIBE_ENERGY, period_ms) ?:
-		       receive_energy(socket, energy);
+	return err ?: receive_energy(socket, energy);
 }
 
 static int join_group(struct module_socket *socket, struct module_socket *asker, const char *family,
@@ -281,8 +282,9 @@ int module_socket_listen(struct module_socket *socket)
 
 	nl_socket_disable_seq_check(socket->netlink);
 	/* The controller tells when the family goes. */
-	err = join_group(socket, asker, "nlctrl", "notify") ?:
-		      join_group(socket, asker, PERFVAR_GENL_NAME, PERFVAR_GENL_GROUP);
+	err = join_group(socket, asker, "nlctrl", "notify");
+	if (!err)
+		err = join_group(socket, asker, PERFVAR_GENL_NAME, PERFVAR_GENL_GROUP);
 	module_socket_close(asker);
 	return err;
 }

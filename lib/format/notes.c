@@ -2,25 +2,8 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "format/notes.h"
-#include "util/text.h"
-
-json_t *json_text(const char *text)
-{
-	char *escaped = text ? text_escape_dup(text) : NULL;
-	json_t *string = escaped ? json_string(escaped) : json_null();
-
-	free(escaped);
-	return string;
-}
-
-const char *json_get_text(const json_t *object, const char *key, const char *fallback)
-{
-	return json_string_value(json_object_get(object, key)) ?: fallback;
-}
 
 void notes_add(json_t *notes, const char *what, const char *why_format, ...)
 {

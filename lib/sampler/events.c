@@ -10,71 +10,74 @@
 #include "sampler/machine.h"
 #include "util/text.h"
 
-#define HARDWARE(code)                                   \
-	{                                                \
-		PERF_TYPE_HARDWARE, PERF_COUNT_HW_##code \
-	}
-#define SOFTWARE(code)                                   \
-	{                                                \
-		PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##code \
-	}
-#define CACHE(cache, operation, result)                                               \
-	{                                                                             \
-		PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_##cache |                     \
-					    PERF_COUNT_HW_CACHE_OP_##operation << 8 | \
-					    PERF_COUNT_HW_CACHE_RESULT_##result << 16 \
-	}
+#define CACHE(cache, operation, result)                                          \
+	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 | \
+	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
 
 #define LLC_MISSES "llc-misses"
 #define MAX_RAW_DIGITS 16
 
 static const struct known_event {
 	const char *name;
-	const char *alias;
-	struct {
-		uint32_t type;
-		uint64_t config;
-	} code;
-	enum task_stat task_stat;
+	uint32_t type;
+	uint64_t config;
 } known_events[] = {
-	{ "task-clock", .code = SOFTWARE(TASK_CLOCK), .task_stat = TASK_STAT_CPU_NS },
-	{ "cpu-clock", .code = SOFTWARE(CPU_CLOCK), .task_stat = TASK_STAT_CPU_NS },
-	{ "context-switches", .code = SOFTWARE(CONTEXT_SWITCHES), .task_stat = TASK_STAT_SWITCHES,
-	  .alias = "cs" },
-	{ "cpu-migrations", .code = SOFTWARE(CPU_MIGRATIONS), .alias = "migrations" },
-	{ "page-faults", .code = SOFTWARE(PAGE_FAULTS), .task_stat = TASK_STAT_FAULTS,
-	  .alias = "faults" },
-	{ "minor-faults", .code = SOFTWARE(PAGE_FAULTS_MIN), .task_stat = TASK_STAT_MINOR_FAULTS },
-	{ "major-faults", .code = SOFTWARE(PAGE_FAULTS_MAJ), .task_stat = TASK_STAT_MAJOR_FAULTS },
-	{ "alignment-faults", .code = SOFTWARE(ALIGNMENT_FAULTS) },
-	{ "emulation-faults", .code = SOFTWARE(EMULATION_FAULTS) },
-	{ "cycles", .code = HARDWARE(CPU_CYCLES), .alias = "cpu-cycles" },
-	{ "ref-cycles", .code = HARDWARE(REF_CPU_CYCLES) },
-	{ "bus-cycles", .code = HARDWARE(BUS_CYCLES) },
-	{ "instructions", .code = HARDWARE(INSTRUCTIONS) },
-	{ "branches", .code = HARDWARE(BRANCH_INSTRUCTIONS), .alias = "branch-instructions" },
-	{ "branch-misses", .code = HARDWARE(BRANCH_MISSES) },
-	{ "cache-references", .code = HARDWARE(CACHE_REFERENCES) },
-	{ "cache-misses", .code = HARDWARE(CACHE_MISSES) },
-	{ "stalled-cycles-frontend", .code = HARDWARE(STALLED_CYCLES_FRONTEND),
-	  .alias = "idle-cycles-frontend" },
-	{ "stalled-cycles-backend", .code = HARDWARE(STALLED_CYCLES_BACKEND),
-	  .alias = "idle-cycles-backend" },
-	{ LLC_MISSES, .code = CACHE(LL, READ, MISS) },
-	{ "LLC-loads", .code = CACHE(LL, READ, ACCESS) },
-	{ "LLC-load-misses", .code = CACHE(LL, READ, MISS) },
-	{ "LLC-stores", .code = CACHE(LL, WRITE, ACCESS) },
-	{ "LLC-store-misses", .code = CACHE(LL, WRITE, MISS) },
-	{ "L1-dcache-loads", .code = CACHE(L1D, READ, ACCESS) },
-	{ "L1-dcache-load-misses", .code = CACHE(L1D, READ, MISS) },
-	{ "L1-dcache-stores", .code = CACHE(L1D, WRITE, ACCESS) },
-	{ "L1-icache-load-misses", .code = CACHE(L1I, READ, MISS) },
-	{ "dTLB-loads", .code = CACHE(DTLB, READ, ACCESS) },
-	{ "dTLB-load-misses", .code = CACHE(DTLB, READ, MISS) },
-	{ "dTLB-store-misses", .code = CACHE(DTLB, WRITE, MISS) },
-	{ "iTLB-load-misses", .code = CACHE(ITLB, READ, MISS) },
-	{ "node-loads", .code = CACHE(NODE, READ, ACCESS) },
-	{ "node-load-misses", .code = CACHE(NODE, READ, MISS) },
+	{ "task-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK },
+	{ "cpu-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK },
+	{ "context-switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES },
+	{ "cpu-migrations", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_MIGRATIONS },
+	{ "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS },
+	{ "minor-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MIN },
+	{ "major-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MAJ },
+	{ "alignment-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_ALIGNMENT_FAULTS },
+	{ "emulation-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_EMULATION_FAULTS },
+	{ "cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES },
+	{ "ref-cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_REF_CPU_CYCLES },
+	{ "bus-cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_BUS_CYCLES },
+	{ "instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS },
+	{ "branches", PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_INSTRUCTIONS },
+	{ "branch-misses", PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES },
+	{ "cache-references", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_REFERENCES },
+	{ "cache-misses", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES },
+	{ "stalled-cycles-frontend", PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_FRONTEND },
+	{ "stalled-cycles-backend", PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_BACKEND },
+	{ LLC_MISSES, PERF_TYPE_HW_CACHE, CACHE(LL, READ, MISS) },
+	{ "LLC-loads", PERF_TYPE_HW_CACHE, CACHE(LL, READ, ACCESS) },
+	{ "LLC-load-misses", PERF_TYPE_HW_CACHE, CACHE(LL, READ, MISS) },
+	{ "LLC-stores", PERF_TYPE_HW_CACHE, CACHE(LL, WRITE, ACCESS) },
+	{ "LLC-store-misses", PERF_TYPE_HW_CACHE, CACHE(LL, WRITE, MISS) },
+	{ "L1-dcache-loads", PERF_TYPE_HW_CACHE, CACHE(L1D, READ, ACCESS) },
+	{ "L1-dcache-load-misses", PERF_TYPE_HW_CACHE, CACHE(L1D, READ, MISS) },
+	{ "L1-dcache-stores", PERF_TYPE_HW_CACHE, CACHE(L1D, WRITE, ACCESS) },
+	{ "L1-icache-load-misses", PERF_TYPE_HW_CACHE, CACHE(L1I, READ, MISS) },
+	{ "dTLB-loads", PERF_TYPE_HW_CACHE, CACHE(DTLB, READ, ACCESS) },
+	{ "dTLB-load-misses", PERF_TYPE_HW_CACHE, CACHE(DTLB, READ, MISS) },
+	{ "dTLB-store-misses", PERF_TYPE_HW_CACHE, CACHE(DTLB, WRITE, MISS) },
+	{ "iTLB-load-misses", PERF_TYPE_HW_CACHE, CACHE(ITLB, READ, MISS) },
+	{ "node-loads", PERF_TYPE_HW_CACHE, CACHE(NODE, READ, ACCESS) },
+	{ "node-load-misses", PERF_TYPE_HW_CACHE, CACHE(NODE, READ, MISS) },
+};
+
+static const struct {
+	const char *alias;
+	const char *name;
+} aliases[] = {
+	{ "cs", "context-switches" },
+	{ "migrations", "cpu-migrations" },
+	{ "faults", "page-faults" },
+	{ "cpu-cycles", "cycles" },
+	{ "branch-instructions", "branches" },
+	{ "idle-cycles-frontend", "stalled-cycles-frontend" },
+	{ "idle-cycles-backend", "stalled-cycles-backend" },
+};
+
+static const enum task_stat task_stat_of_software[PERF_COUNT_SW_MAX] = {
+	[PERF_COUNT_SW_TASK_CLOCK] = TASK_STAT_CPU_NS,
+	[PERF_COUNT_SW_CPU_CLOCK] = TASK_STAT_CPU_NS,
+	[PERF_COUNT_SW_CONTEXT_SWITCHES] = TASK_STAT_SWITCHES,
+	[PERF_COUNT_SW_PAGE_FAULTS] = TASK_STAT_FAULTS,
+	[PERF_COUNT_SW_PAGE_FAULTS_MIN] = TASK_STAT_MINOR_FAULTS,
+	[PERF_COUNT_SW_PAGE_FAULTS_MAJ] = TASK_STAT_MAJOR_FAULTS,
 };
 
 const char *events_known_name(size_t index)
@@ -84,13 +87,13 @@ const char *events_known_name(size_t index)
 
 static const struct known_event *find_known(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(known_events); i++) {
-		const struct known_event *known = &known_events[i];
+	for (size_t i = 0; i < ARRAY_SIZE(aliases); i++)
+		if (!strcasecmp(name, aliases[i].alias))
+			name = aliases[i].name;
 
-		if (!strcasecmp(name, known->name) ||
-		    (known->alias && !strcasecmp(name, known->alias)))
-			return known;
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(known_events); i++)
+		if (!strcasecmp(name, known_events[i].name))
+			return &known_events[i];
 	return NULL;
 }
 
@@ -117,9 +120,7 @@ static int parse_event(struct event *event, char *text, struct error *error)
 	const struct known_event *known = find_known(name);
 
 	if (known)
-		*event = (struct event){ .type = known->code.type,
-					 .config = known->code.config,
-					 .task_stat = known->task_stat };
+		*event = (struct event){ .type = known->type, .config = known->config };
 	else if (is_raw_code(name))
 		*event = (struct event){ .type = PERF_TYPE_RAW,
 					 .config = strtoull(name + 1, NULL, 16) };
@@ -135,12 +136,14 @@ static int parse_event(struct event *event, char *text, struct error *error)
 	if (text) {
 		event->exclude_kernel = !strcmp(text, "u");
 		event->exclude_user = !strcmp(text, "k");
-		event->task_stat = TASK_STAT_NONE;
 		if (!event->exclude_kernel && !event->exclude_user)
 			return error_set(
 				error, -EINVAL,
 				"unknown modifier ':%.100s' on %s; use :u (user mode) or :k (kernel mode)",
 				text, name);
+	} else if (event_is_software(event)) {
+		/* /proc cannot tell the modes apart. */
+		event->task_stat = task_stat_of_software[event->config];
 	}
 	snprintf(event->name, sizeof(event->name), "%s%s%s", known ? known->name : name,
 		 text ? ":" : "", text ?: "");

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "format/notes.h"
+#include "format/json.h"
 #include "sampler/machine.h"
 #include "sampler/manifest.h"
 
@@ -56,88 +56,97 @@ static json_t *describe_domains(const struct energy_meter *meter)
 	return names;
 }
 
-static void set(json_t *manifest, const char *key, json_t *value)
+/* Adds an empty object to @parent, and returns it. */
+static json_t *section(json_t *parent, const char *key)
 {
-	json_object_set_new(manifest, key, value);
+	json_put(parent, key, json_object());
+	return json_object_get(parent, key);
 }
 
 static void describe_machine(json_t *manifest)
 {
 	json_int_t offset_ns = clock_ns(CLOCK_REALTIME) - (json_int_t)perfvar_now_ns();
 	struct utsname system;
+	json_t *cpu, *clock;
 	char model[128];
 
 	uname(&system);
+	json_put(manifest, "host", json_text(system.nodename));
+	json_put(manifest, "kernel", json_text(system.release));
+	json_put(manifest, "simulated", json_boolean(machine_is_simulated()));
+
 	machine_cpu_model(model, sizeof(model));
-	set(manifest, "host", json_text(system.nodename));
-	set(manifest, "kernel", json_text(system.release));
-	set(manifest, "cpu",
-	    json_pack("{s:o, s:s, s:i}", "model", json_text(model), "architecture", system.machine,
-		      "online", (int)sysconf(_SC_NPROCESSORS_ONLN)));
-	set(manifest, "simulated", json_boolean(machine_is_simulated()));
-	set(manifest, "clock",
-	    json_pack("{s:s, s:I}", "name", "CLOCK_MONOTONIC_RAW", "realtime_offset_ns",
-		      offset_ns));
+	cpu = section(manifest, "cpu");
+	json_put(cpu, "model", json_text(model));
+	json_put(cpu, "architecture", json_text(system.machine));
+	json_put(cpu, "online", json_integer(sysconf(_SC_NPROCESSORS_ONLN)));
+
+	clock = section(manifest, "clock");
+	json_put(clock, "name", json_text("CLOCK_MONOTONIC_RAW"));
+	json_put(clock, "realtime_offset_ns", json_integer(offset_ns));
 }
 
 static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 {
-	const struct sampler_settings *settings = sampler->settings;
 	const struct energy_source *energy = sampler->energy.source;
+	json_t *settings = section(manifest, "settings");
+	json_t *sources = section(manifest, "sources");
 
-	set(manifest, "settings",
-	    json_pack("{s:I, s:I, s:I}", "interval_ns", (json_int_t)settings->interval_ns,
-		      "ring_rows", (json_int_t)settings->ring_rows, "every",
-		      (json_int_t)settings->every));
-	set(manifest, "sources",
-	    json_pack("{s:s, s:s?, s:s?}", "clock", sampler->clock, "counters",
-		      counters_source(&sampler->counters), "energy", energy ? energy->name : NULL));
-	set(manifest, "events", describe_events(&sampler->counters.events));
-	set(manifest, "domains", describe_domains(&sampler->energy));
-	json_object_set(manifest, "passed_over", sampler->passed_over);
-	json_object_set(manifest, "missing", sampler->missing);
+	json_put(settings, "interval_ns", json_u64(sampler->settings->interval_ns));
+	json_put(settings, "ring_rows", json_u64(sampler->settings->ring_rows));
+	json_put(settings, "every", json_u64(sampler->settings->every));
+
+	json_put(sources, "clock", json_text(sampler->clock));
+	json_put(sources, "counters", json_text(counters_source(&sampler->counters)));
+	json_put(sources, "energy", json_text(energy ? energy->name : NULL));
+
+	json_put(manifest, "events", describe_events(&sampler->counters.events));
+	json_put(manifest, "domains", describe_domains(&sampler->energy));
+	json_put(manifest, "passed_over", json_incref(sampler->passed_over));
+	json_put(manifest, "missing", json_incref(sampler->missing));
 }
 
 json_t *manifest_create(const struct sampler *sampler, char *const *argv,
 			const struct launched_job *job)
 {
-	json_t *manifest = json_pack("{s:s, s:i, s:s, s:o}", "format", RUN_FORMAT, "format_version",
-				     RUN_FORMAT_VERSION, "perfvar_version", PERFVAR_VERSION,
-				     "command", describe_command(argv));
+	json_t *manifest = json_object();
 
-	if (!manifest)
-		return NULL;
-
+	json_put(manifest, "format", json_text(RUN_FORMAT));
+	json_put(manifest, "format_version", json_u64(RUN_FORMAT_VERSION));
+	json_put(manifest, "perfvar_version", json_text(PERFVAR_VERSION));
+	json_put(manifest, "command", describe_command(argv));
 	if (job) {
-		set(manifest, "job",
-		    json_pack("{s:s, s:o}", "id", job->id, "size",
-			      job->size ? json_integer((json_int_t)job->size) : json_null()));
-		set(manifest, "rank", json_integer((json_int_t)job->rank));
+		json_t *identity = section(manifest, "job");
+
+		json_put(identity, "id", json_text(job->id));
+		json_put(identity, "size", json_u64_if(job->size, job->size));
+		json_put(manifest, "rank", json_u64(job->rank));
 	}
 	describe_machine(manifest);
 	describe_sampler(manifest, sampler);
 	manifest_set_start(manifest, perfvar_now_ns());
-	set(manifest, "end", json_null());
+	json_put(manifest, "end", json_null());
 	return manifest;
 }
 
 void manifest_set_start(json_t *manifest, uint64_t start_ns)
 {
-	set(manifest, "start_ns", json_integer((json_int_t)start_ns));
+	json_put(manifest, "start_ns", json_u64(start_ns));
 }
 
 void manifest_set_end(json_t *manifest, const struct sampler *sampler, uint64_t end_ns,
 		      int wait_status)
 {
 	int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
-	json_t *rows = json_object();
+	int status = signal ? SIGNAL_STATUS_BASE + signal : WEXITSTATUS(wait_status);
+	json_t *end = section(manifest, "end"), *rows;
 
+	json_put(end, "end_ns", json_u64(end_ns));
+	json_put(end, "exit_status", json_u64(status));
+	json_put(end, "signal", json_u64_if(signal, signal));
+	json_put(end, "recorder_cpu_ns", json_integer(clock_ns(CLOCK_PROCESS_CPUTIME_ID)));
+
+	rows = section(end, "rows");
 	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)
-		set(rows, sampler_file_names[i], json_integer((json_int_t)sampler->files[i].rows));
-
-	set(manifest, "end",
-	    json_pack("{s:I, s:i, s:o, s:I, s:o}", "end_ns", (json_int_t)end_ns, "exit_status",
-		      signal ? SIGNAL_STATUS_BASE + signal : WEXITSTATUS(wait_status), "signal",
-		      signal ? json_integer(signal) : json_null(), "recorder_cpu_ns",
-		      clock_ns(CLOCK_PROCESS_CPUTIME_ID), "rows", rows));
+		json_put(rows, sampler_file_names[i], json_u64(sampler->files[i].rows));
 }

@@ -57,8 +57,9 @@ static int read_time_and_faults(struct task_stats *stats, pid_t pid, pid_t tid)
 	char text[1024];
 	int err;
 
-	err = file_read(text, sizeof(text), "/proc/%d/task/%d/stat", pid, tid) ?:
-		      parse_stat(text, fields);
+	err = file_read(text, sizeof(text), "/proc/%d/task/%d/stat", pid, tid);
+	if (!err)
+		err = parse_stat(text, fields);
 	if (err)
 		return err;
 	add_faults(stats, fields[STAT_MINFLT], fields[STAT_MAJFLT]);

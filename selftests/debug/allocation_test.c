@@ -14,8 +14,8 @@ FIXTURE(allocation)
 
 FIXTURE_SETUP(allocation)
 {
-	ASSERT_EQ(0, write_text(FAILSLAB "ignore-gfp-wait", "N") ?:
-			     write_text(FAILSLAB "verbose", "0"));
+	ASSERT_EQ(0, write_text(FAILSLAB "ignore-gfp-wait", "N"));
+	ASSERT_EQ(0, write_text(FAILSLAB "verbose", "0"));
 	ASSERT_EQ(0, write_text("/sys/kernel/debug/fail_page_alloc/ignore-gfp-wait", "N"));
 	ASSERT_EQ(0, write_text("/sys/kernel/debug/fail_page_alloc/min-order", "0"));
 	ASSERT_EQ(0, write_text("/sys/kernel/debug/fail_page_alloc/verbose", "0"));
@@ -27,8 +27,8 @@ FIXTURE_SETUP(allocation)
 
 FIXTURE_TEARDOWN(allocation)
 {
-	EXPECT_EQ(0, write_text(FAILSLAB "probability", "0") ?:
-			     write_text(FAILSLAB "cache-filter", "N"));
+	EXPECT_EQ(0, write_text(FAILSLAB "probability", "0"));
+	EXPECT_EQ(0, write_text(FAILSLAB "cache-filter", "N"));
 	EXPECT_EQ(0, restore_guest());
 	EXPECT_EQ(0, references_to("perfvar"));
 	EXPECT_EQ(0, references_to("perfvar_fakehw"));
@@ -95,8 +95,9 @@ static int use_netlink(FIXTURE_DATA(allocation) * self)
 
 	if (err)
 		return err;
-	err = module_socket_get_info(socket, &info) ?:
-		      module_socket_subscribe(socket, PERFVAR_MAX_PERIOD_MS, &self->energy);
+	err = module_socket_get_info(socket, &info);
+	if (!err)
+		err = module_socket_subscribe(socket, PERFVAR_MAX_PERIOD_MS, &self->energy);
 	module_socket_close(socket);
 	return err;
 }
@@ -133,9 +134,9 @@ TEST_F_TIMEOUT(allocation, perf_events, TIMEOUT_S)
 	ASSERT_EQ(0, write_text(FAILSLAB "cache-filter", "Y"));
 	do {
 		snprintf(space, sizeof(space), "%lu", nth++ * size + 1);
-		ASSERT_EQ(0, write_text(FAILSLAB "space", space)       ?:
-				     write_text(FAILSLAB "times", "1") ?:
-				     write_text(FAILSLAB "probability", "100"));
+		ASSERT_EQ(0, write_text(FAILSLAB "space", space));
+		ASSERT_EQ(0, write_text(FAILSLAB "times", "1"));
+		ASSERT_EQ(0, write_text(FAILSLAB "probability", "100"));
 
 		fd = module_open();
 		err = module_get_energy(fd, &self->energy);

@@ -112,14 +112,16 @@ static int add_zones(void)
 	for (die = 0; die < model_nr_dies(); die++) {
 		struct powercap_zone *package = &zones[nr_zones].zone;
 
-		err = add_package_zone(msr_control, die)			       ?:
-			      add_zone(msr_control, "core", package, die, MODEL_CORES) ?:
-			      add_zone(msr_control, "dram", package, die, MODEL_DRAM);
+		err = add_package_zone(msr_control, die);
+		if (!err)
+			err = add_zone(msr_control, "core", package, die, MODEL_CORES);
+		if (!err)
+			err = add_zone(msr_control, "dram", package, die, MODEL_DRAM);
 		if (err)
 			return err;
 	}
-	return add_zone(msr_control, "psys", NULL, 0, MODEL_PSYS) ?:
-								    add_package_zone(mmio_control, 0);
+	err = add_zone(msr_control, "psys", NULL, 0, MODEL_PSYS);
+	return err ?: add_package_zone(mmio_control, 0);
 }
 
 void fakehw_powercap_exit(void)

@@ -29,8 +29,8 @@ TEST_F(notify, samples_come_at_the_period)
 	struct module_energy first = { 0 };
 	uint64_t last_uj = 0;
 
-	ASSERT_EQ(0, module_socket_subscribe(self->socket, 200, &first) ?:
-			     module_socket_listen(self->socket));
+	ASSERT_EQ(0, module_socket_subscribe(self->socket, 200, &first));
+	ASSERT_EQ(0, module_socket_listen(self->socket));
 	for (int i = 0; i < 10; i++) {
 		ASSERT_EQ(0, module_socket_receive(self->socket, &self->event));
 		ASSERT_EQ(PERFVAR_CMD_ENERGY_SAMPLE, self->event.command);
@@ -56,14 +56,14 @@ TEST_F(notify, changes_reach_other_namespaces_and_samples_no_other_socket)
 		ASSERT_EQ(0, private ? unshare(CLONE_NEWNET) : 0);
 		ASSERT_EQ(0, module_socket_open(&listener) ?: module_socket_listen(listener));
 
-		ASSERT_EQ(0, write_text(CLOCKSOURCE, private ? "tsc" : "hpet") ?:
-				     module_socket_receive(listener, &self->event));
+		ASSERT_EQ(0, write_text(CLOCKSOURCE, private ? "tsc" : "hpet"));
+		ASSERT_EQ(0, module_socket_receive(listener, &self->event));
 		EXPECT_EQ(PERFVAR_CMD_CLOCKSOURCE_CHANGED, self->event.command);
 		EXPECT_STREQ(private ? "tsc" : "hpet", self->event.clocksource);
 		EXPECT_EQ(private, self->event.page_is_valid);
 
-		ASSERT_EQ(0, set_cpu(3, "online", private ? "1" : "0") ?:
-				     module_socket_receive(listener, &self->event));
+		ASSERT_EQ(0, set_cpu(3, "online", private ? "1" : "0"));
+		ASSERT_EQ(0, module_socket_receive(listener, &self->event));
 		EXPECT_EQ(private ? PERFVAR_CMD_CPU_ONLINE : PERFVAR_CMD_CPU_OFFLINE,
 			  self->event.command);
 		EXPECT_EQ(3, self->event.cpu);
@@ -106,10 +106,10 @@ TEST_F(notify, periods_and_subscriptions_are_limited)
 	EXPECT_EQ(-ERANGE,
 		  module_socket_subscribe(self->socket, PERFVAR_MAX_PERIOD_MS + 1, energy));
 
-	for (size_t i = 0; i < ARRAY_SIZE(sockets); i++)
-		ASSERT_EQ(0, module_socket_open(&sockets[i]) ?:
-				     module_socket_subscribe(sockets[i], PERFVAR_MAX_PERIOD_MS,
-							     energy));
+	for (size_t i = 0; i < ARRAY_SIZE(sockets); i++) {
+		ASSERT_EQ(0, module_socket_open(&sockets[i]));
+		ASSERT_EQ(0, module_socket_subscribe(sockets[i], PERFVAR_MAX_PERIOD_MS, energy));
+	}
 	EXPECT_EQ(-EDQUOT, module_socket_subscribe(self->socket, PERFVAR_MAX_PERIOD_MS, energy));
 	EXPECT_EQ(0, module_socket_subscribe(sockets[0], PERFVAR_MAX_PERIOD_MS, energy));
 
@@ -152,8 +152,8 @@ TEST_F(notify, a_listener_learns_of_unloading)
 {
 	int err;
 
-	ASSERT_EQ(0, module_socket_subscribe(self->socket, 100, &self->event.energy) ?:
-			     module_socket_listen(self->socket));
+	ASSERT_EQ(0, module_socket_subscribe(self->socket, 100, &self->event.energy));
+	ASSERT_EQ(0, module_socket_listen(self->socket));
 	ASSERT_EQ(0, unload_module("perfvar"));
 	EXPECT_EQ(0, references_to("perfvar_fakehw"));
 	do

@@ -113,11 +113,11 @@ TEST(revoking_ends_a_subscription)
 	struct module_socket *socket;
 	int err;
 
-	ASSERT_EQ(0, grant("energy_gid", USERS_GROUP) ?:
-			     become_user()	      ?:
-							module_socket_open(&socket));
-	EXPECT_EQ(0, module_socket_subscribe(socket, 50, &event.energy) ?:
-			     module_socket_listen(socket));
+	ASSERT_EQ(0, grant("energy_gid", USERS_GROUP));
+	ASSERT_EQ(0, become_user());
+	ASSERT_EQ(0, module_socket_open(&socket));
+	EXPECT_EQ(0, module_socket_subscribe(socket, 50, &event.energy));
+	EXPECT_EQ(0, module_socket_listen(socket));
 	EXPECT_EQ(0, module_socket_receive(socket, &event));
 
 	ASSERT_EQ(0, revoke_all());
