@@ -113,6 +113,9 @@ static int finish(struct recording *recording, struct record_result *result, str
 	if (task_tree_has_members(&recording->command.tree))
 		notes_add(sampler->missing, "the rest of some processes",
 			  "they were still running when the command ended");
+	if (recording->command.tree.saw_other_network)
+		notes_add(sampler->missing, "any regions in another network namespace",
+			  "they cannot reach perfvar; fix: start perfvar run inside it");
 	sampler_finish(sampler, end_ns);
 
 	check_writes(recording, error);

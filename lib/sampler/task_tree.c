@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "sampler/task_tree.h"
@@ -62,9 +63,19 @@ static bool proc_shows_our_namespace(void)
 	       pid == (uint64_t)getpid();
 }
 
+/* Zero if it cannot be told. */
+static ino_t network_of(pid_t pid)
+{
+	struct stat status;
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/%d/ns/net", pid);
+	return stat(path, &status) ? 0 : status.st_ino;
+}
+
 void task_tree_init(struct task_tree *tree)
 {
-	*tree = (struct task_tree){ 0 };
+	*tree = (struct task_tree){ .network = network_of(getpid()) };
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 
 	if (!proc_shows_our_namespace())
@@ -82,10 +93,14 @@ void task_tree_free(struct task_tree *tree)
 static void walk_process(struct task_tree *tree, pid_t pid,
 			 void (*visit)(void *data, pid_t pid, pid_t tid), void *data)
 {
+	ino_t network = network_of(pid);
 	const struct dirent *entry;
 	char path[32];
 	uint64_t tid;
 	DIR *threads;
+
+	if (network && network != tree->network)
+		tree->saw_other_network = true;
 
 	snprintf(path, sizeof(path), "/proc/%d/task", pid);
 	threads = opendir(path);

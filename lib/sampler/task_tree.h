@@ -23,6 +23,9 @@ struct task_tree {
 	struct pid_list processes;
 	/* Why only the command's first thread can be found, or null. */
 	const char *blind_because;
+	/* Our network namespace, and whether a walk has met a process outside it. */
+	ino_t network;
+	bool saw_other_network;
 };
 
 /* Call before the command is started, and then set @root. */

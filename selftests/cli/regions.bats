@@ -120,6 +120,11 @@ rows() {
 	holds '.exit_status == 0 and (why("regions of some threads") | contains("File too large"))'
 }
 
+@test "a process that cannot reach perfvar is reported" {
+	record -i 10 -- unshare -rn instrumented calls 20 10000
+	holds '.regions == [] and why("any regions in another network namespace") != ""'
+}
+
 @test "rings from outside the job are refused" {
 	record -- bash -c 'PERFVAR_RECORDER=${PERFVAR_RECORDER%%:*}:1:${PERFVAR_RECORDER#*:*:} instrumented calls 5 0'
 	holds '.regions == []'

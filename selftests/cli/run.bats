@@ -65,6 +65,23 @@ load ../helpers
 	holds '.exit_status == 0 and .complete'
 }
 
+@test "a job can be stopped and continued through perfvar" {
+	# A group of its own, since the kernel ignores SIGTSTP in an orphaned one.
+	set -m
+	perfvar run -o run -- plain signals >log 3>&- &
+	set +m
+	wait_for ready log
+	read -r _ command _ <log
+
+	kill -TSTP $!
+	wait_for 'State:.T' "/proc/$!/status"
+	wait_for 'State:.T' "/proc/$command/status"
+	kill -CONT $!
+	kill -TERM $!
+	wait_for 'got TERM' log
+	wait -f $!
+}
+
 @test "without -o each run gets a new folder, and names it" {
 	run -0 perfvar run -- true
 	perfvar report "${output##* }"
