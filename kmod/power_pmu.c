@@ -33,23 +33,32 @@ struct perfvar_power_unit perfvar_power_unit_of(unsigned int cpu)
 	return unit;
 }
 
-/* perf does not export its bus, but any event leads to a device on it. */
-static struct device *get_software_pmu_device(void)
+/*
+ * perf does not export its bus, but any event leads to a device on it. The
+ * software PMU is never removed, and is looked up only once: opening one of its
+ * events deadlocks older kernels if another PMU is being unregistered.
+ */
+static struct device *software_pmu_device(void)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_DUMMY,
 		.disabled = 1,
 	};
+	static struct device *known;
+	struct device *dev = READ_ONCE(known);
 	struct perf_event *event;
-	struct device *dev;
+
+	if (dev)
+		return dev;
 
 	event = perfvar_cpu_event_create(&attr, cpumask_first(cpu_online_mask));
 	if (IS_ERR(event))
 		return ERR_CAST(event);
 
-	dev = get_device(event->pmu->dev);
+	dev = event->pmu->dev;
 	perf_event_release_kernel(event);
+	WRITE_ONCE(known, dev);
 	return dev ?: ERR_PTR(-ENODEV);
 }
 
@@ -80,12 +89,11 @@ int perfvar_power_pmu_find(void)
 	struct device *software, *power;
 	int type;
 
-	software = get_software_pmu_device();
+	software = software_pmu_device();
 	if (IS_ERR(software))
 		return PTR_ERR(software);
 
 	power = bus_find_device_by_name(software->bus, NULL, POWER_PMU_NAME);
-	put_device(software);
 	if (!power)
 		return -ENODEV;
 
