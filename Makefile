@@ -9,12 +9,14 @@ SHELL := /bin/bash
 .SHELLFLAGS := -o pipefail -c
 
 with_cache := . selftests/vm/cache.sh &&
-ninja = flock build/lock ninja --quiet -C build $(1) | sed '/no work to do/d'
+ninja = flock $(1)/lock ninja --quiet -C $(1) $(2) | sed '/no work to do/d'
+link_programs = mkdir -p $(1)/bin && { [ -L $(1)/bin/perfvar ] || \
+	ln -sf ../tools/perfvar ../suites/perfvar-stencil $(1)/bin; }
 
 # Goals such as "setup check" depend on their order. Ninja and Kbuild still use
 # every core.
 .NOTPARALLEL:
-.PHONY: all setup programs test-programs module demo check check-debug lint bench \
+.PHONY: all setup programs test-programs arm64 module demo check check-debug lint bench \
 	install modules_install clean
 
 all: programs
@@ -30,13 +32,21 @@ build/build.ninja:
 	@$(with_cache) meson setup -Dkselftest="$$kselftest" build
 
 programs: build/build.ninja
-	@$(call ninja,all)
-	@mkdir -p build/bin
-	@[ -L build/bin/perfvar ] || ln -sf ../tools/perfvar ../suites/perfvar-stencil build/bin
+	@$(call ninja,build,all)
+	@$(call link_programs,build)
 
 test-programs: programs
 	@$(with_cache) need_cached "$$kernel_tools"
-	@$(call ninja,test-programs)
+	@$(call ninja,build,test-programs)
+
+build/arm64/build.ninja:
+	@mkdir -p build && selftests/vm/cross-file >build/arm64.ini
+	@$(with_cache) meson setup --cross-file build/arm64.ini -Dkselftest="$$kselftest" \
+		build/arm64 >/dev/null
+
+arm64: build/arm64/build.ninja
+	@$(call ninja,build/arm64,all test-programs)
+	@$(call link_programs,build/arm64)
 
 module:
 	@[ -d "$(KDIR)" ] || { echo "no kernel headers in $(KDIR):" \
@@ -45,13 +55,13 @@ module:
 	@echo "built build/kmod/host/perfvar.ko"
 
 guest-modules-%:
-	@$(with_cache) need_cached "$$cache/$*-amd64" && FAKEHW=1 \
-		selftests/vm/build-modules "$$cache/$*-amd64/build" build/kmod/$*-amd64
+	@$(with_cache) need_cached "$$cache/$*" && FAKEHW=1 \
+		selftests/vm/build-modules "$$cache/$*/build" build/kmod/$*
 
 demo: programs
 	@suites/demo
 
-check: test-programs
+check: test-programs arm64
 	@selftests/run
 
 check-debug: test-programs

@@ -6,6 +6,7 @@
 
 #include "cpu_event.h"
 #include "info.h"
+#include "noise.h"
 #include "power_pmu.h"
 #include "time_page.h"
 
@@ -49,7 +50,9 @@ void perfvar_info_fill(struct perfvar_info *info)
 	memcpy(info->clocksource, time.clocksource, sizeof(info->clocksource));
 
 	info->features = PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY |
-			 PERFVAR_FEATURE_NOTIFICATIONS;
+			 PERFVAR_FEATURE_NOTIFICATIONS | PERFVAR_FEATURE_ENERGY_PAGE |
+			 PERFVAR_FEATURE_COUNTERS | PERFVAR_FEATURE_THREAD_PAGE;
+	info->noise_kinds = perfvar_noise_kinds();
 	info->hardware = 0;
 	if (time.page.flags & PERFVAR_TIME_VALID)
 		info->hardware |= PERFVAR_HARDWARE_CYCLE_CLOCK;

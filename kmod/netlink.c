@@ -50,6 +50,7 @@ static int fill_info(struct sk_buff *skb, const void *data)
 	return perfvar_put_u64(skb, PERFVAR_A_FEATURES, info->features) ||
 	       perfvar_put_u64(skb, PERFVAR_A_HARDWARE, info->hardware) ||
 	       nla_put_u32(skb, PERFVAR_A_RIGHTS, info->rights) ||
+	       nla_put_u32(skb, PERFVAR_A_NOISE_KINDS, info->noise_kinds) ||
 	       nla_put_string(skb, PERFVAR_A_CLOCKSOURCE, info->clocksource);
 }
 

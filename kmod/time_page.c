@@ -19,6 +19,7 @@
 #include <linux/workqueue.h>
 
 #include "time_page.h"
+#include "user_page.h"
 
 static struct perfvar_time_page *user_page;
 
@@ -31,8 +32,10 @@ static struct work_struct __rcu *watcher;
 /* Trust the counter exactly when the kernel lets the vDSO read it. */
 static bool is_cycle_counter(const struct clocksource *clock)
 {
-#ifdef CONFIG_X86_64
+#if defined(CONFIG_X86_64)
 	return clock->vdso_clock_mode == VDSO_CLOCKMODE_TSC;
+#elif defined(CONFIG_ARM64)
+	return clock->vdso_clock_mode != VDSO_CLOCKMODE_NONE;
 #else
 	return false;
 #endif
@@ -142,14 +145,7 @@ void perfvar_time_page_read(struct perfvar_time_state *state)
 
 int perfvar_time_page_mmap(struct vm_area_struct *vma)
 {
-	if (vma_pages(vma) != 1)
-		return -EINVAL;
-	if (vma->vm_flags & (VM_WRITE | VM_EXEC))
-		return -EPERM;
-
-	vm_flags_clear(vma, VM_MAYWRITE | VM_MAYEXEC);
-	return remap_pfn_range(vma, vma->vm_start, page_to_pfn(virt_to_page(user_page)), PAGE_SIZE,
-			       vma->vm_page_prot);
+	return perfvar_map_read_only(vma, virt_to_page(user_page));
 }
 
 int perfvar_time_page_init(void)

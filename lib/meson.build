@@ -14,7 +14,7 @@ util = declare_dependency(dependencies: base,
 
 format = declare_dependency(dependencies: util,
   link_with: static_library('format',
-    'format/domain.c', 'format/json.c', 'format/notes.c',
+    'format/domain.c', 'format/json.c', 'format/noise.c', 'format/notes.c',
     'format/region_blocks.c',
     dependencies: util))
 
@@ -30,9 +30,10 @@ sampler = declare_dependency(dependencies: sampler_needs,
     'sampler/counters.c', 'sampler/doorbell.c', 'sampler/energy.c',
     'sampler/energy_module.c', 'sampler/energy_perf.c',
     'sampler/energy_powercap.c', 'sampler/events.c', 'sampler/folder.c',
-    'sampler/launcher.c', 'sampler/loop.c', 'sampler/machine.c',
-    'sampler/manifest.c', 'sampler/output.c', 'sampler/perf.c',
-    'sampler/record.c', 'sampler/region_log.c', 'sampler/ring_reader.c',
+    'sampler/interrupts.c', 'sampler/launcher.c', 'sampler/loop.c',
+    'sampler/machine.c', 'sampler/manifest.c', 'sampler/module_counters.c',
+    'sampler/output.c', 'sampler/perf.c', 'sampler/record.c',
+    'sampler/region_log.c', 'sampler/ring_reader.c', 'sampler/row_sources.c',
     'sampler/sampler.c', 'sampler/task_stats.c', 'sampler/task_tree.c',
     dependencies: sampler_needs))
 
@@ -40,8 +41,9 @@ if libcsv.found()
   analysis_needs = [format, libcsv, math]
   analysis = declare_dependency(dependencies: analysis_needs,
     link_with: static_library('analysis',
-      'analysis/region_file.c', 'analysis/run.c', 'analysis/run_counters.c',
-      'analysis/run_energy.c', 'analysis/run_files.c',
+      'analysis/interrupt_rates.c', 'analysis/region_file.c', 'analysis/run.c',
+      'analysis/run_counters.c', 'analysis/run_details.c', 'analysis/run_energy.c',
+      'analysis/run_files.c', 'analysis/run_interrupts.c',
       'analysis/run_manifest.c', 'analysis/run_regions.c',
       'analysis/statistics.c', 'analysis/table.c',
       dependencies: analysis_needs))

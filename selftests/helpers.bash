@@ -4,7 +4,8 @@
 
 bats_require_minimum_version 1.5.0
 top=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
-PATH=$top/build/bin:$top/build/selftests:$PATH
+build=${PERFVAR_BUILD:-$top/build}
+PATH=$build/bin:$build/selftests:$PATH
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
@@ -30,6 +31,13 @@ holds() {
 	echo "not true: $1"
 	jq -c . report.json
 	return 1
+}
+
+# After "disturbed nested" and "disturbed family". First touches of code and stack add a few.
+faults_are_in_their_calls() {
+	holds '[{inner: 100, first: 400, second: 300, outer: 700, thread: 800, child: 100} | to_entries[]] as $planted
+		| [$planted[] as $entry | region($entry.key).noise.page_fault.count - $entry.value] | length == 6 and all(. >= 0 and . < 25)'
+	holds 'region("parent").noise.page_fault.count | . >= 1100 and . < 1300'
 }
 
 # says TEXT: the last "run" printed it.

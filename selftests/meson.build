@@ -17,7 +17,9 @@ test_programs = []
 foreach source : [
   'kmod/device_test.c', 'kmod/energy_test.c', 'kmod/netlink_test.c',
   'kmod/rights_test.c', 'kmod/time_page_test.c', 'kmod/lifetime_test.c',
-  'kmod/malformed_test.c', 'kmod/notify_test.c', 'debug/allocation_test.c',
+  'kmod/malformed_test.c', 'kmod/notify_test.c', 'kmod/thread_page_test.c',
+  'kmod/counters_test.c', 'debug/allocation_test.c',
+  'lib/backends_test.c', 'lib/interrupts_test.c',
   'lib/calibration_test.c', 'lib/clock_test.c', 'lib/names_test.c',
   'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
   'lib/statistics_test.c', 'lib/text_test.c',
@@ -26,14 +28,21 @@ foreach source : [
     dependencies: harness, build_by_default: false)
 endforeach
 
-foreach name, program : {
+programs = {
   'plain': ['programs/plain.c', threads, []],
   'instrumented': ['programs/instrumented.c', core_shared, []],
   'instrumented_static': ['programs/instrumented.c', core, ['-static']],
+  'disturbed': ['programs/disturbed.c', [core, format], []],
   'dump_rows': ['programs/dump_rows.c', analysis, []],
-  'hot_path': ['bench/hot_path.c', core_shared, []],
   'cost': ['bench/cost.c', threads, []],
+  # Users' calls go through the shared library; the static one adds its internals.
+  'instructions': ['bench/instructions.c', [core_shared, core], []],
 }
+if host_machine.cpu_family() == 'x86_64'
+  programs += {'hot_path': ['bench/hot_path.c', core_shared, []]}
+endif
+
+foreach name, program : programs
   test_programs += executable(name, program[0],
     include_directories: ['.', '../lib'],
     dependencies: program[1], link_args: program[2], build_by_default: false)

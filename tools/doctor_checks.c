@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "control/netlink.h"
+#include "core/device.h"
 #include "core/system_clock.h"
 #include "doctor.h"
 #include "sampler/energy.h"
@@ -141,10 +142,10 @@ static void examine_clocksource(struct diagnosis *diagnosis)
 
 	if (perfvar_kernel_trusts_cycles()) {
 		find(diagnosis, HEALTH_OK, "%s, so time is read from the cycle counter", current);
-	} else if (strstr(available, "tsc ")) {
+	} else if (strstr(available, PERFVAR_CYCLE_CLOCKSOURCE " ")) {
 		find(diagnosis, HEALTH_LIMITED, "%s, so time is read with clock_gettime", current);
-		prescribe(diagnosis,
-			  "echo tsc | sudo tee " PERFVAR_CLOCKSOURCE_DIR "/current_clocksource");
+		prescribe(diagnosis, "echo " PERFVAR_CYCLE_CLOCKSOURCE
+				     " | sudo tee " PERFVAR_CLOCKSOURCE_DIR "/current_clocksource");
 	} else {
 		find(diagnosis, HEALTH_LIMITED,
 		     "%s; the kernel offers no TSC, so time is read with clock_gettime", current);
@@ -153,12 +154,19 @@ static void examine_clocksource(struct diagnosis *diagnosis)
 	}
 }
 
+static bool module_counts(uint32_t type, uint64_t config)
+{
+	return !perfvar_device_probe(&(struct perfvar_event){ .type = type, .config = config });
+}
+
 static void examine_pmu(struct diagnosis *diagnosis)
 {
 	if (!perf_probe_pmu()) {
 		find(diagnosis, HEALTH_OK, "hardware events can be counted");
-	} else if (find_path(MACHINE_PMU_DIR "/cpu*", NULL, 0) ||
-		   find_path(MACHINE_PMU_DIR "/armv*", NULL, 0)) {
+	} else if (module_counts(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES)) {
+		find(diagnosis, HEALTH_OK, "hardware events can be counted through the module");
+	} else if (find_path(PERFVAR_PMU_DIR "/cpu*", NULL, 0) ||
+		   find_path(PERFVAR_PMU_DIR "/armv*", NULL, 0)) {
 		find(diagnosis, HEALTH_LIMITED, "present, but perf refuses you");
 		prescribe(diagnosis, "sudo sysctl kernel.perf_event_paranoid=1");
 	} else {
@@ -168,16 +176,20 @@ static void examine_pmu(struct diagnosis *diagnosis)
 	}
 }
 
-static bool may_count(bool exclude_kernel)
+#ifdef __aarch64__
+static void examine_user_reads(struct diagnosis *diagnosis)
 {
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_SOFTWARE,
-		.config = PERF_COUNT_SW_DUMMY,
-		.exclude_kernel = exclude_kernel,
-	};
+	uint64_t allowed = 0;
 
-	return !perf_probe(&attr);
+	file_read_u64(&allowed, "/proc/sys/kernel/perf_user_access");
+	if (allowed) {
+		find(diagnosis, HEALTH_OK, "1; a thread may read its counters with MRS");
+	} else {
+		find(diagnosis, HEALTH_LIMITED, "0; each read of a counter is a system call");
+		prescribe(diagnosis, "sudo sysctl kernel.perf_user_access=1");
+	}
 }
+#endif
 
 static void examine_paranoid(struct diagnosis *diagnosis)
 {
@@ -187,12 +199,15 @@ static void examine_paranoid(struct diagnosis *diagnosis)
 		find(diagnosis, HEALTH_MISSING,
 		     "the kernel has no perf events, so counts come from /proc");
 		prescribe(diagnosis, "boot a kernel with CONFIG_PERF_EVENTS=y");
-	} else if (may_count(false)) {
+	} else if (!perf_probe_access(true)) {
 		find(diagnosis, HEALTH_OK, "%d; you may count user and kernel mode", level);
-	} else if (may_count(true) || level > 2) {
+	} else if (module_counts(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY)) {
+		find(diagnosis, HEALTH_OK, "%d; the module counts for you what perf would refuse",
+		     level);
+	} else if (!perf_probe_access(false) || level > 2) {
 		find(diagnosis, HEALTH_LIMITED, "%d; %s", level,
-		     may_count(true) ? "you may count user mode only" :
-				       "perf refuses you, so counts come from /proc");
+		     !perf_probe_access(false) ? "you may count user mode only" :
+						 "perf refuses you, so counts come from /proc");
 		prescribe(diagnosis, "sudo sysctl kernel.perf_event_paranoid=1");
 	} else {
 		find(diagnosis, HEALTH_LIMITED,
@@ -203,7 +218,7 @@ static void examine_paranoid(struct diagnosis *diagnosis)
 
 static void examine_rapl(struct diagnosis *diagnosis)
 {
-	bool has_pmu = find_path(MACHINE_PMU_DIR "/power/events/energy-*", NULL, 0);
+	bool has_pmu = find_path(PERFVAR_PMU_DIR "/power/events/energy-*", NULL, 0);
 	struct energy_meter meter;
 
 	energy_init(&meter, NULL);
@@ -263,6 +278,9 @@ const struct check doctor_checks[] = {
 	{ "clocksource", examine_clocksource },
 	{ "PMU", examine_pmu },
 	{ "perf_event_paranoid", examine_paranoid },
+#ifdef __aarch64__
+	{ "perf_user_access", examine_user_reads },
+#endif
 	{ "RAPL", examine_rapl },
 	{ "cpufreq", examine_cpufreq },
 };

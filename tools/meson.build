@@ -4,7 +4,8 @@ tool_sources = files('cli.c', 'doctor.c', 'doctor_checks.c', 'perfvar.c', 'run.c
 tool_needs = [sampler]
 
 if libcsv.found()
-  tool_sources += files('layout.c', 'report.c', 'report_json.c', 'report_text.c')
+  tool_sources += files('layout.c', 'report.c', 'report_json.c', 'report_regions.c',
+                        'report_table.c', 'report_text.c')
   tool_needs += analysis
 endif
 

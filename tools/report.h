@@ -7,6 +7,7 @@
 /* Long tables show only their largest rows, unless @all. */
 void report_print_text(const struct run *run, bool all);
 
+void report_print_regions(const struct run *run, bool all);
 json_t *report_to_json(const struct run *run);
 
 #endif /* PERFVAR_TOOLS_REPORT_H */

@@ -52,7 +52,46 @@ static json_t *describe_totals(const struct run *run)
 	return totals;
 }
 
-static json_t *describe_region(const struct run_region *region)
+static json_t *describe_noise(const struct run_region *region)
+{
+	json_t *kinds = json_object();
+
+	for (size_t kind = 0; kind < PERFVAR_NR_NOISE_KINDS; kind++) {
+		const struct run_noise *noise = &region->noise[kind];
+		bool is_estimate = region->noise_estimated & 1U << kind;
+		json_t *totals;
+
+		if (!run_region_knows(region, kind))
+			continue;
+
+		totals = json_object();
+		json_put(totals, "count", json_u64(run_noise_count(noise)));
+		json_put(totals, "ns",
+			 json_u64_if(!(region->noise_untimed & 1U << kind), noise->ns));
+		json_put(totals, "calls", json_u64_if(!is_estimate, noise->calls));
+		json_put(totals, "estimated", json_boolean(is_estimate));
+		json_put(kinds, noise_names[kind], totals);
+	}
+	return kinds;
+}
+
+static void describe_details(json_t *row, const struct run *run, const struct run_region *region)
+{
+	const struct run_region_energy *energy = &region->energy;
+
+	json_put(row, "noise", describe_noise(region));
+	json_put(row, "counters", json_object());
+	json_put(row, "coverage", json_object());
+	for (size_t i = 0; i < run->nr_region_events; i++)
+		add_count(row, run->region_events[i].name, run_region_count(region, i));
+
+	json_put(row, "energy_uj", json_u64_if(energy->calls, energy->uj));
+	json_put(row, "power_w", energy->calls ? json_real(run_region_watts(region)) : json_null());
+	json_put(row, "energy_calls", json_u64_if(run->min_energy_ns, energy->calls));
+	json_put(row, "energy_too_short", json_u64_if(run->min_energy_ns, energy->too_short));
+}
+
+static json_t *describe_region(const struct run *run, const struct run_region *region)
 {
 	const struct distribution *shape = &region->distribution;
 	bool has_rows = region->lengths_ns.count, was_timed = has_rows || region->dropped;
@@ -75,6 +114,7 @@ static json_t *describe_region(const struct run_region *region)
 	json_put(row, "max_ns", json_u64_if(was_timed, region->max_ns));
 	json_put(row, "mean_ns", json_u64_if(has_rows, llround(shape->mean)));
 	json_put(row, "stddev_ns", json_u64_if(has_rows, llround(shape->deviation)));
+	describe_details(row, run, region);
 	return row;
 }
 
@@ -118,7 +158,7 @@ json_t *report_to_json(const struct run *run)
 	describe_energy(report, run);
 
 	array_for_each(region, &run->regions)
-		json_array_append_new(regions, describe_region(region));
+		json_array_append_new(regions, describe_region(run, region));
 	json_put(report, "regions", regions);
 	json_object_set(report, "missing", run->missing);
 	json_object_set(report, "passed_over", run->passed_over);

@@ -10,43 +10,14 @@
 
 #include "cli.h"
 #include "format/json.h"
-#include "layout.h"
 #include "report.h"
+#include "report_table.h"
 #include "util/text.h"
 
 #define MAX_THREAD_ROWS 10
-#define MAX_REGION_ROWS 10
 #define MAX_COMMAND_LENGTH 200
 #define LABEL_WIDTH 9
 #define NOTE_INDENT 4
-
-/* An index into one of the run's lists, and how much that entry matters. */
-struct ranked {
-	size_t index;
-	uint64_t weight;
-};
-
-static int heaviest_first(const void *left, const void *right)
-{
-	const struct ranked *a = left, *b = right;
-
-	if (a->weight != b->weight)
-		return a->weight > b->weight ? -1 : 1;
-	return a->index < b->index ? -1 : 1;
-}
-
-/* Short lists keep the order of the run. Returns an array to free(). */
-static struct ranked *rank(const struct run *run, size_t count, size_t shown,
-			   uint64_t (*weigh)(const struct run *run, size_t index))
-{
-	struct ranked *order = cli_need(calloc(count, sizeof(*order)));
-
-	for (size_t i = 0; i < count; i++)
-		order[i] = (struct ranked){ i, weigh(run, i) };
-	if (shown < count)
-		qsort(order, count, sizeof(*order), heaviest_first);
-	return order;
-}
 
 static __printf(2, 3) void print_fact(const char *label, const char *format, ...)
 {
@@ -104,31 +75,13 @@ static void print_heading(const struct run *run)
 	if (run->writers.items->rank != RUN_UNKNOWN)
 		print_fact("Job", "%zu ranks; the time is the slowest one's", run->writers.count);
 	print_time(run);
-	print_fact("Sources", "clock: %s, counters: %s, energy: %s",
+	print_fact("Sources", "clock: %s, counters: %s, energy: %s%s%s",
 		   json_get_text(sources, "clock", "none"),
 		   json_get_text(sources, "counters", "none"),
-		   json_get_text(sources, "energy", "none"));
+		   json_get_text(sources, "energy", "none"), run->regions.count ? ", noise: " : "",
+		   run->regions.count ? json_get_text(sources, "noise", "none") : "");
 	if (run->simulated)
 		print_fact("Note", "simulated hardware: no figure here describes a real machine");
-}
-
-static const char *heading_of(const struct run_event *event)
-{
-	if (!strcmp(event->name, "context-switches"))
-		return "switches";
-	return strcmp(event->name, "page-faults") ? event->name : "faults";
-}
-
-static void count_cell(struct grid *grid, const struct run_event *event, struct count count)
-{
-	struct figure figure = (event->is_time ? figure_time : figure_count)((double)count.value);
-
-	if (!count.known)
-		grid_cell(grid, "-");
-	else if (count.coverage_ppm < PPM)
-		grid_cell(grid, "%s (%u%%)", figure.text, count.coverage_ppm / (PPM / 100));
-	else
-		grid_cell(grid, "%s", figure.text);
 }
 
 static void thread_row(struct grid *grid, const struct run *run, const struct run_thread *thread)
@@ -143,7 +96,7 @@ static void thread_row(struct grid *grid, const struct run *run, const struct ru
 	else
 		grid_cell(grid, "-");
 	for (size_t i = 0; i < run->nr_events; i++)
-		count_cell(grid, &run->events[i], thread->counts[i]);
+		report_count_cell(grid, &run->events[i], thread->counts[i]);
 	grid_end_row(grid);
 }
 
@@ -160,7 +113,7 @@ static uint64_t weigh_thread(const struct run *run, size_t index)
 static void print_threads(const struct run *run, bool all)
 {
 	size_t count = run->threads.count, shown = all ? count : MIN(count, MAX_THREAD_ROWS);
-	struct ranked *order = rank(run, count, shown, weigh_thread);
+	struct ranked *order = report_rank(run, count, shown, weigh_thread);
 	bool has_ranks = run->writers.items->rank != RUN_UNKNOWN, is_scaled = false;
 	struct grid grid = { 0 };
 
@@ -169,7 +122,7 @@ static void print_threads(const struct run *run, bool all)
 		grid_cell(&grid, "rank");
 	grid_cell(&grid, "tid");
 	for (size_t i = 0; i < run->nr_events; i++)
-		grid_cell(&grid, "%s", heading_of(&run->events[i]));
+		grid_cell(&grid, "%s", report_heading(&run->events[i]));
 	grid_end_row(&grid);
 
 	for (size_t i = 0; i < shown; i++)
@@ -180,7 +133,7 @@ static void print_threads(const struct run *run, bool all)
 	for (int i = 0; i <= has_ranks; i++)
 		grid_cell(&grid, "%s", "");
 	for (size_t i = 0; i < run->nr_events; i++) {
-		count_cell(&grid, &run->events[i], run->events[i].total);
+		report_count_cell(&grid, &run->events[i], run->events[i].total);
 		is_scaled |= run->events[i].total.known && run->events[i].total.coverage_ppm < PPM;
 	}
 
@@ -189,7 +142,7 @@ static void print_threads(const struct run *run, bool all)
 	if (shown < count)
 		printf("The total includes %zu smaller rows; --all lists them.\n", count - shown);
 	if (is_scaled)
-		puts("(N%): counted for that share of the time, and scaled up.");
+		puts(REPORT_SCALED_LEGEND);
 }
 
 static void energy_row(struct grid *grid, const char *name, const struct run_domain *domain)
@@ -229,66 +182,6 @@ static void print_energy(const struct run *run)
 	grid_print(&grid);
 }
 
-static void time_cell(struct grid *grid, bool known, double ns)
-{
-	grid_cell(grid, "%s", known ? figure_time(ns).text : "-");
-}
-
-static void region_row(struct grid *grid, const struct run_region *region, bool shows_rows)
-{
-	const struct distribution *shape = &region->distribution;
-	bool has_rows = region->lengths_ns.count, was_timed = has_rows || region->dropped;
-
-	grid_cell(grid, "%s", region->name);
-	grid_cell(grid, "%" PRIu64, run_region_calls(region));
-	if (shows_rows)
-		grid_cell(grid, "%zu", region->lengths_ns.count);
-	time_cell(grid, was_timed, (double)region->sum_ns);
-	time_cell(grid, has_rows, (double)shape->min);
-	time_cell(grid, has_rows, shape->median);
-	time_cell(grid, has_rows, shape->p90);
-	time_cell(grid, has_rows, shape->p99);
-	time_cell(grid, was_timed, (double)region->max_ns);
-}
-
-static uint64_t weigh_region(const struct run *run, size_t index)
-{
-	return run->regions.items[index].sum_ns;
-}
-
-static void print_regions(const struct run *run, bool all)
-{
-	static const char *const headings[] = { "sum", "min", "median", "p90", "p99", "max" };
-	size_t count = run->regions.count, shown = all ? count : MIN(count, MAX_REGION_ROWS);
-	struct ranked *order = rank(run, count, shown, weigh_region);
-	bool any_dropped = false, any_skipped = false;
-	struct grid grid = { 0 };
-
-	array_for_each(region, &run->regions) {
-		any_dropped |= region->dropped != 0;
-		any_skipped |= region->skipped != 0;
-	}
-
-	grid_cell(&grid, "Region");
-	grid_cell(&grid, "calls");
-	if (any_dropped || any_skipped)
-		grid_cell(&grid, "rows");
-	for (size_t i = 0; i < ARRAY_SIZE(headings); i++)
-		grid_cell(&grid, "%s", headings[i]);
-	grid_end_row(&grid);
-
-	for (size_t i = 0; i < shown; i++)
-		region_row(&grid, &run->regions.items[order[i].index], any_dropped || any_skipped);
-	free(order);
-
-	putchar('\n');
-	grid_print(&grid);
-	if (shown < count)
-		printf("%zu smaller regions are left out; --all lists them.\n", count - shown);
-	if (any_skipped)
-		puts("Times, sums too, cover only the calls that --every chose.");
-}
-
 /* Neighbours with the same cause share a paragraph. */
 static void print_notes(const char *title, const json_t *notes)
 {
@@ -323,7 +216,7 @@ void report_print_text(const struct run *run, bool all)
 	if (run->domains.count)
 		print_energy(run);
 	if (run->regions.count)
-		print_regions(run, all);
+		report_print_regions(run, all);
 	print_notes("Not measured (see perfvar doctor)", run->missing);
 	print_notes("Sources passed over", run->passed_over);
 }

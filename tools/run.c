@@ -8,12 +8,15 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <perfvar/energy.h>
+
 #include "cli.h"
 #include "sampler/record.h"
 
 #define DEFAULT_INTERVAL_MS 100
 #define MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
 #define MAX_EVERY 1000000000
+#define DEFAULT_ENERGY_MS 2
 #define HELP_WIDTH 78
 
 /* As in the shell. */
@@ -23,7 +26,16 @@
 
 enum {
 	OPTION_RING_ROWS = 256,
-	OPTION_EVERY
+	OPTION_EVERY,
+	OPTION_REGION_EVENTS,
+	OPTION_COUNTER_BACKEND,
+	OPTION_REGION_ENERGY,
+	OPTION_NO_NOISE,
+};
+
+/* They are parsed last, since the backend decides which names are known. */
+struct region_event_lists {
+	DECLARE_ARRAY(const char *, texts);
 };
 
 static void print_help(void)
@@ -39,26 +51,64 @@ static void print_help(void)
 	       "                     %s)\n"
 	       "      --ring-rows N  region rows that a thread can hold, at 24 bytes each;\n"
 	       "                     rounded up to a power of two (default: %u)\n"
-	       "      --every N      time only every Nth call of each region (default: 1)\n\n"
+	       "      --every N      time only every Nth call of each region (default: 1)\n"
+	       "      --region-events LIST\n"
+	       "                     add these counts to each call of a region\n"
+	       "      --counter-backend NAME\n"
+	       "                     how those are read: asm (default), perf_event_open,\n"
+	       "                     papi_read or none\n"
+	       "      --region-energy[=MS]\n"
+	       "                     add energy to each call, refreshed that often (default: %d)\n"
+	       "      --no-noise     do not record what disturbed each call\n\n"
 	       "Events may end in :u (user mode) or :k (kernel mode). rNNN is a raw code.",
-	       DEFAULT_INTERVAL_MS, EVENTS_DEFAULT, COLLECTOR_DEFAULT_ROWS);
+	       DEFAULT_INTERVAL_MS, EVENTS_DEFAULT, COLLECTOR_DEFAULT_ROWS, DEFAULT_ENERGY_MS);
 
-	for (size_t i = 0; events_known_name(i); i++) {
-		if (column + strlen(events_known_name(i)) >= HELP_WIDTH) {
+	for (size_t i = 0; perfvar_event_known_name(i); i++) {
+		if (column + strlen(perfvar_event_known_name(i)) >= HELP_WIDTH) {
 			fputs("\n ", stdout);
 			column = 1;
 		}
-		column += printf(" %s", events_known_name(i));
+		column += printf(" %s", perfvar_event_known_name(i));
 	}
 	puts("\n\nExample: perfvar run -o first -i 10 -e cycles,instructions -- ./solver");
 }
 
-static void add_events(struct record_request *request, const char *list)
+static void add_events(struct event_list *events, const char *list)
 {
 	struct error error;
 
-	if (events_parse(&request->settings.events, list, &error))
+	if (events_parse(events, list, &error))
 		cli_wrong_usage("%s", error.text);
+}
+
+static const char *backend_option(void)
+{
+	static const char *const backends[] = { "asm", "perf_event_open", "papi_read", "none" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(backends); i++)
+		if (!strcmp(optarg, backends[i]))
+			return backends[i];
+	cli_wrong_usage("unknown backend '%.100s'; use asm, perf_event_open, papi_read or none",
+			optarg);
+}
+
+static uint32_t energy_period_option(void)
+{
+	const uint32_t us_per_ms = NS_PER_MS / NS_PER_US;
+
+	if (!optarg)
+		return DEFAULT_ENERGY_MS * us_per_ms;
+	return us_per_ms * cli_number("--region-energy", PERFVAR_MIN_REFRESH_US / us_per_ms,
+				      PERFVAR_MAX_REFRESH_US / us_per_ms);
+}
+
+static void add_region_events(struct row_settings *rows, struct region_event_lists *lists)
+{
+	rows->events.limit = PERFVAR_MAX_EVENTS;
+	rows->events.takes_any_name = !strcmp(rows->backend, "papi_read");
+	array_for_each(text, &lists->texts)
+		add_events(&rows->events, *text);
+	free(lists->texts.items);
 }
 
 static uint64_t round_up_to_power_of_two(uint64_t value)
@@ -75,10 +125,15 @@ static bool parse_options(int argc, char **argv, struct record_request *request)
 		{ "events", required_argument, NULL, 'e' },
 		{ "ring-rows", required_argument, NULL, OPTION_RING_ROWS },
 		{ "every", required_argument, NULL, OPTION_EVERY },
+		{ "region-events", required_argument, NULL, OPTION_REGION_EVENTS },
+		{ "counter-backend", required_argument, NULL, OPTION_COUNTER_BACKEND },
+		{ "region-energy", optional_argument, NULL, OPTION_REGION_ENERGY },
+		{ "no-noise", no_argument, NULL, OPTION_NO_NOISE },
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
 	struct sampler_settings *settings = &request->settings;
+	struct region_event_lists lists = { 0 };
 
 	for (;;) {
 		switch (cli_next_option(argc, argv, "+:o:i:e:h", options)) {
@@ -91,8 +146,8 @@ static bool parse_options(int argc, char **argv, struct record_request *request)
 			settings->interval_ns = cli_number("-i", 1, MAX_INTERVAL_MS) * NS_PER_MS;
 			break;
 		case 'e':
-			add_events(request, optarg);
-			request->warn_of_absent_events = true;
+			add_events(&settings->events, optarg);
+			request->named_its_events = true;
 			break;
 		case OPTION_RING_ROWS:
 			settings->ring_rows = round_up_to_power_of_two(
@@ -102,10 +157,24 @@ static bool parse_options(int argc, char **argv, struct record_request *request)
 		case OPTION_EVERY:
 			settings->every = cli_number("--every", 1, MAX_EVERY);
 			break;
+		case OPTION_REGION_EVENTS:
+			*(const char **)cli_need(array_push(&lists.texts)) = optarg;
+			break;
+		case OPTION_COUNTER_BACKEND:
+			settings->rows.backend = backend_option();
+			break;
+		case OPTION_REGION_ENERGY:
+			settings->rows.energy_period_us = energy_period_option();
+			break;
+		case OPTION_NO_NOISE:
+			settings->rows.no_noise = true;
+			break;
 		case 'h':
+			free(lists.texts.items);
 			print_help();
 			return false;
 		default:
+			add_region_events(&settings->rows, &lists);
 			return true;
 		}
 	}
@@ -136,6 +205,7 @@ int run_main(int argc, char **argv)
 		.settings.interval_ns = DEFAULT_INTERVAL_MS * NS_PER_MS,
 		.settings.ring_rows = COLLECTOR_DEFAULT_ROWS,
 		.settings.every = 1,
+		.settings.rows.backend = "asm",
 		.warn = warn,
 	};
 	struct record_result result;
@@ -147,7 +217,7 @@ int run_main(int argc, char **argv)
 	if (optind == argc)
 		cli_wrong_usage("no command to run; give one after --");
 	if (!request.settings.events.count)
-		add_events(&request, EVENTS_DEFAULT);
+		add_events(&request.settings.events, EVENTS_DEFAULT);
 	request.argv = argv + optind;
 
 	err = record(&request, &result, &error);

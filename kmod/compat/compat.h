@@ -9,6 +9,11 @@
 #ifndef PERFVAR_HAVE_VM_FLAGS_CLEAR
 #include <linux/mm.h>
 
+static inline void vm_flags_set(struct vm_area_struct *vma, unsigned long flags)
+{
+	vma->vm_flags |= flags;
+}
+
 static inline void vm_flags_clear(struct vm_area_struct *vma, unsigned long flags)
 {
 	vma->vm_flags &= ~flags;

@@ -8,11 +8,13 @@
 #include "analysis/statistics.h"
 #include "format/count.h"
 #include "format/domain.h"
+#include "format/noise.h"
 #include "format/run_folder.h"
 #include "util/array.h"
 #include "util/error.h"
 
 #define RUN_UNKNOWN (-1)
+#define RUN_MAX_REGION_EVENTS 16
 
 /* One "perfvar run": the only one, or a rank's. */
 struct run_writer {
@@ -50,6 +52,25 @@ struct run_domain {
 	bool has_gaps;
 };
 
+struct run_noise {
+	uint64_t count, ns;
+	/* The rows that it hit. */
+	uint64_t calls;
+	/* To add to @count, for rows that have only their CPU's rate. */
+	double estimate;
+};
+
+struct run_region_counter {
+	uint64_t value, running_ns, uncounted_ns;
+	uint64_t calls;
+};
+
+/* Of the calls that were long enough. */
+struct run_region_energy {
+	uint64_t uj, ns;
+	uint64_t calls, too_short;
+};
+
 struct run_region {
 	char *name;
 	/* The lengths of the calls that left a row, in no particular order. */
@@ -62,6 +83,13 @@ struct run_region {
 	/* Of the calls that were timed: those with a row and those dropped. */
 	uint64_t sum_ns;
 	uint64_t max_ns;
+
+	/* The rest is of the rows alone. A kind is in a mask if that holds for any row. */
+	struct run_noise noise[PERFVAR_NR_NOISE_KINDS];
+	uint32_t noise_uncounted, noise_untimed, noise_estimated;
+	/* By the index in the run's region events. */
+	struct run_region_counter counters[RUN_MAX_REGION_EVENTS];
+	struct run_region_energy energy;
 };
 
 struct run {
@@ -87,6 +115,11 @@ struct run {
 	struct run_domain energy_total;
 	DECLARE_ARRAY(struct run_region, regions);
 	uint64_t region_gaps;
+	/* Their totals are not used. */
+	struct run_event region_events[RUN_MAX_REGION_EVENTS];
+	size_t nr_region_events;
+	/* The shortest call that has energy; zero if none was to have any. */
+	uint64_t min_energy_ns;
 
 	json_t *missing;
 	json_t *passed_over;
@@ -104,6 +137,31 @@ void run_free(struct run *run);
 static inline uint64_t run_region_calls(const struct run_region *region)
 {
 	return region->lengths_ns.count + region->dropped + region->skipped;
+}
+
+static inline bool run_region_knows(const struct run_region *region, size_t noise_kind)
+{
+	return region->lengths_ns.count && !(region->noise_uncounted & 1U << noise_kind);
+}
+
+static inline uint64_t run_noise_count(const struct run_noise *noise)
+{
+	return noise->count + (uint64_t)(noise->estimate + 0.5);
+}
+
+static inline struct count run_region_count(const struct run_region *region, size_t event)
+{
+	const struct run_region_counter *counter = &region->counters[event];
+
+	if (!counter->calls)
+		return (struct count){ 0 };
+	return count_scaled(counter->value, counter->running_ns + counter->uncounted_ns,
+			    counter->running_ns);
+}
+
+static inline double run_region_watts(const struct run_region *region)
+{
+	return (double)NS_PER_US * (double)region->energy.uj / (double)region->energy.ns;
 }
 
 #endif /* PERFVAR_ANALYSIS_RUN_H */

@@ -35,16 +35,34 @@ void run_note_damage(struct run *run, const char *what, const char *why)
 	notes_add(run->missing, what, "%s", why);
 }
 
+static void name_file(char name[RUN_NAME_SIZE], const struct run_writer *writer, const char *kind)
+{
+	if (writer->rank == RUN_UNKNOWN)
+		snprintf(name, RUN_NAME_SIZE, "%s", kind);
+	else
+		snprintf(name, RUN_NAME_SIZE, RUN_RANK_PREFIX "%d.%s", writer->rank, kind);
+}
+
+static json_int_t promised_rows(const struct run_writer *writer, const char *kind)
+{
+	const json_t *rows = json_object_get(json_object_get(writer->manifest, "end"), "rows");
+
+	return json_integer_value(json_object_get(rows, kind));
+}
+
+bool run_file_is_expected(const struct run *run, const struct run_writer *writer, const char *kind)
+{
+	char name[RUN_NAME_SIZE];
+
+	name_file(name, writer, kind);
+	return promised_rows(writer, kind) || !faccessat(run->fd, name, F_OK, 0);
+}
+
 bool run_file_open(struct run_file *file, struct run *run, struct run_writer *writer,
 		   const char *kind)
 {
 	*file = (struct run_file){ .run = run, .writer = writer, .kind = kind };
-	if (writer->rank == RUN_UNKNOWN)
-		snprintf(file->name, sizeof(file->name), "%s", kind);
-	else
-		snprintf(file->name, sizeof(file->name), RUN_RANK_PREFIX "%d.%s", writer->rank,
-			 kind);
-
+	name_file(file->name, writer, kind);
 	file->stream = run_open_stream(run, file->name);
 	if (!file->stream) {
 		error_set(&file->problem, 0, "cannot read %s/%s: %s", run->path, file->name,
@@ -56,9 +74,7 @@ bool run_file_open(struct run_file *file, struct run *run, struct run_writer *wr
 
 bool run_file_close(struct run_file *file)
 {
-	const json_t *rows = json_object_get(json_object_get(file->writer->manifest, "end"),
-					     "rows");
-	json_int_t promised = json_integer_value(json_object_get(rows, file->kind));
+	json_int_t promised = promised_rows(file->writer, file->kind);
 	char what[2 * RUN_NAME_SIZE], count[64] = "";
 	struct error why;
 

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "analysis/interrupt_rates.h"
 #include "analysis/run.h"
 #include "analysis/table.h"
 
@@ -25,6 +26,9 @@ struct run_file {
 FILE *run_open_stream(const struct run *run, const char *name);
 
 void run_note_damage(struct run *run, const char *what, const char *why);
+
+/* For a file that not every run has: whether it is there, or has rows in the manifest. */
+bool run_file_is_expected(const struct run *run, const struct run_writer *writer, const char *kind);
 
 /* Returns false, after noting why, if the file cannot be read. */
 bool run_file_open(struct run_file *file, struct run *run, struct run_writer *writer,
@@ -48,6 +52,7 @@ int run_file_read_table(struct run_file *file, const struct run_table_reader *re
 int run_read_manifests(struct run *run, struct error *error);
 int run_read_counters(struct run *run);
 int run_read_regions(struct run *run);
+int run_read_interrupts(struct run *run, struct run_writer *writer, struct interrupt_rates *rates);
 
 /* After the others, since it needs to know how long each writer lasted. */
 int run_read_energy(struct run *run);

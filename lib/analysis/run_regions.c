@@ -8,12 +8,14 @@
 #include <sys/param.h>
 
 #include "analysis/region_file.h"
+#include "analysis/run_details.h"
 #include "analysis/run_files.h"
 #include "format/notes.h"
 #include "util/text.h"
 
 struct regions_reader {
 	struct run_file file;
+	struct details_reader details;
 	/* From names to their index in the run. */
 	json_t *indices;
 	/* From this file's ids to that index plus one. */
@@ -75,8 +77,9 @@ static int read_name(struct regions_reader *reader, const struct block_name *ite
 	return name_region(reader, item->region, item->name);
 }
 
-static int read_row(struct regions_reader *reader, const struct region_row *row)
+static int read_row(struct regions_reader *reader, const struct row_unpacker *rows)
 {
+	const struct region_row *row = &rows->row;
 	uint64_t length_ns = row->end_ns - row->begin_ns, *slot;
 	struct run_region *region;
 	int err;
@@ -94,6 +97,7 @@ static int read_row(struct regions_reader *reader, const struct region_row *row)
 	region->sum_ns += length_ns;
 	region->max_ns = MAX(region->max_ns, length_ns);
 	region->migrated += row->begin_cpu != row->end_cpu;
+	details_reader_add(&reader->details, region, rows);
 	reader->file.rows++;
 	return 0;
 }
@@ -103,7 +107,7 @@ static int read_rows(struct regions_reader *reader, const struct block_header *b
 	struct row_unpacker rows = block_rows(block);
 
 	for (size_t i = 0; i < block->nr_rows; i++) {
-		int err = row_unpack(&rows) ? read_row(reader, &rows.row) : -EINVAL;
+		int err = row_unpack(&rows) ? read_row(reader, &rows) : -EINVAL;
 
 		if (err)
 			return err;
@@ -203,13 +207,16 @@ int run_read_regions(struct run *run)
 		if (err || !run_file_open(&reader.file, run, writer, RUN_REGIONS))
 			continue;
 		reader.known.count = 0;
-		err = read_blocks(&reader);
+		err = details_reader_open(&reader.details, run, writer) ?: read_blocks(&reader);
+		details_reader_close(&reader.details);
 		run_file_close(&reader.file);
 	}
 	free(reader.known.items);
 	json_decref(reader.indices);
 
-	if (!err)
+	if (!err) {
 		describe_regions(run);
+		details_note_gaps(run);
+	}
 	return err;
 }

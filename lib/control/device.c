@@ -53,7 +53,22 @@ const char *module_strerror(int err)
 		return "the right is not granted in " MODULE_PARAMETERS;
 	case ENODEV:
 		return "the kernel has no RAPL \"power\" PMU";
+	case ENODATA:
+		return "it can count none of these events";
+	case ENOTTY:
+		return "the loaded perfvar.ko is too old";
+	case EDQUOT:
+		return "you are at the module's limit of memory; fix: raise its user_memory_kb";
 	default:
 		return strerror(-err);
 	}
+}
+
+const char *module_explain_event(int err)
+{
+	if (err == -ENOENT || err == -EOPNOTSUPP || err == -ENODEV || err == -EINVAL)
+		return "this machine has no PMU, or its PMU has no such event";
+	if (err == -E2BIG)
+		return "the module takes no more counters; fix: ask for fewer events";
+	return module_strerror(err);
 }

@@ -25,4 +25,7 @@ int module_get_energy(int fd, struct module_energy *energy);
 /* Why the module could not be used, for the error of one of the above. */
 const char *module_strerror(int err);
 
+/* The same, for an event that the module was asked to count. */
+const char *module_explain_event(int err);
+
 #endif /* PERFVAR_CONTROL_DEVICE_H */

@@ -25,6 +25,7 @@ static struct nla_policy reply_policy[PERFVAR_A_MAX + 1] = {
 	[PERFVAR_A_FEATURES] = { .type = NLA_U64 },
 	[PERFVAR_A_HARDWARE] = { .type = NLA_U64 },
 	[PERFVAR_A_RIGHTS] = { .type = NLA_U32 },
+	[PERFVAR_A_NOISE_KINDS] = { .type = NLA_U32 },
 	[PERFVAR_A_CLOCKSOURCE] = { .type = NLA_STRING },
 	[PERFVAR_A_TIME_NS] = { .type = NLA_U64 },
 	[PERFVAR_A_TIME_FLAGS] = { .type = NLA_U32 },
@@ -167,6 +168,7 @@ int module_socket_get_info(struct module_socket *socket, struct perfvar_info *in
 		.features = number(reply.attributes[PERFVAR_A_FEATURES]),
 		.hardware = number(reply.attributes[PERFVAR_A_HARDWARE]),
 		.rights = number(reply.attributes[PERFVAR_A_RIGHTS]),
+		.noise_kinds = number(reply.attributes[PERFVAR_A_NOISE_KINDS]),
 	};
 	copy_clocksource(info->clocksource, &reply);
 	nlmsg_free(reply.message);

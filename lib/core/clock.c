@@ -8,13 +8,11 @@
  */
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "calibration.h"
 #include "clock.h"
+#include "device.h"
 #include "guest.h"
 #include "system_clock.h"
 
@@ -53,9 +51,9 @@ static uint64_t ordered_cycles(void)
 {
 	uint64_t cycles;
 
-	__builtin_ia32_lfence();
+	perfvar_wait_for_instructions();
 	cycles = perfvar_cycles();
-	__builtin_ia32_lfence();
+	perfvar_wait_for_instructions();
 	return cycles;
 }
 
@@ -67,7 +65,8 @@ static struct perfvar_clock_sample take_sample(void)
 	for (int i = 0; i < SAMPLE_TRIES; i++) {
 		uint64_t before = ordered_cycles();
 		uint64_t ns = perfvar_system_ns();
-		uint64_t width = ordered_cycles() - before;
+		/* A slow counter may not have moved at all. */
+		uint64_t width = ordered_cycles() - before + 1;
 
 		if (width < best.width)
 			best = (struct perfvar_clock_sample){ before + width / 2, ns, width };
@@ -160,6 +159,7 @@ static void check_namespace_offset(void)
 	uint64_t offset_ns = perfvar_clock.offset_ns;
 	struct perfvar_time_page line, line_after;
 	struct perfvar_clock_sample sample;
+
 	if (!copy_page(&line) || !(line.flags & PERFVAR_TIME_VALID))
 		return;
 	sample = take_sample();
@@ -179,19 +179,11 @@ static void check_namespace_offset(void)
 static int map_module_page(void)
 {
 	struct perfvar_host_state host = perfvar_enter_system();
-	int fd = open(PERFVAR_DEVICE_PATH, O_RDONLY | O_CLOEXEC);
-	void *page = MAP_FAILED;
-	int err = 0;
+	const void *page;
+	int err = perfvar_device_map_alone(PERFVAR_MMAP_TIME_PAGE, 0, NULL, &page);
 
-	if (fd >= 0)
-		page = mmap(NULL, sizeof(own_page), PROT_READ, MAP_SHARED, fd,
-			    PERFVAR_MMAP_TIME_PAGE);
-	if (page == MAP_FAILED)
-		err = -errno;
-	else
+	if (!err)
 		PERFVAR_RELEASE(perfvar_clock.page, page);
-	if (fd >= 0)
-		close(fd);
 	perfvar_leave_system(host);
 	return err;
 }

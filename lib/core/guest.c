@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: MIT
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "guest.h"
 
@@ -34,4 +37,37 @@ void perfvar_leave_system(struct perfvar_host_state state)
 {
 	pthread_setcancelstate(state.cancel_state, NULL);
 	errno = state.saved_errno;
+}
+
+void perfvar_read_text(const char *path, char *text, size_t size)
+{
+	struct perfvar_host_state host = perfvar_enter_system();
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t length = 0;
+
+	if (fd >= 0) {
+		length = read(fd, text, size - 1);
+		close(fd);
+	}
+	text[length > 0 ? length : 0] = '\0';
+	perfvar_leave_system(host);
+}
+
+void *perfvar_map_wiped(size_t kept_bytes)
+{
+	size_t bytes = getpagesize() + kept_bytes;
+	void *page = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (page == MAP_FAILED)
+		return NULL;
+	if (madvise(page, getpagesize(), MADV_WIPEONFORK)) {
+		munmap(page, bytes);
+		return NULL;
+	}
+	return page;
+}
+
+void *perfvar_after_wiped(void *page)
+{
+	return (char *)page + getpagesize();
 }

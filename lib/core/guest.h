@@ -3,6 +3,12 @@
 #ifndef PERFVAR_CORE_GUEST_H
 #define PERFVAR_CORE_GUEST_H
 
+#include <stddef.h>
+
+#ifndef ARRAY_SIZE
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
+
 /* One lock for all slow paths. It is never left held in a forked child. */
 void perfvar_lock(void);
 void perfvar_unlock(void);
@@ -15,5 +21,15 @@ struct perfvar_host_state {
 /* System calls between these two cannot change errno or cancel the thread. */
 struct perfvar_host_state perfvar_enter_system(void);
 void perfvar_leave_system(struct perfvar_host_state state);
+
+/* Leaves @text empty if the file cannot be read. */
+void perfvar_read_text(const char *path, char *text, size_t size);
+
+/*
+ * Maps a page that the kernel wipes in a forked child, even after a raw clone(), and
+ * behind it @kept_bytes that carry over. Returns null with errno set on failure.
+ */
+void *perfvar_map_wiped(size_t kept_bytes);
+void *perfvar_after_wiped(void *page);
 
 #endif /* PERFVAR_CORE_GUEST_H */

@@ -4,8 +4,10 @@ core_includes = [include_directories('include'), uapi_includes]
 
 # Threads run the library's destructor when they end, so it must stay loaded.
 libperfvar = both_libraries('perfvar',
-  'calibration.c', 'clock.c', 'guest.c', 'names.c', 'recorder.c', 'region.c',
-  'system_clock.c', 'thread.c', 'writer.c',
+  'calibration.c', 'clock.c', 'core_types.c', 'counters.c', 'counters_module.c',
+  'counters_papi.c', 'counters_perf.c', 'details.c', 'device.c', 'energy_page.c',
+  'event.c', 'guest.c', 'names.c', 'noise.c', 'recorder.c', 'region.c',
+  'switch_records.c', 'system_clock.c', 'thread.c', 'writer.c',
   include_directories: core_includes,
   dependencies: threads,
   gnu_symbol_visibility: 'hidden',
@@ -26,5 +28,5 @@ install_headers('include/perfvar/inline.h', subdir: 'perfvar')
 # Outside /usr the loader would not find the library without a run path.
 import('pkgconfig').generate(libperfvar.get_shared_lib(),
   name: 'perfvar',
-  description: 'Region timing and a fast clock',
+  description: 'Region timing, a fast clock and counters',
   libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'])

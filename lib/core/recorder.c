@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "guest.h"
 #include "recorder.h"
 
 /* connect() waits only if the recorder is stopped and its backlog is full. */
@@ -19,17 +20,31 @@ static pthread_once_t settings_once = PTHREAD_ONCE_INIT;
 static struct perfvar_recorder settings;
 static bool have_settings;
 
+static void read_counter_settings(const char *text)
+{
+	const char *backend = strchr(text, '/');
+	const char *events = backend ? strchr(++backend, '/') : NULL;
+
+	if (!events)
+		return;
+	snprintf(settings.backend, sizeof(settings.backend), "%.*s", (int)(events - backend),
+		 backend);
+	snprintf(settings.events, sizeof(settings.events), "%s", events + 1);
+}
+
 static void read_settings(void)
 {
-	uint64_t *fields[] = { &settings.address, &settings.token, &settings.nr_rows,
-			       &settings.every, &settings.unit };
+	uint64_t *fields[] = { &settings.address,	  &settings.token, &settings.nr_rows,
+			       &settings.every,		  &settings.unit,  &settings.noise,
+			       &settings.energy_period_us };
 	char *text = secure_getenv(PERFVAR_RECORDER_VARIABLE);
 
-	for (size_t i = 0; i < sizeof(fields) / sizeof(*fields); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		if (!text || (i && *text++ != ':'))
 			return;
 		*fields[i] = strtoull(text, &text, 16);
 	}
+	read_counter_settings(text);
 	have_settings = perfvar_ring_length_is_valid(settings.nr_rows) && settings.every &&
 			settings.unit < PERFVAR_NR_UNITS;
 }

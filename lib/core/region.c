@@ -2,23 +2,46 @@
 /* Pairs begins with ends. The inline code handles the common case. */
 
 #include <sched.h>
-#include <string.h>
 
 #include "system_clock.h"
 #include "thread.h"
 
 /* In an open call's region field, beside PERFVAR_ROW_IN_NS. Never in a row. */
 #define CALL_SKIPPED (1U << 27)
-#define CALL_FLAGS (CALL_SKIPPED | PERFVAR_ROW_IN_NS)
+#define CALL_FLAGS \
+	(CALL_SKIPPED | PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED | PERFVAR_ROW_IN_NS)
 
-static uint64_t read_clock(const struct perfvar_writer *writer, bool in_ns, uint32_t *cpu)
+/* A storm of interrupts must not keep the program here. */
+#define MAX_CLOCK_READS 4
+
+static uint64_t read_clock(struct perfvar_writer *writer, bool in_ns, uint32_t *cpu)
 {
 #ifdef PERFVAR_HAS_CYCLES
-	if (!in_ns)
-		return perfvar_cycles_and_cpu(cpu);
+	if (!in_ns) {
+		if (writer->thread.cpu == &writer->cpu)
+			writer->cpu = sched_getcpu();
+		return perfvar_cycles_and_cpu(&writer->thread, cpu);
+	}
 #endif
 	*cpu = sched_getcpu();
 	return perfvar_system_ns() - writer->namespace_offset_ns;
+}
+
+/* Reads the clock once all noise before that moment has gone to the first @depth calls. */
+static uint64_t read_settled_clock(struct perfvar_writer *writer, uint64_t depth, bool in_ns,
+				   uint32_t *cpu)
+{
+	struct perfvar_thread *thread = &writer->thread;
+	uint64_t time;
+	int reads = 0;
+
+	do {
+		if (perfvar_was_disturbed(thread))
+			thread->noise_seen = perfvar_details_take_noise(&writer->details,
+									thread->stack, depth);
+		time = read_clock(writer, in_ns, cpu);
+	} while (perfvar_was_disturbed(thread) && ++reads < MAX_CLOCK_READS);
+	return time;
 }
 
 static bool is_known(struct perfvar_writer *writer, uint32_t id)
@@ -33,12 +56,16 @@ static bool is_call_of(const struct perfvar_call *call, uint32_t id)
 	return (call->region & ~CALL_FLAGS) == id;
 }
 
-static void remove_call(struct perfvar_call_stack *stack, struct perfvar_call *call)
+static void remove_call(struct perfvar_writer *writer, struct perfvar_call *call)
 {
-	size_t later = &stack->calls[--stack->depth] - call;
+	struct perfvar_call_stack *stack = writer->thread.stack;
+	struct perfvar_call_start *start = &writer->details.starts[call - stack->calls];
 
-	if (later)
-		memmove(call, call + 1, later * sizeof(*call));
+	for (stack->depth--; call < &stack->calls[stack->depth]; call++, start++) {
+		call[0] = call[1];
+		if (call->region & (PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED))
+			start[0] = start[1];
+	}
 }
 
 /* A full stack most likely holds calls of this region that were never ended. */
@@ -54,7 +81,7 @@ static void abandon_oldest_call(struct perfvar_writer *writer, uint32_t id)
 		}
 	}
 	perfvar_shared_add(&writer->ring->regions[call->region & ~CALL_FLAGS].tally.unmatched, 1);
-	remove_call(stack, call);
+	remove_call(writer, call);
 }
 
 static bool should_skip(struct perfvar_writer *writer, uint32_t id)
@@ -94,7 +121,9 @@ void(perfvar_begin)(int id)
 	}
 	in_ns = writer->unit == PERFVAR_UNIT_NS;
 	call->region = id | (in_ns ? PERFVAR_ROW_IN_NS : 0);
-	call->begin = read_clock(writer, in_ns, &call->cpu);
+	if (perfvar_details_measure(&writer->details))
+		perfvar_details_begin(&writer->details, call, stack->depth - 1);
+	call->begin = read_settled_clock(writer, stack->depth - 1, in_ns, &call->cpu);
 }
 
 static struct perfvar_call *find_call(struct perfvar_writer *writer, uint32_t id)
@@ -110,29 +139,38 @@ static struct perfvar_call *find_call(struct perfvar_writer *writer, uint32_t id
 	return NULL;
 }
 
+static void write_row(struct perfvar_writer *writer, const struct perfvar_call *call, uint64_t end,
+		      uint32_t cpu)
+{
+	const struct perfvar_call_stack *stack = writer->thread.stack;
+	uint32_t in_ns = call->region & PERFVAR_ROW_IN_NS;
+	struct perfvar_row slots[PERFVAR_MAX_DETAILS + 1];
+	size_t count;
+
+	if (!end || in_ns || perfvar_was_disturbed(&writer->thread))
+		end = read_settled_clock(writer, stack->depth, in_ns, &cpu);
+
+	count = perfvar_details_end(&writer->details, call, call - stack->calls, slots);
+	slots[count++] = (struct perfvar_row){ call->begin, end,
+					       (call->region & ~CALL_FLAGS) | in_ns, call->cpu,
+					       cpu };
+	perfvar_writer_put(writer, slots, count);
+}
+
 /* @cycles is zero if the caller has not read the counter. */
 void perfvar_end_at(int id, uint64_t cycles, uint32_t cpu)
 {
 	struct perfvar_writer *writer = perfvar_thread_writer();
 	struct perfvar_call *call = writer ? find_call(writer, id) : NULL;
-	struct perfvar_row row;
 
 	if (!call)
 		return;
 
-	if (call->region & CALL_SKIPPED) {
+	if (call->region & CALL_SKIPPED)
 		perfvar_shared_add(&writer->ring->regions[id].tally.skipped, 1);
-	} else {
-		bool in_ns = call->region & PERFVAR_ROW_IN_NS;
-
-		row.end = cycles && !in_ns ? cycles : read_clock(writer, in_ns, &cpu);
-		row.begin = call->begin;
-		row.region = call->region;
-		row.begin_cpu = call->cpu;
-		row.end_cpu = cpu;
-		perfvar_writer_put(writer, &row);
-	}
-	remove_call(writer->thread.stack, call);
+	else
+		write_row(writer, call, cycles, cpu);
+	remove_call(writer, call);
 }
 
 void(perfvar_end)(int id)

@@ -4,8 +4,10 @@
  * program keeps its copy for ever, so this only grows.
  *
  * The recorder sets PERFVAR_RECORDER to hexadecimal fields joined by colons, in
- * the order of struct perfvar_recorder; later releases may append more. A thread
- * creates a ring in a memfd, connects to the recorder's abstract socket, sends
+ * the order of struct perfvar_recorder; later releases may append more. If rows are
+ * to carry counters, "/BACKEND/EVENTS" follows.
+ *
+ * A thread creates a ring in a memfd, connects to the recorder's abstract socket, sends
  * one struct perfvar_ring_offer with the memfd attached, and closes both. So the
  * program holds no descriptor, and nothing is left behind if either side dies.
  */
@@ -33,6 +35,26 @@
 #define PERFVAR_ROW_THREAD (1U << 29)
 /* Not a call: rows are missing, from the call that began at "begin". */
 #define PERFVAR_ROW_GAP (1U << 28)
+/* Not a call: two numbers about the next call, with their key in the low bits. */
+#define PERFVAR_ROW_DETAIL (1U << 24)
+
+/* The first three are followed by a key for each kind or event. */
+enum perfvar_detail_key {
+	/* Count and nanoseconds. */
+	PERFVAR_DETAIL_NOISE = 0,
+	/* The count, not scaled, and the nanoseconds in which it was counted. */
+	PERFVAR_DETAIL_COUNTER = 16,
+	/* The nanoseconds on a CPU without a counter, if any. */
+	PERFVAR_DETAIL_UNCOUNTED = 32,
+	/* Microjoules and nanoseconds between the latest snapshots at the two ends. */
+	PERFVAR_DETAIL_ENERGY = 48,
+};
+
+enum perfvar_noise_source {
+	PERFVAR_NOISE_FROM_NOWHERE,
+	PERFVAR_NOISE_FROM_MODULE,
+	PERFVAR_NOISE_FROM_PERF,
+};
 
 /* Rows in nanoseconds are on the clock of the initial time namespace. */
 enum perfvar_unit {
@@ -49,6 +71,11 @@ struct perfvar_recorder {
 	uint64_t nr_rows;
 	uint64_t every;
 	uint64_t unit;
+	uint64_t noise;
+	/* Zero for no energy in rows. */
+	uint64_t energy_period_us;
+	char backend[32];
+	char events[1024];
 };
 
 struct perfvar_ring_offer {
@@ -75,6 +102,14 @@ struct perfvar_ring_region {
 	uint64_t calls_to_skip;
 };
 
+/* Why some rows lack details. The errors are errnos. */
+struct perfvar_ring_trouble {
+	int32_t noise_error;
+	int32_t counters_error;
+	int32_t energy_error;
+	uint32_t has_lost_switches;
+};
+
 struct perfvar_ring {
 	uint32_t version;
 	uint32_t size;
@@ -85,7 +120,8 @@ struct perfvar_ring {
 	uint64_t head;
 	uint64_t nr_regions;
 	uint64_t calls_with_bad_id;
-	uint64_t thread_reserved[13];
+	struct perfvar_ring_trouble trouble;
+	uint64_t thread_reserved[11];
 
 	/* Written by the recorder. A limit of zero sends every call to the library. */
 	uint64_t limit;

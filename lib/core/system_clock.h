@@ -10,6 +10,12 @@
 #define PERFVAR_NS_PER_S 1000000000ULL
 #define PERFVAR_CLOCKSOURCE_DIR "/sys/devices/system/clocksource/clocksource0"
 
+#ifdef __aarch64__
+#define PERFVAR_CYCLE_CLOCKSOURCE "arch_sys_counter"
+#else
+#define PERFVAR_CYCLE_CLOCKSOURCE "tsc"
+#endif
+
 static inline uint64_t perfvar_system_ns(void)
 {
 	struct timespec now;

@@ -8,12 +8,16 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <string.h>
 
 #include "guest.h"
 #include "recorder.h"
 #include "thread.h"
+
+/* What calls up to this depth need is faulted in at the start. */
+#define USUAL_DEPTH 16
+
+_Static_assert(sizeof(struct perfvar_writer) <= 4096, "the writer outgrows its page");
 
 static struct perfvar_thread unset_thread = { .mode = PERFVAR_MODE_UNSET };
 static struct perfvar_thread unrecorded_thread = { .mode = PERFVAR_MODE_OFF };
@@ -27,23 +31,18 @@ static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static bool have_exit_key;
 
-static struct perfvar_call_stack *stack_of(struct perfvar_writer *writer)
+static struct perfvar_open_calls *calls_of(struct perfvar_writer *writer)
 {
-	return (struct perfvar_call_stack *)((char *)writer + getpagesize());
+	return perfvar_after_wiped(writer);
 }
 
 static struct perfvar_writer *map_writer(void)
 {
-	size_t bytes = getpagesize() + sizeof(struct perfvar_call_stack);
-	void *writer = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	struct perfvar_writer *writer = perfvar_map_wiped(sizeof(struct perfvar_open_calls));
 
-	if (writer == MAP_FAILED)
-		return NULL;
-	if (madvise(writer, getpagesize(), MADV_WIPEONFORK)) {
-		munmap(writer, bytes);
-		return NULL;
-	}
+	if (writer)
+		memset(calls_of(writer), 0,
+		       offsetof(struct perfvar_open_calls, starts[USUAL_DEPTH]));
 	return writer;
 }
 
@@ -65,7 +64,8 @@ static void return_writer(void *data)
 
 	/* A later destructor of this thread may still time a region. */
 	perfvar_this_thread = &unset_thread;
-	stack_of(writer)->depth = 0;
+	calls_of(writer)->stack.depth = 0;
+	perfvar_details_close(&writer->details);
 
 	perfvar_lock();
 	writer->next_idle = idle_writers;
@@ -96,7 +96,7 @@ static struct perfvar_thread *set_up_thread(const struct perfvar_recorder *recor
 	if (!writer->ring)
 		writer->ring = perfvar_recorder_add_ring(recorder);
 	if (writer->ring)
-		perfvar_writer_start(writer, stack_of(writer), recorder->every);
+		perfvar_writer_start(writer, calls_of(writer), recorder);
 	else
 		writer->thread.mode = PERFVAR_MODE_OFF;
 	return &writer->thread;

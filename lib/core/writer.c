@@ -3,6 +3,9 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#if __has_include(<sys/rseq.h>)
+#include <sys/rseq.h>
+#endif
 
 #include "names.h"
 #include "system_clock.h"
@@ -19,7 +22,8 @@ static void choose_mode(struct perfvar_writer *writer)
 		writer->namespace_offset_ns = perfvar_namespace_offset_ns();
 	}
 	is_plain = unit == PERFVAR_UNIT_CYCLES && writer->every == 1 && !writer->in_gap &&
-		   !writer->thread_mark.region;
+		   !writer->thread_mark.region && writer->thread.cpu != &writer->cpu &&
+		   !perfvar_details_measure(&writer->details);
 	writer->thread.mode = is_plain ? PERFVAR_MODE_PLAIN : PERFVAR_MODE_LIBRARY;
 }
 
@@ -30,17 +34,18 @@ static uint64_t free_slots(const struct perfvar_writer *writer)
 	return ring->nr_rows - (ring->head - PERFVAR_ACQUIRE(ring->tail));
 }
 
-static void append(struct perfvar_writer *writer, const struct perfvar_row *row)
+static void append(struct perfvar_writer *writer, const struct perfvar_row *slots, size_t count)
 {
-	writer->thread.rows[writer->ring->head & writer->thread.row_mask] = *row;
-	perfvar_shared_add(&writer->ring->head, 1);
+	for (size_t i = 0; i < count; i++)
+		writer->thread.rows[(writer->ring->head + i) & writer->thread.row_mask] = slots[i];
+	perfvar_shared_add(&writer->ring->head, count);
 }
 
 /* Returns false if the mark is still owed. */
 static bool append_mark(struct perfvar_writer *writer, struct perfvar_row *mark)
 {
 	if (mark->region && free_slots(writer)) {
-		append(writer, mark);
+		append(writer, mark, 1);
 		mark->region = 0;
 	}
 	return !mark->region;
@@ -72,13 +77,14 @@ static void drop(struct perfvar_writer *writer, const struct perfvar_row *row)
 	}
 }
 
-void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row *row)
+void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row *slots,
+			size_t count)
 {
-	if (append_marks(writer) && free_slots(writer) > 1) {
-		append(writer, row);
+	if (append_marks(writer) && free_slots(writer) > count) {
+		append(writer, slots, count);
 		writer->in_gap = false;
 	} else {
-		drop(writer, row);
+		drop(writer, &slots[count - 1]);
 	}
 	choose_mode(writer);
 }
@@ -94,25 +100,47 @@ void perfvar_writer_publish_names(struct perfvar_writer *writer)
 	writer->thread.nr_regions = count;
 }
 
-void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_call_stack *stack,
-			  uint64_t every)
+static const uint32_t *find_cpu(struct perfvar_writer *writer)
 {
+#if defined(__x86_64__)
+	return NULL;
+#elif defined(RSEQ_SIG)
+	struct rseq *area = (struct rseq *)((char *)__builtin_thread_pointer() + __rseq_offset);
+
+	return __rseq_size ? &area->cpu_id : &writer->cpu;
+#else
+	return &writer->cpu;
+#endif
+}
+
+void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_calls *calls,
+			  const struct perfvar_recorder *recorder)
+{
+	const struct perfvar_energy_page *energy_page = writer->details.energy_page;
 	struct perfvar_ring *ring = writer->ring;
 
 	*writer = (struct perfvar_writer){
 		.thread.version = PERFVAR_INLINE_VERSION,
 		.thread.size = sizeof(writer->thread),
-		.thread.stack = stack,
+		.thread.stack = &calls->stack,
 		.thread.rows = perfvar_ring_rows(ring),
 		.thread.row_mask = ring->nr_rows - 1,
 		.thread.head = &ring->head,
 		.thread.limit = &ring->limit,
 		.ring = ring,
-		.every = every,
+		.thread.cpu = find_cpu(writer),
+		.every = recorder->every,
+		.details.energy_page = energy_page,
 		.thread_mark.region = PERFVAR_ROW_THREAD,
 		.thread_mark.begin = syscall(SYS_gettid),
 	};
 	perfvar_writer_publish_names(writer);
 	append_marks(writer);
+
+	/* Calls that were open at a fork began on the parent's totals. */
+	for (uint64_t i = 0; i < calls->stack.depth; i++)
+		calls->stack.calls[i].region &= ~(PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED);
+	perfvar_details_open(&writer->details, recorder, calls->starts, &ring->trouble);
+	writer->thread.noise_sequence = writer->details.noise.sequence;
 	choose_mode(writer);
 }

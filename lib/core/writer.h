@@ -5,7 +5,13 @@
 
 #include <stdbool.h>
 
-#include "ring.h"
+#include "details.h"
+
+/* A thread's open calls, which carry over into a forked child. */
+struct perfvar_open_calls {
+	struct perfvar_call_stack stack;
+	struct perfvar_call_start starts[PERFVAR_MAX_DEPTH];
+};
 
 struct perfvar_writer {
 	/* First, so that perfvar_this_thread also points to the writer. */
@@ -19,17 +25,21 @@ struct perfvar_writer {
 	/* Marks that wait for room. Their region field is zero once written. */
 	struct perfvar_row thread_mark;
 	struct perfvar_row gap_mark;
+	/* For the thread's @cpu to point to, if the kernel does not keep it in memory. */
+	uint32_t cpu;
+	struct perfvar_details details;
 };
 
 /* Hands the writer, and the ring that it has been given, to the calling thread. */
-void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_call_stack *stack,
-			  uint64_t every);
+void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_calls *calls,
+			  const struct perfvar_recorder *recorder);
 
 /* Copies the names that are new to the ring. */
 void perfvar_writer_publish_names(struct perfvar_writer *writer);
 
-/* Writes the row, or tallies it if the ring is full. */
-void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row *row);
+/* Writes a row, which is the last of @slots after its details, or tallies it if they do not fit. */
+void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row *slots,
+			size_t count);
 
 /* For fields that one thread writes while the recorder reads them. */
 static inline void perfvar_shared_add(uint64_t *field, uint64_t amount)

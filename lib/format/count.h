@@ -5,11 +5,24 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "util/macros.h"
+
 /* An event's total. A multiplexed one is scaled up from @coverage_ppm of the time. */
 struct count {
 	uint64_t value;
 	uint32_t coverage_ppm;
 	bool known;
 };
+
+static inline struct count count_scaled(uint64_t value, uint64_t enabled_ns, uint64_t running_ns)
+{
+	if (running_ns >= enabled_ns)
+		return (struct count){ value, PPM, true };
+	/* It never had a counter, which says nothing about the count. */
+	if (!running_ns)
+		return (struct count){ 0 };
+	return (struct count){ (__uint128_t)value * enabled_ns / running_ns,
+			       (__uint128_t)running_ns * PPM / enabled_ns, true };
+}
 
 #endif /* PERFVAR_FORMAT_COUNT_H */

@@ -3,20 +3,28 @@
  * The packed rows of a BLOCK_ROWS. Back-to-back calls make 20 million rows a
  * second, which a file system takes only if they are a few bytes each.
  *
- * A row is three or five LEB128 numbers:
- *	region * 2, plus 1 if the CPUs follow
+ * A row is a series of LEB128 numbers:
+ *	region * 4, plus 1 if the CPUs follow, plus 2 if details do
  *	end_ns less that of the row before, modulo 2^64
  *	end_ns less begin_ns
  *	begin_cpu and end_cpu, unless both equal the end_cpu of the row before
+ *	the number of details, and for each its key and two values
  * Before the first row of a block stands one of zeros.
  */
 #ifndef PERFVAR_FORMAT_REGION_ROWS_H
 #define PERFVAR_FORMAT_REGION_ROWS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
+/* Of a row without details, and of each detail. */
 #define ROW_MAX_PACKED_SIZE 32
+#define ROW_MAX_DETAILS 64
+
+#define ROW_HAS_CPUS 1
+#define ROW_HAS_DETAILS 2
+#define ROW_FLAG_BITS 2
 
 #define LEB128_MORE 0x80
 #define LEB128_BITS 7
@@ -29,6 +37,21 @@ struct region_row {
 	uint16_t end_cpu;
 };
 
+/* A key is one of these, plus the kind of noise or the event's place in the manifest. */
+enum detail_class {
+	DETAIL_NOISE = 0,
+	DETAIL_COUNTER = 16,
+	DETAIL_UNCOUNTED = 32,
+	DETAIL_ENERGY = 48,
+};
+
+#define DETAIL_CLASS_SIZE 16
+
+struct row_detail {
+	uint64_t key;
+	uint64_t first, second;
+};
+
 struct row_packer {
 	uint8_t *next;
 	struct region_row last;
@@ -38,6 +61,8 @@ struct row_packer {
 struct row_unpacker {
 	const uint8_t *next, *end;
 	struct region_row row;
+	size_t nr_details;
+	struct row_detail details[ROW_MAX_DETAILS];
 };
 
 static inline void row_put_number(struct row_packer *packer, uint64_t number)
@@ -47,16 +72,25 @@ static inline void row_put_number(struct row_packer *packer, uint64_t number)
 	*packer->next++ = number;
 }
 
-static inline void row_pack(struct row_packer *packer, struct region_row row)
+static inline void row_pack(struct row_packer *packer, struct region_row row,
+			    const struct row_detail *details, size_t nr_details)
 {
 	bool moved = row.begin_cpu != packer->last.end_cpu || row.end_cpu != packer->last.end_cpu;
 
-	row_put_number(packer, 2ULL * row.region + moved);
+	row_put_number(packer, (uint64_t)row.region << ROW_FLAG_BITS | (moved ? ROW_HAS_CPUS : 0) |
+				       (nr_details ? ROW_HAS_DETAILS : 0));
 	row_put_number(packer, row.end_ns - packer->last.end_ns);
 	row_put_number(packer, row.end_ns - row.begin_ns);
 	if (moved) {
 		row_put_number(packer, row.begin_cpu);
 		row_put_number(packer, row.end_cpu);
+	}
+	if (nr_details)
+		row_put_number(packer, nr_details);
+	for (size_t i = 0; i < nr_details; i++) {
+		row_put_number(packer, details[i].key);
+		row_put_number(packer, details[i].first);
+		row_put_number(packer, details[i].second);
 	}
 	packer->last = row;
 }
@@ -74,6 +108,24 @@ static inline bool row_take_number(struct row_unpacker *unpacker, uint64_t *numb
 	return false;
 }
 
+static inline bool row_take_details(struct row_unpacker *unpacker)
+{
+	uint64_t count;
+
+	if (!row_take_number(unpacker, &count) || count > ROW_MAX_DETAILS)
+		return false;
+
+	for (; unpacker->nr_details < count; unpacker->nr_details++) {
+		struct row_detail *detail = &unpacker->details[unpacker->nr_details];
+
+		if (!row_take_number(unpacker, &detail->key) ||
+		    !row_take_number(unpacker, &detail->first) ||
+		    !row_take_number(unpacker, &detail->second))
+			return false;
+	}
+	return true;
+}
+
 /* Returns false if the bytes run out first. */
 static inline bool row_unpack(struct row_unpacker *unpacker)
 {
@@ -83,13 +135,17 @@ static inline bool row_unpack(struct row_unpacker *unpacker)
 	if (!row_take_number(unpacker, &tag) || !row_take_number(unpacker, &step_ns) ||
 	    !row_take_number(unpacker, &length_ns))
 		return false;
-	if (tag % 2 &&
+	if (tag & ROW_HAS_CPUS &&
 	    (!row_take_number(unpacker, &begin_cpu) || !row_take_number(unpacker, &end_cpu)))
 		return false;
 
+	unpacker->nr_details = 0;
+	if (tag & ROW_HAS_DETAILS && !row_take_details(unpacker))
+		return false;
+
 	end_ns = unpacker->row.end_ns + step_ns;
-	unpacker->row = (struct region_row){ end_ns - length_ns, end_ns, tag / 2, begin_cpu,
-					     end_cpu };
+	unpacker->row = (struct region_row){ end_ns - length_ns, end_ns, tag >> ROW_FLAG_BITS,
+					     begin_cpu, end_cpu };
 	return true;
 }
 

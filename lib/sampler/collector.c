@@ -150,6 +150,7 @@ static void offer_ready(struct watch *watch, uint32_t events)
 
 	if (ring->reader.ring) {
 		ring->collector->next_poll_ns = 0;
+		ring->collector->has_had_rings = true;
 		watch_process(ring);
 	} else {
 		retire(ring);
@@ -216,10 +217,15 @@ int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_r
 		.loop = loop,
 		.next_poll_ns = LOOP_NEVER,
 	};
-	if (!perfvar_clock_line(&context->line) || !machine_has_rdtscp())
+	if (!perfvar_clock_line(&context->line) || !machine_has_ordered_cycles())
 		context->unit = PERFVAR_UNIT_NS;
-	collector->settings = (struct perfvar_recorder){ secrets[0], secrets[1], nr_rows, every,
-							 context->unit };
+	collector->settings = (struct perfvar_recorder){
+		.address = secrets[0],
+		.token = secrets[1],
+		.nr_rows = nr_rows,
+		.every = every,
+		.unit = context->unit,
+	};
 
 	context->log.ids = json_object();
 	err = context->log.ids ? listen_for_rings(collector) : -ENOMEM;
@@ -228,13 +234,20 @@ int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_r
 	return err;
 }
 
-void collector_describe(const struct collector *collector, char *text, size_t size)
+int collector_export(const struct collector *collector, const struct row_sources *rows)
 {
 	const struct perfvar_recorder *settings = &collector->settings;
+	char text[2 * sizeof(*settings)];
+	int length;
 
-	snprintf(text, size, "%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64,
-		 settings->address, settings->token, settings->nr_rows, settings->every,
-		 settings->unit);
+	length = snprintf(text, sizeof(text),
+			  "%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%x:%x",
+			  settings->address, settings->token, settings->nr_rows, settings->every,
+			  settings->unit, rows->noise, rows->energy_period_us);
+	if (rows->events.count)
+		snprintf(text + length, sizeof(text) - length, "/%s/%s", rows->settings->backend,
+			 rows->event_text);
+	return setenv(PERFVAR_RECORDER_VARIABLE, text, 1) ? -errno : 0;
 }
 
 void collector_start(struct collector *collector, struct output *output)

@@ -7,6 +7,7 @@
 
 #include "sampler/loop.h"
 #include "sampler/ring_reader.h"
+#include "sampler/row_sources.h"
 
 #define COLLECTOR_DEFAULT_ROWS (1U << 18)
 
@@ -17,6 +18,7 @@ struct collector {
 	struct watch listener;
 	LIST_HEAD(, collected_ring) rings;
 	uint64_t next_poll_ns;
+	bool has_had_rings;
 };
 
 /* Starts to listen. @nr_rows is a valid length for a ring. */
@@ -26,8 +28,8 @@ int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_r
 /* Takes what is left in the rings. */
 void collector_close(struct collector *collector);
 
-/* The value of PERFVAR_RECORDER for the job. */
-void collector_describe(const struct collector *collector, char *text, size_t size);
+/* Tells this process's future threads where to send their rings, and what rows are to carry. */
+int collector_export(const struct collector *collector, const struct row_sources *rows);
 
 void collector_start(struct collector *collector, struct output *output);
 

@@ -61,20 +61,22 @@ static void signals_ready(struct watch *watch, uint32_t events)
 	}
 }
 
-static _Noreturn void run_child(const struct command *command, int gate_fd, const char *variable,
-				const char *value)
+static _Noreturn void run_child(const struct command *command, int gate_fd,
+				struct command_setup setup)
 {
+	int err = -setup.run(setup.data);
 	char go;
-	int err;
 
 	sigaction(SIGCHLD, &command->saved_child_action, NULL);
+	send(gate_fd, "", 1, MSG_NOSIGNAL);
 	if (TEMP_FAILURE_RETRY(read(gate_fd, &go, 1)) != 1)
 		_exit(EXEC_FAILED);
 
 	sigprocmask(SIG_SETMASK, &command->saved_mask, NULL);
-	if (!setenv(variable, value, 1))
+	if (!err) {
 		execvp(command->argv[0], command->argv);
-	err = errno;
+		err = errno;
+	}
 	send(gate_fd, &err, sizeof(err), MSG_NOSIGNAL);
 	_exit(EXEC_FAILED);
 }
@@ -94,10 +96,11 @@ static int take_over_signals(struct command *command, struct loop *loop)
 	return command->signals.fd < 0 ? -errno : loop_add(loop, &command->signals, EPOLLIN);
 }
 
-static int fork_child(struct command *command, const char *variable, const char *value)
+static int fork_child(struct command *command, struct command_setup setup)
 {
 	int gate[2], err = 0;
 	pid_t pid;
+	char ready;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate))
 		return -errno;
@@ -105,7 +108,7 @@ static int fork_child(struct command *command, const char *variable, const char 
 	pid = fork();
 	if (!pid) {
 		close(gate[0]);
-		run_child(command, gate[1], variable, value);
+		run_child(command, gate[1], setup);
 	}
 	if (pid < 0)
 		err = -errno;
@@ -113,18 +116,20 @@ static int fork_child(struct command *command, const char *variable, const char 
 		command->tree.root = pid;
 	command->gate_fd = gate[0];
 	close(gate[1]);
+	if (!err && TEMP_FAILURE_RETRY(read(gate[0], &ready, 1)) != 1)
+		err = -ECHILD;
 	return err;
 }
 
-int command_prepare(struct command *command, char *const *argv, const char *variable,
-		    const char *value, struct loop *loop, struct error *error)
+int command_prepare(struct command *command, char *const *argv, struct command_setup setup,
+		    struct loop *loop, struct error *error)
 {
 	int err;
 
 	*command = (struct command){ .argv = argv, .gate_fd = -1 };
 	task_tree_init(&command->tree);
 
-	err = take_over_signals(command, loop) ?: fork_child(command, variable, value);
+	err = take_over_signals(command, loop) ?: fork_child(command, setup);
 	if (err) {
 		command_close(command);
 		return error_set(error, err, "cannot start a process: %s", strerror(-err));

@@ -22,12 +22,18 @@ struct command {
 	bool check_children;
 };
 
+/* Runs in the child. A negative errno keeps it from executing. */
+struct command_setup {
+	int (*run)(void *data);
+	void *data;
+};
+
 /*
- * Forks a child that waits to execute @argv, with @variable set to @value.
- * From here on, signals sent to this process go to the child instead.
+ * Forks a child that has run @setup, and waits to execute @argv. From here on,
+ * signals sent to this process go to the child instead.
  */
-int command_prepare(struct command *command, char *const *argv, const char *variable,
-		    const char *value, struct loop *loop, struct error *error);
+int command_prepare(struct command *command, char *const *argv, struct command_setup setup,
+		    struct loop *loop, struct error *error);
 
 /* Lets it execute. Fails with -ENOENT if there is no such program. */
 int command_release(struct command *command, struct error *error);

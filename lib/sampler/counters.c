@@ -9,9 +9,10 @@
 
 #include <perfvar.h>
 
+#include "control/device.h"
 #include "format/notes.h"
 #include "sampler/counters.h"
-#include "sampler/machine.h"
+#include "sampler/module_counters.h"
 #include "util/file.h"
 
 /* Walks take at most 1/20 of the time, with a second's allowance for bursts. */
@@ -28,6 +29,8 @@ static bool uses(const struct counters *counters, enum event_source source)
 
 const char *counters_source(const struct counters *counters)
 {
+	if (uses(counters, EVENT_FROM_MODULE))
+		return "module";
 	if (uses(counters, EVENT_FROM_PERF))
 		return "perf";
 	return uses(counters, EVENT_FROM_PROC) ? "proc" : NULL;
@@ -51,13 +54,20 @@ static size_t position_of(const struct counters *counters, pid_t tid)
 
 static void open_thread_events(struct counters *counters, struct counted_thread *thread)
 {
+	bool from_exec = !counters->walks;
 	pid_t tid = thread->id.tid;
-	int err;
+	int result;
 
-	err = perf_set_open_thread(&thread->perf, &counters->events, tid, !counters->walks);
-	if (err && err != -ESRCH)
-		notes_add(counters->missing, "counters of some threads",
-			  "perf_event_open on thread %d: %s", tid, strerror(-err));
+	result = perf_set_open_thread(&thread->perf, &counters->events, tid, from_exec);
+	thread->module_fd = -1;
+	if (counters->job_module_fd >= 0) {
+		result = module_counters_open_thread(counters->job_module_fd, &counters->events,
+						     tid, from_exec);
+		thread->module_fd = result;
+	}
+	if (result < 0 && result != -ESRCH)
+		notes_add(counters->missing, "counters of some threads", "on thread %d: %s", tid,
+			  strerror(-result));
 }
 
 static struct counted_thread *add_thread(struct counters *counters, size_t position, pid_t pid,
@@ -133,6 +143,8 @@ static void sample_thread(struct counters *counters, struct counted_thread *thre
 	struct task_stats stats;
 
 	perf_set_read(&thread->perf, events, thread->counts);
+	if (thread->module_fd >= 0)
+		module_counters_read(thread->module_fd, events, thread->counts);
 	if (!counters->tree->blind_because &&
 	    !task_stats_of_thread(&stats, events, thread->id.pid, thread->id.tid)) {
 		thread->stats = stats;
@@ -144,6 +156,8 @@ static void sample_thread(struct counters *counters, struct counted_thread *thre
 static void free_thread(struct counted_thread *thread)
 {
 	perf_set_close(&thread->perf);
+	if (thread->module_fd >= 0)
+		close(thread->module_fd);
 	free(thread);
 }
 
@@ -207,7 +221,14 @@ static void total_from_proc(struct counters *counters)
 /* After the threads, so that the totals are never behind them. */
 static void sample_job(struct counters *counters, uint64_t now_ns)
 {
+	int err = 0;
+
 	perf_set_read(&counters->job_perf, &counters->events, counters->job_counts);
+	if (counters->job_module_fd >= 0)
+		err = module_counters_read(counters->job_module_fd, &counters->events,
+					   counters->job_counts);
+	if (err)
+		notes_add(counters->missing, "the rest of the counts", "%s", module_strerror(err));
 	if (uses(counters, EVENT_FROM_PROC))
 		total_from_proc(counters);
 	counter_log_row(counters->output, &counters->events, now_ns, RUN_SCOPE_JOB, NULL,
@@ -258,29 +279,62 @@ void counters_start(struct counters *counters, struct output *output)
 /* Half of the descriptors stay free for rings and files. */
 static size_t thread_limit(const struct counters *counters)
 {
-	if (!uses(counters, EVENT_FROM_PERF))
-		return SIZE_MAX;
-	return MAX(1, sysconf(_SC_OPEN_MAX) / 2 / counters->events.count);
+	size_t fds_each = counters->job_module_fd >= 0;
+
+	for (size_t i = 0; i < counters->events.count; i++)
+		if (counters->events.items[i].source == EVENT_FROM_PERF)
+			fds_each += counters->events.items[i].nr_parts;
+	return fds_each ? MAX(1, sysconf(_SC_OPEN_MAX) / 2 / fds_each) : SIZE_MAX;
 }
 
-static void note_limits(struct counters *counters)
+/* Where perf allows everything, the module has nothing to add. */
+void counters_prepare(struct counters *counters, const struct event_list *events, json_t *missing,
+		      json_t *passed_over)
 {
-	if (counters->tree->blind_because)
-		notes_add(counters->missing, "counters of each thread", "%s",
-			  counters->tree->blind_because);
-	if (uses(counters, EVENT_FROM_PERF) && !access(MACHINE_PMU_DIR "/cpu_atom", F_OK))
-		notes_add(
-			counters->missing, "hardware counts on efficiency cores",
-			"only performance cores count; the rest is scaled, as the coverage shows");
+	*counters = (struct counters){ .events = *events,
+				       .missing = missing,
+				       .passed_over = passed_over,
+				       .job_module_fd = -1 };
+	perf_set_init(&counters->job_perf);
+	if (!perfvar_perf_refuses(perf_probe_access(true)))
+		return;
+
+	counters->job_module_fd = module_counters_prepare(&counters->events, missing);
+	if (counters->job_module_fd < 0)
+		notes_add(passed_over, "counters from module", "%s",
+			  module_strerror(counters->job_module_fd));
 }
 
-void counters_open(struct counters *counters, const struct event_list *events,
-		   struct task_tree *tree, struct loop *loop, json_t *missing, json_t *passed_over)
+void counters_prepare_child(const struct counters *counters)
 {
-	*counters = (struct counters){ .events = *events, .tree = tree, .missing = missing };
-	perf_set_open_job(&counters->job_perf, &counters->events, tree->root, missing, passed_over);
+	if (counters->job_module_fd >= 0)
+		module_counters_open_job(counters->job_module_fd, &counters->events);
+}
+
+static void check_module_set(struct counters *counters)
+{
+	struct count ignored[RUN_MAX_EVENTS];
+
+	if (!module_counters_read(counters->job_module_fd, &counters->events, ignored))
+		return;
+
+	notes_add(counters->passed_over, "counters from module",
+		  "it refused the command's request, as it does past user_memory_kb");
+	close(counters->job_module_fd);
+	counters->job_module_fd = -1;
+}
+
+void counters_open(struct counters *counters, struct task_tree *tree, struct loop *loop)
+{
+	counters->tree = tree;
+	if (counters->job_module_fd >= 0)
+		check_module_set(counters);
+	if (counters->job_module_fd < 0)
+		perf_set_open_job(&counters->job_perf, &counters->events, tree->root,
+				  counters->missing, counters->passed_over);
 	counters->max_threads = thread_limit(counters);
-	note_limits(counters);
+	if (tree->blind_because)
+		notes_add(counters->missing, "counters of each thread", "%s", tree->blind_because);
 
 	doorbell_open(&counters->doorbell, loop, tree->root);
 	add_thread(counters, 0, tree->root, tree->root);
@@ -293,4 +347,6 @@ void counters_close(struct counters *counters)
 	free(counters->threads.items);
 	doorbell_close(&counters->doorbell);
 	perf_set_close(&counters->job_perf);
+	if (counters->job_module_fd >= 0)
+		close(counters->job_module_fd);
 }

@@ -17,6 +17,7 @@ struct counted_thread {
 	struct thread_id id;
 	unsigned long last_walk;
 	struct perf_set perf;
+	int module_fd;
 	struct task_stats stats;
 	struct count counts[RUN_MAX_EVENTS];
 };
@@ -26,7 +27,10 @@ struct counters {
 	struct task_tree *tree;
 	struct output *output;
 	json_t *missing;
+	json_t *passed_over;
 
+	/* The module counts in perf's place if this is not negative. */
+	int job_module_fd;
 	struct perf_set job_perf;
 	struct count job_counts[RUN_MAX_EVENTS];
 	/* For the events that come from /proc. */
@@ -43,12 +47,15 @@ struct counters {
 	bool walk_again;
 };
 
-/* The command must not have executed yet. */
-void counters_open(struct counters *counters, const struct event_list *events,
-		   struct task_tree *tree, struct loop *loop, json_t *missing, json_t *passed_over);
+/* In turn: before the command is forked, in its process, and before it executes. */
+void counters_prepare(struct counters *counters, const struct event_list *events, json_t *missing,
+		      json_t *passed_over);
+void counters_prepare_child(const struct counters *counters);
+void counters_open(struct counters *counters, struct task_tree *tree, struct loop *loop);
+
 void counters_close(struct counters *counters);
 
-/* "perf", "proc" or null. */
+/* "module", "perf", "proc" or null. */
 const char *counters_source(const struct counters *counters);
 
 void counters_start(struct counters *counters, struct output *output);

@@ -40,7 +40,7 @@ static bool add_cpu(struct doorbell *doorbell, pid_t pid, int cpu_number)
 		.watermark = 1,
 		.wakeup_watermark = 1,
 	};
-	int fd = perf_open(&attr, pid, cpu_number, -1);
+	int fd = perfvar_perf_open(&attr, pid, cpu_number, -1);
 	struct doorbell_cpu *cpu;
 
 	if (fd < 0)

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/event.h"
 #include "format/notes.h"
 #include "format/run_folder.h"
 #include "sampler/energy.h"
-#include "sampler/machine.h"
 
 /* The smallest RAPL register holds 65 kJ, which lasts 10 s up to 6 kW. */
 #define DEFAULT_POLL_NS (10 * NS_PER_S)
@@ -66,7 +66,7 @@ void energy_init(struct energy_meter *meter, json_t *missing)
 {
 	*meter = (struct energy_meter){
 		.missing = missing,
-		.is_intel = machine_is_intel(),
+		.is_intel = perfvar_cpu_is_intel(),
 		.powercap_dir = ENERGY_POWERCAP_DIR,
 	};
 }

@@ -12,7 +12,7 @@
 #include "util/file.h"
 #include "util/text.h"
 
-#define PMU_DIR MACHINE_PMU_DIR "/power"
+#define PMU_DIR PERFVAR_PMU_DIR "/power"
 
 struct power_event {
 	struct perf_event_attr attr;
@@ -31,7 +31,7 @@ static int open_on_cpu(struct energy_meter *meter, struct power_event *event, in
 	if (energy_has_channel(meter, event->kind, package, die))
 		return 0;
 
-	fd = perf_open(&event->attr, -1, cpu, -1);
+	fd = perfvar_perf_open(&event->attr, -1, cpu, -1);
 	if (fd < 0)
 		return fd;
 

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Event names, as perf spells them. */
+/* The events that a user has asked for, and where each comes from. */
 #ifndef PERFVAR_SAMPLER_EVENTS_H
 #define PERFVAR_SAMPLER_EVENTS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/core_types.h"
 #include "format/count.h"
 #include "format/run_folder.h"
 #include "util/error.h"
@@ -25,16 +26,17 @@ enum task_stat {
 
 enum event_source {
 	EVENT_ABSENT,
+	EVENT_FROM_MODULE,
 	EVENT_FROM_PERF,
 	EVENT_FROM_PROC
 };
 
 struct event {
 	char name[RUN_EVENT_NAME_SIZE];
-	uint32_t type;
-	uint64_t config;
-	bool exclude_user;
-	bool exclude_kernel;
+	struct perfvar_event what;
+	/* One for each type of core; set with the source. */
+	struct perfvar_event parts[PERFVAR_MAX_CORE_TYPES];
+	size_t nr_parts;
 	enum task_stat task_stat;
 	enum event_source source;
 };
@@ -42,20 +44,23 @@ struct event {
 struct event_list {
 	struct event items[RUN_MAX_EVENTS];
 	size_t count;
+	/* If not zero, in place of RUN_MAX_EVENTS. */
+	size_t limit;
+	/* For PAPI: a name that we do not know is kept as it is. */
+	bool takes_any_name;
 };
 
 /* Adds the events of a comma-separated list. One that is already there is skipped. */
 int events_parse(struct event_list *list, const char *text, struct error *error);
 
-/* The known names in turn, then null. */
-const char *events_known_name(size_t index);
-
 bool event_is_software(const struct event *event);
 
-/* Whether it happens only in the kernel, so that a user-mode count is always zero. */
+/* Whether a count in user mode alone would always be zero. */
 bool event_needs_kernel(const struct event *event);
 
 /* What its column in counters.csv adds to its name. */
 const char *event_unit_suffix(const struct event *event);
+
+struct count event_count(const struct event *event, const struct perfvar_reading *parts);
 
 #endif /* PERFVAR_SAMPLER_EVENTS_H */

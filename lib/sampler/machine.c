@@ -27,23 +27,14 @@ void machine_cpu_model(char *model, size_t size)
 	snprintf(model, size, "%.*s", (int)strcspn(name, "\n"), name);
 }
 
-bool machine_is_intel(void)
-{
-#ifdef __x86_64__
-	return __builtin_cpu_is("intel");
-#else
-	return false;
-#endif
-}
-
-bool machine_has_rdtscp(void)
+bool machine_has_ordered_cycles(void)
 {
 #ifdef __x86_64__
 	unsigned int eax, ebx, ecx, edx;
 
 	return __get_cpuid(CPUID_EXTENDED_FEATURES, &eax, &ebx, &ecx, &edx) && (edx & CPUID_RDTSCP);
 #else
-	return false;
+	return true;
 #endif
 }
 

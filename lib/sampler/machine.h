@@ -7,11 +7,11 @@
 #include <stddef.h>
 
 #define MACHINE_CPU_DIR "/sys/devices/system/cpu"
-#define MACHINE_PMU_DIR "/sys/bus/event_source/devices"
 
 void machine_cpu_model(char *model, size_t size);
-bool machine_is_intel(void);
-bool machine_has_rdtscp(void);
+
+/* Whether perfvar_cycles_and_cpu() works. */
+bool machine_has_ordered_cycles(void);
 
 /* Whether counters, energy and frequency come from perfvar_fakehw.ko. */
 bool machine_is_simulated(void);

@@ -32,7 +32,9 @@ static json_t *describe_command(char *const *argv)
 static json_t *describe_events(const struct event_list *events)
 {
 	static const char *const sources[] = {
-		[EVENT_FROM_PERF] = "perf", [EVENT_FROM_PROC] = "proc"
+		[EVENT_FROM_MODULE] = "module",
+		[EVENT_FROM_PERF] = "perf",
+		[EVENT_FROM_PROC] = "proc",
 	};
 	json_t *list = json_array();
 
@@ -95,13 +97,16 @@ static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 	json_put(settings, "interval_ns", json_u64(sampler->settings->interval_ns));
 	json_put(settings, "ring_rows", json_u64(sampler->settings->ring_rows));
 	json_put(settings, "every", json_u64(sampler->settings->every));
+	json_put(settings, "counter_backend", json_text(sampler->settings->rows.backend));
 
 	json_put(sources, "clock", json_text(sampler->clock));
 	json_put(sources, "counters", json_text(counters_source(&sampler->counters)));
 	json_put(sources, "energy", json_text(energy ? energy->name : NULL));
+	json_put(sources, "noise", json_text(row_sources_noise_name(&sampler->rows)));
 
 	json_put(manifest, "events", describe_events(&sampler->counters.events));
 	json_put(manifest, "domains", describe_domains(&sampler->energy));
+	json_put(manifest, "rows", row_sources_describe(&sampler->rows));
 	json_put(manifest, "passed_over", json_incref(sampler->passed_over));
 	json_put(manifest, "missing", json_incref(sampler->missing));
 }

@@ -4,24 +4,22 @@
 #define PERFVAR_SAMPLER_PERF_H
 
 #include <jansson.h>
-#include <linux/perf_event.h>
 #include <sys/types.h>
 
 #include "sampler/events.h"
 
 /* The descriptors of the events that come from perf, by their index in the list. */
 struct perf_set {
-	int fds[RUN_MAX_EVENTS];
+	int fds[RUN_MAX_EVENTS][PERFVAR_MAX_CORE_TYPES];
 	/* Reads all software events at once; -1 if they are not grouped. */
 	int group_fd;
 };
 
-/* Returns a close-on-exec descriptor or a negative errno. */
-int perf_open(struct perf_event_attr *attr, pid_t tid, int cpu, int group_fd);
+extern const char perf_user_mode_only[];
 
-/* Try to open an event on this thread; the second, cycles in user mode. */
-int perf_probe(struct perf_event_attr *attr);
+/* These try an event on this thread: cycles in user mode, and one that counts nothing. */
 int perf_probe_pmu(void);
+int perf_probe_access(bool with_kernel);
 
 /* Why an event could not be opened, and what would help. */
 void perf_explain(int err, struct error *why);

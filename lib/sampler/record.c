@@ -7,6 +7,7 @@
 #include "sampler/command.h"
 #include "sampler/manifest.h"
 #include "sampler/record.h"
+#include "util/text.h"
 
 struct recording {
 	const struct record_request *request;
@@ -30,21 +31,29 @@ static void raise_descriptor_limit(void)
 	}
 }
 
-static void warn_of_absent_events(const struct recording *recording)
+static bool was_asked_for(const struct recording *recording, const char *what)
 {
 	const struct event_list *events = &recording->sampler.counters.events;
+
+	for (size_t i = 0; recording->request->named_its_events && i < events->count; i++)
+		if (!strcmp(what, events->items[i].name))
+			return true;
+	return text_ends_with(what, ROW_NOTE_SUFFIX);
+}
+
+static void warn_of_absent_events(const struct recording *recording)
+{
 	struct error warning;
 	const json_t *note;
 	size_t i;
 
 	json_array_foreach(recording->sampler.missing, i, note) {
-		for (size_t j = 0; j < events->count; j++) {
-			if (strcmp(json_get_text(note, "what", ""), events->items[j].name) != 0)
-				continue;
-			error_set(&warning, 0, "cannot count %s: %s", events->items[j].name,
-				  json_get_text(note, "why", ""));
-			recording->request->warn(warning.text);
-		}
+		const char *what = json_get_text(note, "what", "");
+
+		if (!was_asked_for(recording, what))
+			continue;
+		error_set(&warning, 0, "cannot count %s: %s", what, json_get_text(note, "why", ""));
+		recording->request->warn(warning.text);
 	}
 }
 
@@ -134,7 +143,7 @@ static int run_in_folder(struct recording *recording, struct record_result *resu
 	if (err)
 		return err;
 
-	if (recording->request->warn_of_absent_events && result->is_first_rank)
+	if (result->is_first_rank)
 		warn_of_absent_events(recording);
 	recording->saved_notes = json_array_size(recording->sampler.missing);
 
@@ -183,7 +192,7 @@ static int run_prepared(struct recording *recording, struct record_result *resul
 int record(const struct record_request *request, struct record_result *result, struct error *error)
 {
 	struct recording recording = { .request = request };
-	char settings[128];
+	struct command_setup setup = { sampler_prepare_child, &recording.sampler };
 	int err;
 
 	result->stage = RECORD_NOT_SET_UP;
@@ -195,9 +204,7 @@ int record(const struct record_request *request, struct record_result *result, s
 	if (err)
 		goto out_loop;
 
-	collector_describe(&recording.sampler.collector, settings, sizeof(settings));
-	err = command_prepare(&recording.command, request->argv, PERFVAR_RECORDER_VARIABLE,
-			      settings, &recording.loop, error);
+	err = command_prepare(&recording.command, request->argv, setup, &recording.loop, error);
 	if (err)
 		goto out_sampler;
 

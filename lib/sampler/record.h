@@ -12,7 +12,8 @@ struct record_request {
 	struct sampler_settings settings;
 	/* Tells the user of trouble that does not stop the command. */
 	void (*warn)(const char *message);
-	bool warn_of_absent_events;
+	/* Otherwise they are the defaults, whose absence is no cause for a warning. */
+	bool named_its_events;
 };
 
 enum record_stage {

@@ -9,12 +9,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "control/device.h"
 #include "format/notes.h"
 #include "format/region_rows.h"
 #include "sampler/ring_reader.h"
 
-#define ROWS_PER_BLOCK (BLOCK_MAX_PAYLOAD / ROW_MAX_PACKED_SIZE)
+/* A block runs on past this to the row that its last details belong to. */
+#define SLOTS_PER_BLOCK (BLOCK_MAX_PAYLOAD / ROW_MAX_PACKED_SIZE - ROW_MAX_DETAILS)
 #define MARK_FLAGS (PERFVAR_ROW_THREAD | PERFVAR_ROW_GAP)
+
+_Static_assert((int)DETAIL_NOISE == PERFVAR_DETAIL_NOISE &&
+		       (int)DETAIL_COUNTER == PERFVAR_DETAIL_COUNTER &&
+		       (int)DETAIL_UNCOUNTED == PERFVAR_DETAIL_UNCOUNTED &&
+		       (int)DETAIL_ENERGY == PERFVAR_DETAIL_ENERGY,
+	       "keys pass from the ring to the file unchanged");
 
 static void note_overwritten(const struct ring_reader *reader)
 {
@@ -138,19 +146,38 @@ static void take_mark(struct ring_reader *reader, struct perfvar_row mark)
 	reader->tail++;
 }
 
+/* Returns how many there are before the next row, which it leaves in the ring. */
+static size_t take_details(struct ring_reader *reader, uint64_t head, struct row_detail *details)
+{
+	size_t count = 0;
+
+	for (; count < ROW_MAX_DETAILS && reader->tail + 1 < head; reader->tail++) {
+		struct perfvar_row slot = row_at(reader, reader->tail);
+		uint32_t key = slot.region ^ PERFVAR_ROW_DETAIL;
+
+		if (key >= PERFVAR_ROW_DETAIL)
+			break;
+		details[count++] = (struct row_detail){ key, slot.begin, slot.end };
+	}
+	return count;
+}
+
 /* Takes one block of rows, up to @head or the next mark. */
 static void take_rows(struct ring_reader *shared, uint64_t head)
 {
 	/* Copies stay in registers; the originals could alias the bytes written. */
 	struct ring_context context = *shared->context;
 	struct ring_reader reader = *shared;
-	uint64_t end = MIN(head, reader.tail + ROWS_PER_BLOCK);
-	uint8_t *payload = region_log_begin(&shared->context->log,
-					    (end - reader.tail) * ROW_MAX_PACKED_SIZE);
+	uint64_t end = MIN(head, reader.tail + SLOTS_PER_BLOCK);
+	uint8_t *payload =
+		region_log_begin(&shared->context->log,
+				 (end - reader.tail + ROW_MAX_DETAILS) * ROW_MAX_PACKED_SIZE);
 	struct block_header header = header_for(shared, BLOCK_ROWS, 0);
 	struct row_packer packer = { .next = payload };
+	struct row_detail details[ROW_MAX_DETAILS];
 
 	for (; reader.tail < end; reader.tail++) {
+		size_t nr_details = take_details(&reader, head, details);
 		struct perfvar_row row = row_at(&reader, reader.tail);
 		uint32_t region = row.region & ~PERFVAR_ROW_IN_NS;
 
@@ -159,7 +186,8 @@ static void take_rows(struct ring_reader *shared, uint64_t head)
 				break;
 			note_overwritten(shared);
 		} else if (reader.regions.items[region].id >= 0) {
-			row_pack(&packer, convert(&context, row, reader.regions.items[region].id));
+			row_pack(&packer, convert(&context, row, reader.regions.items[region].id),
+				 details, nr_details);
 			header.nr_rows++;
 		}
 	}
@@ -225,8 +253,33 @@ static void write_tally(struct ring_reader *reader, struct ring_region *region,
 	region->written = *now;
 }
 
+static void note_error(const struct ring_reader *reader, const char *what, int error)
+{
+	const char *why = error == ENODATA ? "a package was offline, or the right was withdrawn" :
+					     strerror(error);
+
+	if (error == EDQUOT)
+		why = module_strerror(-error);
+	if (error)
+		notes_add(reader->context->missing, what, "in process %d: %s", reader->pid, why);
+}
+
+static void note_trouble(const struct ring_reader *reader)
+{
+	struct perfvar_ring_trouble trouble = reader->ring->trouble;
+
+	note_error(reader, "noise of some threads", trouble.noise_error);
+	note_error(reader, "counters of some calls", trouble.counters_error);
+	note_error(reader, "energy of some calls", trouble.energy_error);
+	if (trouble.has_lost_switches)
+		notes_add(
+			reader->context->missing, "exact times of some switches",
+			"perf's ring overflowed between two calls, so they are estimated from the thread's CPU time; the module has no such limit");
+}
+
 void ring_reader_write_tallies(struct ring_reader *reader)
 {
+	note_trouble(reader);
 	learn_names(reader);
 	for (size_t i = 0; i < reader->regions.count; i++) {
 		/* A copy torn by a live thread is made up for by the next one. */

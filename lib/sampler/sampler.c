@@ -14,6 +14,7 @@ const char *const sampler_file_names[NR_SAMPLER_FILES] = {
 	[SAMPLER_COUNTERS] = RUN_COUNTERS,
 	[SAMPLER_ENERGY] = RUN_ENERGY,
 	[SAMPLER_REGIONS] = RUN_REGIONS,
+	[SAMPLER_INTERRUPTS] = RUN_INTERRUPTS,
 };
 
 static void choose_clock(struct sampler *sampler)
@@ -41,11 +42,13 @@ int sampler_open(struct sampler *sampler, const struct sampler_settings *setting
 	*sampler = (struct sampler){ .settings = settings,
 				     .missing = json_array(),
 				     .passed_over = json_array() };
-	if (sampler->missing && sampler->passed_over) {
-		choose_clock(sampler);
+	choose_clock(sampler);
+	counters_prepare(&sampler->counters, &settings->events, sampler->missing,
+			 sampler->passed_over);
+	row_sources_choose(&sampler->rows, &settings->rows, sampler->missing);
+	if (sampler->missing && sampler->passed_over)
 		err = collector_open(&sampler->collector, loop, settings->ring_rows,
 				     settings->every, sampler->missing);
-	}
 	if (err) {
 		sampler_close(sampler);
 		return error_set(error, err, "cannot listen for region rows: %s", strerror(-err));
@@ -54,13 +57,19 @@ int sampler_open(struct sampler *sampler, const struct sampler_settings *setting
 	return 0;
 }
 
+int sampler_prepare_child(void *data)
+{
+	const struct sampler *sampler = data;
+
+	counters_prepare_child(&sampler->counters);
+	return collector_export(&sampler->collector, &sampler->rows);
+}
+
 void sampler_attach(struct sampler *sampler, struct task_tree *tree, struct loop *loop)
 {
-	counters_open(&sampler->counters, &sampler->settings->events, tree, loop, sampler->missing,
-		      sampler->passed_over);
+	counters_open(&sampler->counters, tree, loop);
 	energy_init(&sampler->energy, sampler->missing);
 	energy_open(&sampler->energy, sampler->passed_over);
-	sampler->attached = true;
 }
 
 static void close_files(struct sampler *sampler)
@@ -76,23 +85,46 @@ static void close_files(struct sampler *sampler)
 void sampler_close(struct sampler *sampler)
 {
 	close_files(sampler);
-	if (sampler->attached) {
-		energy_close(&sampler->energy);
-		counters_close(&sampler->counters);
-	}
+	interrupts_free(&sampler->interrupts);
+	energy_close(&sampler->energy);
+	counters_close(&sampler->counters);
 	json_decref(sampler->passed_over);
 	json_decref(sampler->missing);
 }
 
+static int create_file(struct sampler *sampler, enum sampler_file file, struct error *error)
+{
+	return folder_create(sampler->folder, sampler_file_names[file], &sampler->files[file],
+			     error);
+}
+
 int sampler_create_files(struct sampler *sampler, struct folder *folder, struct error *error)
 {
-	int err = 0;
+	int err;
 
-	for (size_t i = 0; !err && i < NR_SAMPLER_FILES; i++)
-		if (i != SAMPLER_ENERGY || sampler->energy.source)
-			err = folder_create(folder, sampler_file_names[i], &sampler->files[i],
-					    error);
-	return err;
+	sampler->folder = folder;
+	err = create_file(sampler, SAMPLER_COUNTERS, error);
+	if (!err && sampler->energy.source)
+		err = create_file(sampler, SAMPLER_ENERGY, error);
+	return err ?: create_file(sampler, SAMPLER_REGIONS, error);
+}
+
+/* A program without regions pays for none of this, and is told nothing of noise. */
+static void notice_regions(struct sampler *sampler)
+{
+	struct error why;
+
+	if (sampler->has_regions || !sampler->collector.has_had_rings)
+		return;
+
+	sampler->has_regions = true;
+	row_sources_note_noise(&sampler->rows, sampler->missing, sampler->passed_over);
+	if (!sampler->collecting || !row_sources_need_interrupts(&sampler->rows))
+		return;
+	if (create_file(sampler, SAMPLER_INTERRUPTS, &why))
+		notes_add(sampler->missing, "interrupts", "%s", why.text);
+	else
+		interrupts_start(&sampler->interrupts, &sampler->files[SAMPLER_INTERRUPTS]);
 }
 
 void sampler_start(struct sampler *sampler, uint64_t now_ns)
@@ -117,6 +149,7 @@ static void sample(struct sampler *sampler, uint64_t now_ns)
 	sample_energy(sampler, now_ns);
 	counters_sample(&sampler->counters, now_ns);
 	collector_sample(&sampler->collector);
+	interrupts_sample(&sampler->interrupts, false);
 	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)
 		output_flush(&sampler->files[i]);
 
@@ -131,6 +164,7 @@ uint64_t sampler_poll(struct sampler *sampler)
 	uint64_t threads_ns = counters_poll(&sampler->counters, perfvar_now_ns());
 	uint64_t energy_ns = LOOP_NEVER, now_ns = perfvar_now_ns();
 
+	notice_regions(sampler);
 	if (now_ns >= sampler->next_sample_ns)
 		sample(sampler, now_ns);
 	if (sampler->energy.source)
@@ -142,12 +176,14 @@ void sampler_stop(struct sampler *sampler, uint64_t end_ns)
 {
 	sample_energy(sampler, end_ns);
 	counters_end_threads(&sampler->counters, end_ns);
+	interrupts_sample(&sampler->interrupts, true);
 }
 
 void sampler_finish(struct sampler *sampler, uint64_t end_ns)
 {
 	counters_end_job(&sampler->counters, end_ns);
 	close_files(sampler);
+	notice_regions(sampler);
 }
 
 int sampler_check_files(const struct sampler *sampler, const struct folder *folder,

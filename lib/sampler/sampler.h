@@ -7,11 +7,13 @@
 #include "sampler/counters.h"
 #include "sampler/energy.h"
 #include "sampler/folder.h"
+#include "sampler/interrupts.h"
 
 enum sampler_file {
 	SAMPLER_COUNTERS,
 	SAMPLER_ENERGY,
 	SAMPLER_REGIONS,
+	SAMPLER_INTERRUPTS,
 	NR_SAMPLER_FILES
 };
 
@@ -20,6 +22,7 @@ struct sampler_settings {
 	uint64_t ring_rows;
 	uint64_t every;
 	struct event_list events;
+	struct row_settings rows;
 };
 
 struct sampler {
@@ -28,12 +31,15 @@ struct sampler {
 	json_t *passed_over;
 	const char *clock;
 
+	struct row_sources rows;
 	struct collector collector;
 	struct counters counters;
 	struct energy_meter energy;
-	bool attached;
+	struct interrupts interrupts;
 	bool collecting;
+	bool has_regions;
 
+	struct folder *folder;
 	struct output files[NR_SAMPLER_FILES];
 	uint64_t next_sample_ns;
 };
@@ -44,6 +50,9 @@ extern const char *const sampler_file_names[NR_SAMPLER_FILES];
 int sampler_open(struct sampler *sampler, const struct sampler_settings *settings,
 		 struct loop *loop, struct error *error);
 void sampler_close(struct sampler *sampler);
+
+/* Call with the sampler in the command's process, before sampler_attach(). */
+int sampler_prepare_child(void *sampler);
 
 /* Opens the counters, on a command that has not executed yet. */
 void sampler_attach(struct sampler *sampler, struct task_tree *tree, struct loop *loop);

@@ -14,6 +14,7 @@
 #define __printf(text, first) __attribute__((format(printf, text, first)))
 #endif
 
+#define NS_PER_US 1000ULL
 #define NS_PER_MS 1000000ULL
 #define NS_PER_S 1000000000ULL
 #define PPM 1000000U

@@ -4,7 +4,6 @@
 #include "kmod/module.h"
 
 #define FAILSLAB "/sys/kernel/debug/failslab/"
-#define TIMEOUT_S 1200
 
 FIXTURE(allocation)
 {
@@ -31,7 +30,7 @@ FIXTURE_TEARDOWN(allocation)
 	EXPECT_EQ(0, write_text(FAILSLAB "cache-filter", "N"));
 	EXPECT_EQ(0, restore_guest());
 	EXPECT_EQ(0, references_to("perfvar"));
-	EXPECT_EQ(0, references_to("perfvar_fakehw"));
+	EXPECT_TRUE(is_idle_soon());
 }
 
 static int set_countdown(FIXTURE_DATA(allocation) * self, int nth)
@@ -85,6 +84,42 @@ static int use_device(FIXTURE_DATA(allocation) * self)
 TEST_F_TIMEOUT(allocation, device, TIMEOUT_S)
 {
 	EXPECT_GT(fail_in_turn(self, use_device), 2 * NR_DOMAINS);
+}
+
+static int use_pages(FIXTURE_DATA(allocation) * self)
+{
+	int fd = module_open();
+	const void *pages[2];
+	int err = hold_everything(fd, pages);
+
+	perfvar_device_unmap(pages[0]);
+	perfvar_device_unmap(pages[1]);
+	close(fd);
+	return err;
+}
+
+/* As a user, since root is not charged. */
+TEST_F_TIMEOUT(allocation, counters_and_pages, TIMEOUT_S)
+{
+	int failures = 0, err;
+
+	ASSERT_EQ(0, write_text(MODULE_PARAMETERS "/measure_gid", "0"));
+	ASSERT_EQ(0, write_text(MODULE_PARAMETERS "/energy_gid", "0"));
+	for (int nth = 1;; nth++) {
+		bool was_injected;
+
+		/* The hooks are to be attached anew each time. */
+		ASSERT_TRUE(is_idle_soon());
+		ASSERT_EQ(0, seteuid(1000));
+		err = set_countdown(self, nth) ?: use_pages(self);
+		was_injected = fault_was_injected(self);
+		ASSERT_EQ(0, seteuid(0));
+		if (!was_injected)
+			break;
+		failures += err != 0;
+	}
+	EXPECT_EQ(0, err);
+	EXPECT_GT(failures, 40);
 }
 
 static int use_netlink(FIXTURE_DATA(allocation) * self)

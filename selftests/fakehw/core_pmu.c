@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A core PMU that counts cycles, instructions and last-level misses. It cannot
- * sample, and it counts user and kernel mode alike.
+ * sample, and it counts user and kernel mode alike. On arm64 it leaves all but the
+ * misses to the emulator's own PMU.
+ *
+ * An event gets another counter, with another start value, each time that it is
+ * placed. So a reader with an outdated index or offset is always wrong.
  */
 
 #include <linux/module.h>
 
+#include "core_pmu.h"
 #include "counter.h"
 #include "devices.h"
 #include "model.h"
@@ -14,11 +19,33 @@
 	(PERF_COUNT_HW_CACHE_LL | PERF_COUNT_HW_CACHE_OP_READ << 8 | \
 	 PERF_COUNT_HW_CACHE_RESULT_MISS << 16)
 
+#define MAX_COUNTERS 32U
+#define PERIOD GENMASK_ULL(46, 0)
+#define RELOAD_STEP BIT(30)
+
 static unsigned int counters = 8;
 module_param(counters, uint, 0444);
 MODULE_PARM_DESC(counters, "Counters per CPU; perf multiplexes further events");
 
-static DEFINE_PER_CPU(unsigned int, counters_in_use);
+static bool hybrid;
+module_param(hybrid, bool, 0444);
+MODULE_PARM_DESC(hybrid, "Give the odd CPUs a PMU of their own, as on Intel's hybrid processors");
+
+/* A counter reads as the model's total plus its bias. */
+struct cpu_counters {
+	struct perf_event *events[MAX_COUNTERS];
+	u64 bias[MAX_COUNTERS];
+	unsigned int next;
+};
+
+static DEFINE_PER_CPU(struct cpu_counters, cpu_counters);
+
+struct core_type {
+	struct pmu pmu;
+	struct cpumask cpus;
+};
+
+static struct core_type big_cores, little_cores;
 
 /* The raw codes are Intel's architectural ones, which PAPI asks for. */
 static const struct {
@@ -26,81 +53,197 @@ static const struct {
 	u64 config;
 	enum model_count count;
 } events[] = {
-	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, MODEL_CYCLES },
-	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, MODEL_INSTRUCTIONS },
 	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES, MODEL_MISSES },
 	{ PERF_TYPE_HW_CACHE, LL_READ_MISS, MODEL_MISSES },
+#ifdef CONFIG_X86
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, MODEL_CYCLES },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, MODEL_INSTRUCTIONS },
 	{ PERF_TYPE_RAW, 0x3c, MODEL_CYCLES },
 	{ PERF_TYPE_RAW, 0xc0, MODEL_INSTRUCTIONS },
 	{ PERF_TYPE_RAW, 0x412e, MODEL_MISSES },
+#endif
 };
 
 static int core_event_init(struct perf_event *event)
 {
+	u32 type = event->attr.type == event->pmu->type ? PERF_TYPE_RAW : event->attr.type;
 	size_t i;
 
+	if (is_sampling_event(event))
+		return -EOPNOTSUPP;
+
 	for (i = 0; i < ARRAY_SIZE(events); i++) {
-		if (event->attr.type == events[i].type && event->attr.config == events[i].config) {
+		if (type == events[i].type && event->attr.config == events[i].config) {
 			event->hw.config = events[i].count;
+			event->hw.sample_period = PERIOD;
+			if (IS_ENABLED(CONFIG_X86))
+				event->hw.flags |= PERF_EVENT_FLAG_USER_READ_CNT;
 			return 0;
 		}
 	}
 	return -ENOENT;
 }
 
-static u64 core_total(const struct perf_event *event)
+bool core_pmu_read_counter(u32 index, u64 *value)
 {
-	return model_count(smp_processor_id(), event->hw.config);
+	const struct cpu_counters *cpu = this_cpu_ptr(&cpu_counters);
+
+	if (index >= counters)
+		return false;
+
+	*value = 0;
+	if (cpu->events[index])
+		*value = model_count(smp_processor_id(), cpu->events[index]->hw.config) +
+			 cpu->bias[index];
+	return true;
+}
+
+void core_pmu_reload_counters(void)
+{
+	struct cpu_counters *cpu = this_cpu_ptr(&cpu_counters);
+	unsigned int i;
+
+	for (i = 0; i < counters; i++) {
+		if (!cpu->events[i])
+			continue;
+		cpu->bias[i] += RELOAD_STEP;
+		local64_add(RELOAD_STEP, &cpu->events[i]->hw.prev_count);
+		perf_event_update_userpage(cpu->events[i]);
+	}
 }
 
 static void core_read(struct perf_event *event)
 {
-	counter_update(event, core_total(event));
+	u64 value;
+
+	if (core_pmu_read_counter(event->hw.idx, &value))
+		counter_update(event, value);
 }
 
 static void core_start(struct perf_event *event, int flags)
 {
-	counter_start(event, core_total(event));
+	u64 total = model_count(smp_processor_id(), event->hw.config);
+
+	this_cpu_ptr(&cpu_counters)->bias[event->hw.idx] = -PERIOD - total;
+	counter_start(event, -PERIOD);
+	perf_event_update_userpage(event);
 }
 
 static int core_add(struct perf_event *event, int flags)
 {
-	if (__this_cpu_read(counters_in_use) >= counters)
-		return -EAGAIN;
+	struct cpu_counters *cpu = this_cpu_ptr(&cpu_counters);
+	unsigned int tries;
 
-	__this_cpu_inc(counters_in_use);
-	return counter_add(event, flags);
+	for (tries = 0; tries < counters; tries++) {
+		cpu->next = (cpu->next + 1) % counters;
+		if (!cpu->events[cpu->next]) {
+			cpu->events[cpu->next] = event;
+			event->hw.idx = cpu->next;
+			return counter_add(event, flags);
+		}
+	}
+	return -EAGAIN;
 }
 
 static void core_del(struct perf_event *event, int flags)
 {
 	counter_stop(event, PERF_EF_UPDATE);
-	__this_cpu_dec(counters_in_use);
+	this_cpu_ptr(&cpu_counters)->events[event->hw.idx] = NULL;
+	perf_event_update_userpage(event);
 }
 
-static struct pmu core_pmu = {
-	.module = THIS_MODULE,
-	.task_ctx_nr = perf_hw_context,
-	.capabilities = PERF_PMU_CAP_NO_INTERRUPT,
-	.event_init = core_event_init,
-	.add = core_add,
-	.del = core_del,
-	.start = core_start,
-	.stop = counter_stop,
-	.read = core_read,
-};
+static int core_event_index(struct perf_event *event)
+{
+	return event->hw.flags & PERF_EVENT_FLAG_USER_READ_CNT ? event->hw.idx + 1 : 0;
+}
+
+static const struct cpumask *cpus_of(struct pmu *pmu)
+{
+	return &container_of(pmu, struct core_type, pmu)->cpus;
+}
+
+/* The capability went with the rewrite of perf's contexts that changed the filter. */
+#ifdef PERF_PMU_CAP_HETEROGENEOUS_CPUS
+static int runs_here(struct perf_event *event)
+{
+	return cpumask_test_cpu(smp_processor_id(), cpus_of(event->pmu));
+}
+
+static void restrict_to_own_cpus(struct pmu *pmu)
+{
+	/* Without it, only one hardware PMU is allowed per boot. */
+	pmu->capabilities |= PERF_PMU_CAP_HETEROGENEOUS_CPUS;
+	pmu->filter_match = runs_here;
+}
+#else
+static bool is_other_type(struct pmu *pmu, int cpu)
+{
+	return !cpumask_test_cpu(cpu, cpus_of(pmu));
+}
+
+static void restrict_to_own_cpus(struct pmu *pmu)
+{
+	pmu->filter = is_other_type;
+}
+#endif
+
+static ssize_t cpus_show(struct device *dev, struct device_attribute *attr, char *text)
+{
+	return cpumap_print_to_pagebuf(true, text, cpus_of(dev_get_drvdata(dev)));
+}
+static DEVICE_ATTR_RO(cpus);
+
+static struct attribute *hybrid_attrs[] = { &dev_attr_cpus.attr, NULL };
+ATTRIBUTE_GROUPS(hybrid);
+
+static int register_type(struct core_type *cores, const char *name, int type)
+{
+	cores->pmu = (struct pmu){
+		.module = THIS_MODULE,
+		.attr_groups = hybrid ? hybrid_groups : NULL,
+		.task_ctx_nr = perf_hw_context,
+		.capabilities = PERF_PMU_CAP_NO_INTERRUPT | PERF_PMU_CAP_EXTENDED_HW_TYPE,
+		.event_init = core_event_init,
+		.add = core_add,
+		.del = core_del,
+		.start = core_start,
+		.stop = counter_stop,
+		.read = core_read,
+		.event_idx = core_event_index,
+	};
+	restrict_to_own_cpus(&cores->pmu);
+	rdpmc_offer(&cores->pmu);
+	return perf_pmu_register(&cores->pmu, name, type);
+}
 
 int fakehw_core_pmu_init(void)
 {
-#ifdef PERF_PMU_CAP_HETEROGENEOUS_CPUS
-	/* Otherwise old kernels allow only one hardware PMU per boot. */
-	core_pmu.capabilities |= PERF_PMU_CAP_HETEROGENEOUS_CPUS;
-#endif
-	/* perf sends the generic events to the PMU that has the raw type. */
-	return perf_pmu_register(&core_pmu, "cpu", PERF_TYPE_RAW);
+	unsigned int cpu;
+	int err;
+
+	if (counters > MAX_COUNTERS)
+		return -EINVAL;
+	for_each_possible_cpu(cpu)
+		cpumask_set_cpu(cpu, hybrid && cpu % 2 ? &little_cores.cpus : &big_cores.cpus);
+
+	/* perf sends the generic events to the PMU that has the raw type, or else tries all. */
+	err = register_type(&big_cores, hybrid ? "cpu_core" : "cpu",
+			    IS_ENABLED(CONFIG_X86) ? PERF_TYPE_RAW : -1);
+	if (err)
+		return err;
+
+	err = hybrid ? register_type(&little_cores, "cpu_atom", -1) : 0;
+	if (err)
+		perf_pmu_unregister(&big_cores.pmu);
+	else
+		rdpmc_init();
+	return err;
 }
 
 void fakehw_core_pmu_exit(void)
 {
-	perf_pmu_unregister(&core_pmu);
+	rdpmc_exit();
+	if (hybrid)
+		perf_pmu_unregister(&little_cores.pmu);
+	perf_pmu_unregister(&big_cores.pmu);
 }

@@ -11,6 +11,9 @@ void fakehw_core_pmu_exit(void);
 int fakehw_power_pmu_init(void);
 void fakehw_power_pmu_exit(void);
 
+int fakehw_disturb_init(void);
+void fakehw_disturb_exit(void);
+
 int fakehw_powercap_init(void);
 void fakehw_powercap_exit(void);
 

@@ -17,7 +17,10 @@ static struct fake_device {
 	{ fakehw_cpufreq_init, fakehw_cpufreq_exit, true },
 	{ fakehw_core_pmu_init, fakehw_core_pmu_exit, true },
 	{ fakehw_power_pmu_init, fakehw_power_pmu_exit, true },
+	{ fakehw_disturb_init, fakehw_disturb_exit, true },
+#ifdef CONFIG_X86
 	{ fakehw_powercap_init, fakehw_powercap_exit, true },
+#endif
 };
 
 module_param_named(cpufreq, devices[0].enabled, bool, 0444);
@@ -26,8 +29,10 @@ module_param_named(core_pmu, devices[1].enabled, bool, 0444);
 MODULE_PARM_DESC(core_pmu, "Provide the core PMU");
 module_param_named(power_pmu, devices[2].enabled, bool, 0444);
 MODULE_PARM_DESC(power_pmu, "Provide the power PMU");
-module_param_named(powercap, devices[3].enabled, bool, 0444);
+#ifdef CONFIG_X86
+module_param_named(powercap, devices[4].enabled, bool, 0444);
 MODULE_PARM_DESC(powercap, "Provide the powercap zones");
+#endif
 
 static void remove_first_devices(size_t count)
 {

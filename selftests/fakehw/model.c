@@ -130,6 +130,11 @@ void model_set_khz(unsigned int cpu, unsigned int khz)
 	raw_spin_unlock_irqrestore(&model_lock, flags);
 }
 
+const struct cpumask *model_die_cpus(unsigned int cpu)
+{
+	return IS_ENABLED(CONFIG_X86) ? topology_die_cpumask(cpu) : topology_core_cpumask(cpu);
+}
+
 unsigned int model_nr_dies(void)
 {
 	return nr_dies;
@@ -152,7 +157,7 @@ int model_init(void)
 	start_ns = ktime_get_raw_ns();
 	for_each_present_cpu(cpu) {
 		struct model_cpu *state = per_cpu_ptr(&cpus, cpu);
-		unsigned int first = cpumask_first(topology_die_cpumask(cpu));
+		unsigned int first = cpumask_first(model_die_cpus(cpu));
 
 		if (!cpu_online(cpu) || (first == cpu && nr_dies == MODEL_MAX_DIES)) {
 			pr_err("needs every CPU online, on at most %d dies\n", MODEL_MAX_DIES);

@@ -40,6 +40,9 @@ enum model_domain {
 
 int model_init(void);
 
+/* The online CPUs that share energy counters with @cpu. Only x86 knows dies. */
+const struct cpumask *model_die_cpus(unsigned int cpu);
+
 unsigned int model_nr_dies(void);
 unsigned int model_die_of(unsigned int cpu);
 unsigned int model_first_cpu_of(unsigned int die);

@@ -25,7 +25,7 @@ static enum cpuhp_state hotplug_state;
 
 static unsigned int reader_of(unsigned int cpu)
 {
-	return cpumask_first_and(&reader_cpus, topology_die_cpumask(cpu));
+	return cpumask_first_and(&reader_cpus, model_die_cpus(cpu));
 }
 
 static int power_event_init(struct perf_event *event)
@@ -150,7 +150,7 @@ static int cpu_coming(unsigned int cpu)
 
 static int cpu_going(unsigned int cpu)
 {
-	unsigned int heir = cpumask_any_but(topology_die_cpumask(cpu), cpu);
+	unsigned int heir = cpumask_any_but(model_die_cpus(cpu), cpu);
 
 	if (cpumask_test_and_clear_cpu(cpu, &reader_cpus) && heir < nr_cpu_ids) {
 		cpumask_set_cpu(heir, &reader_cpus);

@@ -21,6 +21,22 @@ row_is_on_the_clock() {
 	clock_test
 }
 
+# bats test_tags=arm64
+@test "rows are right with the module and without, and know their CPUs" {
+	for name in calibrated module; do
+		unload
+		[ "$name" = calibrated ] || load_module
+		record -- instrumented bracket >clock.txt
+		row_is_on_the_clock
+		holds ".sources.clock == \"$name\""
+	done
+	for rseq in 0 1; do
+		GLIBC_TUNABLES=glibc.pthread.rseq=$rseq record -- instrumented migrate 2 3
+		[ "$(dump_rows <run/regions.bin | cut -d' ' -f1,6,7 | xargs)" = 'move 2 3 stay 3 3' ]
+	done
+}
+
+# bats test_tags=x86
 @test "rows are right with every source, in and across time namespaces" {
 	for setting in 'no tsc calibrated' 'yes tsc module' 'yes hpet clock_gettime'; do
 		read -r loaded source name <<<"$setting"
@@ -35,6 +51,7 @@ row_is_on_the_clock() {
 	done
 }
 
+# bats test_tags=x86
 @test "a run survives the kernel's dropping of the TSC, and says so" {
 	for loaded in no yes; do
 		unload

@@ -3,6 +3,9 @@
 # Hardware counters, and what is left of them for an ordinary user.
 # shellcheck disable=SC2016 # jq expands
 
+# The model counts cycles and instructions only there.
+# bats file_tags=x86
+
 load guest
 
 # The model runs at 3.2 GHz, takes 256.25 ns per 1000 instructions, and misses twice in them.
@@ -61,7 +64,7 @@ software_counts_are_whole() {
 	hardware
 	record_as_user -i 20 -- plain workers 2 400
 	software_counts_are_whole
-	holds '.sources == {clock: "calibrated", counters: "proc", energy: null}'
+	holds '.sources == {clock: "calibrated", counters: "proc", energy: null, noise: "proc"}'
 	holds '(.totals.counters | has("cycles") | not) and (why("cycles") | contains("perf_event_paranoid is 3"))'
 }
 

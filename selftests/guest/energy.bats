@@ -38,6 +38,7 @@ power_is_right() {
 	holds 'why("energy from module") | contains("not loaded")'
 }
 
+# bats test_tags=x86
 @test "powercap is right across several wraps in one interval" {
 	# A package wraps every 1.3 s, and psys every 0.5 s.
 	hardware power_pmu=0 wrap_uj=40000000
@@ -46,6 +47,7 @@ power_is_right() {
 	[ "$(wc -l <run/energy.csv)" -eq 2 ]
 }
 
+# bats test_tags=x86
 @test "powercap owns up to a wrap that it may have missed" {
 	hardware power_pmu=0 wrap_uj=40000000
 	record -- sh -c 'sleep 0.5; kill -STOP $PPID; sleep 2; kill -CONT $PPID; sleep 0.5'
@@ -61,6 +63,7 @@ power_is_right() {
 	done
 }
 
+# bats test_tags=x86
 @test "an ordinary user gets energy only with the energy right" {
 	hardware
 	load_module measure_gid=1000

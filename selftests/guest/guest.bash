@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Shared by the bats files that run as root in the guest.
-# shellcheck disable=SC2034,SC2154 # for the tests; helpers sets top
+# shellcheck disable=SC2034,SC2154 # for the tests; helpers sets build
 
 load ../helpers
 
@@ -11,11 +11,22 @@ clocksource=/sys/devices/system/clocksource/clocksource0/current_clocksource
 package_w=29.68
 total_w=65.99
 
+is_x86() {
+	[ "$HOSTTYPE" = x86_64 ]
+}
+
+# The model's rate or the emulator's, and enough other events to overfill its counters.
+if is_x86; then
+	instructions_per_ns=3.9 spare_events=cycles,r3c,rc0,r412e,cache-misses
+else
+	instructions_per_ns=1 spare_events=r8,r08,r008,r0008,r00008,r8:u,r8:k,r08:u
+fi
+
 setup_file() {
 	[ -n "${PERFVAR_FAKEHW_KO:-}" ] || return
 	# The checkout may be closed to other users.
 	mkdir -p /run/public
-	cp "$top"/build/{bin/perfvar,selftests/{plain,instrumented_static}} /run/public
+	cp "$build"/{bin/perfvar,selftests/{plain,disturbed,instrumented_static}} /run/public
 }
 
 setup() {
@@ -23,7 +34,12 @@ setup() {
 }
 
 teardown() {
-	echo tsc >"$clocksource"
+	if is_x86; then
+		echo tsc >"$clocksource"
+	else
+		chcpu -e 1-3 >/dev/null
+		echo 1 >/proc/sys/kernel/perf_user_access
+	fi
 	paranoid 3
 }
 

@@ -5,6 +5,7 @@
 
 load guest
 
+# bats test_tags=x86
 @test "it loads on bare hardware and says what is missing" {
 	unload
 	dmesg -C
@@ -15,7 +16,7 @@ load guest
 	says 'no cpufreq'
 
 	record -- instrumented calls 5 0
-	holds '.sources == {clock: "module", counters: "perf", energy: null} and .energy_uj == null and (.simulated | not)'
+	holds '.sources == {clock: "module", counters: "perf", energy: null, noise: "module"} and .energy_uj == null and (.simulated | not)'
 	holds '(why("energy") | contains("no RAPL")) and (why("cycles") | contains("no PMU")) and region("call").count == 5'
 }
 
@@ -38,6 +39,7 @@ load guest
 	holds '.simulated and (.checks | all(.status == "ok") and (.[0].detail | contains("so does netlink")))'
 }
 
+# bats test_tags=x86
 @test "doctor's fixes work for an ordinary user" {
 	unload
 	insmod "$PERFVAR_FAKEHW_KO"

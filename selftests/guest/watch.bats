@@ -15,6 +15,7 @@ load guest
 	says 'simulated power  total '
 }
 
+# bats test_tags=x86
 @test "without the energy right it shows changes only, until the module goes" {
 	hardware
 	load_module

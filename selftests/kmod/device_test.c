@@ -25,6 +25,15 @@ TEST(layouts_are_fixed)
 	EXPECT_EQ(64, sizeof(struct perfvar_info));
 	EXPECT_EQ(40, sizeof(struct perfvar_energy_snapshot));
 	EXPECT_EQ(24, sizeof(struct perfvar_energy_domain));
+	EXPECT_EQ(40, sizeof(struct perfvar_energy_page));
+	EXPECT_EQ(16, sizeof(struct perfvar_refresh_request));
+	EXPECT_EQ(16, sizeof(struct perfvar_event));
+	EXPECT_EQ(32, sizeof(struct perfvar_counters_request));
+	EXPECT_EQ(24, sizeof(struct perfvar_count));
+	EXPECT_EQ(24, sizeof(struct perfvar_counters_reading));
+	EXPECT_EQ(288, offsetof(struct perfvar_thread_page, counters));
+	EXPECT_EQ(56, sizeof(struct perfvar_counter_state));
+	EXPECT_EQ(0xbd05, PERFVAR_IOC_WATCH_THREAD);
 	EXPECT_EQ(0xbd00, PERFVAR_IOC_GET_INFO);
 	EXPECT_EQ(0xbd01, PERFVAR_IOC_GET_ENERGY);
 }
@@ -36,14 +45,16 @@ TEST_F(device, info_describes_module_and_machine)
 	ASSERT_EQ(0, module_get_info(self->fd, &info));
 	EXPECT_EQ(sizeof(info), info.size);
 	EXPECT_EQ(PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY |
-			  PERFVAR_FEATURE_NOTIFICATIONS,
+			  PERFVAR_FEATURE_NOTIFICATIONS | PERFVAR_FEATURE_ENERGY_PAGE |
+			  PERFVAR_FEATURE_COUNTERS | PERFVAR_FEATURE_THREAD_PAGE,
 		  info.features);
 	EXPECT_EQ(PERFVAR_HARDWARE_CYCLE_CLOCK | PERFVAR_HARDWARE_PMU | PERFVAR_HARDWARE_RAPL |
 			  PERFVAR_HARDWARE_CPUFREQ,
 		  info.hardware);
 	EXPECT_EQ(PERFVAR_RIGHT_MEASURE | PERFVAR_RIGHT_ENERGY | PERFVAR_RIGHT_FREQUENCY,
 		  info.rights);
-	EXPECT_STREQ("tsc", info.clocksource);
+	EXPECT_EQ(GUEST_NOISE_KINDS, info.noise_kinds);
+	EXPECT_STREQ(PERFVAR_CYCLE_CLOCKSOURCE, info.clocksource);
 }
 
 TEST_F(device, unknown_flags_are_refused)
@@ -61,11 +72,16 @@ TEST_F(device, unknown_flags_are_refused)
 	}
 }
 
-TEST_F(device, reserved_field_must_be_zero)
+TEST_F(device, unknown_flags_of_counters_and_pages_are_refused)
 {
-	struct perfvar_info info = { .size = sizeof(info), .reserved = 1 };
+	for (int bit = 3; bit < 32; bit++) {
+		struct perfvar_event event = { instructions.type, 1U << bit, instructions.config };
+		const struct perfvar_thread_page *page;
 
-	EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_GET_INFO, &info));
+		EXPECT_EQ(-EINVAL, open_counter(self->fd, 1U << bit));
+		EXPECT_EQ(-EINVAL, perfvar_device_probe(&event));
+		EXPECT_EQ(-EINVAL, watch_alone(PERFVAR_WATCH_NOISE | 1U << bit, &page));
+	}
 }
 
 TEST_F(device, sizes_are_checked)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Energy snapshots, against the formulas in fakehw/model.h. */
 
+#include "core/energy_page.h"
 #include "module.h"
 
 /* Two CPUs at 3.2 GHz. */
@@ -147,6 +148,40 @@ TEST_F(energy, an_offline_package_is_a_gap_and_comes_back)
 	EXPECT_EQ(find(&self->before, PERFVAR_ENERGY_PACKAGE, 1).gaps,
 		  find(&self->after, PERFVAR_ENERGY_PACKAGE, 1).gaps);
 	EXPECT_NEAR(PACKAGE_W, watts(self, PERFVAR_ENERGY_PACKAGE, 1), 0.05 * PACKAGE_W);
+}
+
+TEST_F(energy, the_page_is_refreshed_at_its_period_until_it_is_unmapped)
+{
+	struct perfvar_energy_sample first, last;
+	const struct perfvar_energy_page *page;
+	uint32_t sequence;
+
+	ASSERT_EQ(0, watch_energy(self->fd, 100000, &page));
+	EXPECT_EQ(NR_DOMAINS, page->nr_domains);
+	first = perfvar_energy_page_read(page);
+	sequence = page->sequence;
+	sleep(2);
+	last = perfvar_energy_page_read(page);
+
+	EXPECT_NEAR(20, (page->sequence - sequence) / 2.0, 4);
+	EXPECT_NEAR(NR_PACKAGES * (PACKAGE_W + DRAM_W),
+		    1000.0 * (last.uj - first.uj) / (last.time_ns - first.time_ns), 4);
+	EXPECT_LE(last.time_ns, perfvar_system_ns());
+
+	perfvar_device_unmap(page);
+	EXPECT_TRUE(is_idle_soon());
+}
+
+TEST_F(energy, the_pages_period_is_limited_and_it_must_be_mapped)
+{
+	struct perfvar_refresh_request request = { .size = sizeof(request),
+						   .period_us = PERFVAR_MIN_REFRESH_US };
+	const struct perfvar_energy_page *page;
+
+	EXPECT_EQ(-ENXIO, try_ioctl(self->fd, PERFVAR_IOC_WATCH_ENERGY, &request));
+	EXPECT_EQ(-ERANGE, perfvar_energy_page_map(&page, PERFVAR_MIN_REFRESH_US - 1));
+	EXPECT_EQ(-ERANGE, perfvar_energy_page_map(&page, PERFVAR_MAX_REFRESH_US + 1));
+	EXPECT_EQ(0, references_to("perfvar_fakehw"));
 }
 
 TEST_HARNESS_MAIN

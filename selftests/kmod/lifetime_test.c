@@ -11,7 +11,6 @@
 #define LOAD_CYCLES 200
 #define HOTPLUG_CYCLES 5
 #define DRIVER_CYCLES 10
-#define TIMEOUT_S 1200
 
 FIXTURE(lifetime)
 {
@@ -19,10 +18,12 @@ FIXTURE(lifetime)
 	pthread_t thread;
 	bool stop;
 	long successes;
+	bool with_pages;
 };
 
 FIXTURE_SETUP(lifetime)
 {
+	ASSERT_TRUE(is_idle_soon());
 }
 
 FIXTURE_TEARDOWN(lifetime)
@@ -39,8 +40,11 @@ static void *churn(void *data)
 	struct perfvar_info info;
 
 	while (!PERFVAR_LOAD(self->stop)) {
+		const void *pages[2] = { NULL, NULL };
 		int fd = module_open();
 
+		if (self->with_pages)
+			hold_everything(fd, pages);
 		if (!module_get_info(fd, &info) && !module_get_energy(fd, &energy))
 			PERFVAR_RELEASE(self->successes, self->successes + 1);
 		if (!module_socket_open(&socket)) {
@@ -49,6 +53,8 @@ static void *churn(void *data)
 			module_socket_close(socket);
 		}
 		close(fd);
+		perfvar_device_unmap(pages[0]);
+		perfvar_device_unmap(pages[1]);
 		usleep(20000);
 	}
 	return NULL;
@@ -87,6 +93,7 @@ TEST_F_TIMEOUT(lifetime, load_and_unload, TIMEOUT_S)
 
 TEST_F_TIMEOUT(lifetime, hotplug_under_load, TIMEOUT_S)
 {
+	self->with_pages = true;
 	ASSERT_EQ(0, pthread_create(&self->thread, NULL, churn, self));
 	for (int i = 0; i < 2 * HOTPLUG_CYCLES; i++) {
 		for (int cpu = 1; cpu < GUEST_CPUS; cpu++)
@@ -94,16 +101,24 @@ TEST_F_TIMEOUT(lifetime, hotplug_under_load, TIMEOUT_S)
 		wait_for_a_success(self);
 	}
 	ASSERT_EQ(0, stop_churn(self));
-	EXPECT_EQ(0, references_to("perfvar_fakehw"));
+	EXPECT_TRUE(is_idle_soon());
 }
 
 TEST_F_TIMEOUT(lifetime, unload_and_load_with_cpus_offline, TIMEOUT_S)
 {
 	struct module_socket *socket;
+	int fd = module_open();
+	const void *pages[2];
 
 	ASSERT_EQ(0,
 		  module_socket_open(&socket) ?: module_socket_get_energy(socket, &self->energy));
+	ASSERT_EQ(0, hold_everything(fd, pages));
 	ASSERT_EQ(0, set_cpu(2, "online", "0") ?: set_cpu(3, "online", "0"));
+
+	/* Unloading has to wait for the watch, which is still being taken down. */
+	close(fd);
+	perfvar_device_unmap(pages[0]);
+	perfvar_device_unmap(pages[1]);
 	ASSERT_EQ(0, unload_module("perfvar") ?: load_module("PERFVAR_KO"));
 	ASSERT_EQ(0, module_get_energy(module_open(), &self->energy));
 	EXPECT_EQ(NR_DOMAINS - 3, self->energy.domains.count);
@@ -123,16 +138,17 @@ TEST_F_TIMEOUT(lifetime, the_power_driver_comes_and_goes_under_load, TIMEOUT_S)
 	EXPECT_EQ(0, stop_churn(self));
 }
 
-TEST_F(lifetime, a_killed_owner_leaves_nothing)
+TEST_F_TIMEOUT(lifetime, a_killed_owner_leaves_nothing, TIMEOUT_S)
 {
 	int status;
 
 	if (!fork()) {
 		struct module_socket *socket;
 		int fd = module_open();
+		const void *pages[2];
 
-		if (map_time_page(fd) != MAP_FAILED && !module_get_energy(fd, &self->energy) &&
-		    !module_socket_open(&socket) &&
+		if (map_time_page(fd) != MAP_FAILED && !hold_everything(fd, pages) &&
+		    !module_get_energy(fd, &self->energy) && !module_socket_open(&socket) &&
 		    !module_socket_subscribe(socket, PERFVAR_MIN_PERIOD_MS, &self->energy))
 			raise(SIGKILL);
 		_exit(1);
@@ -140,7 +156,7 @@ TEST_F(lifetime, a_killed_owner_leaves_nothing)
 	wait(&status);
 	EXPECT_EQ(SIGKILL, WTERMSIG(status));
 	EXPECT_EQ(0, references_to("perfvar"));
-	EXPECT_EQ(0, references_to("perfvar_fakehw"));
+	EXPECT_TRUE(is_idle_soon());
 }
 
 TEST_F(lifetime, a_shared_descriptor_holds_until_its_last_user_closes)
@@ -173,6 +189,25 @@ TEST_F(lifetime, a_shared_descriptor_holds_until_its_last_user_closes)
 	EXPECT_EQ(-EAGAIN, unload_module("perfvar"));
 	close(fd);
 	EXPECT_EQ(0, references_to("perfvar_fakehw"));
+}
+
+TEST_F_TIMEOUT(lifetime, a_descriptor_outlives_the_process_that_it_watched, TIMEOUT_S)
+{
+	const struct perfvar_thread_page *page;
+	struct perfvar_reading reading;
+	int fd = module_open(), status;
+	const void *pages[2];
+
+	if (!fork())
+		_exit(-hold_everything(fd, pages));
+	wait(&status);
+	ASSERT_EQ(0, status);
+
+	EXPECT_EQ(0, perfvar_device_read_counters(fd, &reading, 1));
+	EXPECT_GT(reading.value, 0);
+	EXPECT_EQ(-EBUSY, watch_thread(fd, PERFVAR_WATCH_NOISE, &page));
+	close(fd);
+	EXPECT_TRUE(is_idle_soon());
 }
 
 TEST_HARNESS_MAIN

@@ -7,7 +7,6 @@
 #include "module.h"
 
 #define REQUESTS_EACH 50000
-#define TIMEOUT_S 1200
 
 FIXTURE(malformed)
 {
@@ -19,9 +18,10 @@ FIXTURE_SETUP(malformed)
 {
 	struct module_energy energy = { 0 };
 
+	ASSERT_TRUE(is_idle_soon());
 	self->random = 1;
 	self->fd = module_open();
-	ASSERT_EQ(0, module_get_energy(self->fd, &energy));
+	ASSERT_EQ(0, module_get_energy(self->fd, &energy) ?: open_counter(self->fd, 0));
 }
 
 FIXTURE_TEARDOWN(malformed)
@@ -36,8 +36,9 @@ FIXTURE_TEARDOWN(malformed)
 /* Mostly values at the edges, where checks go wrong. */
 static uint32_t edgy(uint64_t *random)
 {
-	static const uint32_t edges[] = { 0,  0,  0,  0,  1,  7,    8,	  23,	     24,	39,
-					  40, 41, 63, 64, 65, 4096, 4097, INT32_MAX, UINT32_MAX };
+	static const uint32_t edges[] = { 0,  0,  0,  0,    1,	  7,	     8,
+					  16, 32, 23, 24,   39,	  40,	     41,
+					  63, 64, 65, 4096, 4097, INT32_MAX, UINT32_MAX };
 
 	return random_next(random) % 8 ? edges[random_next(random) % ARRAY_SIZE(edges)] :
 					 random_next(random);
@@ -55,22 +56,22 @@ TEST_F_TIMEOUT(malformed, ioctls, TIMEOUT_S)
 	for (int i = 0; i < REQUESTS_EACH; i++) {
 		size_t nr_words = random_next(&self->random) % 24;
 		uint32_t *words = (uint32_t *)(memory + page) - nr_words;
-		unsigned int command = _IO(PERFVAR_IOC_TYPE, random_next(&self->random) % 3);
+		unsigned int command = _IO(PERFVAR_IOC_TYPE, random_next(&self->random) % 7);
 
 		for (size_t word = 0; word < nr_words; word++)
 			words[word] = edgy(&self->random);
-		/* Field 7 is reserved in the query, so no query is valid by chance. */
-		if (nr_words > 7 && command == PERFVAR_IOC_GET_INFO)
-			words[7] |= 1;
-		/* Nor is a snapshot: its array lies in the kernel's half. */
-		if (nr_words > 3 && command == PERFVAR_IOC_GET_ENERGY)
+		/* None may be valid by chance: the query gets a flag, and arrays are in the kernel's half. */
+		if (nr_words > 1 && command == PERFVAR_IOC_GET_INFO && !words[1])
+			words[1] = 1;
+		if (nr_words > 3 && command != PERFVAR_IOC_WATCH_ENERGY)
 			words[3] |= 1U << 31;
 		seen[-try_ioctl(self->fd, command, words)]++;
 	}
 
-	EXPECT_EQ(REQUESTS_EACH,
-		  seen[EINVAL] + seen[E2BIG] + seen[EFAULT] + seen[ENOSPC] + seen[ENOTTY]);
-	EXPECT_TRUE(seen[EINVAL] && seen[E2BIG] && seen[EFAULT] && seen[ENOSPC] && seen[ENOTTY]);
+	EXPECT_EQ(REQUESTS_EACH, seen[EINVAL] + seen[E2BIG] + seen[EFAULT] + seen[ENOSPC] +
+					 seen[ENOTTY] + seen[ENXIO] + seen[ERANGE]);
+	EXPECT_TRUE(seen[EINVAL] && seen[E2BIG] && seen[EFAULT] && seen[ENOSPC] && seen[ENOTTY] &&
+		    seen[ENXIO] && seen[ERANGE]);
 }
 
 struct request {

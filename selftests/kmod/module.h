@@ -10,8 +10,25 @@
 
 #include "common.h"
 #include "control/netlink.h"
+#include "core/device.h"
+#include "core/event.h"
+#include "format/noise.h"
 
 #define CLOCKSOURCE PERFVAR_CLOCKSOURCE_DIR "/current_clocksource"
+
+#define USER_ACCESS "/proc/sys/kernel/perf_user_access"
+
+/* For the debug kernel. */
+#define TIMEOUT_S 1200
+
+/* The arm64 guest has no other clocksource to change to. */
+#ifdef __x86_64__
+#define HAS_HPET 1
+#define GUEST_NOISE_KINDS NOISE_ALL
+#else
+#define HAS_HPET 0
+#define GUEST_NOISE_KINDS (NOISE_ALL & ~NOISE_BIT(NMI))
+#endif
 
 #define GUEST_CPUS 4
 #define NR_PACKAGES 2
@@ -34,6 +51,74 @@ static inline uint64_t references_to(const char *module)
 
 	file_read_u64(&count, "/sys/module/%s/refcnt", module);
 	return count;
+}
+
+static const struct perfvar_event instructions = { PERF_TYPE_HARDWARE, 0,
+						   PERF_COUNT_HW_INSTRUCTIONS };
+
+static inline int open_counter(int fd, uint32_t flags)
+{
+	struct perfvar_counters_request request = { .flags = flags };
+
+	return perfvar_device_open_counters(fd, request, &instructions, 1);
+}
+
+static inline int watch_thread(int fd, uint32_t flags, const struct perfvar_thread_page **page)
+{
+	struct perfvar_watch_request watch = { sizeof(watch), flags };
+
+	return perfvar_device_map(fd, PERFVAR_MMAP_THREAD_PAGE, PERFVAR_IOC_WATCH_THREAD, &watch,
+				  (const void **)page);
+}
+
+static inline int watch_alone(uint32_t flags, const struct perfvar_thread_page **page)
+{
+	int fd = module_open();
+	int err = watch_thread(fd, flags, page);
+
+	close(fd);
+	return err;
+}
+
+static inline int watch_energy(int fd, uint32_t period_us, const struct perfvar_energy_page **page)
+{
+	struct perfvar_refresh_request request = { .size = sizeof(request),
+						   .period_us = period_us };
+
+	return perfvar_device_map(fd, PERFVAR_MMAP_ENERGY_PAGE, PERFVAR_IOC_WATCH_ENERGY, &request,
+				  (const void **)page);
+}
+
+/* A descriptor with a counter and both pages. */
+static inline int hold_everything(int fd, const void *pages[2])
+{
+	int err = open_counter(fd, 0);
+
+	pages[0] = NULL;
+	pages[1] = NULL;
+	if (!err)
+		err = watch_thread(fd, PERFVAR_WATCH_NOISE | PERFVAR_WATCH_COUNTERS,
+				   (const struct perfvar_thread_page **)&pages[0]);
+	return err ?: watch_energy(fd, 50000, (const struct perfvar_energy_page **)&pages[1]);
+}
+
+static inline uint64_t probes_in_use(void)
+{
+	uint64_t count = UINT64_MAX;
+
+	file_read_u64(&count, "/sys/module/perfvar_fakehw/parameters/probes");
+	return count;
+}
+
+/* Watches are taken down in the background. */
+static inline bool is_idle_soon(void)
+{
+	for (int i = 0; i < 3000; i++) {
+		if (!probes_in_use() && !references_to("perfvar_fakehw"))
+			return true;
+		usleep(10000);
+	}
+	return false;
 }
 
 static inline int set_cpu(int cpu, const char *file, const char *value)
@@ -62,7 +147,7 @@ static inline int unload_module(const char *name)
 /* Puts back whatever a test may have changed. */
 static inline int restore_guest(void)
 {
-	int err = write_text(CLOCKSOURCE, "tsc");
+	int err = HAS_HPET ? write_text(CLOCKSOURCE, "tsc") : write_text(USER_ACCESS, "1");
 
 	for (int cpu = 1; cpu < GUEST_CPUS; cpu++)
 		err = err ?: set_cpu(cpu, "online", "1");

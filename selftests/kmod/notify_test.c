@@ -56,11 +56,13 @@ TEST_F(notify, changes_reach_other_namespaces_and_samples_no_other_socket)
 		ASSERT_EQ(0, private ? unshare(CLONE_NEWNET) : 0);
 		ASSERT_EQ(0, module_socket_open(&listener) ?: module_socket_listen(listener));
 
-		ASSERT_EQ(0, write_text(CLOCKSOURCE, private ? "tsc" : "hpet"));
-		ASSERT_EQ(0, module_socket_receive(listener, &self->event));
-		EXPECT_EQ(PERFVAR_CMD_CLOCKSOURCE_CHANGED, self->event.command);
-		EXPECT_STREQ(private ? "tsc" : "hpet", self->event.clocksource);
-		EXPECT_EQ(private, self->event.page_is_valid);
+		if (HAS_HPET) {
+			ASSERT_EQ(0, write_text(CLOCKSOURCE, private ? "tsc" : "hpet"));
+			ASSERT_EQ(0, module_socket_receive(listener, &self->event));
+			EXPECT_EQ(PERFVAR_CMD_CLOCKSOURCE_CHANGED, self->event.command);
+			EXPECT_STREQ(private ? "tsc" : "hpet", self->event.clocksource);
+			EXPECT_EQ(private, self->event.page_is_valid);
+		}
 
 		ASSERT_EQ(0, set_cpu(3, "online", private ? "1" : "0"));
 		ASSERT_EQ(0, module_socket_receive(listener, &self->event));

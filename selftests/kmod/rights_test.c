@@ -2,6 +2,8 @@
 /* Every way in, as an ordinary user with each right and with none. */
 
 #include <grp.h>
+#include <netlink/genl/ctrl.h>
+#include <netlink/genl/genl.h>
 #include <sched.h>
 
 #include "module.h"
@@ -88,6 +90,29 @@ TEST_F(rights, device)
 		  module_get_energy(fd, &energy));
 }
 
+TEST_F_TIMEOUT(rights, counters_and_pages, TIMEOUT_S)
+{
+	int measure = variant->rights & PERFVAR_RIGHT_MEASURE ? 0 : -EACCES;
+	int energy = variant->rights & PERFVAR_RIGHT_ENERGY ? 0 : -EACCES;
+	struct perfvar_refresh_request refresh = { sizeof(refresh), 0, PERFVAR_MAX_REFRESH_US, 0 };
+	struct perfvar_watch_request watch = { sizeof(watch), PERFVAR_WATCH_COUNTERS };
+	struct perfvar_reading reading;
+	int fd = module_open();
+	const void *page;
+
+	if (!variant->rights) {
+		EXPECT_EQ(-EACCES, fd);
+		return;
+	}
+	EXPECT_EQ(-EACCES, perfvar_perf_probe(&instructions));
+	EXPECT_EQ(measure, open_counter(fd, 0));
+	EXPECT_EQ(measure, perfvar_device_read_counters(fd, &reading, 1));
+	EXPECT_EQ(measure, perfvar_device_map(fd, PERFVAR_MMAP_THREAD_PAGE, 0, NULL, &page));
+	EXPECT_EQ(measure, try_ioctl(fd, PERFVAR_IOC_WATCH_THREAD, &watch));
+	EXPECT_EQ(energy, perfvar_device_map(fd, PERFVAR_MMAP_ENERGY_PAGE, 0, NULL, &page));
+	EXPECT_EQ(energy, try_ioctl(fd, PERFVAR_IOC_WATCH_ENERGY, &refresh));
+}
+
 TEST_F(rights, netlink)
 {
 	int any = variant->rights ? 0 : -EACCES;
@@ -105,6 +130,83 @@ TEST_F(rights, netlink)
 		  module_socket_get_energy(socket, &energy));
 	EXPECT_EQ(variant->rights & PERFVAR_RIGHT_ENERGY ? 0 : -EACCES,
 		  module_socket_subscribe(socket, 1000, &energy));
+}
+
+TEST_F(rights, unsubscribing_and_multicast_need_none)
+{
+	struct nl_sock *socket = nl_socket_alloc();
+
+	ASSERT_EQ(0, genl_connect(socket));
+	ASSERT_GT(genl_send_simple(socket, genl_ctrl_resolve(socket, PERFVAR_GENL_NAME),
+				   PERFVAR_CMD_UNSUBSCRIBE_ENERGY, PERFVAR_GENL_VERSION, 0),
+		  0);
+	EXPECT_EQ(0, nl_wait_for_ack(socket));
+	EXPECT_EQ(0,
+		  nl_socket_add_membership(socket, genl_ctrl_resolve_grp(socket, PERFVAR_GENL_NAME,
+									 PERFVAR_GENL_GROUP)));
+}
+
+TEST(revoking_makes_the_energy_page_invalid)
+{
+	const struct perfvar_energy_page *page;
+	uint64_t time_ns;
+
+	ASSERT_EQ(0, grant("energy_gid", USERS_GROUP) ?: become_user());
+	ASSERT_EQ(0, watch_energy(module_open(), 20000, &page));
+	EXPECT_EQ(PERFVAR_ENERGY_VALID, page->flags);
+
+	ASSERT_EQ(0, revoke_all());
+	usleep(500000);
+	time_ns = page->time_ns;
+	usleep(200000);
+	EXPECT_EQ(0, page->flags);
+	EXPECT_EQ(time_ns, page->time_ns);
+}
+
+TEST(a_descriptor_shows_nothing_of_threads_to_another_user)
+{
+	const struct perfvar_thread_page *page;
+	struct perfvar_reading reading;
+	int counting, fresh;
+
+	ASSERT_EQ(0, grant("measure_gid", USERS_GROUP) ?: become_user());
+	counting = module_open();
+	fresh = module_open();
+	EXPECT_EQ(0, open_counter(counting, 0));
+
+	EXPECT_EQ(0, become_root() ?: setresuid(USER + 1, USER + 1, 0));
+	EXPECT_EQ(-EPERM, perfvar_device_read_counters(counting, &reading, 1));
+	EXPECT_EQ(-EPERM, open_counter(fresh, 0));
+	EXPECT_EQ(-EPERM, watch_thread(fresh, PERFVAR_WATCH_NOISE, &page));
+	EXPECT_EQ(0, revoke_all());
+}
+
+/* Opens descriptors with a counter each until refused, and closes them again. */
+static int count_until_refused(int *err)
+{
+	int count = 0, first = module_open();
+
+	*err = open_counter(first, PERFVAR_COUNTERS_FROM_EXEC);
+	for (; !*err && count < 100; count++) {
+		int fd = module_open();
+
+		*err = fd < 0 ? fd : open_counter(fd, PERFVAR_COUNTERS_FROM_EXEC);
+	}
+	closefrom(first);
+	return count;
+}
+
+TEST(a_users_kernel_memory_is_bounded_and_given_back)
+{
+	int count, err;
+
+	ASSERT_EQ(0, grant("user_memory_kb", "128") ?: grant("measure_gid", USERS_GROUP));
+	ASSERT_EQ(0, become_user());
+	count = count_until_refused(&err);
+	EXPECT_EQ(-EDQUOT, err);
+	EXPECT_GT(count, 3);
+	EXPECT_EQ(count, count_until_refused(&err));
+	EXPECT_EQ(0, revoke_all() ?: grant("user_memory_kb", "131072"));
 }
 
 TEST(revoking_ends_a_subscription)

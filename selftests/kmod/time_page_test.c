@@ -29,12 +29,13 @@ FIXTURE_TEARDOWN(time_page)
 static int count_strays(const struct perfvar_time_page *page)
 {
 	int strays = 0;
-	uint32_t cpu;
 
 	for (int i = 0; i < READS; i++) {
 		uint64_t before = perfvar_system_ns();
-		uint64_t ns = perfvar_page_to_ns(page, perfvar_cycles_and_cpu(&cpu));
+		uint64_t ns;
 
+		perfvar_wait_for_instructions();
+		ns = perfvar_page_to_ns(page, perfvar_cycles());
 		strays += ns < before || ns > perfvar_system_ns();
 	}
 	return strays;
@@ -58,6 +59,7 @@ TEST_F(time_page, gives_the_raw_clock)
 	EXPECT_EQ(0, count_strays(self->page));
 }
 
+#if HAS_HPET
 TEST_F(time_page, follows_the_clocksource)
 {
 	uint32_t sequence = self->page->sequence;
@@ -85,6 +87,7 @@ TEST_F(time_page, outlives_its_descriptor_and_pins_the_module)
 	munmap(self->page, getpagesize());
 	EXPECT_EQ(0, references_to("perfvar"));
 }
+#endif
 
 TEST_F(time_page, cannot_be_written)
 {
@@ -106,6 +109,7 @@ TEST_F(time_page, is_all_that_can_be_mapped)
 	EXPECT_EQ(EINVAL, errno);
 }
 
+#if HAS_HPET
 TEST_F(time_page, library_falls_back_and_returns)
 {
 	static const char *const steps[][2] = {
@@ -125,5 +129,6 @@ TEST_F(time_page, library_falls_back_and_returns)
 		EXPECT_STREQ(steps[i][1], perfvar_clock_name());
 	}
 }
+#endif
 
 TEST_HARNESS_MAIN

@@ -17,7 +17,7 @@ struct outcome {
 
 FIXTURE(file)
 {
-	uint64_t bytes[NR_ROWS * ROW_MAX_PACKED_SIZE / sizeof(uint64_t)];
+	uint64_t bytes[2 * NR_ROWS * ROW_MAX_PACKED_SIZE / sizeof(uint64_t)];
 	size_t size;
 	struct region_row rows[NR_ROWS];
 	/* The offsets just past each row and each block. */
@@ -45,7 +45,8 @@ FIXTURE_SETUP(file)
 			self->rows[i].region = any_number(&random) % BLOCK_MAX_REGIONS;
 			self->rows[i].begin_cpu = i % 4 ? 7 : any_number(&random);
 			self->rows[i].end_cpu = i % 5 ? 7 : any_number(&random);
-			row_pack(&packer, self->rows[i]);
+			row_pack(&packer, self->rows[i],
+				 &(struct row_detail){ i, any_number(&random), 1 }, i % 3 == 0);
 			self->row_ends[i] = packer.next - start;
 		}
 		self->size = roundup(packer.next - start, BLOCK_ALIGNMENT);
@@ -92,10 +93,11 @@ TEST(a_known_row_packs_to_known_bytes)
 	uint8_t bytes[2 * ROW_MAX_PACKED_SIZE];
 	struct row_packer packer = { .next = bytes };
 
-	row_pack(&packer, (struct region_row){ 295, 300, 3, 1, 2 });
-	row_pack(&packer, (struct region_row){ 310, 330, 3, 2, 2 });
-	ASSERT_EQ(9, packer.next - bytes);
-	EXPECT_EQ(0, memcmp(bytes, "\x07\xac\x02\x05\x01\x02\x06\x1e\x14", 9));
+	row_pack(&packer, (struct region_row){ 295, 300, 3, 1, 2 }, NULL, 0);
+	row_pack(&packer, (struct region_row){ 310, 330, 3, 2, 2 },
+		 &(struct row_detail){ 4, 1, 130 }, 1);
+	ASSERT_EQ(14, packer.next - bytes);
+	EXPECT_EQ(0, memcmp(bytes, "\x0d\xac\x02\x05\x01\x02\x0e\x1e\x14\x01\x04\x01\x82\x01", 14));
 }
 
 TEST_F(file, a_cut_keeps_every_whole_row_before_it)

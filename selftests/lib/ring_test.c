@@ -11,6 +11,7 @@
 
 #define NR_ROWS 16
 #define NR_CALLS 20000
+#define MAX_DETAILS 3
 
 struct totals {
 	uint64_t count, sum, max;
@@ -19,7 +20,7 @@ struct totals {
 FIXTURE(ring)
 {
 	struct perfvar_writer writer;
-	struct perfvar_call_stack stack;
+	struct perfvar_open_calls calls;
 	struct ring_context context;
 	struct ring_reader reader;
 	struct output output;
@@ -44,7 +45,7 @@ FIXTURE_SETUP(ring)
 	ASSERT_EQ(0, ring_reader_open(&self->reader, &self->context, memfd, getpid()));
 
 	ASSERT_EQ(0, perfvar_region("only"));
-	perfvar_writer_start(&self->writer, &self->stack, 1);
+	perfvar_writer_start(&self->writer, &self->calls, &(struct perfvar_recorder){ .every = 1 });
 }
 
 FIXTURE_TEARDOWN(ring)
@@ -66,9 +67,14 @@ static struct totals write_calls(FIXTURE_DATA(ring) * self, uint64_t random)
 
 	for (uint64_t i = 0; i < NR_CALLS; i++) {
 		uint64_t length = random_next(&random) % 100000;
-		struct perfvar_row row = { .begin = i, .end = i + length };
+		struct perfvar_row slots[MAX_DETAILS + 1];
+		size_t count = 0;
 
-		perfvar_writer_put(&self->writer, &row);
+		for (; count < i % (MAX_DETAILS + 1); count++)
+			slots[count] = (struct perfvar_row){ i, count, PERFVAR_ROW_DETAIL | count,
+							     0, 0 };
+		slots[count++] = (struct perfvar_row){ .begin = i, .end = i + length };
+		perfvar_writer_put(&self->writer, slots, count);
 		add(&totals, 1, length, length);
 		if (random_next(&random) % NR_ROWS == 0)
 			ring_reader_drain(&self->reader);
@@ -108,6 +114,12 @@ TEST_F(ring, totals_are_exact_and_every_gap_is_marked)
 
 			ASSERT_TRUE(row_unpack(&rows));
 			ASSERT_EQ(gettid(), block->tid);
+			ASSERT_EQ(row->begin_ns % (MAX_DETAILS + 1), rows.nr_details);
+			for (size_t j = 0; j < rows.nr_details; j++) {
+				struct row_detail expected = { j, row->begin_ns, j };
+
+				ASSERT_EQ(0, memcmp(&expected, &rows.details[j], sizeof(expected)));
+			}
 			ASSERT_EQ(in_gap, row->begin_ns != next_call);
 			add(&read, 1, row->end_ns - row->begin_ns, row->end_ns - row->begin_ns);
 			next_call = row->begin_ns + 1;
@@ -130,7 +142,7 @@ TEST_F(ring, the_recorder_can_switch_a_thread_to_the_system_clock)
 	ring_reader_drain(&self->reader);
 	EXPECT_EQ(0, *self->writer.thread.limit);
 
-	perfvar_writer_put(&self->writer, &row);
+	perfvar_writer_put(&self->writer, &row, 1);
 	EXPECT_EQ(PERFVAR_MODE_LIBRARY, self->writer.thread.mode);
 	EXPECT_EQ(1, ring_reader_waiting(&self->reader));
 }

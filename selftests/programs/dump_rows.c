@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Prints a regions.bin from standard input: "NAME PID TID BEGIN END CPU CPU" or "gap". */
+/*
+ * Prints a regions.bin from standard input: "gap", or "NAME PID TID BEGIN END CPU CPU"
+ * and "KEY FIRST SECOND" for each detail.
+ */
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +21,14 @@ static void print_block(const struct block_header *block)
 		names[name->region] = strdup(name->name);
 	if (block->type == BLOCK_GAP)
 		puts("gap");
-	for (size_t i = 0; i < block->nr_rows && row_unpack(&rows); i++)
-		printf("%s %u %u %lu %lu %u %u\n", names[row->region], block->pid, block->tid,
+	for (size_t i = 0; i < block->nr_rows && row_unpack(&rows); i++) {
+		printf("%s %u %u %lu %lu %u %u", names[row->region], block->pid, block->tid,
 		       row->begin_ns, row->end_ns, row->begin_cpu, row->end_cpu);
+		for (size_t j = 0; j < rows.nr_details; j++)
+			printf(" %lu %lu %lu", rows.details[j].key, rows.details[j].first,
+			       rows.details[j].second);
+		putchar('\n');
+	}
 }
 
 int main(void)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * The ioctls of /dev/perfvar.
+ * /dev/perfvar: what its ioctls have in common, and the feature query. The other
+ * arguments and the pages are in the headers that this one includes.
  *
  * Rights
  * ------
@@ -10,11 +11,16 @@
  * Every call tests the opener's credentials against the groups in force at
  * that moment, and fails with EACCES.
  *
+ * Descriptors, pages, counters and watches count against the opener's limit of
+ * kernel memory, the parameter user_memory_kb. Past it, calls fail with EDQUOT.
+ *
  * Arguments
  * ---------
  * Every argument starts with @size and @flags. Zero the structure and set @size
  * to its sizeof. Structures grow at the end only. The kernel accepts one larger
  * than it knows if the excess is zero, and answers with the size that it filled.
+ * Elements of arrays grow in the same way; what the kernel does not know of one
+ * that it writes is zeroed.
  *
  *	EINVAL	@size is below that of the first release, or an unknown flag or
  *		a reserved field is set
@@ -27,12 +33,19 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
+#include <perfvar/counters.h>
+#include <perfvar/energy.h>
+#include <perfvar/thread_page.h>
 #include <perfvar/time_page.h>
 
 /* The numbers hold no size, so that they survive a structure's growth. */
 #define PERFVAR_IOC_TYPE 0xBD
 #define PERFVAR_IOC_GET_INFO _IO(PERFVAR_IOC_TYPE, 0x00)
 #define PERFVAR_IOC_GET_ENERGY _IO(PERFVAR_IOC_TYPE, 0x01)
+#define PERFVAR_IOC_WATCH_ENERGY _IO(PERFVAR_IOC_TYPE, 0x02)
+#define PERFVAR_IOC_OPEN_COUNTERS _IO(PERFVAR_IOC_TYPE, 0x03)
+#define PERFVAR_IOC_READ_COUNTERS _IO(PERFVAR_IOC_TYPE, 0x04)
+#define PERFVAR_IOC_WATCH_THREAD _IO(PERFVAR_IOC_TYPE, 0x05)
 
 /* One's own threads and their descendants. */
 #define PERFVAR_RIGHT_MEASURE (1U << 0)
@@ -45,6 +58,9 @@
 #define PERFVAR_FEATURE_ENERGY (1ULL << 1)
 /* Subscriptions and the multicast group of <perfvar/netlink.h>. */
 #define PERFVAR_FEATURE_NOTIFICATIONS (1ULL << 2)
+#define PERFVAR_FEATURE_ENERGY_PAGE (1ULL << 3)
+#define PERFVAR_FEATURE_COUNTERS (1ULL << 4)
+#define PERFVAR_FEATURE_THREAD_PAGE (1ULL << 5)
 
 /* The clocksource is the cycle counter: the timestamp page is valid. */
 #define PERFVAR_HARDWARE_CYCLE_CLOCK (1ULL << 0)
@@ -64,7 +80,7 @@
  * @features: out, PERFVAR_FEATURE_*: what this module implements
  * @hardware: out, PERFVAR_HARDWARE_*: what the machine offers now
  * @rights: out, PERFVAR_RIGHT_*: what the caller may do
- * @reserved: in, zero
+ * @noise_kinds: out, the @noise_valid that a thread page would get now
  * @clocksource: out, the name of the kernel's clocksource, NUL-terminated
  */
 struct perfvar_info {
@@ -73,67 +89,8 @@ struct perfvar_info {
 	__aligned_u64 features;
 	__aligned_u64 hardware;
 	__u32 rights;
-	__u32 reserved;
+	__u32 noise_kinds;
 	char clocksource[PERFVAR_CLOCKSOURCE_SIZE];
-};
-
-/*
- * A machine's energy is PACKAGE plus DRAM. CORES and GPU are parts of PACKAGE.
- * PSYS is the whole platform and is given once, with the first package.
- */
-enum perfvar_energy_kind {
-	PERFVAR_ENERGY_PACKAGE = 1,
-	PERFVAR_ENERGY_CORES = 2,
-	PERFVAR_ENERGY_GPU = 3,
-	PERFVAR_ENERGY_DRAM = 4,
-	PERFVAR_ENERGY_PSYS = 5,
-};
-
-/**
- * struct perfvar_energy_domain - one domain of one package
- * @kind: enum perfvar_energy_kind
- * @package: the physical package id. Dies that count apart are added up.
- * @gaps: grows whenever a counter is found stopped, because all its CPUs were
- *	offline. If it differs between two snapshots, energy between them is
- *	missing.
- * @reserved: zero
- * @energy_uj: microjoules since &perfvar_energy_snapshot.since_ns. Never wraps.
- */
-struct perfvar_energy_domain {
-	__u32 kind;
-	__u32 package;
-	__u32 gaps;
-	__u32 reserved;
-	__aligned_u64 energy_uj;
-};
-
-/**
- * struct perfvar_energy_snapshot - argument of PERFVAR_IOC_GET_ENERGY
- * @size: in and out, see above
- * @flags: in, none defined
- * @domains: in, the address of an array of struct perfvar_energy_domain
- * @domain_size: in, the sizeof of one element, at most a page. Bytes that the
- *	kernel does not know are zeroed.
- * @nr_domains: in, the length of the array; out, the number of domains
- * @time_ns: out, CLOCK_MONOTONIC_RAW halfway through the reading
- * @since_ns: out, CLOCK_MONOTONIC_RAW when counting began
- *
- * Needs the energy right. A descriptor's first call makes the module hold the
- * events of the kernel's "power" PMU until that descriptor is closed. While
- * anyone holds them, @since_ns and the list of domains stay the same; the list
- * covers the packages that had a CPU online at @since_ns.
- *
- *	ENOSPC	the array is too short. @nr_domains is set to the length needed.
- *	ENODEV	there is no "power" PMU, or it has no domain
- */
-struct perfvar_energy_snapshot {
-	__u32 size;
-	__u32 flags;
-	__aligned_u64 domains;
-	__u32 domain_size;
-	__u32 nr_domains;
-	__aligned_u64 time_ns;
-	__aligned_u64 since_ns;
 };
 
 #endif /* _UAPI_PERFVAR_DEVICE_H */

@@ -13,6 +13,7 @@
  *	PERFVAR_A_FEATURES		u64
  *	PERFVAR_A_HARDWARE		u64
  *	PERFVAR_A_RIGHTS		u32
+ *	PERFVAR_A_NOISE_KINDS		u32
  *	PERFVAR_A_CLOCKSOURCE		string
  *
  * PERFVAR_CMD_GET_TIME, for any right: the timestamp page's contents
@@ -104,6 +105,7 @@ enum perfvar_attribute {
 	PERFVAR_A_SEQUENCE,
 	PERFVAR_A_ERROR,
 	PERFVAR_A_CPU,
+	PERFVAR_A_NOISE_KINDS,
 	__PERFVAR_A_MAX
 };
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * libperfvar: time every call of a code region, and read a fast clock.
+ * libperfvar: time every call of a code region, and read a fast clock and counters.
  *
  *	int id = perfvar_region("solve");
  *
@@ -9,9 +9,9 @@
  *	perfvar_end(id);
  *
  * Regions are recorded under "perfvar run" and do nothing otherwise. The library
- * never prints, exits or handles a signal, keeps no descriptor open, and leaves
- * errno alone. Every function is safe in threads and across fork; none is safe
- * in a signal handler.
+ * never prints, exits or handles a signal, keeps descriptors open only for
+ * counters, and leaves errno alone. Every function is safe in threads and across
+ * fork; none is safe in a signal handler.
  */
 #ifndef PERFVAR_H
 #define PERFVAR_H
@@ -21,6 +21,7 @@
 #define PERFVAR_MAX_REGIONS 4096
 #define PERFVAR_MAX_NAME_LENGTH 255
 #define PERFVAR_MAX_DEPTH 1024
+#define PERFVAR_MAX_EVENTS 16
 
 #define PERFVAR_API __attribute__((visibility("default")))
 
@@ -70,6 +71,71 @@ PERFVAR_API uint64_t perfvar_now_ns(void);
  * Return: a static string: "module", "calibrated" or "clock_gettime".
  */
 PERFVAR_API const char *perfvar_clock_name(void);
+
+struct perfvar_counters;
+
+/**
+ * struct perfvar_reading - an event's count, not scaled
+ * @value: what was counted
+ * @enabled_ns: how long the thread has been on a CPU
+ * @running_ns: for how much of that the event had a counter
+ *
+ * The times are for scaling. They may lag while they are equal, and PAPI leaves
+ * them zero.
+ */
+struct perfvar_reading {
+	uint64_t value;
+	uint64_t enabled_ns;
+	uint64_t running_ns;
+};
+
+/**
+ * perfvar_counters_open() - start to count events of the calling thread
+ * @counters: gets the set, to give to perfvar_counters_close(); null on failure
+ * @events: up to PERFVAR_MAX_EVENTS names of "perfvar run -e", between commas.
+ *	They count user and kernel mode, unless they end in ":u" or ":k".
+ * @backend: "asm" or null: read the hardware from user mode, through perf's page
+ *	if perf allows the caller, else through the module's; and make a system
+ *	call when that cannot be done. "perf_event_open": a read() for each event.
+ *	"papi_read": PAPI, which also takes its own names. "none": no events.
+ *
+ * The set follows the thread from CPU to CPU, and ends at exec. Its descriptors
+ * are numbered from 512 if the limit allows.
+ *
+ * Return: the number of events. -EINVAL for an unknown name or backend, -E2BIG for
+ * too many, -ENOENT if the machine lacks one, -EACCES if it is not allowed (at
+ * perf_event_paranoid=2, ":u" is), -ELIBACC without PAPI, -EBUSY if PAPI cannot
+ * count them together, or another error of perf_event_open(2).
+ */
+PERFVAR_API int perfvar_counters_open(struct perfvar_counters **counters, const char *events,
+				      const char *backend);
+
+/**
+ * perfvar_counters_read() - read a set, in the thread that opened it
+ * @counters: from perfvar_counters_open()
+ * @readings: room for one for each event
+ *
+ * Return: 0, -ESRCH in another thread or a forked child, or the error of a system
+ * call.
+ */
+PERFVAR_API int perfvar_counters_read(const struct perfvar_counters *counters,
+				      struct perfvar_reading *readings);
+
+/* Returns a static string: "perf", "module", "papi" or "none". */
+PERFVAR_API const char *perfvar_counters_source(const struct perfvar_counters *counters);
+
+/* @counters may be null. A forked child may close its copy. */
+PERFVAR_API void perfvar_counters_close(struct perfvar_counters *counters);
+
+/* What an event counted between two of its readings. */
+PERFVAR_API struct perfvar_reading perfvar_reading_between(struct perfvar_reading begin,
+							   struct perfvar_reading end);
+
+/* The share of the time that was counted. At zero, the value says nothing. */
+PERFVAR_API double perfvar_reading_coverage(struct perfvar_reading reading);
+
+/* The value, scaled up to the whole time if the event was multiplexed. */
+PERFVAR_API uint64_t perfvar_reading_scaled(struct perfvar_reading reading);
 
 #include <perfvar/inline.h>
 

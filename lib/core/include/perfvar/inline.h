@@ -58,6 +58,10 @@ struct perfvar_call_stack {
  * @row_mask: its length less one
  * @head: rows written so far; shared with the recorder
  * @limit: @head may grow up to this; set by the recorder
+ * @noise_sequence: changes when the thread is disturbed
+ * @noise_seen: its value when the library last looked
+ * @reserved: zero
+ * @cpu: where the kernel keeps the thread's CPU, if no instruction tells it
  */
 struct perfvar_thread {
 	uint32_t mode;
@@ -69,6 +73,10 @@ struct perfvar_thread {
 	uint64_t row_mask;
 	uint64_t *head;
 	const uint64_t *limit;
+	const uint32_t *noise_sequence;
+	uint32_t noise_seen;
+	uint32_t reserved;
+	const uint32_t *cpu;
 };
 
 /**
@@ -110,8 +118,13 @@ static inline PERFVAR_ALWAYS uint64_t perfvar_page_to_ns(const struct perfvar_ti
 	return PERFVAR_LOAD(page->offset_ns) + (uint64_t)(scaled >> PERFVAR_TIME_SHIFT);
 }
 
-#ifdef __x86_64__
+#if defined(__x86_64__)
 #define PERFVAR_HAS_CYCLES 1
+
+static inline PERFVAR_ALWAYS void perfvar_wait_for_instructions(void)
+{
+	__asm__ __volatile__("lfence" : : : "memory");
+}
 
 static inline PERFVAR_ALWAYS uint64_t perfvar_cycles(void)
 {
@@ -122,15 +135,51 @@ static inline PERFVAR_ALWAYS uint64_t perfvar_cycles(void)
 }
 
 /* Waits for earlier instructions. Linux keeps the CPU in the low 12 bits. */
-static inline PERFVAR_ALWAYS uint64_t perfvar_cycles_and_cpu(uint32_t *cpu)
+static inline PERFVAR_ALWAYS uint64_t perfvar_cycles_and_cpu(const struct perfvar_thread *thread,
+							     uint32_t *cpu)
 {
 	uint64_t low, high;
 	uint32_t aux;
 
+	(void)thread;
 	__asm__ __volatile__("rdtscp" : "=a"(low), "=d"(high), "=c"(aux) : : "memory");
 	*cpu = aux & 0xfff;
 	return high << 32 | low;
 }
+
+#elif defined(__aarch64__)
+#define PERFVAR_HAS_CYCLES 1
+
+static inline PERFVAR_ALWAYS void perfvar_wait_for_instructions(void)
+{
+	__asm__ __volatile__("isb" : : : "memory");
+}
+
+static inline PERFVAR_ALWAYS uint64_t perfvar_cycles(void)
+{
+	uint64_t cycles;
+
+	__asm__ __volatile__("mrs %0, cntvct_el0" : "=r"(cycles));
+	return cycles;
+}
+
+static inline PERFVAR_ALWAYS uint64_t perfvar_cycles_and_cpu(const struct perfvar_thread *thread,
+							     uint32_t *cpu)
+{
+	perfvar_wait_for_instructions();
+	*cpu = PERFVAR_LOAD(*thread->cpu);
+	return perfvar_cycles();
+}
+#endif
+
+/* Asked after the clock is read, so that nothing before that reading is missed. */
+static inline PERFVAR_ALWAYS int perfvar_was_disturbed(const struct perfvar_thread *thread)
+{
+	__asm__ __volatile__("" : : : "memory");
+	return PERFVAR_LOAD(*thread->noise_sequence) != thread->noise_seen;
+}
+
+#ifdef PERFVAR_HAS_CYCLES
 
 /* Returns zero if the library has to step in. */
 static inline PERFVAR_ALWAYS int perfvar_read_page(uint64_t *ns)
@@ -148,8 +197,7 @@ static inline PERFVAR_ALWAYS int perfvar_read_page(uint64_t *ns)
 		return 0;
 
 	*ns = perfvar_page_to_ns(page, cycles) + PERFVAR_LOAD(perfvar_clock.offset_ns);
-	/* x86 keeps loads in order, so only the compiler needs holding back. */
-	__atomic_signal_fence(__ATOMIC_ACQUIRE);
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	/* The count never falls, so an odd one cannot match. */
 	return PERFVAR_LOAD(page->sequence) == (sequence & ~1U);
 }
@@ -179,7 +227,11 @@ static inline PERFVAR_ALWAYS void perfvar_begin_inline(int id)
 
 	call = &thread->stack->calls[thread->stack->depth++];
 	call->region = (uint32_t)id;
-	call->begin = perfvar_cycles_and_cpu(&call->cpu);
+	call->begin = perfvar_cycles_and_cpu(thread, &call->cpu);
+	if (PERFVAR_RARELY(perfvar_was_disturbed(thread))) {
+		thread->stack->depth--;
+		perfvar_begin(id);
+	}
 }
 
 static inline PERFVAR_ALWAYS void perfvar_end_inline(int id)
@@ -197,11 +249,12 @@ static inline PERFVAR_ALWAYS void perfvar_end_inline(int id)
 		return;
 	}
 
-	cycles = perfvar_cycles_and_cpu(&cpu);
+	cycles = perfvar_cycles_and_cpu(thread, &cpu);
 	depth = thread->stack->depth;
 	head = PERFVAR_LOAD(*thread->head);
 	if (PERFVAR_RARELY(!depth || thread->stack->calls[depth - 1].region != (uint32_t)id) ||
-	    PERFVAR_RARELY(head >= PERFVAR_ACQUIRE(*thread->limit))) {
+	    PERFVAR_RARELY(head >= PERFVAR_ACQUIRE(*thread->limit)) ||
+	    PERFVAR_RARELY(perfvar_was_disturbed(thread))) {
 		perfvar_end_at(id, cycles, cpu);
 		return;
 	}
@@ -222,6 +275,6 @@ static inline PERFVAR_ALWAYS void perfvar_end_inline(int id)
 #define perfvar_begin(id) perfvar_begin_inline(id)
 #define perfvar_end(id) perfvar_end_inline(id)
 
-#endif /* __x86_64__ */
+#endif /* PERFVAR_HAS_CYCLES */
 
 #endif /* PERFVAR_INLINE_H */

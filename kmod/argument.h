@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Copies ioctl arguments by the rules in <perfvar/device.h>. */
+#ifndef PERFVAR_ARGUMENT_H
+#define PERFVAR_ARGUMENT_H
+
+#include <linux/mm_types.h>
+
+/* An array in user space, whose elements may be larger or smaller than ours. */
+struct perfvar_user_array {
+	u64 address;
+	u32 element_size;
+};
+
+/*
+ * @argument starts with its size and flags. On success the size is the number of
+ * bytes to copy back. @min_size is the first release's, which stays acceptable.
+ */
+int perfvar_argument_in(void *argument, u32 size, u32 min_size, u32 known_flags,
+			const void __user *user);
+
+/* Returns @result, unless the copy fails. */
+int perfvar_argument_out(void __user *user, const void *argument, int result);
+
+static inline bool perfvar_array_is_valid(struct perfvar_user_array array, u32 min_element_size)
+{
+	return array.element_size >= min_element_size && array.element_size <= PAGE_SIZE;
+}
+
+int perfvar_element_in(void *element, size_t size, struct perfvar_user_array array, u32 index);
+int perfvar_element_out(struct perfvar_user_array array, u32 index, const void *element,
+			size_t size);
+
+#endif /* PERFVAR_ARGUMENT_H */

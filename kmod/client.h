@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What one descriptor of /dev/perfvar holds. */
+#ifndef PERFVAR_CLIENT_H
+#define PERFVAR_CLIENT_H
+
+#include <linux/mutex.h>
+
+#include "energy_feed.h"
+#include "user_page.h"
+#include "watch.h"
+
+struct perfvar_client {
+	/* The file keeps the credentials. */
+	struct perfvar_subject opener;
+	struct perfvar_charge charge;
+	struct perfvar_energy_hold energy;
+	struct perfvar_user_page thread_page;
+	struct perfvar_user_page energy_page;
+	struct work_struct page_unmapped;
+
+	/* Guards the rest. It nests outside the mmap lock. */
+	struct mutex lock;
+	/* Set once, with release, so it may be read without the lock. */
+	struct perfvar_counters *counters;
+	struct perfvar_watch *watch;
+	struct perfvar_energy_feed feed;
+};
+
+struct perfvar_client *perfvar_client_create(struct perfvar_subject opener);
+void perfvar_client_destroy(struct perfvar_client *client);
+
+/* Null if it has none. */
+struct perfvar_counters *perfvar_client_counters(struct perfvar_client *client);
+
+#endif /* PERFVAR_CLIENT_H */

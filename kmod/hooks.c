@@ -1,0 +1,357 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Every hook first looks for the task's watches, and for most tasks that is one
+ * load from an empty bucket.
+ *
+ * perf moves or restarts a running thread's counters only at a switch, in an
+ * interrupt or NMI, or in one of the thread's own system calls. The view of them
+ * is refreshed at the end of each.
+ */
+
+#include <linux/hardirq.h>
+#include <linux/hrtimer.h>
+#include <linux/interrupt.h>
+#include <linux/irq_work.h>
+#include <linux/tracepoint.h>
+
+#include "probe_group.h"
+#include "watch.h"
+
+struct cpu_state {
+	/* The watched task that is running, as a key for the table; or null. */
+	const struct task_struct *task;
+	/* Zero until cpufreq has announced one. */
+	unsigned int khz;
+	struct irq_work after_switch;
+};
+
+static DEFINE_PER_CPU(struct cpu_state, cpu_states);
+
+/* With preemption off, which holds back RCU. */
+#define for_each_in_bucket(watch, task) \
+	hlist_for_each_entry_rcu(watch, perfvar_watch_bucket(task), node)
+
+static bool may_be_watched(const struct task_struct *task)
+{
+	return unlikely(!hlist_empty(perfvar_watch_bucket(task)));
+}
+
+static bool watches(const struct perfvar_watch *watch, const struct task_struct *task, u32 flag)
+{
+	return watch->task == task && watch->flags & flag && watch->mm == task->mm;
+}
+
+static noinline void refresh_counters(void)
+{
+	struct perfvar_watch *watch;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	for_each_in_bucket(watch, current)
+		if (watches(watch, current, PERFVAR_WATCH_COUNTERS))
+			perfvar_counter_view_refresh(&watch->view);
+	local_irq_restore(flags);
+}
+
+static noinline void cross(enum perfvar_noise_kind kind,
+			   void (*step)(struct perfvar_noise *noise, enum perfvar_noise_kind kind))
+{
+	struct perfvar_watch *watch;
+	unsigned long flags;
+
+	/* arm64's pseudo-NMIs pass the same tracepoints, and may be inside a step. */
+	if (in_nmi())
+		return;
+
+	local_irq_save(flags);
+	for_each_in_bucket(watch, current)
+		if (watches(watch, current, PERFVAR_WATCH_NOISE))
+			step(&watch->noise, kind);
+	local_irq_restore(flags);
+}
+
+static void enter(enum perfvar_noise_kind kind)
+{
+	if (may_be_watched(current))
+		cross(kind, perfvar_noise_enter);
+}
+
+static void leave(enum perfvar_noise_kind kind)
+{
+	if (may_be_watched(current)) {
+		refresh_counters();
+		cross(kind, perfvar_noise_leave);
+	}
+}
+
+static void irq_entered(void *data, int irq, struct irqaction *action)
+{
+	enter(PERFVAR_NOISE_IRQ);
+}
+
+static void irq_left(void *data, int irq, struct irqaction *action, int result)
+{
+	leave(PERFVAR_NOISE_IRQ);
+}
+
+static void softirq_entered(void *data, unsigned int vector)
+{
+	enter(PERFVAR_NOISE_SOFTIRQ);
+}
+
+static void softirq_left(void *data, unsigned int vector)
+{
+	leave(PERFVAR_NOISE_SOFTIRQ);
+}
+
+#ifdef CONFIG_X86
+static void vector_entered(void *data, int vector)
+{
+	enter(PERFVAR_NOISE_IRQ);
+}
+
+static void vector_left(void *data, int vector)
+{
+	leave(PERFVAR_NOISE_IRQ);
+}
+
+static void nmi_handled(void *data, void *handler, s64 ns, int handled)
+{
+	unsigned int serial = this_cpu_read(irq_stat.__nmi_count) * nr_cpu_ids + smp_processor_id();
+	struct perfvar_watch *watch;
+
+	for_each_in_bucket(watch, current) {
+		if (watches(watch, current, PERFVAR_WATCH_COUNTERS))
+			perfvar_counter_view_refresh(&watch->view);
+		if (watches(watch, current, PERFVAR_WATCH_NOISE))
+			perfvar_noise_nmi(&watch->noise, serial, max_t(s64, ns, 0));
+	}
+}
+#endif
+
+static noinline void switch_out(struct task_struct *task, bool preempted)
+{
+	struct cpu_state *cpu = this_cpu_ptr(&cpu_states);
+	struct perfvar_watch *watch;
+
+	WRITE_ONCE(cpu->task, NULL);
+	for_each_in_bucket(watch, task) {
+		if (watches(watch, task, PERFVAR_WATCH_NOISE))
+			perfvar_noise_switch_out(&watch->noise, preempted, READ_ONCE(cpu->khz));
+		/* Also after exec or exit, so that the page is left with no index. */
+		if (watch->task == task && watch->flags & PERFVAR_WATCH_COUNTERS)
+			perfvar_counter_view_withdraw(&watch->view);
+	}
+}
+
+static noinline void switch_in(struct task_struct *task)
+{
+	struct cpu_state *cpu = this_cpu_ptr(&cpu_states);
+	struct perfvar_watch *watch;
+
+	WRITE_ONCE(cpu->task, task);
+	for_each_in_bucket(watch, task) {
+		if (watches(watch, task, PERFVAR_WATCH_NOISE))
+			perfvar_noise_switch_in(&watch->noise, READ_ONCE(cpu->khz));
+		if (!watches(watch, task, PERFVAR_WATCH_COUNTERS))
+			continue;
+
+		/* perf has yet to place the events. An interrupt to ourselves comes after that. */
+		perfvar_counter_view_withdraw(&watch->view);
+		irq_work_queue(&cpu->after_switch);
+	}
+}
+
+static void switching(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		      unsigned int prev_state)
+{
+	if (may_be_watched(prev))
+		switch_out(prev, preempt || prev_state == TASK_RUNNING);
+	if (may_be_watched(next))
+		switch_in(next);
+}
+
+static void switch_finished(struct irq_work *work)
+{
+	refresh_counters();
+}
+
+static void system_call_left(void *data, struct pt_regs *regs, long result)
+{
+	if (may_be_watched(current))
+		refresh_counters();
+}
+
+/* perf rotates events from a timer, and some hypervisors' timer vectors are not traced. */
+static void timer_expired(void *data, struct hrtimer *timer)
+{
+	if (may_be_watched(current))
+		refresh_counters();
+}
+
+/* The task may be gone if its watch was stopped while it ran, so it is only compared. */
+static void frequency_set(void *data, unsigned int khz, unsigned int cpu)
+{
+	struct cpu_state *state = per_cpu_ptr(&cpu_states, cpu);
+	const struct task_struct *task = READ_ONCE(state->task);
+	struct perfvar_watch *watch;
+
+	if (xchg(&state->khz, khz) == khz || !task)
+		return;
+
+	for_each_in_bucket(watch, task)
+		if (watch->task == task && watches(watch, watch->task, PERFVAR_WATCH_NOISE) &&
+		    READ_ONCE(watch->noise.cpu) == cpu && !READ_ONCE(watch->noise.is_away))
+			perfvar_noise_frequency_changed(&watch->noise);
+}
+
+static void forget_frequencies(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		WRITE_ONCE(per_cpu(cpu_states, cpu).khz, 0);
+}
+
+#define VECTOR_PROBES(name)                      \
+	{ name "_entry", vector_entered, true }, \
+	{                                        \
+		name "_exit", vector_left, true  \
+	}
+
+static struct perfvar_probe common_probes[] = {
+	{ "sched_switch", switching },
+	{ "irq_handler_entry", irq_entered },
+	{ "irq_handler_exit", irq_left },
+	{ "softirq_entry", softirq_entered },
+	{ "softirq_exit", softirq_left },
+	{ "cpu_frequency", frequency_set },
+#ifdef CONFIG_X86
+	/* These bypass the generic handlers. */
+	VECTOR_PROBES("local_timer"),
+	VECTOR_PROBES("reschedule"),
+	VECTOR_PROBES("call_function"),
+	VECTOR_PROBES("call_function_single"),
+	VECTOR_PROBES("irq_work"),
+	VECTOR_PROBES("thermal_apic"),
+	{ "nmi_handler", nmi_handled },
+#endif
+};
+
+/* Apart, since the first slows every task's system calls a little. */
+static struct perfvar_probe counter_probes[] = {
+	{ "sys_exit", system_call_left },
+	{ "hrtimer_expire_exit", timer_expired },
+};
+
+static struct perfvar_probe_group common_group = { common_probes, ARRAY_SIZE(common_probes),
+						   forget_frequencies };
+static struct perfvar_probe_group counter_group = { counter_probes, ARRAY_SIZE(counter_probes) };
+
+static const u8 fault_event_ids[PERFVAR_NR_FAULT_HOOKS] = {
+	PERF_COUNT_SW_PAGE_FAULTS,
+	PERF_COUNT_SW_PAGE_FAULTS_MIN,
+	PERF_COUNT_SW_PAGE_FAULTS_MAJ,
+};
+
+/* The context names the watch, which is used only if the table still has it. */
+static void fault_reported(struct perf_event *event, struct perf_sample_data *sample,
+			   struct pt_regs *regs)
+{
+	struct perfvar_watch *watch;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	for_each_in_bucket(watch, current) {
+		if (&watch->fault_hooks != event->overflow_handler_context ||
+		    !watches(watch, current, PERFVAR_WATCH_NOISE))
+			continue;
+		if (event->attr.config == PERF_COUNT_SW_PAGE_FAULTS)
+			perfvar_noise_enter(&watch->noise, PERFVAR_NOISE_PAGE_FAULT);
+		else
+			perfvar_noise_leave(&watch->noise, PERFVAR_NOISE_PAGE_FAULT);
+	}
+	local_irq_restore(flags);
+}
+
+static void unhook_faults(struct perfvar_fault_hooks *faults)
+{
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(faults->events) && faults->events[i]; i++)
+		perf_event_release_kernel(faults->events[i]);
+}
+
+static int hook_faults(struct perfvar_fault_hooks *faults)
+{
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(faults->events); i++) {
+		struct perf_event_attr attr = {
+			.type = PERF_TYPE_SOFTWARE,
+			.size = sizeof(attr),
+			.config = fault_event_ids[i],
+			.sample_period = 1,
+			.remove_on_exec = 1,
+		};
+		struct perf_event *event;
+
+		event = perf_event_create_kernel_counter(&attr, -1, current, fault_reported,
+							 faults);
+		if (IS_ERR(event))
+			return PTR_ERR(event);
+		faults->events[i] = event;
+	}
+	return 0;
+}
+
+int perfvar_hooks_get(u32 flags, struct perfvar_fault_hooks *faults)
+{
+	int err;
+
+	err = perfvar_probe_group_get(&common_group);
+	if (err)
+		return err;
+
+	if (flags & PERFVAR_WATCH_NOISE)
+		err = hook_faults(faults);
+	if (!err && flags & PERFVAR_WATCH_COUNTERS)
+		err = perfvar_probe_group_get(&counter_group);
+	if (err) {
+		unhook_faults(faults);
+		perfvar_probe_group_put(&common_group);
+	}
+	return err;
+}
+
+void perfvar_hooks_put(u32 flags, struct perfvar_fault_hooks *faults)
+{
+	if (flags & PERFVAR_WATCH_COUNTERS)
+		perfvar_probe_group_put(&counter_group);
+	unhook_faults(faults);
+	perfvar_probe_group_put(&common_group);
+}
+
+void perfvar_hooks_adopt_current(void)
+{
+	this_cpu_write(cpu_states.task, current);
+	refresh_counters();
+}
+
+/* A module's per-CPU data is not relocated, so it cannot start out with a pointer. */
+void perfvar_hooks_init(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(cpu_states, cpu).after_switch = IRQ_WORK_INIT_HARD(switch_finished);
+}
+
+void perfvar_hooks_exit(void)
+{
+	unsigned int cpu;
+
+	tracepoint_synchronize_unregister();
+	for_each_possible_cpu(cpu)
+		irq_work_sync(&per_cpu(cpu_states, cpu).after_switch);
+}

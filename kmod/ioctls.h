@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The ioctls, for a caller whose right has been checked. */
+#ifndef PERFVAR_IOCTLS_H
+#define PERFVAR_IOCTLS_H
+
+#include "client.h"
+
+int perfvar_ioctl_get_energy(struct perfvar_client *client, void __user *user);
+int perfvar_ioctl_watch_energy(struct perfvar_client *client, void __user *user);
+
+int perfvar_ioctl_open_counters(struct perfvar_client *client, void __user *user);
+int perfvar_ioctl_read_counters(struct perfvar_client *client, void __user *user);
+int perfvar_ioctl_watch_thread(struct perfvar_client *client, void __user *user);
+
+#endif /* PERFVAR_IOCTLS_H */

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Finds perf's PMUs, whose drivers may be loaded or removed at any time. */
+#ifndef PERFVAR_PMU_BUS_H
+#define PERFVAR_PMU_BUS_H
+
+#include <linux/types.h>
+
+/* Returns the type of the PMU of that name, or -ENODEV. */
+int perfvar_pmu_find(const char *name);
+
+/* Fails with -ENOENT unless @type is that of a PMU of the cores themselves. */
+int perfvar_pmu_check_core(u32 type);
+
+#endif /* PERFVAR_PMU_BUS_H */

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Tracepoint probes that are attached together, while anyone needs them. */
+#ifndef PERFVAR_PROBE_GROUP_H
+#define PERFVAR_PROBE_GROUP_H
+
+#include <linux/types.h>
+
+struct perfvar_probe {
+	const char *name;
+	void *function;
+	/* Whether a kernel may be configured without it. */
+	bool optional;
+	struct tracepoint *tracepoint;
+};
+
+struct perfvar_probe_group {
+	struct perfvar_probe *probes;
+	size_t nr_probes;
+	/* Called before attaching, if set. */
+	void (*reset)(void);
+	unsigned long users;
+};
+
+int perfvar_probe_group_get(struct perfvar_probe_group *group);
+void perfvar_probe_group_put(struct perfvar_probe_group *group);
+
+#endif /* PERFVAR_PROBE_GROUP_H */

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: MIT
+/* Counters from PAPI, which is loaded on demand, and needs no header to build. */
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#include "counters.h"
+#include "guest.h"
+
+/* Older C libraries have it only if the program links libdl. */
+#pragma weak dlsym
+
+/* From papi.h, where they have been the same since version 3. */
+#define PAPI_OK 0
+#define PAPI_NULL (-1)
+#define PAPI_EINVAL (-1)
+#define PAPI_ENOMEM (-2)
+#define PAPI_ENOEVNT (-7)
+#define PAPI_ECNFLCT (-8)
+#define PAPI_EISRUN (-10)
+#define PAPI_EPERM (-15)
+#define PAPI_ECOUNT (-23)
+
+/* Both the library's file name and its first call want the version. */
+#define NEWEST_MAJOR 9
+#define OLDEST_MAJOR 5
+#define LAST_MINOR 9
+
+static struct papi_functions {
+	int (*library_init)(int version);
+	int (*thread_init)(pthread_t (*identify)(void));
+	int (*create_eventset)(int *set);
+	int (*add_named_event)(int set, const char *name);
+	int (*start)(int set);
+	int (*read)(int set, long long *values);
+	int (*stop)(int set, long long *values);
+	int (*cleanup_eventset)(int set);
+	int (*destroy_eventset)(int *set);
+} papi;
+
+#define RESOLVE(library, name) (papi.name = dlsym(library, "PAPI_" #name))
+
+static bool resolve(void *library)
+{
+	return library && RESOLVE(library, library_init) && RESOLVE(library, thread_init) &&
+	       RESOLVE(library, create_eventset) && RESOLVE(library, add_named_event) &&
+	       RESOLVE(library, start) && RESOLVE(library, read) && RESOLVE(library, stop) &&
+	       RESOLVE(library, cleanup_eventset) && RESOLVE(library, destroy_eventset);
+}
+
+/* The program's own copy comes first. */
+static bool load(void)
+{
+	/* Naming dlopen() would earn every static program a warning from the linker. */
+	void *(*open_library)(const char *name, int flags) = dlsym ? dlsym(RTLD_DEFAULT, "dlopen") :
+								     NULL;
+	char name[32];
+
+	if (papi.destroy_eventset)
+		return true;
+	if (!open_library)
+		return false;
+	if (resolve(open_library(NULL, RTLD_NOW)) || resolve(open_library("libpapi.so", RTLD_NOW)))
+		return true;
+
+	for (int major = NEWEST_MAJOR; major >= OLDEST_MAJOR; major--) {
+		for (int minor = LAST_MINOR; minor >= 0; minor--) {
+			snprintf(name, sizeof(name), "libpapi.so.%d.%d", major, minor);
+			if (resolve(open_library(name, RTLD_NOW)))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* It is quick once done, and has to be done again after a fork. */
+static int initialise(void)
+{
+	if (!load())
+		return -ELIBACC;
+
+	for (int major = NEWEST_MAJOR; major >= OLDEST_MAJOR; major--) {
+		for (int minor = LAST_MINOR; minor >= 0; minor--) {
+			int result = papi.library_init(major << 24 | minor << 16);
+
+			if (result == PAPI_EINVAL)
+				continue;
+			if (result < 0)
+				return -EIO;
+			/* Fails harmlessly if the program has done so. */
+			papi.thread_init(pthread_self);
+			return 0;
+		}
+	}
+	return -ELIBBAD;
+}
+
+static int to_errno(int result)
+{
+	switch (result) {
+	case PAPI_OK:
+		return 0;
+	case PAPI_ENOMEM:
+		return -ENOMEM;
+	case PAPI_ENOEVNT:
+		return -ENOENT;
+	case PAPI_ECNFLCT:
+	case PAPI_ECOUNT:
+	case PAPI_EISRUN:
+		return -EBUSY;
+	case PAPI_EPERM:
+		return -EACCES;
+	default:
+		return -EIO;
+	}
+}
+
+/* A name that is not ours is PAPI's own. */
+static int add_event(int set, const char *name)
+{
+	char native[2 * PERFVAR_EVENT_NAME_SIZE];
+	struct perfvar_event event;
+	size_t length;
+
+	if (perfvar_event_parse(&event, name))
+		return to_errno(papi.add_named_event(set, name));
+
+	if (event.type == PERF_TYPE_RAW)
+		length = snprintf(native, sizeof(native), "perf_raw::r%llx", event.config);
+	else
+		length = snprintf(native, sizeof(native), "perf::%s",
+				  perfvar_event_perf_name(&event));
+	snprintf(native + length, sizeof(native) - length, ":u=%d:k=%d",
+		 !(event.flags & PERFVAR_EVENT_EXCLUDE_USER),
+		 !(event.flags & PERFVAR_EVENT_EXCLUDE_KERNEL));
+	return to_errno(papi.add_named_event(set, native));
+}
+
+static int open_set(struct perfvar_counters *counters, const struct perfvar_event_names *names)
+{
+	int err;
+
+	counters->papi_set = PAPI_NULL;
+	perfvar_lock();
+	err = initialise();
+	perfvar_unlock();
+	if (!err)
+		err = to_errno(papi.create_eventset(&counters->papi_set));
+
+	for (size_t i = 0; !err && i < names->count; i++) {
+		err = add_event(counters->papi_set, names->items[i]);
+		counters->parts_of[i] = 1;
+	}
+	counters->nr_events = names->count;
+	counters->nr_parts = names->count;
+	return err ?: to_errno(papi.start(counters->papi_set));
+}
+
+/* PAPI tells no times. A set that it accepts is not multiplexed. */
+static int read_set(const struct perfvar_counters *counters, struct perfvar_reading *parts)
+{
+	long long values[PERFVAR_MAX_EVENTS];
+	int err = to_errno(papi.read(counters->papi_set, values));
+
+	for (size_t i = 0; !err && i < counters->nr_parts; i++)
+		parts[i] = (struct perfvar_reading){ .value = values[i] };
+	return err;
+}
+
+static void close_set(struct perfvar_counters *counters)
+{
+	long long values[PERFVAR_MAX_EVENTS];
+
+	if (counters->papi_set == PAPI_NULL)
+		return;
+	papi.stop(counters->papi_set, values);
+	papi.cleanup_eventset(counters->papi_set);
+	papi.destroy_eventset(&counters->papi_set);
+}
+
+const struct perfvar_counter_backend perfvar_papi_backend = { "papi", open_set, read_set,
+							      close_set };

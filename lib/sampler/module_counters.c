@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "control/device.h"
+#include "core/device.h"
+#include "format/notes.h"
+#include "sampler/module_counters.h"
+
+static const struct perfvar_event any_event = {
+	.type = PERF_TYPE_SOFTWARE,
+	.config = PERF_COUNT_SW_DUMMY,
+};
+
+int module_counters_prepare(struct event_list *events, json_t *missing)
+{
+	int err = perfvar_device_probe(&any_event);
+	size_t nr_parts = 0;
+
+	if (err)
+		return err;
+
+	for (struct event *event = events->items; event < events->items + events->count; event++) {
+		event->nr_parts = perfvar_event_split(&event->what, perfvar_device_probe,
+						      event->parts);
+		err = perfvar_device_probe(event->parts);
+		if (!err && nr_parts + event->nr_parts > PERFVAR_MAX_COUNTERS)
+			err = -E2BIG;
+
+		event->source = err ? EVENT_ABSENT : EVENT_FROM_MODULE;
+		if (err)
+			notes_add(missing, event->name, "%s", module_explain_event(err));
+		else
+			nr_parts += event->nr_parts;
+	}
+	return nr_parts ? perfvar_device_open() : -ENODATA;
+}
+
+static int open_set(int fd, struct perfvar_counters_request request,
+		    const struct event_list *events)
+{
+	struct perfvar_event parts[PERFVAR_MAX_COUNTERS];
+	size_t count = 0;
+
+	for (const struct event *event = events->items; event < events->items + events->count;
+	     event++)
+		for (size_t i = 0; event->source == EVENT_FROM_MODULE && i < event->nr_parts; i++)
+			parts[count++] = event->parts[i];
+	return perfvar_device_open_counters(fd, request, parts, count);
+}
+
+int module_counters_open_job(int job_fd, const struct event_list *events)
+{
+	struct perfvar_counters_request request = {
+		.flags = PERFVAR_COUNTERS_INHERIT | PERFVAR_COUNTERS_FROM_EXEC,
+	};
+
+	return open_set(job_fd, request, events);
+}
+
+int module_counters_open_thread(int job_fd, const struct event_list *events, pid_t tid,
+				bool from_exec)
+{
+	struct perfvar_counters_request request = {
+		.flags = PERFVAR_COUNTERS_IN_JOB | (from_exec ? PERFVAR_COUNTERS_FROM_EXEC : 0),
+		.tid = tid,
+		.job_fd = job_fd,
+	};
+	int fd = perfvar_device_open();
+	int err = fd < 0 ? fd : open_set(fd, request, events);
+
+	if (err && fd >= 0)
+		close(fd);
+	return err ?: fd;
+}
+
+int module_counters_read(int fd, const struct event_list *events, struct count *counts)
+{
+	struct perfvar_reading parts[PERFVAR_MAX_COUNTERS];
+	const struct perfvar_reading *next = parts;
+	int err = perfvar_device_read_counters(fd, parts, ARRAY_SIZE(parts));
+
+	for (size_t i = 0; !err && i < events->count; i++) {
+		if (events->items[i].source == EVENT_FROM_MODULE) {
+			counts[i] = event_count(&events->items[i], next);
+			next += events->items[i].nr_parts;
+		}
+	}
+	return err;
+}

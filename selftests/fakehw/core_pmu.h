@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef FAKEHW_CORE_PMU_H
+#define FAKEHW_CORE_PMU_H
+
+#include <linux/perf_event.h>
+
+/* Of this CPU, with interrupts off. Fails if it has no such counter. */
+bool core_pmu_read_counter(u32 index, u64 *value);
+
+/* Gives this CPU's counters new start values, as an overflow does. Safe in an NMI. */
+void core_pmu_reload_counters(void);
+
+#ifdef CONFIG_X86
+/* Lets a process that maps one of the PMU's events use RDPMC. */
+void rdpmc_offer(struct pmu *pmu);
+void rdpmc_init(void);
+void rdpmc_exit(void);
+#else
+static inline void rdpmc_offer(struct pmu *pmu)
+{
+}
+
+static inline void rdpmc_init(void)
+{
+}
+
+static inline void rdpmc_exit(void)
+{
+}
+#endif
+
+#endif /* FAKEHW_CORE_PMU_H */

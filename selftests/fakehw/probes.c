@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The parameter "probes" tells how many of the kernel's tracepoints are in use. */
+
+#include <linux/moduleparam.h>
+#include <linux/sysfs.h>
+#include <linux/tracepoint.h>
+
+static void count_if_used(struct tracepoint *tracepoint, void *count)
+{
+	*(unsigned int *)count += !!rcu_access_pointer(tracepoint->funcs);
+}
+
+static int probes_get(char *text, const struct kernel_param *param)
+{
+	unsigned int count = 0;
+
+	for_each_kernel_tracepoint(count_if_used, &count);
+	return sysfs_emit(text, "%u\n", count);
+}
+
+static int probes_set(const char *text, const struct kernel_param *param)
+{
+	return -EPERM;
+}
+
+static const struct kernel_param_ops probes_ops = {
+	.set = probes_set,
+	.get = probes_get,
+};
+
+module_param_cb(probes, &probes_ops, NULL, 0444);
+MODULE_PARM_DESC(probes, "Tracepoints that have a probe");
