@@ -1,10 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-foreach page : ['perfvar', 'perfvar-doctor', 'perfvar-report', 'perfvar-run', 'perfvar-watch']
-  custom_target(page + '.1',
-    input: 'man' / page + '.rst',
-    output: page + '.1',
+pages = {'perfvar.4': 'perfvar.4'}
+foreach name : ['perfvar', 'perfvar-doctor', 'perfvar-report', 'perfvar-run', 'perfvar-watch']
+  pages += {name + '.1': name}
+endforeach
+
+foreach page, source : pages
+  custom_target(page,
+    input: 'man' / source + '.rst',
+    output: page,
     command: [rst2man, '@INPUT@', '@OUTPUT@'],
     install: true,
-    install_dir: get_option('mandir') / 'man1')
+    install_dir: get_option('mandir') / 'man' + page.split('.')[-1])
 endforeach

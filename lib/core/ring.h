@@ -7,8 +7,8 @@
  * the order of struct perfvar_recorder; later releases may append more. If rows are
  * to carry counters, "/BACKEND/EVENTS" follows.
  *
- * A thread creates a ring in a memfd, connects to the recorder's abstract socket, sends
- * one struct perfvar_ring_offer with the memfd attached, and closes both. So the
+ * A thread creates a ring in a memfd, connects to the recorder's abstract socket,
+ * sends one struct perfvar_ring_offer with the memfd attached, and closes both. So the
  * program holds no descriptor, and nothing is left behind if either side dies.
  */
 #ifndef PERFVAR_CORE_RING_H

@@ -84,20 +84,21 @@ static void ping_pong(void)
 	measure(round_trip);
 }
 
-/* FLAGS: a ping-pong between two other processes, while this thread is watched. */
+/* COUNTS FLAGS: a ping-pong between two others, while this thread counts or is watched. */
 static void watched(void)
 {
-	struct perfvar_watch_request watch = { sizeof(watch), number(0) };
+	struct perfvar_watch_request watch = { sizeof(watch), number(1) };
 	struct perfvar_counters_request request = { 0 };
 	int fd = perfvar_device_open();
 	struct perfvar_event event;
 	const void *page;
 
-	if (watch.flags & PERFVAR_WATCH_COUNTERS)
+	if (number(0))
 		require(!perfvar_event_parse(&event, "instructions") &&
 			!perfvar_device_open_counters(fd, request, &event, 1));
-	require(!perfvar_device_map(fd, PERFVAR_MMAP_THREAD_PAGE, PERFVAR_IOC_WATCH_THREAD, &watch,
-				    &page));
+	if (watch.flags)
+		require(!perfvar_device_map(fd, PERFVAR_MMAP_THREAD_PAGE, PERFVAR_IOC_WATCH_THREAD,
+					    &watch, &page));
 	if (fork())
 		wait(NULL);
 	else

@@ -55,7 +55,7 @@ rows_of() {
 
 # bats test_tags=icount
 @test "under -icount, the time lost is right within 10%" {
-	local timed=(irq softirq nmi blocked preempted) kind
+	local timed=(irq softirq nmi blocked preempted) kind truth
 
 	is_x86 || unset 'timed[2]'
 	machine
@@ -63,7 +63,10 @@ rows_of() {
 		# shellcheck disable=SC2046 # a kind and an amount each
 		record -- disturbed inject 20 $(printf "%s $us " "${timed[@]}")
 		for kind in "${timed[@]}"; do
-			holds "region(\"$kind\").noise.$kind.ns / 20000 | near($us; 0.1)"
+			# A sleep lasts longer than was asked, and is all that its call does.
+			truth=$((20000 * us))
+			[ "$kind" != blocked ] || truth=.sum_ns
+			holds "region(\"$kind\") | $truth as \$truth | .noise.$kind.ns | near(\$truth; 0.1)"
 		done
 	done
 }

@@ -19,10 +19,10 @@
  *		read_barrier();
  *	} while ((sequence & 1) || sequence != page->sequence);
  *
- * counter() is RDTSC or RDTSCP on x86-64, and CNTVCT_EL0 on arm64. The result equals
- * the kernel's own, to the nanosecond.
- * It is the time of the initial time namespace, like every time in
- * this ABI: a process in another one adds its monotonic offset.
+ * counter() is RDTSC or RDTSCP on x86-64, and CNTVCT_EL0 on arm64. The result
+ * equals the kernel's own, to the nanosecond. It is the time of the initial time
+ * namespace, like every time in this ABI: a process in another one adds its
+ * monotonic offset.
  */
 #ifndef _UAPI_PERFVAR_TIME_PAGE_H
 #define _UAPI_PERFVAR_TIME_PAGE_H
