@@ -143,6 +143,10 @@ static struct perfvar_ring *map_ring(int memfd, const struct perfvar_recorder *r
 		return NULL;
 	}
 
+	/* Where the hardware keeps no dirty bit, a populated page still faults when first written. */
+	for (size_t at = PERFVAR_RING_ROWS_OFFSET; at < bytes; at += getpagesize())
+		((char *)ring)[at] = 0;
+
 	ring->version = PERFVAR_RING_VERSION;
 	ring->size = sizeof(*ring);
 	ring->nr_rows = recorder->nr_rows;

@@ -66,6 +66,13 @@ static int fail_in_turn(FIXTURE_DATA(allocation) * self,
 	}
 }
 
+/* The fault may hit the first try. */
+static void unmap(const void *page)
+{
+	if (page && page != MAP_FAILED && munmap((void *)page, getpagesize()))
+		munmap((void *)page, getpagesize());
+}
+
 static int use_device(FIXTURE_DATA(allocation) * self)
 {
 	int fd = module_open();
@@ -73,7 +80,7 @@ static int use_device(FIXTURE_DATA(allocation) * self)
 	struct perfvar_info info;
 	int err = module_get_info(fd, &info) ?: module_get_energy(fd, &self->energy);
 
-	munmap(page, getpagesize());
+	unmap(page);
 	close(fd);
 	/* Success must never mean fewer domains. */
 	if (!err && self->energy.domains.count != NR_DOMAINS)
@@ -92,8 +99,8 @@ static int use_pages(FIXTURE_DATA(allocation) * self)
 	const void *pages[2];
 	int err = hold_everything(fd, pages);
 
-	perfvar_device_unmap(pages[0]);
-	perfvar_device_unmap(pages[1]);
+	unmap(pages[0]);
+	unmap(pages[1]);
 	close(fd);
 	return err;
 }
@@ -142,20 +149,36 @@ TEST_F_TIMEOUT(allocation, netlink, TIMEOUT_S)
 	EXPECT_GT(fail_in_turn(self, use_netlink), 2 * NR_DOMAINS);
 }
 
-static int load_and_unload(FIXTURE_DATA(allocation) * self)
+static bool init_was_called(int log_fd)
 {
-	int err = load_module("PERFVAR_KO");
+	bool was_called = false;
+	char line[1024];
+	ssize_t length;
 
-	/* The fault may hit the first try. */
-	if (!err && unload_module("perfvar"))
-		return unload_module("perfvar");
-	return err;
+	while ((length = read(log_fd, line, sizeof(line))) > 0)
+		was_called |= memmem(line, length, ";calling ", strlen(";calling ")) != NULL;
+	return was_called;
 }
 
+/* From the last backwards, until those of the loader, which has warnings of its own. */
 TEST_F_TIMEOUT(allocation, loading, TIMEOUT_S)
 {
+	const int plenty = 1000000;
+	int log_fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK), failures = 0, nth;
+	uint64_t left;
+
+	ASSERT_EQ(0, write_text("/sys/module/kernel/parameters/initcall_debug", "1"));
 	ASSERT_EQ(0, unload_module("perfvar"));
-	EXPECT_GT(fail_in_turn(self, load_and_unload), 3);
+	lseek(log_fd, 0, SEEK_END);
+	ASSERT_EQ(0, set_countdown(self, plenty) ?: load_module("PERFVAR_KO"));
+	ASSERT_EQ(0, file_reread_u64(self->countdown_fd, &left) ?: set_countdown(self, 0));
+
+	for (nth = plenty - left; init_was_called(log_fd); nth--) {
+		unload_module("perfvar");
+		failures += set_countdown(self, nth) || load_module("PERFVAR_KO");
+		set_countdown(self, 0);
+	}
+	EXPECT_GT(failures, 3);
 }
 
 /* A worker opens the events, so the task's own countdown never reaches them. */
