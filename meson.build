@@ -36,6 +36,7 @@ add_project_arguments(
 uapi_includes = include_directories('uapi')
 install_subdir('uapi/perfvar', install_dir: get_option('includedir'))
 
+subdir('governors')
 subdir('lib')
 subdir('tools')
 subdir('suites')
@@ -47,7 +48,7 @@ if import('fs').exists(get_option('kselftest') / 'kselftest_harness.h')
 endif
 
 summary({
-  'perfvar report (libcsv)': libcsv.found(),
+  'report, replay and sweep (libcsv)': libcsv.found(),
   'perfvar watch (libnl-genl-3)': libnl.found(),
   'manual pages (rst2man)': rst2man.found(),
 }, section: 'Optional parts', bool_yn: true)

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 pages = {'perfvar.4': 'perfvar.4'}
-foreach name : ['perfvar', 'perfvar-doctor', 'perfvar-report', 'perfvar-run', 'perfvar-watch']
+foreach name : ['perfvar', 'perfvar-doctor', 'perfvar-governor', 'perfvar-report',
+                'perfvar-run', 'perfvar-watch']
   pages += {name + '.1': name}
 endforeach
 

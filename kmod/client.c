@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 
 #include "client.h"
+#include "dvfs_job.h"
 
 static void stop_watch(struct perfvar_client *client)
 {
@@ -39,6 +40,7 @@ struct perfvar_client *perfvar_client_create(struct perfvar_subject opener)
 	}
 
 	client->opener = opener;
+	INIT_LIST_HEAD(&client->claims);
 	mutex_init(&client->lock);
 	INIT_WORK(&client->page_unmapped, stop_unmapped_pages);
 	client->thread_page.unmapped = &client->page_unmapped;
@@ -48,6 +50,7 @@ struct perfvar_client *perfvar_client_create(struct perfvar_subject opener)
 
 void perfvar_client_destroy(struct perfvar_client *client)
 {
+	perfvar_job_release(&client->claims);
 	cancel_work_sync(&client->page_unmapped);
 	stop_watch(client);
 	perfvar_energy_feed_stop(&client->feed);

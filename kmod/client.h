@@ -17,6 +17,7 @@ struct perfvar_client {
 	struct perfvar_user_page thread_page;
 	struct perfvar_user_page energy_page;
 	struct work_struct page_unmapped;
+	struct list_head claims;
 
 	/* Guards the rest. It nests outside the mmap lock. */
 	struct mutex lock;

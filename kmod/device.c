@@ -41,6 +41,8 @@ static const struct device_command {
 	{ PERFVAR_IOC_OPEN_COUNTERS, PERFVAR_RIGHT_MEASURE, perfvar_ioctl_open_counters },
 	{ PERFVAR_IOC_READ_COUNTERS, PERFVAR_RIGHT_MEASURE, perfvar_ioctl_read_counters },
 	{ PERFVAR_IOC_WATCH_THREAD, PERFVAR_RIGHT_MEASURE, perfvar_ioctl_watch_thread },
+	{ PERFVAR_IOC_CLAIM_FREQUENCY, PERFVAR_RIGHT_FREQUENCY, perfvar_ioctl_claim_frequency },
+	{ PERFVAR_IOC_READ_DECISIONS, PERFVAR_RIGHT_FREQUENCY, perfvar_ioctl_read_decisions },
 };
 
 static long device_ioctl(struct file *file, unsigned int number, unsigned long argument)

@@ -17,6 +17,9 @@
  */
 #define POLL_PERIOD (30 * HZ)
 
+/* A package's CPUs all ask at the same tick, and RAPL would not have moved. */
+#define FRESH_NS (200 * NSEC_PER_USEC)
+
 struct energy_domain {
 	struct list_head node;
 	enum perfvar_energy_kind kind;
@@ -25,6 +28,7 @@ struct energy_domain {
 	/* perf's count wraps at 2^32 J, so whole joules are kept apart. */
 	u64 joules;
 	u64 fraction;
+	u64 read_ns;
 };
 
 struct energy_counter {
@@ -146,21 +150,25 @@ static void counter_reopen(struct energy_counter *counter)
 	}
 }
 
+static void update_counter(struct energy_counter *counter)
+{
+	u64 enabled, running, count = perf_event_read_value(counter->event, &enabled, &running);
+
+	domain_add(counter->domain, count - counter->last_count);
+	counter->last_count = count;
+
+	if (READ_ONCE(counter->event->state) != PERF_EVENT_STATE_ACTIVE) {
+		counter->domain->gaps++;
+		counter_reopen(counter);
+	}
+}
+
 static void update_counters(void)
 {
 	struct energy_counter *counter;
-	u64 count, enabled, running;
 
-	list_for_each_entry(counter, &counters, node) {
-		count = perf_event_read_value(counter->event, &enabled, &running);
-		domain_add(counter->domain, count - counter->last_count);
-		counter->last_count = count;
-
-		if (READ_ONCE(counter->event->state) != PERF_EVENT_STATE_ACTIVE) {
-			counter->domain->gaps++;
-			counter_reopen(counter);
-		}
-	}
+	list_for_each_entry(counter, &counters, node)
+		update_counter(counter);
 }
 
 static void poll_counters(struct work_struct *work)
@@ -289,6 +297,40 @@ struct perfvar_energy_reading *perfvar_energy_read(struct perfvar_energy_hold *h
 	reading = err ? ERR_PTR(err) : take_reading();
 	mutex_unlock(&energy_lock);
 	return reading;
+}
+
+static u64 package_microjoules(int package)
+{
+	u64 now_ns = ktime_get_raw_ns(), uj = 0;
+	struct energy_counter *counter;
+	struct energy_domain *domain;
+
+	list_for_each_entry(domain, &domains, node) {
+		if (domain->package != package ||
+		    (domain->kind != PERFVAR_ENERGY_PACKAGE && domain->kind != PERFVAR_ENERGY_DRAM))
+			continue;
+
+		if (now_ns - domain->read_ns > FRESH_NS) {
+			list_for_each_entry(counter, &counters, node)
+				if (counter->domain == domain)
+					update_counter(counter);
+			domain->read_ns = now_ns;
+		}
+		uj += domain_microjoules(domain);
+	}
+	return uj;
+}
+
+int perfvar_energy_of_package(struct perfvar_energy_hold *hold, int package, u64 *uj)
+{
+	int err;
+
+	mutex_lock(&energy_lock);
+	err = take_hold(hold);
+	if (!err)
+		*uj = package_microjoules(package);
+	mutex_unlock(&energy_lock);
+	return err;
 }
 
 void perfvar_energy_drop(struct perfvar_energy_hold *hold)

@@ -22,6 +22,9 @@ struct perfvar_energy_reading {
  */
 struct perfvar_energy_reading *perfvar_energy_read(struct perfvar_energy_hold *hold);
 
+/* The same for one package with its memory, which disturbs no other package. */
+int perfvar_energy_of_package(struct perfvar_energy_hold *hold, int package, u64 *uj);
+
 void perfvar_energy_drop(struct perfvar_energy_hold *hold);
 
 /* Call after every hold is dropped. */

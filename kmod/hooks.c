@@ -213,12 +213,6 @@ static void forget_frequencies(void)
 		WRITE_ONCE(per_cpu(cpu_states, cpu).khz, 0);
 }
 
-#define VECTOR_PROBES(name)                      \
-	{ name "_entry", vector_entered, true }, \
-	{                                        \
-		name "_exit", vector_left, true  \
-	}
-
 static struct perfvar_probe common_probes[] = {
 	{ "sched_switch", switching },
 	{ "irq_handler_entry", irq_entered },
@@ -228,12 +222,18 @@ static struct perfvar_probe common_probes[] = {
 	{ "cpu_frequency", frequency_set },
 #ifdef CONFIG_X86
 	/* These bypass the generic handlers. */
-	VECTOR_PROBES("local_timer"),
-	VECTOR_PROBES("reschedule"),
-	VECTOR_PROBES("call_function"),
-	VECTOR_PROBES("call_function_single"),
-	VECTOR_PROBES("irq_work"),
-	VECTOR_PROBES("thermal_apic"),
+	{ "local_timer_entry", vector_entered, true },
+	{ "local_timer_exit", vector_left, true },
+	{ "reschedule_entry", vector_entered, true },
+	{ "reschedule_exit", vector_left, true },
+	{ "call_function_entry", vector_entered, true },
+	{ "call_function_exit", vector_left, true },
+	{ "call_function_single_entry", vector_entered, true },
+	{ "call_function_single_exit", vector_left, true },
+	{ "irq_work_entry", vector_entered, true },
+	{ "irq_work_exit", vector_left, true },
+	{ "thermal_apic_entry", vector_entered, true },
+	{ "thermal_apic_exit", vector_left, true },
 	{ "nmi_handler", nmi_handled },
 #endif
 };

@@ -1,18 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perfvar.ko: timestamps, counters, noise and energy for people who measure parallel programs. */
+/* perfvar.ko: timestamps, counters, noise, energy and DVFS for people who tune parallel programs. */
 
 #include <linux/module.h>
 
+#include "cpufreq_governor.h"
 #include "device.h"
 #include "energy.h"
 #include "info.h"
 #include "netlink.h"
+#include "pmu_bus.h"
 #include "time_page.h"
 #include "watch.h"
 
 static int __init perfvar_init(void)
 {
 	int err;
+
+	err = perfvar_pmu_bus_init();
+	if (err)
+		return err;
 
 	err = perfvar_time_page_init();
 	if (err)
@@ -26,14 +32,20 @@ static int __init perfvar_init(void)
 	if (err)
 		goto err_watch;
 
+	err = perfvar_governor_init();
+	if (err)
+		goto err_netlink;
+
 	/* Last, since an open descriptor cannot be taken back. */
 	err = perfvar_device_init();
 	if (err)
-		goto err_netlink;
+		goto err_governor;
 
 	perfvar_info_log_missing();
 	return 0;
 
+err_governor:
+	perfvar_governor_exit();
 err_netlink:
 	perfvar_netlink_exit();
 	perfvar_energy_exit();
@@ -47,6 +59,7 @@ err_time_page:
 static void __exit perfvar_exit(void)
 {
 	perfvar_device_exit();
+	perfvar_governor_exit();
 	perfvar_netlink_exit();
 	perfvar_energy_exit();
 	perfvar_watch_exit();
@@ -56,5 +69,5 @@ static void __exit perfvar_exit(void)
 module_init(perfvar_init);
 module_exit(perfvar_exit);
 
-MODULE_DESCRIPTION("Timestamps, counters, noise and energy for perfvar");
+MODULE_DESCRIPTION("Timestamps, counters, noise, energy and DVFS for perfvar");
 MODULE_LICENSE("GPL");

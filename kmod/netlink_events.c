@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Multicasts the changes that can spoil a measurement: clocksource and CPU hotplug. */
+/* Multicasts the changes that can spoil a measurement: clocksource, CPU hotplug and frequency. */
 
 #include <linux/cpuhotplug.h>
 #include <linux/ktime.h>
@@ -83,6 +83,26 @@ static int cpu_going(unsigned int cpu)
 {
 	announce(PERFVAR_CMD_CPU_OFFLINE, fill_cpu, &cpu, 1);
 	return 0;
+}
+
+struct frequency_change {
+	unsigned int cpu, khz;
+	const char *policy;
+};
+
+static int fill_frequency(struct sk_buff *skb, const void *data)
+{
+	const struct frequency_change *change = data;
+
+	return fill_cpu(skb, &change->cpu) || nla_put_u32(skb, PERFVAR_A_KHZ, change->khz) ||
+	       nla_put_string(skb, PERFVAR_A_POLICY, change->policy);
+}
+
+void perfvar_netlink_announce_frequency(unsigned int cpu, unsigned int khz, const char *policy)
+{
+	struct frequency_change change = { cpu, khz, policy };
+
+	announce(PERFVAR_CMD_FREQUENCY_DECIDED, fill_frequency, &change, 1);
 }
 
 int perfvar_netlink_events_init(void)

@@ -10,4 +10,6 @@ u64 perfvar_netlink_events_sequence(void);
 int perfvar_netlink_events_init(void);
 void perfvar_netlink_events_exit(void);
 
+void perfvar_netlink_announce_frequency(unsigned int cpu, unsigned int khz, const char *policy);
+
 #endif /* PERFVAR_NETLINK_EVENTS_H */

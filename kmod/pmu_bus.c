@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include <linux/device.h>
+#include <linux/module.h>
+#include <linux/perf_event.h>
 
-#include "cpu_event.h"
 #include "pmu_bus.h"
 
 struct pmu_facts {
@@ -10,33 +11,30 @@ struct pmu_facts {
 	bool is_core;
 };
 
+/* The software PMU's, which is never removed. */
+static struct device *software;
+
 /*
- * perf does not export its bus, but any event leads to a device on it. The
- * software PMU is never removed, and is looked up only once: opening one of its
- * events deadlocks older kernels if another PMU is being unregistered.
+ * perf does not export its bus, but any event leads to a device on it. This is done once,
+ * since opening a software event takes the CPU hotplug lock, and on older kernels
+ * deadlocks if another PMU is being unregistered.
  */
-static struct device *software_pmu_device(void)
+int __init perfvar_pmu_bus_init(void)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
+		.size = sizeof(attr),
 		.config = PERF_COUNT_SW_DUMMY,
 		.disabled = 1,
 	};
-	static struct device *known;
-	struct device *dev = READ_ONCE(known);
-	struct perf_event *event;
+	struct perf_event *event = perf_event_create_kernel_counter(&attr, -1, current, NULL, NULL);
 
-	if (dev)
-		return dev;
-
-	event = perfvar_cpu_event_create(&attr, cpumask_first(cpu_online_mask));
 	if (IS_ERR(event))
-		return ERR_CAST(event);
+		return PTR_ERR(event);
 
-	dev = event->pmu->dev;
+	software = event->pmu->dev;
 	perf_event_release_kernel(event);
-	WRITE_ONCE(known, dev);
-	return dev ?: ERR_PTR(-ENODEV);
+	return software ? 0 : -ENODEV;
 }
 
 /*
@@ -54,7 +52,9 @@ static struct pmu_facts facts_of(struct device *dev)
 	if (listed == dev) {
 		const struct pmu *pmu = dev_get_drvdata(dev);
 
-		facts.type = pmu->type;
+		/* Older kernels list a PMU before it is ready for events. */
+		if (!pmu->module || pmu->module->state == MODULE_STATE_LIVE)
+			facts.type = pmu->type;
 		facts.is_core = pmu->task_ctx_nr == perf_hw_context;
 	}
 	device_unlock(dev);
@@ -64,13 +64,9 @@ static struct pmu_facts facts_of(struct device *dev)
 
 int perfvar_pmu_find(const char *name)
 {
-	struct device *software = software_pmu_device(), *dev;
+	struct device *dev = bus_find_device_by_name(software->bus, NULL, name);
 	int type;
 
-	if (IS_ERR(software))
-		return PTR_ERR(software);
-
-	dev = bus_find_device_by_name(software->bus, NULL, name);
 	if (!dev)
 		return -ENODEV;
 
@@ -88,9 +84,5 @@ static int is_core_of_type(struct device *dev, void *type)
 
 int perfvar_pmu_check_core(u32 type)
 {
-	struct device *software = software_pmu_device();
-
-	if (IS_ERR(software))
-		return PTR_ERR(software);
 	return bus_for_each_dev(software->bus, NULL, &type, is_core_of_type) > 0 ? 0 : -ENOENT;
 }

@@ -5,6 +5,8 @@
 
 #include <linux/types.h>
 
+int perfvar_pmu_bus_init(void);
+
 /* Returns the type of the PMU of that name, or -ENODEV. */
 int perfvar_pmu_find(const char *name);
 

@@ -4,7 +4,7 @@
 subdir('core')
 
 base = declare_dependency(
-  include_directories: [include_directories('.'), uapi_includes],
+  include_directories: [include_directories('.', '..'), uapi_includes],
   dependencies: jansson)
 
 util = declare_dependency(dependencies: base,
@@ -12,16 +12,18 @@ util = declare_dependency(dependencies: base,
     'util/array.c', 'util/error.c', 'util/file.c', 'util/text.c',
     dependencies: base))
 
-format = declare_dependency(dependencies: util,
+format = declare_dependency(dependencies: [util, governors],
   link_with: static_library('format',
     'format/domain.c', 'format/json.c', 'format/noise.c', 'format/notes.c',
-    'format/region_blocks.c',
-    dependencies: util))
+    'format/policy.c', 'format/region_blocks.c',
+    dependencies: [util, governors]))
 
-control = declare_dependency(dependencies: [util, libnl],
+control = declare_dependency(dependencies: [format, libnl],
   link_with: static_library('control',
-    'control/device.c', libnl.found() ? 'control/netlink.c' : [],
-    dependencies: [util, libnl]))
+    'control/cpufreq.c', 'control/device.c', 'control/guardian.c',
+    'control/kernel_governor.c', 'control/limit.c',
+    libnl.found() ? 'control/netlink.c' : [],
+    dependencies: [format, libnl]))
 
 sampler_needs = [core, control, format]
 sampler = declare_dependency(dependencies: sampler_needs,
@@ -30,6 +32,8 @@ sampler = declare_dependency(dependencies: sampler_needs,
     'sampler/counters.c', 'sampler/doorbell.c', 'sampler/energy.c',
     'sampler/energy_module.c', 'sampler/energy_perf.c',
     'sampler/energy_powercap.c', 'sampler/events.c', 'sampler/folder.c',
+    'sampler/dvfs.c', 'sampler/dvfs_module.c', 'sampler/dvfs_sysfs.c',
+    'sampler/group_counters.c',
     'sampler/interrupts.c', 'sampler/launcher.c', 'sampler/loop.c',
     'sampler/machine.c', 'sampler/manifest.c', 'sampler/module_counters.c',
     'sampler/output.c', 'sampler/perf.c', 'sampler/record.c',
@@ -45,6 +49,7 @@ if libcsv.found()
       'analysis/run_counters.c', 'analysis/run_details.c', 'analysis/run_energy.c',
       'analysis/run_files.c', 'analysis/run_interrupts.c',
       'analysis/run_manifest.c', 'analysis/run_regions.c',
-      'analysis/statistics.c', 'analysis/table.c',
+      'analysis/statistics.c', 'analysis/table.c', 'analysis/interval.c',
+      'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
       dependencies: analysis_needs))
 endif

@@ -35,6 +35,7 @@ holds() {
 
 # After "disturbed nested" and "disturbed family". First touches of code and stack add a few.
 faults_are_in_their_calls() {
+	# shellcheck disable=SC2016 # jq's variables
 	holds '[{inner: 100, first: 400, second: 300, outer: 700, thread: 800, child: 100} | to_entries[]] as $planted
 		| [$planted[] as $entry | region($entry.key).noise.page_fault.count - $entry.value] | length == 6 and all(. >= 0 and . < 25)'
 	holds 'region("parent").noise.page_fault.count | . >= 1100 and . < 1300'

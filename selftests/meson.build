@@ -6,11 +6,15 @@ endif
 
 here = declare_dependency(include_directories: include_directories('.'), dependencies: base)
 
+closed_loop = declare_dependency(dependencies: [format, math],
+  link_with: static_library('closed_loop', 'bench/closed_loop.c', 'fakehw/processor.c',
+    dependencies: [here, governors], build_by_default: false))
+
 # The harness's macros trip these warnings.
 harness = declare_dependency(
   compile_args: ['-isystem', get_option('kselftest'), '-Wno-sign-compare',
-                 '-Wno-missing-prototypes'],
-  dependencies: [here, sampler, analysis])
+                 '-Wno-missing-prototypes', '-Wno-missing-field-initializers'],
+  dependencies: [here, sampler, analysis, closed_loop])
 
 test_programs = []
 
@@ -18,7 +22,8 @@ foreach source : [
   'kmod/device_test.c', 'kmod/energy_test.c', 'kmod/netlink_test.c',
   'kmod/rights_test.c', 'kmod/time_page_test.c', 'kmod/lifetime_test.c',
   'kmod/malformed_test.c', 'kmod/notify_test.c', 'kmod/thread_page_test.c',
-  'kmod/counters_test.c', 'debug/allocation_test.c',
+  'kmod/counters_test.c', 'kmod/frequency_test.c', 'debug/allocation_test.c',
+  'lib/budget_test.c', 'lib/policies_test.c',
   'lib/backends_test.c', 'lib/interrupts_test.c',
   'lib/calibration_test.c', 'lib/clock_test.c', 'lib/names_test.c',
   'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
@@ -34,6 +39,7 @@ programs = {
   'instrumented_static': ['programs/instrumented.c', core, ['-static']],
   'disturbed': ['programs/disturbed.c', [core, format], []],
   'dump_rows': ['programs/dump_rows.c', analysis, []],
+  'policies': ['bench/policies.c', closed_loop, []],
   'cost': ['bench/cost.c', threads, []],
   # Users' calls go through the shared library; the static one adds its internals.
   'instructions': ['bench/instructions.c', [core_shared, core], []],

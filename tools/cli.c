@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli.h"
 #include "util/text.h"
@@ -12,9 +13,33 @@
 
 static char program[32] = "perfvar";
 
-void cli_set_command(const char *name)
+static int print_menu(const struct cli_menu *menu, FILE *out)
 {
-	snprintf(program, sizeof(program), "perfvar %s", name);
+	fprintf(out, "usage: %s COMMAND [ARGUMENT]...\n\n", program);
+	for (size_t i = 0; i < menu->count; i++)
+		fprintf(out, "  %-10s%s\n", menu->commands[i].name, menu->commands[i].summary);
+	fprintf(out, "\n%s", menu->advice);
+	return out == stdout ? EXIT_SUCCESS : EXIT_USAGE;
+}
+
+int cli_dispatch(const struct cli_menu *menu, int argc, char **argv)
+{
+	struct text_match match = { .wanted = argv[0] };
+	size_t length = strlen(program);
+
+	if (!argc)
+		return print_menu(menu, stderr);
+	if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help"))
+		return print_menu(menu, stdout);
+
+	for (size_t i = 0; i < menu->count; i++) {
+		if (!strcmp(argv[0], menu->commands[i].name)) {
+			snprintf(program + length, sizeof(program) - length, " %s", argv[0]);
+			return menu->commands[i].main(argc, argv);
+		}
+		text_match_offer(&match, menu->commands[i].name);
+	}
+	cli_wrong_usage("unknown command '%s'; did you mean '%s'?", argv[0], match.nearest);
 }
 
 /* Messages quote names and files, which must not reach a terminal raw. */
@@ -33,6 +58,11 @@ void cli_message(const char *format, ...)
 	va_start(arguments, format);
 	print_message(format, arguments);
 	va_end(arguments);
+}
+
+void cli_warn(const char *message)
+{
+	cli_message("%s", message);
 }
 
 void cli_wrong_usage(const char *format, ...)

@@ -16,11 +16,26 @@ int run_main(int argc, char **argv);
 int report_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
 int watch_main(int argc, char **argv);
+int governor_main(int argc, char **argv);
 
-/* Names the command in every later message. */
-void cli_set_command(const char *name);
+struct cli_command {
+	const char *name;
+	int (*main)(int argc, char **argv);
+	const char *summary;
+};
+
+struct cli_menu {
+	const struct cli_command *commands;
+	size_t count;
+	/* Ends the help. */
+	const char *advice;
+};
+
+/* Runs the command in argv[0], and names it in every later message. */
+int cli_dispatch(const struct cli_menu *menu, int argc, char **argv);
 
 void cli_message(const char *format, ...) __printf(1, 2);
+void cli_warn(const char *message);
 _Noreturn void cli_wrong_usage(const char *format, ...) __printf(1, 2);
 
 /* getopt_long(), except that a wrong option ends the program. @letters starts with "+:" or ":". */

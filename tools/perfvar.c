@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "util/text.h"
+#include "governor.h"
 
 #ifndef HAVE_LIBCSV
 int report_main(int argc, char **argv)
@@ -17,6 +17,16 @@ int report_main(int argc, char **argv)
 	cli_message(
 		"this build can only record, since libcsv was not found; copy the run folder to a full build, or install libcsv and build again");
 	return EXIT_FAILURE;
+}
+
+int governor_replay_main(int argc, char **argv)
+{
+	return report_main(argc, argv);
+}
+
+int governor_sweep_main(int argc, char **argv)
+{
+	return report_main(argc, argv);
 }
 #endif
 
@@ -29,27 +39,13 @@ int watch_main(int argc, char **argv)
 }
 #endif
 
-static const struct command {
-	const char *name;
-	int (*main)(int argc, char **argv);
-	const char *summary;
-} commands[] = {
+static const struct cli_command commands[] = {
 	{ "doctor", doctor_main, "show what this machine can measure, and how to fix the rest" },
 	{ "run", run_main, "record a command's regions, counters and energy" },
 	{ "report", report_main, "summarise a recorded run" },
-	{ "watch", watch_main, "show power, clocksource changes and CPU hotplug as they happen" },
+	{ "governor", governor_main, "control CPU frequency, and replay or compare policies" },
+	{ "watch", watch_main, "show power, and changes of frequency, clocksource and CPUs" },
 };
-
-static int print_help(FILE *out)
-{
-	fputs("usage: perfvar COMMAND [ARGUMENT]...\n\n", out);
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(out, "  %-8s%s\n", commands[i].name, commands[i].summary);
-	fputs("\nEach command has --help. perfvar --version gives the version.\n\n"
-	      "Example: perfvar run -o first -- xz -k -T4 data && perfvar report first\n",
-	      out);
-	return out == stdout ? EXIT_SUCCESS : EXIT_USAGE;
-}
 
 /*
  * If a standard stream is closed, one of our files would get its number, and
@@ -64,25 +60,17 @@ static void fill_closed_streams(void)
 
 static int dispatch(int argc, char **argv)
 {
-	struct text_match match = { .wanted = argv[0] };
+	static const struct cli_menu menu = {
+		commands, ARRAY_SIZE(commands),
+		"Each command has --help. perfvar --version gives the version.\n\n"
+		"Example: perfvar run -o first -- xz -k -T4 data && perfvar report first\n"
+	};
 
-	if (!argc)
-		return print_help(stderr);
-	if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help"))
-		return print_help(stdout);
-	if (!strcmp(argv[0], "--version")) {
+	if (argc && !strcmp(argv[0], "--version")) {
 		puts("perfvar " PERFVAR_VERSION);
 		return EXIT_SUCCESS;
 	}
-
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (!strcmp(argv[0], commands[i].name)) {
-			cli_set_command(commands[i].name);
-			return commands[i].main(argc, argv);
-		}
-		text_match_offer(&match, commands[i].name);
-	}
-	cli_wrong_usage("unknown command '%s'; did you mean '%s'?", argv[0], match.nearest);
+	return cli_dispatch(&menu, argc, argv);
 }
 
 int main(int argc, char **argv)

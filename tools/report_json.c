@@ -156,6 +156,7 @@ json_t *report_to_json(const struct run *run)
 	json_put(report, "threads", describe_threads(run));
 	json_put(report, "totals", describe_totals(run));
 	describe_energy(report, run);
+	json_put(report, "governor", report_dvfs_to_json(&run->dvfs));
 
 	array_for_each(region, &run->regions)
 		json_array_append_new(regions, describe_region(run, region));

@@ -11,9 +11,9 @@
 #include <perfvar/energy.h>
 
 #include "cli.h"
+#include "governor.h"
 #include "sampler/record.h"
 
-#define DEFAULT_INTERVAL_MS 100
 #define MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
 #define MAX_EVERY 1000000000
 #define DEFAULT_ENERGY_MS 2
@@ -31,6 +31,8 @@ enum {
 	OPTION_COUNTER_BACKEND,
 	OPTION_REGION_ENERGY,
 	OPTION_NO_NOISE,
+	OPTION_GOVERNOR,
+	OPTION_SET,
 };
 
 /* They are parsed last, since the backend decides which names are known. */
@@ -59,9 +61,14 @@ static void print_help(void)
 	       "                     papi_read or none\n"
 	       "      --region-energy[=MS]\n"
 	       "                     add energy to each call, refreshed that often (default: %d)\n"
-	       "      --no-noise     do not record what disturbed each call\n\n"
+	       "      --no-noise     do not record what disturbed each call\n"
+	       "      --governor POLICY\n"
+	       "                     scale the frequency of the command's CPUs\n"
+	       "      --set KEY=VALUE\n"
+	       "                     a tunable of that policy; may be repeated\n\n"
 	       "Events may end in :u (user mode) or :k (kernel mode). rNNN is a raw code.",
-	       DEFAULT_INTERVAL_MS, EVENTS_DEFAULT, COLLECTOR_DEFAULT_ROWS, DEFAULT_ENERGY_MS);
+	       SAMPLER_DEFAULT_INTERVAL_MS, EVENTS_DEFAULT, COLLECTOR_DEFAULT_ROWS,
+	       DEFAULT_ENERGY_MS);
 
 	for (size_t i = 0; perfvar_event_known_name(i); i++) {
 		if (column + strlen(perfvar_event_known_name(i)) >= HELP_WIDTH) {
@@ -70,7 +77,9 @@ static void print_help(void)
 		}
 		column += printf(" %s", perfvar_event_known_name(i));
 	}
-	puts("\n\nExample: perfvar run -o first -i 10 -e cycles,instructions -- ./solver");
+	puts("\n");
+	governor_print_tunables();
+	puts("\nExample: perfvar run -o first -i 10 -e cycles,instructions -- ./solver");
 }
 
 static void add_events(struct event_list *events, const char *list)
@@ -116,8 +125,21 @@ static uint64_t round_up_to_power_of_two(uint64_t value)
 	return 2ULL << (63 - __builtin_clzll(value - 1));
 }
 
-/* Returns false after printing the help. */
-static bool parse_options(int argc, char **argv, struct record_request *request)
+static void configure_governor(struct governor_config *config, bool is_chosen,
+			       struct assignments *assignments)
+{
+	struct error error;
+
+	if (assignments->words.count && !is_chosen)
+		cli_wrong_usage("--set needs --governor");
+	governor_assign(config, assignments);
+	free(assignments->words.items);
+	if (policy_check(config, &error))
+		cli_wrong_usage("%s", error.text);
+}
+
+static void parse_options(int argc, char **argv, struct record_request *request,
+			  struct governor_config *governor)
 {
 	static const struct option options[] = {
 		{ "output", required_argument, NULL, 'o' },
@@ -129,11 +151,14 @@ static bool parse_options(int argc, char **argv, struct record_request *request)
 		{ "counter-backend", required_argument, NULL, OPTION_COUNTER_BACKEND },
 		{ "region-energy", optional_argument, NULL, OPTION_REGION_ENERGY },
 		{ "no-noise", no_argument, NULL, OPTION_NO_NOISE },
+		{ "governor", required_argument, NULL, OPTION_GOVERNOR },
+		{ "set", required_argument, NULL, OPTION_SET },
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
 	struct sampler_settings *settings = &request->settings;
 	struct region_event_lists lists = { 0 };
+	struct assignments assignments = { 0 };
 
 	for (;;) {
 		switch (cli_next_option(argc, argv, "+:o:i:e:h", options)) {
@@ -169,20 +194,22 @@ static bool parse_options(int argc, char **argv, struct record_request *request)
 		case OPTION_NO_NOISE:
 			settings->rows.no_noise = true;
 			break;
+		case OPTION_GOVERNOR:
+			governor_choose(governor, optarg);
+			settings->governor = governor;
+			break;
+		case OPTION_SET:
+			assignments_add(&assignments, optarg);
+			break;
 		case 'h':
-			free(lists.texts.items);
 			print_help();
-			return false;
+			exit(EXIT_SUCCESS);
 		default:
 			add_region_events(&settings->rows, &lists);
-			return true;
+			configure_governor(governor, settings->governor, &assignments);
+			return;
 		}
 	}
-}
-
-static void warn(const char *message)
-{
-	cli_message("%s", message);
 }
 
 /* A shell tells death by a signal from an exit, and stops its loops only for that. */
@@ -201,19 +228,15 @@ static int die_as_command_did(int number)
 
 int run_main(int argc, char **argv)
 {
-	struct record_request request = {
-		.settings.interval_ns = DEFAULT_INTERVAL_MS * NS_PER_MS,
-		.settings.ring_rows = COLLECTOR_DEFAULT_ROWS,
-		.settings.every = 1,
-		.settings.rows.backend = "asm",
-		.warn = warn,
-	};
+	struct record_request request = { .warn = cli_warn };
+	struct governor_config governor;
 	struct record_result result;
 	struct error error;
 	int err;
 
-	if (!parse_options(argc, argv, &request))
-		return EXIT_SUCCESS;
+	sampler_default_settings(&request.settings);
+	governor_default_config(&governor);
+	parse_options(argc, argv, &request, &governor);
 	if (optind == argc)
 		cli_wrong_usage("no command to run; give one after --");
 	if (!request.settings.events.count)

@@ -31,7 +31,7 @@ struct watcher {
 static const char help[] =
 	"usage: perfvar watch [OPTION]...\n\n"
 	"Shows what perfvar.ko announces, a line each: changes of clocksource, CPUs that\n"
-	"come and go, and, with the energy right, power.\n\n"
+	"come and go, a policy's changes of frequency, and, with the energy right, power.\n\n"
 	"  -i, --interval MS  time between power samples (default: 1000)\n"
 	"  -n, --count N      stop after N events\n"
 	"      --json         print an object on each line\n\n"
@@ -82,6 +82,9 @@ static json_t *describe(const struct watcher *watcher, const struct module_event
 	case PERFVAR_CMD_CPU_OFFLINE:
 		return json_pack("{s:s, s:i, s:b}", "event", "cpu", "cpu", event->cpu, "online",
 				 event->command == PERFVAR_CMD_CPU_ONLINE);
+	case PERFVAR_CMD_FREQUENCY_DECIDED:
+		return json_pack("{s:s, s:i, s:i, s:o}", "event", "frequency", "cpu", event->cpu,
+				 "freq_khz", event->khz, "policy", json_text(event->policy));
 	default:
 		return NULL;
 	}
@@ -110,6 +113,9 @@ static void print_text(const struct watcher *watcher, const struct module_event 
 	} else if (event->command == PERFVAR_CMD_CLOCKSOURCE_CHANGED) {
 		printf("clocksource %s; the timestamp page is %s", json_get_text(line, "name", "?"),
 		       event->page_is_valid ? "valid" : "invalid");
+	} else if (event->command == PERFVAR_CMD_FREQUENCY_DECIDED) {
+		printf("CPU %" PRIu32 " to %" PRIu32 " kHz, by %s", event->cpu, event->khz,
+		       json_get_text(line, "policy", "?"));
 	} else {
 		printf("CPU %" PRIu32 " %s", event->cpu,
 		       event->command == PERFVAR_CMD_CPU_ONLINE ? "online" : "offline");

@@ -38,10 +38,8 @@ static void sum_up_ends(struct run *run)
 	run_note_damage(run, "the end of the run", why.text);
 }
 
-int run_load(struct run *run, const char *path, struct error *error)
+int run_open(struct run *run, const char *path, struct error *error)
 {
-	int err;
-
 	*run = (struct run){
 		.path = path,
 		.missing = json_array(),
@@ -53,11 +51,18 @@ int run_load(struct run *run, const char *path, struct error *error)
 		return error_set(error, -errno, "cannot open the run folder %s: %s", path,
 				 strerror(errno));
 
-	err = run_read_manifests(run, error);
+	return run_read_manifests(run, error);
+}
+
+int run_load(struct run *run, const char *path, struct error *error)
+{
+	int err = run_open(run, path, error);
+
 	if (err)
 		return err;
 
-	if (run_read_counters(run) || run_read_regions(run) || run_read_energy(run))
+	if (run_read_counters(run) || run_read_regions(run) || run_read_energy(run) ||
+	    run_read_decisions(run))
 		return error_set(error, -ENOMEM,
 				 "out of memory while reading %s; it takes 8 bytes a region row",
 				 path);
@@ -73,6 +78,7 @@ void run_free(struct run *run)
 		free(region->name);
 		free(region->lengths_ns.items);
 	}
+	free(run->dvfs.frequencies.items);
 	free(run->writers.items);
 	free(run->threads.items);
 	free(run->domains.items);

@@ -92,6 +92,26 @@ struct run_region {
 	struct run_region_energy energy;
 };
 
+struct run_frequency {
+	uint32_t khz;
+	/* The mean over the cpufreq policies. */
+	double ns;
+	/* Summed over the CPUs. */
+	double busy_ns;
+};
+
+struct run_dvfs {
+	/* The manifest's "governor"; null if no policy ran. */
+	const json_t *description;
+	/* The fastest first. */
+	DECLARE_ARRAY(struct run_frequency, frequencies);
+	double busy_ns;
+	/* Their ratio is the frequency achieved. */
+	double cycles, awake_ns;
+	/* The highest of the policy's last estimates. */
+	int64_t slowdown_ppm;
+};
+
 struct run {
 	const char *path;
 	int fd;
@@ -120,6 +140,7 @@ struct run {
 	size_t nr_region_events;
 	/* The shortest call that has energy; zero if none was to have any. */
 	uint64_t min_energy_ns;
+	struct run_dvfs dvfs;
 
 	json_t *missing;
 	json_t *passed_over;
@@ -132,6 +153,9 @@ struct run {
  * is used, and noted. Call run_free() in either case.
  */
 int run_load(struct run *run, const char *path, struct error *error);
+
+/* The same, but it reads only the manifests. */
+int run_open(struct run *run, const char *path, struct error *error);
 void run_free(struct run *run);
 
 static inline uint64_t run_region_calls(const struct run_region *region)

@@ -57,4 +57,7 @@ int run_read_interrupts(struct run *run, struct run_writer *writer, struct inter
 /* After the others, since it needs to know how long each writer lasted. */
 int run_read_energy(struct run *run);
 
+/* After the counters. */
+int run_read_decisions(struct run *run);
+
 #endif /* PERFVAR_ANALYSIS_RUN_FILES_H */

@@ -109,7 +109,7 @@ int table_open(struct table *table, FILE *file, const char *key_column, struct e
 	if (is_utf16)
 		return error_set(error, -EINVAL, "it is in UTF-16; save it as UTF-8");
 	return error_set(error, -EINVAL,
-			 "it has no header with a %s column, between commas, semicolons or tabs",
+			 "it has no header with the column %s, between commas, semicolons or tabs",
 			 key_column);
 }
 
@@ -148,7 +148,7 @@ int table_next(struct table *table, struct error *error)
 			return error_no_memory(error);
 	} while (!filled_width(&table->row));
 
-	if (!table->line_is_whole)
+	if (!table->line_is_whole && !table->is_users)
 		return error_set(
 			error, -EINVAL,
 			"line %lu has no line end, so it is taken as cut off; if it is whole, add one",
@@ -191,12 +191,41 @@ static bool parse_whole(const char *text, uint64_t *value)
 	return true;
 }
 
+/* "1.5e9" or "1,5E+09". Without an exponent a point may stand for thousands. */
+static bool parse_rounded(const char *text, uint64_t *value)
+{
+	size_t mantissa = strspn(text, "0123456789.,");
+	char copy[64], *end;
+	double number;
+
+	if (!mantissa || (text[mantissa] != 'e' && text[mantissa] != 'E') ||
+	    strlen(text) >= sizeof(copy))
+		return false;
+
+	snprintf(copy, sizeof(copy), "%s", text);
+	if (strchr(copy, ','))
+		*strchr(copy, ',') = '.';
+	number = strtod(copy, &end);
+	if (*end || number >= (double)INT64_MAX)
+		return false;
+	*value = (uint64_t)(number + 0.5);
+	return true;
+}
+
 int table_number(const struct table *table, int column, uint64_t *value, struct error *error)
 {
 	const char *text = table_text(table, column);
 
 	if (parse_whole(text, value) && *value <= INT64_MAX)
 		return 0;
+	if (table->is_users && parse_rounded(text, value))
+		return 0;
+	if (table->is_users)
+		return error_set(
+			error, -EINVAL,
+			"line %lu, column %s: '%.40s' is not a whole number; write it with digits alone%s",
+			table->line_number, cell(&table->header, column) ?: "?", text,
+			*text ? "" : ", since a missing count is not zero");
 	return error_set(error, -EINVAL,
 			 "line %lu, column %s: '%.40s' is not a whole number with all its digits",
 			 table->line_number, cell(&table->header, column) ?: "?", text);

@@ -31,6 +31,8 @@ struct table {
 	struct table_cells row;
 	size_t line_length;
 	bool line_is_whole;
+	/* Set after opening a file that a user made: it may lack a last line end, and round. */
+	bool is_users;
 	char line[TABLE_MAX_LINE + 1];
 };
 

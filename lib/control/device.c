@@ -19,6 +19,20 @@ int module_get_info(int fd, struct perfvar_info *info)
 	return ioctl(fd, PERFVAR_IOC_GET_INFO, info) ? -errno : 0;
 }
 
+int module_offers(struct perfvar_info *info, uint64_t feature, uint32_t right)
+{
+	int fd = module_open();
+	int err = fd < 0 ? fd : module_get_info(fd, info);
+
+	if (fd >= 0)
+		close(fd);
+	if (!err && !(info->features & feature))
+		return -ENOTTY;
+	if (!err && !(info->rights & right))
+		return -EACCES;
+	return err;
+}
+
 int module_get_energy(int fd, struct module_energy *energy)
 {
 	for (;;) {

@@ -20,6 +20,10 @@ struct module_energy {
 
 int module_open(void);
 int module_get_info(int fd, struct perfvar_info *info);
+
+/* Fails with -ENOTTY for a module that lacks @feature, and -EACCES without @right. */
+int module_offers(struct perfvar_info *info, uint64_t feature, uint32_t right);
+
 int module_get_energy(int fd, struct module_energy *energy);
 
 /* Why the module could not be used, for the error of one of the above. */

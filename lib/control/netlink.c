@@ -37,6 +37,8 @@ static struct nla_policy reply_policy[PERFVAR_A_MAX + 1] = {
 	[PERFVAR_A_SEQUENCE] = { .type = NLA_U64 },
 	[PERFVAR_A_ERROR] = { .type = NLA_U32 },
 	[PERFVAR_A_CPU] = { .type = NLA_U32 },
+	[PERFVAR_A_KHZ] = { .type = NLA_U32 },
+	[PERFVAR_A_POLICY] = { .type = NLA_STRING },
 };
 
 static struct nla_policy domain_policy[PERFVAR_A_DOMAIN_MAX + 1] = {
@@ -324,6 +326,10 @@ static int parse_event(struct module_socket *socket, const struct reply *reply,
 	socket->last_change = sequence;
 	event->cpu = number(reply->attributes[PERFVAR_A_CPU]);
 	event->page_is_valid = number(reply->attributes[PERFVAR_A_TIME_FLAGS]) & PERFVAR_TIME_VALID;
+	event->khz = number(reply->attributes[PERFVAR_A_KHZ]);
+	if (reply->attributes[PERFVAR_A_POLICY])
+		nla_strlcpy(event->policy, reply->attributes[PERFVAR_A_POLICY],
+			    sizeof(event->policy));
 	copy_clocksource(event->clocksource, reply);
 	return 0;
 }

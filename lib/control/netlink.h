@@ -23,6 +23,8 @@ struct module_event {
 	char clocksource[PERFVAR_CLOCKSOURCE_SIZE];
 	bool page_is_valid;
 	uint32_t cpu;
+	uint32_t khz;
+	char policy[32];
 };
 
 int module_socket_open(struct module_socket **socket);

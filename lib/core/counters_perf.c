@@ -132,7 +132,7 @@ static int open_with_pages(struct perfvar_counters *counters,
 	bool readable = !err && perfvar_parts_are_readable(parts, counters->nr_parts);
 
 	if (!err)
-		err = open_parts(counters, parts, readable ? USER_ACCESS_CONFIG1 : 0);
+		err = open_parts(counters, parts, (uint64_t)readable * USER_ACCESS_CONFIG1);
 	if (!err && readable && map_pages(counters))
 		counters->read_directly = read_pages;
 	return err;

@@ -10,6 +10,7 @@
 #define RUN_COUNTERS "counters.csv"
 #define RUN_ENERGY "energy.csv"
 #define RUN_REGIONS "regions.bin"
+#define RUN_DECISIONS "decisions.csv"
 #define RUN_INTERRUPTS "interrupts.csv"
 
 /* Each rank's files are those above, behind "rank-N.". */

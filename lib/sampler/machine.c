@@ -13,6 +13,7 @@
 
 #define CPUID_EXTENDED_FEATURES 0x80000001
 #define CPUID_RDTSCP (1U << 27)
+#define FIRST_ZEN_FAMILY 0x17
 
 void machine_cpu_model(char *model, size_t size)
 {
@@ -25,6 +26,19 @@ void machine_cpu_model(char *model, size_t size)
 	name = name ? strstr(name, ": ") : NULL;
 	name = name ? name + 2 : "unknown";
 	snprintf(model, size, "%.*s", (int)strcspn(name, "\n"), name);
+}
+
+bool machine_is_zen(void)
+{
+#ifdef __x86_64__
+	unsigned int eax, ebx, ecx, edx;
+
+	/* The family is a base plus an extension. */
+	return __builtin_cpu_is("amd") && __get_cpuid(1, &eax, &ebx, &ecx, &edx) &&
+	       (eax >> 8 & 0xf) + (eax >> 20 & 0xff) >= FIRST_ZEN_FAMILY;
+#else
+	return false;
+#endif
 }
 
 bool machine_has_ordered_cycles(void)

@@ -9,6 +9,7 @@
 #define MACHINE_CPU_DIR "/sys/devices/system/cpu"
 
 void machine_cpu_model(char *model, size_t size);
+bool machine_is_zen(void);
 
 /* Whether perfvar_cycles_and_cpu() works. */
 bool machine_has_ordered_cycles(void);

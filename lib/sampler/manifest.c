@@ -82,6 +82,7 @@ static void describe_machine(json_t *manifest)
 	json_put(cpu, "model", json_text(model));
 	json_put(cpu, "architecture", json_text(system.machine));
 	json_put(cpu, "online", json_integer(sysconf(_SC_NPROCESSORS_ONLN)));
+	json_put(cpu, "states_khz", dvfs_describe_cpu());
 
 	clock = section(manifest, "clock");
 	json_put(clock, "name", json_text("CLOCK_MONOTONIC_RAW"));
@@ -107,6 +108,7 @@ static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 	json_put(manifest, "events", describe_events(&sampler->counters.events));
 	json_put(manifest, "domains", describe_domains(&sampler->energy));
 	json_put(manifest, "rows", row_sources_describe(&sampler->rows));
+	json_put(manifest, "governor", json_incref(sampler->dvfs.description) ?: json_null());
 	json_put(manifest, "passed_over", json_incref(sampler->passed_over));
 	json_put(manifest, "missing", json_incref(sampler->missing));
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "control/limit.h"
 #include "format/notes.h"
 #include "sampler/command.h"
 #include "sampler/manifest.h"
@@ -169,7 +170,10 @@ static int run_prepared(struct recording *recording, struct record_result *resul
 
 	result->is_first_rank = !job || !job->rank;
 	raise_descriptor_limit();
-	sampler_attach(&recording->sampler, &recording->command.tree, &recording->loop);
+	err = sampler_attach(&recording->sampler, &recording->command.tree, job, &recording->loop,
+			     error);
+	if (err)
+		return err;
 
 	recording->manifest = manifest_create(&recording->sampler, recording->request->argv, job);
 	if (!recording->manifest)
@@ -196,6 +200,9 @@ int record(const struct record_request *request, struct record_result *result, s
 	int err;
 
 	result->stage = RECORD_NOT_SET_UP;
+	/* Or this run would be measured on a slowed machine. */
+	limits_restore_all(request->warn);
+
 	err = loop_open(&recording.loop);
 	if (err)
 		return error_set(error, err, "cannot wait for events: %s", strerror(-err));

@@ -18,10 +18,9 @@
 #define SLOTS_PER_BLOCK (BLOCK_MAX_PAYLOAD / ROW_MAX_PACKED_SIZE - ROW_MAX_DETAILS)
 #define MARK_FLAGS (PERFVAR_ROW_THREAD | PERFVAR_ROW_GAP)
 
-_Static_assert((int)DETAIL_NOISE == PERFVAR_DETAIL_NOISE &&
-		       (int)DETAIL_COUNTER == PERFVAR_DETAIL_COUNTER &&
-		       (int)DETAIL_UNCOUNTED == PERFVAR_DETAIL_UNCOUNTED &&
-		       (int)DETAIL_ENERGY == PERFVAR_DETAIL_ENERGY,
+#define SAME_KEY(kind) ((int)DETAIL_##kind == (int)PERFVAR_DETAIL_##kind)
+
+_Static_assert(SAME_KEY(NOISE) && SAME_KEY(COUNTER) && SAME_KEY(UNCOUNTED) && SAME_KEY(ENERGY),
 	       "keys pass from the ring to the file unchanged");
 
 static void note_overwritten(const struct ring_reader *reader)

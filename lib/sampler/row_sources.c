@@ -16,27 +16,13 @@
 #define SWITCHES (NOISE_BIT(PREEMPTED) | NOISE_BIT(BLOCKED))
 #define NEVER_TIMED (NOISE_BIT(MIGRATION) | NOISE_BIT(FREQUENCY))
 
-static int ask_module(struct perfvar_info *info, uint64_t feature, uint32_t right)
-{
-	int fd = module_open();
-	int err = fd < 0 ? fd : module_get_info(fd, info);
-
-	if (fd >= 0)
-		close(fd);
-	if (!err && !(info->features & feature))
-		return -ENOTTY;
-	if (!err && !(info->rights & right))
-		return -EACCES;
-	return err;
-}
-
 static void choose_noise(struct row_sources *sources)
 {
 	struct perfvar_switch_records records = { 0 };
 	struct perfvar_info info = { 0 };
 
-	sources->module_error = ask_module(&info, PERFVAR_FEATURE_THREAD_PAGE,
-					   PERFVAR_RIGHT_MEASURE);
+	sources->module_error = module_offers(&info, PERFVAR_FEATURE_THREAD_PAGE,
+					      PERFVAR_RIGHT_MEASURE);
 	if (!sources->module_error) {
 		sources->noise = PERFVAR_NOISE_FROM_MODULE;
 		sources->counted = info.noise_kinds & NOISE_ALL;
@@ -148,7 +134,7 @@ static void choose_events(struct row_sources *sources, json_t *missing)
 static void choose_energy(struct row_sources *sources, json_t *missing)
 {
 	struct perfvar_info info = { 0 };
-	int err = ask_module(&info, PERFVAR_FEATURE_ENERGY_PAGE, PERFVAR_RIGHT_ENERGY);
+	int err = module_offers(&info, PERFVAR_FEATURE_ENERGY_PAGE, PERFVAR_RIGHT_ENERGY);
 
 	if (!err && !(info.hardware & PERFVAR_HARDWARE_RAPL))
 		err = -ENODEV;

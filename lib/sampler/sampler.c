@@ -11,11 +11,20 @@
 #include "util/file.h"
 
 const char *const sampler_file_names[NR_SAMPLER_FILES] = {
-	[SAMPLER_COUNTERS] = RUN_COUNTERS,
-	[SAMPLER_ENERGY] = RUN_ENERGY,
-	[SAMPLER_REGIONS] = RUN_REGIONS,
-	[SAMPLER_INTERRUPTS] = RUN_INTERRUPTS,
+	[SAMPLER_COUNTERS] = RUN_COUNTERS,   [SAMPLER_ENERGY] = RUN_ENERGY,
+	[SAMPLER_REGIONS] = RUN_REGIONS,     [SAMPLER_INTERRUPTS] = RUN_INTERRUPTS,
+	[SAMPLER_DECISIONS] = RUN_DECISIONS,
 };
+
+void sampler_default_settings(struct sampler_settings *settings)
+{
+	*settings = (struct sampler_settings){
+		.interval_ns = SAMPLER_DEFAULT_INTERVAL_MS * NS_PER_MS,
+		.ring_rows = COLLECTOR_DEFAULT_ROWS,
+		.every = 1,
+		.rows.backend = "asm",
+	};
+}
 
 static void choose_clock(struct sampler *sampler)
 {
@@ -65,15 +74,21 @@ int sampler_prepare_child(void *data)
 	return collector_export(&sampler->collector, &sampler->rows);
 }
 
-void sampler_attach(struct sampler *sampler, struct task_tree *tree, struct loop *loop)
+int sampler_attach(struct sampler *sampler, struct task_tree *tree, const struct launched_job *job,
+		   struct loop *loop, struct error *error)
 {
 	counters_open(&sampler->counters, tree, loop);
 	energy_init(&sampler->energy, sampler->missing);
 	energy_open(&sampler->energy, sampler->passed_over);
+	if (!sampler->settings->governor)
+		return 0;
+	return dvfs_open(&sampler->dvfs, sampler->settings->governor, tree, job, sampler->missing,
+			 sampler->passed_over, error);
 }
 
 static void close_files(struct sampler *sampler)
 {
+	dvfs_stop(&sampler->dvfs);
 	if (sampler->collecting)
 		collector_close(&sampler->collector);
 	sampler->collecting = false;
@@ -85,6 +100,7 @@ static void close_files(struct sampler *sampler)
 void sampler_close(struct sampler *sampler)
 {
 	close_files(sampler);
+	dvfs_free(&sampler->dvfs);
 	interrupts_free(&sampler->interrupts);
 	energy_close(&sampler->energy);
 	counters_close(&sampler->counters);
@@ -106,6 +122,8 @@ int sampler_create_files(struct sampler *sampler, struct folder *folder, struct 
 	err = create_file(sampler, SAMPLER_COUNTERS, error);
 	if (!err && sampler->energy.source)
 		err = create_file(sampler, SAMPLER_ENERGY, error);
+	if (!err && sampler->dvfs.route)
+		err = create_file(sampler, SAMPLER_DECISIONS, error);
 	return err ?: create_file(sampler, SAMPLER_REGIONS, error);
 }
 
@@ -133,6 +151,8 @@ void sampler_start(struct sampler *sampler, uint64_t now_ns)
 	counters_start(&sampler->counters, &sampler->files[SAMPLER_COUNTERS]);
 	if (sampler->energy.source)
 		energy_start(&sampler->energy, &sampler->files[SAMPLER_ENERGY], now_ns);
+	if (sampler->dvfs.route)
+		dvfs_start(&sampler->dvfs, &sampler->files[SAMPLER_DECISIONS]);
 	sampler->next_sample_ns = now_ns + sampler->settings->interval_ns;
 }
 
@@ -160,6 +180,7 @@ static void sample(struct sampler *sampler, uint64_t now_ns)
 
 uint64_t sampler_poll(struct sampler *sampler)
 {
+	uint64_t dvfs_ns = dvfs_poll(&sampler->dvfs, perfvar_now_ns());
 	uint64_t rings_ns = collector_poll(&sampler->collector, perfvar_now_ns());
 	uint64_t threads_ns = counters_poll(&sampler->counters, perfvar_now_ns());
 	uint64_t energy_ns = LOOP_NEVER, now_ns = perfvar_now_ns();
@@ -169,7 +190,8 @@ uint64_t sampler_poll(struct sampler *sampler)
 		sample(sampler, now_ns);
 	if (sampler->energy.source)
 		energy_ns = energy_poll(&sampler->energy, now_ns);
-	return MIN(MIN(rings_ns, threads_ns), MIN(energy_ns, sampler->next_sample_ns));
+	return MIN(MIN(dvfs_ns, MIN(rings_ns, threads_ns)),
+		   MIN(energy_ns, sampler->next_sample_ns));
 }
 
 void sampler_stop(struct sampler *sampler, uint64_t end_ns)
@@ -177,6 +199,7 @@ void sampler_stop(struct sampler *sampler, uint64_t end_ns)
 	sample_energy(sampler, end_ns);
 	counters_end_threads(&sampler->counters, end_ns);
 	interrupts_sample(&sampler->interrupts, true);
+	dvfs_stop(&sampler->dvfs);
 }
 
 void sampler_finish(struct sampler *sampler, uint64_t end_ns)

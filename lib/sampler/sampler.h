@@ -5,15 +5,19 @@
 
 #include "sampler/collector.h"
 #include "sampler/counters.h"
+#include "sampler/dvfs.h"
 #include "sampler/energy.h"
 #include "sampler/folder.h"
 #include "sampler/interrupts.h"
+
+#define SAMPLER_DEFAULT_INTERVAL_MS 100
 
 enum sampler_file {
 	SAMPLER_COUNTERS,
 	SAMPLER_ENERGY,
 	SAMPLER_REGIONS,
 	SAMPLER_INTERRUPTS,
+	SAMPLER_DECISIONS,
 	NR_SAMPLER_FILES
 };
 
@@ -23,6 +27,8 @@ struct sampler_settings {
 	uint64_t every;
 	struct event_list events;
 	struct row_settings rows;
+	/* Null to leave the frequency alone. */
+	const struct governor_config *governor;
 };
 
 struct sampler {
@@ -36,6 +42,7 @@ struct sampler {
 	struct counters counters;
 	struct energy_meter energy;
 	struct interrupts interrupts;
+	struct dvfs dvfs;
 	bool collecting;
 	bool has_regions;
 
@@ -46,6 +53,9 @@ struct sampler {
 
 extern const char *const sampler_file_names[NR_SAMPLER_FILES];
 
+/* With no events. */
+void sampler_default_settings(struct sampler_settings *settings);
+
 /* Opens what does not depend on the job's process. */
 int sampler_open(struct sampler *sampler, const struct sampler_settings *settings,
 		 struct loop *loop, struct error *error);
@@ -54,8 +64,9 @@ void sampler_close(struct sampler *sampler);
 /* Call with the sampler in the command's process, before sampler_attach(). */
 int sampler_prepare_child(void *sampler);
 
-/* Opens the counters, on a command that has not executed yet. */
-void sampler_attach(struct sampler *sampler, struct task_tree *tree, struct loop *loop);
+/* Opens the counters and takes the frequency, for a command that has not executed yet. */
+int sampler_attach(struct sampler *sampler, struct task_tree *tree, const struct launched_job *job,
+		   struct loop *loop, struct error *error);
 
 int sampler_create_files(struct sampler *sampler, struct folder *folder, struct error *error);
 void sampler_start(struct sampler *sampler, uint64_t now_ns);

@@ -5,8 +5,8 @@
 load ../helpers
 
 @test "every command has help with an example" {
-	for command in '' run report doctor watch; do
-		# shellcheck disable=SC2086 # the empty command is no word
+	for command in '' run report doctor watch governor 'governor '{status,set,restore,replay,sweep}; do
+		# shellcheck disable=SC2086 # split on purpose
 		run -0 perfvar $command --help
 		says Example:
 	done

@@ -129,6 +129,21 @@ TEST_F_TIMEOUT(allocation, counters_and_pages, TIMEOUT_S)
 	EXPECT_GT(failures, 40);
 }
 
+static int use_frequency(FIXTURE_DATA(allocation) * self)
+{
+	int fd = module_open();
+	int err = claim_frequency(fd, 1, "policy=budget");
+
+	close(fd);
+	return err;
+}
+
+TEST_F_TIMEOUT(allocation, frequency, TIMEOUT_S)
+{
+	EXPECT_GT(fail_in_turn(self, use_frequency), 5);
+	EXPECT_EQ(3200000, frequency_limit_of(1));
+}
+
 static int use_netlink(FIXTURE_DATA(allocation) * self)
 {
 	struct module_socket *socket;
@@ -167,7 +182,6 @@ TEST_F_TIMEOUT(allocation, loading, TIMEOUT_S)
 	int log_fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK), failures = 0, nth;
 	uint64_t left;
 
-	ASSERT_EQ(0, write_text("/sys/module/kernel/parameters/initcall_debug", "1"));
 	ASSERT_EQ(0, unload_module("perfvar"));
 	lseek(log_fd, 0, SEEK_END);
 	ASSERT_EQ(0, set_countdown(self, plenty) ?: load_module("PERFVAR_KO"));

@@ -8,7 +8,9 @@
  * placed. So a reader with an outdated index or offset is always wrong.
  */
 
+#include <linux/hash.h>
 #include <linux/module.h>
+#include <linux/units.h>
 
 #include "core_pmu.h"
 #include "counter.h"
@@ -31,6 +33,10 @@ static bool hybrid;
 module_param(hybrid, bool, 0444);
 MODULE_PARM_DESC(hybrid, "Give the odd CPUs a PMU of their own, as on Intel's hybrid processors");
 
+static bool scripted;
+module_param(scripted, bool, 0444);
+MODULE_PARM_DESC(scripted, "Give each CPU-wide event the same counts, read by read, in every run");
+
 /* A counter reads as the model's total plus its bias. */
 struct cpu_counters {
 	struct perf_event *events[MAX_COUNTERS];
@@ -47,7 +53,12 @@ struct core_type {
 
 static struct core_type big_cores, little_cores;
 
-/* The raw codes are Intel's architectural ones, which PAPI asks for. */
+static const struct cpumask *cpus_of(struct pmu *pmu)
+{
+	return &container_of(pmu, struct core_type, pmu)->cpus;
+}
+
+/* The raw codes are Intel's architectural ones, which PAPI asks for, and Zen's fills. */
 static const struct {
 	u32 type;
 	u64 config;
@@ -61,6 +72,7 @@ static const struct {
 	{ PERF_TYPE_RAW, 0x3c, MODEL_CYCLES },
 	{ PERF_TYPE_RAW, 0xc0, MODEL_INSTRUCTIONS },
 	{ PERF_TYPE_RAW, 0x412e, MODEL_MISSES },
+	{ PERF_TYPE_RAW, 0x4843, MODEL_MISSES },
 #endif
 };
 
@@ -69,6 +81,10 @@ static int core_event_init(struct perf_event *event)
 	u32 type = event->attr.type == event->pmu->type ? PERF_TYPE_RAW : event->attr.type;
 	size_t i;
 
+	/* Older kernels offer a PMU events before they have finished registering it. */
+	if (THIS_MODULE->state != MODULE_STATE_LIVE ||
+	    (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, cpus_of(event->pmu))))
+		return -ENOENT;
 	if (is_sampling_event(event))
 		return -EOPNOTSUPP;
 
@@ -112,12 +128,43 @@ void core_pmu_reload_counters(void)
 	}
 }
 
-static void core_read(struct perf_event *event)
+/* Of ratios from 0 to 0.1, calm and jumpy by turns, and now and then no instructions. */
+static u64 scripted_step(enum model_count count, u64 step)
+{
+	u64 instructions = hash_64(step, 6) ? MEGA : 0;
+	u64 misses = hash_64(step / 64 % 2 ? step * step : step / 8, 32) % (MEGA / 10);
+
+	return count == MODEL_MISSES ? misses >> hash_64(step / 16, 2) * 2 : instructions;
+}
+
+static void update(struct perf_event *event)
 {
 	u64 value;
 
 	if (core_pmu_read_counter(event->hw.idx, &value))
 		counter_update(event, value);
+}
+
+static bool is_scripted(const struct perf_event *event)
+{
+	return scripted && !(event->attach_state & PERF_ATTACH_TASK);
+}
+
+static void core_read(struct perf_event *event)
+{
+	if (is_scripted(event))
+		local64_add(scripted_step(event->hw.config,
+					  event->hw.last_tag++ + event->cpu * MEGA),
+			    &event->count);
+	else
+		update(event);
+}
+
+static void core_stop(struct perf_event *event, int flags)
+{
+	if (!is_scripted(event))
+		update(event);
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 }
 
 static void core_start(struct perf_event *event, int flags)
@@ -147,7 +194,7 @@ static int core_add(struct perf_event *event, int flags)
 
 static void core_del(struct perf_event *event, int flags)
 {
-	counter_stop(event, PERF_EF_UPDATE);
+	core_stop(event, PERF_EF_UPDATE);
 	this_cpu_ptr(&cpu_counters)->events[event->hw.idx] = NULL;
 	perf_event_update_userpage(event);
 }
@@ -155,11 +202,6 @@ static void core_del(struct perf_event *event, int flags)
 static int core_event_index(struct perf_event *event)
 {
 	return event->hw.flags & PERF_EVENT_FLAG_USER_READ_CNT ? event->hw.idx + 1 : 0;
-}
-
-static const struct cpumask *cpus_of(struct pmu *pmu)
-{
-	return &container_of(pmu, struct core_type, pmu)->cpus;
 }
 
 /* The capability went with the rewrite of perf's contexts that changed the filter. */
@@ -207,7 +249,7 @@ static int register_type(struct core_type *cores, const char *name, int type)
 		.add = core_add,
 		.del = core_del,
 		.start = core_start,
-		.stop = counter_stop,
+		.stop = core_stop,
 		.read = core_read,
 		.event_idx = core_event_index,
 	};

@@ -14,6 +14,9 @@ void fakehw_power_pmu_exit(void);
 int fakehw_disturb_init(void);
 void fakehw_disturb_exit(void);
 
+int fakehw_suspend_init(void);
+void fakehw_suspend_exit(void);
+
 int fakehw_powercap_init(void);
 void fakehw_powercap_exit(void);
 

@@ -98,8 +98,7 @@ static int change_frequency(void)
 	if (!policy)
 		return -ENODEV;
 
-	err = cpufreq_driver_target(policy,
-				    policy->cur == MODEL_MAX_KHZ ? MODEL_MIN_KHZ : MODEL_MAX_KHZ,
+	err = cpufreq_driver_target(policy, policy->cur == policy->max ? policy->min : policy->max,
 				    CPUFREQ_RELATION_L);
 	cpufreq_cpu_put(policy);
 	return err;

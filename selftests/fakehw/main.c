@@ -21,6 +21,7 @@ static struct fake_device {
 #ifdef CONFIG_X86
 	{ fakehw_powercap_init, fakehw_powercap_exit, true },
 #endif
+	{ fakehw_suspend_init, fakehw_suspend_exit, true },
 };
 
 module_param_named(cpufreq, devices[0].enabled, bool, 0444);

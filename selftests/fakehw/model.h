@@ -1,35 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The simulated processor behind every fake device.
+ * The simulated machine behind every fake device: a processor of processor.h, whose CPUs
+ * are always busy at the frequency that cpufreq last set.
  *
- * Each CPU is always busy, at the frequency f that cpufreq last set:
- *
- *	cycles		f per second
- *	instructions	1000 take 500 cycles, plus 50 ns for each of their misses
- *	misses		mpki per 1000 instructions
- *	voltage		V = 0.6 V + 0.2 V per GHz
+ * Until a workload is started, each CPU by itself takes 500 cycles for 1000 instructions,
+ * plus the time of "mpki" misses. On the processor "basic" that is 256.25 ns at 3.2 GHz,
+ * and 9.84 W.
  *
  * Each die that was online at load time has its own energy counters:
  *
- *	cores		2 nF * V^2 * f, summed over its CPUs (9.84 W each at 3.2 GHz)
- *	package		cores + 10 W
- *	dram		3 W + 20 nJ per miss
+ *	cores		summed over its CPUs
+ *	package		cores + a constant (10 W)
+ *	dram		a constant (3 W) + the misses (20 nJ each)
  *	psys		20 W + package and dram of all dies; the same on every die
  */
 #ifndef FAKEHW_MODEL_H
 #define FAKEHW_MODEL_H
 
-#include <linux/types.h>
+#include <linux/cpumask.h>
 
-#define MODEL_MIN_KHZ 800000
-#define MODEL_STEP_KHZ 400000
-#define MODEL_MAX_KHZ 3200000
+#include "processor.h"
+
 #define MODEL_MAX_DIES 8
 
 enum model_count {
 	MODEL_CYCLES,
 	MODEL_INSTRUCTIONS,
-	MODEL_MISSES
+	MODEL_MISSES,
+	MODEL_NR_COUNTS
 };
 enum model_domain {
 	MODEL_CORES,
@@ -37,6 +35,8 @@ enum model_domain {
 	MODEL_DRAM,
 	MODEL_PSYS
 };
+
+extern const struct processor *model_processor;
 
 int model_init(void);
 
@@ -49,7 +49,7 @@ unsigned int model_first_cpu_of(unsigned int die);
 
 /* These work in any context but NMI. */
 unsigned int model_get_khz(unsigned int cpu);
-void model_set_khz(unsigned int cpu, unsigned int khz);
+void model_set_khz(const struct cpumask *cpus, unsigned int khz);
 u64 model_count(unsigned int cpu, enum model_count count);
 u64 model_energy_nj(unsigned int die, enum model_domain domain);
 

@@ -55,6 +55,7 @@ static int power_event_init(struct perf_event *event)
 	if (reader_of(event->cpu) >= nr_cpu_ids)
 		return -ENODEV;
 	event->cpu = reader_of(event->cpu);
+	event->event_caps |= PERF_EV_CAP_READ_ACTIVE_PKG;
 	return 0;
 }
 

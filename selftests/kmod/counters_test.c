@@ -160,8 +160,9 @@ TEST_F_TIMEOUT(counters, a_thread_preempted_in_user_mode_needs_no_system_call, T
 
 	ASSERT_EQ(0, start_reading(self));
 	other = fork();
-	while (!other)
-		usleep(1000);
+	if (!other)
+		for (;;)
+			usleep(1000);
 
 	for (uint64_t end_ns = perfvar_system_ns() + 200 * NS_PER_MS; perfvar_system_ns() < end_ns;)
 		misses += !read_directly(self->page, &value);

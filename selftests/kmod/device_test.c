@@ -33,6 +33,10 @@ TEST(layouts_are_fixed)
 	EXPECT_EQ(24, sizeof(struct perfvar_counters_reading));
 	EXPECT_EQ(288, offsetof(struct perfvar_thread_page, counters));
 	EXPECT_EQ(56, sizeof(struct perfvar_counter_state));
+	EXPECT_EQ(1584, sizeof(struct perfvar_claim_request));
+	EXPECT_EQ(88, sizeof(struct perfvar_decision));
+	EXPECT_EQ(32, sizeof(struct perfvar_decisions_reading));
+	EXPECT_EQ(0xbd07, PERFVAR_IOC_READ_DECISIONS);
 	EXPECT_EQ(0xbd05, PERFVAR_IOC_WATCH_THREAD);
 	EXPECT_EQ(0xbd00, PERFVAR_IOC_GET_INFO);
 	EXPECT_EQ(0xbd01, PERFVAR_IOC_GET_ENERGY);
@@ -46,7 +50,8 @@ TEST_F(device, info_describes_module_and_machine)
 	EXPECT_EQ(sizeof(info), info.size);
 	EXPECT_EQ(PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY |
 			  PERFVAR_FEATURE_NOTIFICATIONS | PERFVAR_FEATURE_ENERGY_PAGE |
-			  PERFVAR_FEATURE_COUNTERS | PERFVAR_FEATURE_THREAD_PAGE,
+			  PERFVAR_FEATURE_COUNTERS | PERFVAR_FEATURE_THREAD_PAGE |
+			  PERFVAR_FEATURE_GOVERNOR,
 		  info.features);
 	EXPECT_EQ(PERFVAR_HARDWARE_CYCLE_CLOCK | PERFVAR_HARDWARE_PMU | PERFVAR_HARDWARE_RAPL |
 			  PERFVAR_HARDWARE_CPUFREQ,

@@ -56,7 +56,7 @@ TEST_F_TIMEOUT(malformed, ioctls, TIMEOUT_S)
 	for (int i = 0; i < REQUESTS_EACH; i++) {
 		size_t nr_words = random_next(&self->random) % 24;
 		uint32_t *words = (uint32_t *)(memory + page) - nr_words;
-		unsigned int command = _IO(PERFVAR_IOC_TYPE, random_next(&self->random) % 7);
+		unsigned int command = _IO(PERFVAR_IOC_TYPE, random_next(&self->random) % 9);
 
 		for (size_t word = 0; word < nr_words; word++)
 			words[word] = edgy(&self->random);
@@ -65,6 +65,8 @@ TEST_F_TIMEOUT(malformed, ioctls, TIMEOUT_S)
 			words[1] = 1;
 		if (nr_words > 3 && command != PERFVAR_IOC_WATCH_ENERGY)
 			words[3] |= 1U << 31;
+		if (nr_words > 5 && command == PERFVAR_IOC_READ_DECISIONS)
+			words[4] &= 0x3f;
 		seen[-try_ioctl(self->fd, command, words)]++;
 	}
 

@@ -102,6 +102,29 @@ static inline int hold_everything(int fd, const void *pages[2])
 	return err ?: watch_energy(fd, 50000, (const struct perfvar_energy_page **)&pages[1]);
 }
 
+static inline struct perfvar_claim_request claim_of(uint32_t cpu, const char *settings)
+{
+	struct perfvar_claim_request request = { .size = sizeof(request), .cpu = cpu };
+
+	snprintf(request.settings, sizeof(request.settings), "%s", settings);
+	return request;
+}
+
+static inline int claim_frequency(int fd, uint32_t cpu, const char *settings)
+{
+	struct perfvar_claim_request request = claim_of(cpu, settings);
+
+	return try_ioctl(fd, PERFVAR_IOC_CLAIM_FREQUENCY, &request);
+}
+
+static inline uint64_t frequency_limit_of(int cpu)
+{
+	uint64_t khz = 0;
+
+	file_read_u64(&khz, "/sys/devices/system/cpu/cpu%d/cpufreq/scaling_max_freq", cpu);
+	return khz;
+}
+
 static inline uint64_t probes_in_use(void)
 {
 	uint64_t count = UINT64_MAX;

@@ -113,6 +113,23 @@ TEST_F_TIMEOUT(rights, counters_and_pages, TIMEOUT_S)
 	EXPECT_EQ(energy, try_ioctl(fd, PERFVAR_IOC_WATCH_ENERGY, &refresh));
 }
 
+TEST_F_TIMEOUT(rights, claims, TIMEOUT_S)
+{
+	int expected = variant->rights & PERFVAR_RIGHT_FREQUENCY ? 0 : -EACCES;
+	struct perfvar_decision decision;
+	struct perfvar_decisions_reading reading = { .size = sizeof(reading),
+						     .decisions = (uintptr_t)&decision,
+						     .decision_size = sizeof(decision),
+						     .nr_decisions = 1 };
+	int fd = module_open();
+
+	EXPECT_EQ(expected, fd < 0 ? fd : claim_frequency(fd, 0, "policy=budget"));
+	usleep(expected ? 0 : 200000);
+	EXPECT_EQ(expected, fd < 0 ? fd : try_ioctl(fd, PERFVAR_IOC_READ_DECISIONS, &reading));
+	/* That takes another right. */
+	EXPECT_EQ(0, expected ? 0 : decision.energy_uj);
+}
+
 TEST_F(rights, netlink)
 {
 	int any = variant->rights ? 0 : -EACCES;
@@ -161,6 +178,16 @@ TEST(revoking_makes_the_energy_page_invalid)
 	usleep(200000);
 	EXPECT_EQ(0, page->flags);
 	EXPECT_EQ(time_ns, page->time_ns);
+}
+
+TEST(revoking_lifts_a_cap)
+{
+	ASSERT_EQ(0, grant("frequency_gid", USERS_GROUP) ?: become_user());
+	ASSERT_EQ(0, claim_frequency(module_open(), 0, "policy=fixed freq=800000"));
+	EXPECT_EQ(800000, frequency_limit_of(0));
+	ASSERT_EQ(0, revoke_all());
+	usleep(500000);
+	EXPECT_EQ(3200000, frequency_limit_of(0));
 }
 
 TEST(a_descriptor_shows_nothing_of_threads_to_another_user)

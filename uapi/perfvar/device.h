@@ -35,6 +35,7 @@
 
 #include <perfvar/counters.h>
 #include <perfvar/energy.h>
+#include <perfvar/governor.h>
 #include <perfvar/thread_page.h>
 #include <perfvar/time_page.h>
 
@@ -46,6 +47,8 @@
 #define PERFVAR_IOC_OPEN_COUNTERS _IO(PERFVAR_IOC_TYPE, 0x03)
 #define PERFVAR_IOC_READ_COUNTERS _IO(PERFVAR_IOC_TYPE, 0x04)
 #define PERFVAR_IOC_WATCH_THREAD _IO(PERFVAR_IOC_TYPE, 0x05)
+#define PERFVAR_IOC_CLAIM_FREQUENCY _IO(PERFVAR_IOC_TYPE, 0x06)
+#define PERFVAR_IOC_READ_DECISIONS _IO(PERFVAR_IOC_TYPE, 0x07)
 
 /* One's own threads and their descendants. */
 #define PERFVAR_RIGHT_MEASURE (1U << 0)
@@ -61,6 +64,7 @@
 #define PERFVAR_FEATURE_ENERGY_PAGE (1ULL << 3)
 #define PERFVAR_FEATURE_COUNTERS (1ULL << 4)
 #define PERFVAR_FEATURE_THREAD_PAGE (1ULL << 5)
+#define PERFVAR_FEATURE_GOVERNOR (1ULL << 6)
 
 /* The clocksource is the cycle counter: the timestamp page is valid. */
 #define PERFVAR_HARDWARE_CYCLE_CLOCK (1ULL << 0)

@@ -56,6 +56,10 @@
  *	PERFVAR_A_TIME_FLAGS		u32
  * PERFVAR_CMD_CPU_ONLINE and PERFVAR_CMD_CPU_OFFLINE add
  *	PERFVAR_A_CPU			u32
+ * PERFVAR_CMD_FREQUENCY_DECIDED, whenever a policy changes its mind, adds
+ *	PERFVAR_A_CPU			u32, the first of the cpufreq policy
+ *	PERFVAR_A_KHZ			u32
+ *	PERFVAR_A_POLICY		string
  *
  * The module never waits for a listener. One whose buffer was full gets ENOBUFS,
  * and learns how many messages it lost from the next sequence number.
@@ -82,6 +86,7 @@ enum perfvar_command {
 	PERFVAR_CMD_CLOCKSOURCE_CHANGED,
 	PERFVAR_CMD_CPU_ONLINE,
 	PERFVAR_CMD_CPU_OFFLINE,
+	PERFVAR_CMD_FREQUENCY_DECIDED,
 	__PERFVAR_CMD_MAX
 };
 
@@ -106,6 +111,8 @@ enum perfvar_attribute {
 	PERFVAR_A_ERROR,
 	PERFVAR_A_CPU,
 	PERFVAR_A_NOISE_KINDS,
+	PERFVAR_A_KHZ,
+	PERFVAR_A_POLICY,
 	__PERFVAR_A_MAX
 };
 

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+#include "arithmetic.h"
+
+#define ALL_ONES (~0ULL)
+
+uint64_t governor_scale(uint64_t a, uint64_t b, uint64_t c)
+{
+	__uint128_t rest = (__uint128_t)a * b;
+	uint64_t quotient = 0;
+
+	if (rest >> 64 >= c)
+		return ALL_ONES;
+	if (!(rest >> 64))
+		return (uint64_t)rest / c;
+
+	/* The kernel cannot divide 128 bits. */
+	for (int bit = 63; bit >= 0; bit--) {
+		if (rest >> bit >= c) {
+			rest -= (__uint128_t)c << bit;
+			quotient |= 1ULL << bit;
+		}
+	}
+	return quotient;
+}
+
+int64_t governor_scale_signed(int64_t a, int64_t b, int64_t c)
+{
+	/* Leaves room to add a few of them. */
+	const uint64_t limit = 1ULL << 59;
+	uint64_t magnitude;
+
+	if (c <= 0)
+		return 0;
+
+	magnitude = governor_scale(governor_magnitude(a), governor_magnitude(b), c);
+	if (magnitude > limit)
+		magnitude = limit;
+	return (a < 0) != (b < 0) ? -(int64_t)magnitude : (int64_t)magnitude;
+}
+
+uint64_t governor_square_root(uint64_t value)
+{
+	uint64_t root = 0;
+
+	for (uint64_t bit = 1ULL << 31; bit; bit >>= 1)
+		if ((root | bit) * (root | bit) <= value)
+			root |= bit;
+	return root;
+}

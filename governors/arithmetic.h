@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Integer arithmetic that is the same in the kernel and outside it. */
+#ifndef PERFVAR_GOVERNORS_ARITHMETIC_H
+#define PERFVAR_GOVERNORS_ARITHMETIC_H
+
+#ifdef __KERNEL__
+#include <linux/stddef.h>
+#include <linux/types.h>
+#else
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#endif
+
+#define GOVERNOR_COUNT(array) (sizeof(array) / sizeof(*(array)))
+
+/* Fractions are signed, with 16 bits after the point. */
+#define FIXED_ONE 65536LL
+#define FIXED_PERCENT(percent) (FIXED_ONE * (percent) / 100)
+
+/* a * b / c, rounded down. It saturates, also for a @c of zero. */
+uint64_t governor_scale(uint64_t a, uint64_t b, uint64_t c);
+
+/* The same with signs, rounded towards zero. It is zero unless @c is positive. */
+int64_t governor_scale_signed(int64_t a, int64_t b, int64_t c);
+
+uint64_t governor_square_root(uint64_t value);
+
+static inline int64_t fixed_times(int64_t a, int64_t b)
+{
+	return governor_scale_signed(a, b, FIXED_ONE);
+}
+
+static inline int64_t fixed_over(int64_t a, int64_t b)
+{
+	return governor_scale_signed(a, FIXED_ONE, b);
+}
+
+/* From @a to @b, relative to their mean: close to the logarithm of their ratio. */
+static inline int64_t fixed_change(int64_t a, int64_t b)
+{
+	return fixed_over(2 * (b - a), a + b);
+}
+
+static inline int64_t governor_clamp(int64_t value, int64_t low, int64_t high)
+{
+	if (value > high)
+		value = high;
+	return value < low ? low : value;
+}
+
+static inline int64_t governor_magnitude(int64_t value)
+{
+	return value < 0 ? -value : value;
+}
+
+#endif /* PERFVAR_GOVERNORS_ARITHMETIC_H */

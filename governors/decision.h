@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The one step that the module, the recorder and a replay all take. */
+#ifndef PERFVAR_GOVERNORS_DECISION_H
+#define PERFVAR_GOVERNORS_DECISION_H
+
+#include <perfvar/governor.h>
+
+#include "governor.h"
+
+/* Fills in @decision's outcome from its interval. */
+static inline void governor_decide(struct governor *governor, struct perfvar_decision *decision)
+{
+	struct governor_sample sample = {
+		.instructions = decision->instructions,
+		.misses = decision->misses,
+		.cycles = decision->cycles,
+		.duration_ns = decision->duration_ns,
+		.awake_ns = decision->awake_ns,
+		.serial = decision->serial,
+		.energy_uj = decision->energy_uj,
+		.khz = decision->khz,
+	};
+
+	if (decision->flags & PERFVAR_DECISION_BLIND)
+		decision->next_khz = governor_step_blind(governor);
+	else
+		decision->next_khz = governor_step(governor, &sample);
+	decision->slowdown_ppm = governor_slowdown_ppm(governor);
+}
+
+#endif /* PERFVAR_GOVERNORS_DECISION_H */

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The DVFS policies. They use only integers and call nothing outside this folder, so the
+ * module, the recorder and a replay make the same decisions from the same samples.
+ */
+#ifndef PERFVAR_GOVERNORS_GOVERNOR_H
+#define PERFVAR_GOVERNORS_GOVERNOR_H
+
+#include "phase.h"
+#include "settings.h"
+
+#define GOVERNOR_NR_POLICIES 5
+
+#define GOVERNOR_DEFAULT_INTERVAL_MS 10
+#define GOVERNOR_MAX_INTERVAL_MS 10000
+
+/**
+ * struct governor_sample - one interval, summed over the CPUs that share a frequency
+ * @instructions: if zero, the sample changes nothing
+ * @misses: of the last-level cache
+ * @cycles: this and the rest are for "budget" alone
+ * @duration_ns: of the interval
+ * @awake_ns: the time that the CPUs were not idle, added up; zero if unknown
+ * @serial: the wall clock at its end, in intervals; or any count that all CPUs share
+ * @energy_uj: of the CPUs' package and its memory; zero if unknown
+ * @khz: the frequency that was in force
+ */
+struct governor_sample {
+	uint64_t instructions;
+	uint64_t misses;
+	uint64_t cycles;
+	uint64_t duration_ns;
+	uint64_t awake_ns;
+	uint64_t serial;
+	uint64_t energy_uj;
+	uint32_t khz;
+};
+
+struct trident_state {
+	/* The oldest first. */
+	uint64_t ratios[GOVERNOR_MAX_WINDOW];
+	size_t count;
+};
+
+struct budget_state {
+	struct phase_table phases;
+	int64_t elapsed_ns, busy_ns;
+	/* Of the loss, what the phases no longer hold. */
+	int64_t settled_loss_ns;
+	/* Allowance that went unused for too long, or debt that cannot be paid. */
+	int64_t written_off_ns;
+	/* The frequency that the top state really runs at, over its name. */
+	int64_t boost;
+	int boost_samples;
+	struct governor_sample last;
+};
+
+struct governor {
+	const struct governor_policy *policy;
+	struct governor_settings settings;
+	/* The latest decision. */
+	uint32_t khz;
+	union {
+		struct trident_state trident;
+		struct budget_state budget;
+	};
+};
+
+struct governor_policy {
+	const char *name;
+	const struct governor_tunable *tunables;
+	size_t nr_tunables;
+	/* Fills in the frequencies that it can. Returns null, or why the settings are impossible. */
+	const char *(*resolve)(struct governor_settings *settings,
+			       const struct governor_states *offered);
+	/* Both return a frequency. A policy with no step needs no counters. */
+	uint32_t (*start)(struct governor *governor);
+	uint32_t (*step)(struct governor *governor, const struct governor_sample *sample);
+};
+
+extern const struct governor_policy governor_naive, governor_trident, governor_fsllcm;
+extern const struct governor_policy governor_budget, governor_fixed;
+extern const struct governor_policy *const governor_policies[GOVERNOR_NR_POLICIES];
+
+/* These return null for an unknown name. */
+const struct governor_policy *governor_find_policy(const char *name);
+const struct governor_tunable *governor_find_tunable(const struct governor_policy *policy,
+						     const char *name);
+
+void governor_default_settings(struct governor_settings *settings);
+
+/* One of the reasons below. */
+extern const char *const governor_out_of_range;
+
+/*
+ * Completes the policy's part of @settings from the frequencies that are @offered, which
+ * may be none. Returns null, or why that part is impossible.
+ */
+const char *governor_resolve(const struct governor_policy *policy,
+			     struct governor_settings *settings,
+			     const struct governor_states *offered);
+
+/* @settings have been resolved, and may be @governor's own. */
+void governor_start(struct governor *governor, const struct governor_policy *policy,
+		    const struct governor_settings *settings);
+
+/* Returns the frequency for the next interval. */
+uint32_t governor_step(struct governor *governor, const struct governor_sample *sample);
+
+/* For an interval that could not be counted: the fastest frequency of the settings. */
+uint32_t governor_step_blind(struct governor *governor);
+
+/* Misses per instruction, in units of GOVERNOR_ONE. */
+uint64_t governor_ratio(const struct governor_sample *sample);
+
+/* Under "budget": by how much it believes the run so far was slowed. Otherwise zero. */
+uint32_t governor_slowdown_ppm(const struct governor *governor);
+
+#endif /* PERFVAR_GOVERNORS_GOVERNOR_H */

@@ -1,0 +1,355 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <linux/cred.h>
+#include <linux/kfifo.h>
+#include <linux/pm_qos.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "cpufreq_governor.h"
+#include "dvfs_job.h"
+#include "quota.h"
+
+/* The control of one cpufreq policy. */
+struct cap {
+	struct list_head node;
+	struct list_head claims;
+	struct cpufreq_policy *policy;
+	char job[PERFVAR_JOB_SIZE];
+	struct governor_config config;
+	struct governor_states offered;
+	/* Of all its claims, past ones too. */
+	struct cpumask covered;
+	bool is_started;
+
+	/* While it is started, these belong to @work. */
+	struct perfvar_subject owner;
+	struct perfvar_loop loop;
+	struct freq_qos_request request;
+	unsigned int khz;
+	struct delayed_work work;
+
+	/* @work fills it, and one reader empties it. */
+	DECLARE_KFIFO(decisions, struct perfvar_decision, PERFVAR_KEPT_DECISIONS);
+	atomic_t nr_lost;
+};
+
+struct claim {
+	struct list_head in_descriptor;
+	struct list_head in_cap;
+	struct cap *cap;
+	struct perfvar_charge charge;
+};
+
+/* Guards every list here. A cap's work never takes it. */
+static DEFINE_MUTEX(caps_lock);
+static LIST_HEAD(caps);
+
+static __printf(3, 4) int refuse(struct perfvar_claim_request *request, int err, const char *format,
+				 ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(request->reason, sizeof(request->reason), format, arguments);
+	va_end(arguments);
+	return err;
+}
+
+static unsigned int khz_in_force(const struct cap *cap)
+{
+	unsigned int khz = cap->loop.governor.khz;
+
+	return cap->policy->freq_table ? governor_state_at_most(&cap->offered, khz) : khz;
+}
+
+static void schedule_decision(struct cap *cap)
+{
+	queue_delayed_work(system_freezable_power_efficient_wq, &cap->work,
+			   perfvar_loop_delay(&cap->loop));
+}
+
+/* From one CPU, which suits those of the job that run without a tick. */
+static void decide(struct work_struct *work)
+{
+	struct cap *cap = container_of(work, struct cap, work.work);
+	u32 rights = perfvar_rights_of(cap->owner);
+	struct perfvar_decision decision;
+	unsigned int cpu;
+
+	if (!(rights & PERFVAR_RIGHT_FREQUENCY)) {
+		freq_qos_update_request(&cap->request, FREQ_QOS_MAX_DEFAULT_VALUE);
+		return;
+	}
+	if (!(rights & PERFVAR_RIGHT_ENERGY) && cap->loop.energy.held)
+		perfvar_energy_drop(&cap->loop.energy);
+
+	for_each_cpu(cpu, cap->policy->related_cpus)
+		perfvar_loop_collect(&cap->loop, cpu);
+	decision = perfvar_loop_decide(&cap->loop, cap->khz);
+	cap->khz = khz_in_force(cap);
+	freq_qos_update_request(&cap->request, cap->khz);
+
+	if (!kfifo_put(&cap->decisions, decision))
+		atomic_inc(&cap->nr_lost);
+	schedule_decision(cap);
+}
+
+static int start(struct cap *cap)
+{
+	bool may_read_energy = perfvar_rights_of(cap->owner) & PERFVAR_RIGHT_ENERGY;
+	int err;
+
+	err = perfvar_loop_start(&cap->loop, cap->policy, &cap->config, &cap->offered,
+				 may_read_energy);
+	if (err)
+		return err;
+
+	cap->khz = khz_in_force(cap);
+	err = freq_qos_add_request(&cap->policy->constraints, &cap->request, FREQ_QOS_MAX,
+				   cap->khz);
+	if (err < 0) {
+		perfvar_loop_stop(&cap->loop);
+		return err;
+	}
+
+	/* cpufreq applies limits from a work item. */
+	flush_work(&cap->policy->update);
+	cap->is_started = true;
+	schedule_decision(cap);
+	return 0;
+}
+
+static void destroy(struct cap *cap)
+{
+	if (cap->is_started) {
+		cancel_delayed_work_sync(&cap->work);
+		freq_qos_remove_request(&cap->request);
+		flush_work(&cap->policy->update);
+		perfvar_loop_stop(&cap->loop);
+	}
+	list_del(&cap->node);
+	put_cred(cap->owner.cred);
+	cpufreq_cpu_put(cap->policy);
+	kvfree(cap);
+}
+
+static int check_config(struct cap *cap, struct perfvar_claim_request *request)
+{
+	struct governor_settings *resolved = &cap->loop.governor.settings;
+	const char *reason, *lacking = NULL;
+
+	*resolved = cap->config.settings;
+	reason = governor_resolve(cap->config.policy, resolved, &cap->offered);
+	if (reason)
+		return refuse(request, -EINVAL, "%s", reason);
+
+	if (cap->config.policy->step)
+		lacking = perfvar_loop_probe(&cap->config, request->cpu);
+	if (lacking)
+		return refuse(request, -ENOENT, "CPU %u cannot count %s", request->cpu, lacking);
+	if (perfvar_governor_is_in_charge(cap->policy))
+		return refuse(request, -EBUSY, "the governor \"perfvar\" is in charge of CPU %u",
+			      request->cpu);
+	return 0;
+}
+
+/* Takes over the reference to @policy. */
+static struct cap *create(struct cpufreq_policy *policy, struct perfvar_subject owner,
+			  const struct governor_config *config,
+			  struct perfvar_claim_request *request)
+{
+	struct cap *cap = kvzalloc(sizeof(*cap), GFP_KERNEL_ACCOUNT);
+	int err;
+
+	if (!cap) {
+		cpufreq_cpu_put(policy);
+		return ERR_PTR(-ENOMEM);
+	}
+
+	list_add(&cap->node, &caps);
+	INIT_LIST_HEAD(&cap->claims);
+	INIT_KFIFO(cap->decisions);
+	INIT_DELAYED_WORK(&cap->work, decide);
+	cap->policy = policy;
+	cap->owner = owner;
+	get_cred(owner.cred);
+	memcpy(cap->job, request->job, sizeof(cap->job));
+	memcpy(&cap->config, config, sizeof(*config));
+	/* Others' limits stay, so the top is what they leave. */
+	perfvar_loop_offered(policy, READ_ONCE(policy->max), &cap->offered);
+
+	err = check_config(cap, request);
+	if (err) {
+		destroy(cap);
+		return ERR_PTR(err);
+	}
+	return cap;
+}
+
+static struct cap *find_or_create(struct perfvar_subject owner,
+				  const struct governor_config *config,
+				  struct perfvar_claim_request *request)
+{
+	struct cpufreq_policy *policy = cpufreq_cpu_get(request->cpu);
+	struct cap *cap;
+
+	if (!policy)
+		return ERR_PTR(
+			refuse(request, -ENODEV, "no cpufreq driver manages CPU %u", request->cpu));
+
+	list_for_each_entry(cap, &caps, node) {
+		if (cap->policy != policy)
+			continue;
+
+		cpufreq_cpu_put(policy);
+		if (!*cap->job || strcmp(cap->job, request->job) ||
+		    !uid_eq(cap->owner.cred->uid, owner.cred->uid))
+			return ERR_PTR(refuse(request, -EBUSY,
+					      "another job controls the frequency of CPU %u",
+					      request->cpu));
+		if (memcmp(&cap->config, config, sizeof(*config)))
+			return ERR_PTR(refuse(request, -EBUSY,
+					      "another rank controls CPU %u with other settings",
+					      request->cpu));
+		return cap;
+	}
+	return create(policy, owner, config, request);
+}
+
+static int start_if_covered(struct cap *cap, struct perfvar_claim_request *request)
+{
+	unsigned int cpu;
+
+	cpumask_or(&cap->covered, &cap->covered, &current->cpus_mask);
+	for_each_cpu_and(cpu, cap->policy->related_cpus, cpu_online_mask) {
+		if (cpumask_test_cpu(cpu, &cap->covered))
+			continue;
+		if (*cap->job)
+			return 0;
+		return refuse(request, -EXDEV,
+			      "CPUs %*pbl share one frequency, and CPU %u is not the job's",
+			      cpumask_pr_args(cap->policy->related_cpus), cpu);
+	}
+	return cap->is_started ? 0 : start(cap);
+}
+
+static void drop(struct claim *claim)
+{
+	list_del(&claim->in_descriptor);
+	list_del(&claim->in_cap);
+	if (list_empty(&claim->cap->claims))
+		destroy(claim->cap);
+	perfvar_uncharge(&claim->charge);
+	kfree(claim);
+}
+
+/* Takes over @claim. */
+static int join(struct claim *claim, struct list_head *claims, struct cap *cap,
+		struct perfvar_claim_request *request)
+{
+	int err;
+
+	claim->cap = cap;
+	list_add_tail(&claim->in_descriptor, claims);
+	list_add_tail(&claim->in_cap, &cap->claims);
+	request->nr_states = cap->offered.count;
+	memcpy(request->states_khz, cap->offered.khz, sizeof(request->states_khz));
+
+	err = start_if_covered(cap, request);
+	if (err)
+		drop(claim);
+	return err;
+}
+
+int perfvar_job_claim(struct list_head *claims, struct perfvar_subject owner,
+		      const struct governor_config *config, struct perfvar_claim_request *request)
+{
+	struct claim *claim;
+	struct cap *cap;
+	int err;
+
+	if (request->cpu >= nr_cpu_ids || !cpumask_test_cpu(request->cpu, &current->cpus_mask))
+		return refuse(request, -EPERM, "CPU %u is not the job's", request->cpu);
+
+	claim = kzalloc(sizeof(*claim), GFP_KERNEL_ACCOUNT);
+	if (!claim)
+		return -ENOMEM;
+
+	err = perfvar_charge(&claim->charge, owner, sizeof(*claim) + sizeof(*cap));
+	if (err) {
+		kfree(claim);
+		return err;
+	}
+
+	mutex_lock(&caps_lock);
+	cap = find_or_create(owner, config, request);
+	if (IS_ERR(cap)) {
+		err = PTR_ERR(cap);
+		perfvar_uncharge(&claim->charge);
+		kfree(claim);
+	} else {
+		err = join(claim, claims, cap, request);
+	}
+	mutex_unlock(&caps_lock);
+	return err;
+}
+
+static bool is_reader(const struct claim *claim)
+{
+	return list_is_first(&claim->in_cap, &claim->cap->claims);
+}
+
+static bool take_decision(struct list_head *claims, struct perfvar_decision *decision)
+{
+	bool found = false;
+	struct claim *claim;
+
+	mutex_lock(&caps_lock);
+	list_for_each_entry(claim, claims, in_descriptor) {
+		found = is_reader(claim) && kfifo_get(&claim->cap->decisions, decision);
+		if (found)
+			break;
+	}
+	mutex_unlock(&caps_lock);
+	return found;
+}
+
+int perfvar_job_read(struct list_head *claims, struct perfvar_decisions_reading *reading,
+		     struct perfvar_user_array decisions)
+{
+	u32 room = reading->nr_decisions;
+	struct perfvar_decision decision;
+	struct claim *claim;
+	int err = 0;
+
+	/* A copy can stall for as long as its owner likes, so not under everyone's lock. */
+	reading->nr_decisions = 0;
+	while (!err && reading->nr_decisions < room && take_decision(claims, &decision))
+		err = perfvar_element_out(decisions, reading->nr_decisions++, &decision,
+					  sizeof(decision));
+
+	reading->nr_lost = 0;
+	reading->nr_waiting = 0;
+	mutex_lock(&caps_lock);
+	list_for_each_entry(claim, claims, in_descriptor) {
+		reading->nr_waiting += !claim->cap->is_started;
+		if (is_reader(claim))
+			reading->nr_lost += atomic_xchg(&claim->cap->nr_lost, 0);
+	}
+	mutex_unlock(&caps_lock);
+	return err;
+}
+
+void perfvar_job_release(struct list_head *claims)
+{
+	struct claim *claim, *next;
+
+	if (list_empty(claims))
+		return;
+
+	mutex_lock(&caps_lock);
+	list_for_each_entry_safe(claim, next, claims, in_descriptor)
+		drop(claim);
+	mutex_unlock(&caps_lock);
+}

@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <linux/ktime.h>
+#include <linux/math64.h>
+#include <linux/slab.h>
+#include <linux/topology.h>
+
+#include "cpu_event.h"
+#include "dvfs_loop.h"
+#include "governors/decision.h"
+#include "netlink_events.h"
+
+#define CREATE_TRACE_POINTS
+#include "trace.h"
+
+#define FIRST_ZEN_FAMILY 0x17
+
+static_assert(PERFVAR_MAX_STATES == GOVERNOR_MAX_STATES);
+
+void perfvar_loop_offered(struct cpufreq_policy *policy, unsigned int max_khz,
+			  struct governor_states *states)
+{
+	unsigned int min_khz = policy->cpuinfo.min_freq;
+	struct cpufreq_frequency_table *entry;
+
+	max_khz = clamp(max_khz, min_khz, policy->cpuinfo.max_freq);
+	states->count = 0;
+	if (policy->freq_table) {
+		cpufreq_for_each_valid_entry(entry, policy->freq_table) {
+			if (entry->frequency <= max_khz)
+				governor_states_add(states, entry->frequency);
+		}
+	}
+	if (!states->count)
+		governor_states_fill(states, min_khz, max_khz);
+}
+
+struct governor_event perfvar_loop_miss_event(const struct governor_config *config)
+{
+	enum governor_vendor vendor = GOVERNOR_OTHER_VENDOR;
+
+#ifdef CONFIG_X86
+	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
+		vendor = GOVERNOR_INTEL;
+	if (boot_cpu_data.x86_vendor == X86_VENDOR_AMD && boot_cpu_data.x86 >= FIRST_ZEN_FAMILY)
+		vendor = GOVERNOR_AMD_ZEN;
+#endif
+	return governor_miss_event(config, vendor);
+}
+
+static struct governor_event event_of(enum perfvar_loop_event which, struct governor_event misses)
+{
+	if (which == PERFVAR_LOOP_INSTRUCTIONS)
+		return (struct governor_event){ "instructions", PERF_TYPE_HARDWARE,
+						PERF_COUNT_HW_INSTRUCTIONS };
+	if (which == PERFVAR_LOOP_CYCLES)
+		return (struct governor_event){ "cycles", PERF_TYPE_HARDWARE,
+						PERF_COUNT_HW_CPU_CYCLES };
+	return misses;
+}
+
+/* Pinned, since a ratio of counts from different moments would mislead. Null on failure. */
+static struct perf_event *open_event(struct governor_event what, unsigned int cpu, bool disabled)
+{
+	struct perf_event_attr attr = {
+		.type = what.type,
+		.config = what.config,
+		.pinned = 1,
+		.disabled = disabled,
+	};
+	struct perf_event *event = perfvar_cpu_event_create(&attr, cpu);
+
+	return IS_ERR(event) ? NULL : event;
+}
+
+const char *perfvar_loop_probe(const struct governor_config *config, unsigned int cpu)
+{
+	enum perfvar_loop_event which;
+
+	for (which = 0; which < PERFVAR_LOOP_NR_EVENTS; which++) {
+		struct governor_event what = event_of(which, perfvar_loop_miss_event(config));
+		struct perf_event *event = open_event(what, cpu, true);
+
+		if (!event)
+			return what.name;
+		perf_event_release_kernel(event);
+	}
+	return NULL;
+}
+
+static void close_events(struct perfvar_loop_cpu *state)
+{
+	enum perfvar_loop_event which;
+
+	for (which = 0; which < PERFVAR_LOOP_NR_EVENTS; which++) {
+		if (state->events[which])
+			perf_event_release_kernel(state->events[which]);
+		state->events[which] = NULL;
+	}
+}
+
+static bool is_counting(const struct perfvar_loop_cpu *state)
+{
+	enum perfvar_loop_event which;
+
+	for (which = 0; which < PERFVAR_LOOP_NR_EVENTS; which++)
+		if (!state->events[which] ||
+		    READ_ONCE(state->events[which]->state) != PERF_EVENT_STATE_ACTIVE)
+			return false;
+	return true;
+}
+
+static u64 read_step(struct perfvar_loop_cpu *state, enum perfvar_loop_event which)
+{
+	u64 enabled, running, before = state->counts[which];
+
+	state->counts[which] = perf_event_read_value(state->events[which], &enabled, &running);
+	return state->counts[which] - before;
+}
+
+static u64 read_awake_us(struct perfvar_loop_cpu *state, unsigned int cpu)
+{
+	u64 wall_us, before_us = state->awake_us;
+	u64 idle_us = get_cpu_idle_time(cpu, &wall_us, 0);
+
+	state->awake_us = wall_us - idle_us;
+	return max_t(s64, state->awake_us - before_us, 0);
+}
+
+/* perf never restarts an event whose CPU was offline, or that found no counter. */
+static void reopen_events(struct perfvar_loop *loop, unsigned int cpu)
+{
+	struct perfvar_loop_cpu *state = loop->cpus[cpu];
+	enum perfvar_loop_event which;
+
+	close_events(state);
+	for (which = 0; which < PERFVAR_LOOP_NR_EVENTS; which++) {
+		state->events[which] = open_event(event_of(which, loop->miss_event), cpu, false);
+		if (!state->events[which])
+			return;
+	}
+	for (which = 0; which < PERFVAR_LOOP_NR_EVENTS; which++)
+		read_step(state, which);
+	read_awake_us(state, cpu);
+}
+
+void perfvar_loop_collect(struct perfvar_loop *loop, unsigned int cpu)
+{
+	struct perfvar_loop_cpu *state = loop->cpus[cpu];
+
+	if (!state || !cpu_online(cpu))
+		return;
+
+	if (!is_counting(state)) {
+		loop->next.flags |= PERFVAR_DECISION_BLIND;
+		if (loop->governor.policy->step)
+			reopen_events(loop, cpu);
+		return;
+	}
+	loop->next.instructions += read_step(state, PERFVAR_LOOP_INSTRUCTIONS);
+	loop->next.misses += read_step(state, PERFVAR_LOOP_MISSES);
+	loop->next.cycles += read_step(state, PERFVAR_LOOP_CYCLES);
+	loop->next.awake_ns += read_awake_us(state, cpu) * NSEC_PER_USEC;
+}
+
+static u64 read_energy_uj(struct perfvar_loop *loop)
+{
+	u64 before_uj = loop->energy_uj;
+
+	if (perfvar_energy_of_package(&loop->energy, loop->package, &loop->energy_uj))
+		return 0;
+	return loop->energy_uj - before_uj;
+}
+
+struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned int khz)
+{
+	struct perfvar_decision decision = loop->next;
+	u32 before_khz = loop->governor.khz;
+
+	if (decision.flags & PERFVAR_DECISION_BLIND)
+		decision = (struct perfvar_decision){ .flags = decision.flags };
+	decision.time_ns = ktime_get_raw_ns();
+	decision.serial = perfvar_loop_serial(loop);
+	decision.duration_ns = decision.time_ns - loop->since_ns;
+	decision.energy_uj = loop->energy.held ? read_energy_uj(loop) : 0;
+	decision.cpu = loop->first_cpu;
+	decision.khz = khz;
+
+	governor_decide(&loop->governor, &decision);
+	loop->next = (struct perfvar_decision){};
+	loop->since_ns = decision.time_ns;
+
+	trace_perfvar_decision(&decision, loop->governor.policy->name);
+	if (decision.next_khz != before_khz)
+		perfvar_netlink_announce_frequency(loop->first_cpu, decision.next_khz,
+						   loop->governor.policy->name);
+	return decision;
+}
+
+u64 perfvar_loop_serial(const struct perfvar_loop *loop)
+{
+	return div64_u64(ktime_get_real_ns() + loop->interval_ns / 2, loop->interval_ns);
+}
+
+unsigned long perfvar_loop_delay(const struct perfvar_loop *loop)
+{
+	s64 left_ns = (perfvar_loop_serial(loop) + 1) * loop->interval_ns - ktime_get_real_ns();
+
+	/* A timer fires up to a tick after its delay. The clock may be set at any time. */
+	return max(nsecs_to_jiffies(clamp_t(s64, left_ns, 0, 2 * loop->interval_ns)), 1UL);
+}
+
+void perfvar_loop_stop(struct perfvar_loop *loop)
+{
+	unsigned int cpu;
+
+	for (cpu = 0; loop->cpus && cpu < nr_cpu_ids; cpu++) {
+		if (loop->cpus[cpu])
+			close_events(loop->cpus[cpu]);
+		kfree(loop->cpus[cpu]);
+	}
+	kfree(loop->cpus);
+	loop->cpus = NULL;
+	perfvar_energy_drop(&loop->energy);
+}
+
+static int start_policy(struct governor *governor, const struct governor_config *config,
+			const struct governor_states *offered)
+{
+	governor->settings = config->settings;
+	if (governor_resolve(config->policy, &governor->settings, offered))
+		return -EINVAL;
+
+	governor_start(governor, config->policy, &governor->settings);
+	return 0;
+}
+
+int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
+		       const struct governor_config *config, const struct governor_states *offered,
+		       bool may_read_energy)
+{
+	unsigned int cpu;
+	int err;
+
+	err = start_policy(&loop->governor, config, offered);
+	if (err)
+		return err;
+
+	loop->miss_event = perfvar_loop_miss_event(config);
+	loop->interval_ns = config->interval_ms * NSEC_PER_MSEC;
+	loop->first_cpu = cpumask_first(policy->related_cpus);
+	loop->package = topology_physical_package_id(READ_ONCE(policy->cpu));
+	loop->cpus = kcalloc(nr_cpu_ids, sizeof(*loop->cpus), GFP_KERNEL);
+	if (!loop->cpus)
+		return -ENOMEM;
+
+	for_each_cpu(cpu, policy->related_cpus) {
+		loop->cpus[cpu] = kzalloc(sizeof(**loop->cpus), GFP_KERNEL);
+		if (!loop->cpus[cpu]) {
+			perfvar_loop_stop(loop);
+			return -ENOMEM;
+		}
+		if (cpu_online(cpu))
+			reopen_events(loop, cpu);
+	}
+
+	if (may_read_energy && config->policy == &governor_budget)
+		read_energy_uj(loop);
+	loop->next = (struct perfvar_decision){};
+	loop->since_ns = ktime_get_raw_ns();
+	return 0;
+}

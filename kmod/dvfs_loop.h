@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Feeds a policy with the counters of one cpufreq policy's CPUs. Its owner serialises. */
+#ifndef PERFVAR_DVFS_LOOP_H
+#define PERFVAR_DVFS_LOOP_H
+
+#include <linux/cpufreq.h>
+
+#include <perfvar/governor.h>
+
+#include "energy.h"
+#include "governors/config.h"
+
+enum perfvar_loop_event {
+	PERFVAR_LOOP_INSTRUCTIONS,
+	PERFVAR_LOOP_MISSES,
+	PERFVAR_LOOP_CYCLES,
+	PERFVAR_LOOP_NR_EVENTS
+};
+
+struct perfvar_loop_cpu {
+	struct perf_event *events[PERFVAR_LOOP_NR_EVENTS];
+	u64 counts[PERFVAR_LOOP_NR_EVENTS];
+	u64 awake_us;
+};
+
+struct perfvar_loop {
+	struct governor governor;
+	struct governor_event miss_event;
+	u64 interval_ns;
+	unsigned int first_cpu;
+	int package;
+	/* By CPU number; null for those of other policies. */
+	struct perfvar_loop_cpu **cpus;
+
+	struct perfvar_energy_hold energy;
+	u64 energy_uj;
+	/* What has been collected since the last decision. */
+	struct perfvar_decision next;
+	u64 since_ns;
+};
+
+/* Up to @max_khz. */
+void perfvar_loop_offered(struct cpufreq_policy *policy, unsigned int max_khz,
+			  struct governor_states *states);
+
+struct governor_event perfvar_loop_miss_event(const struct governor_config *config);
+
+/* Returns null if @cpu can count what @config needs, or the name of what it cannot. */
+const char *perfvar_loop_probe(const struct governor_config *config, unsigned int cpu);
+
+/*
+ * @config must resolve with @offered, and last until the stop. Counters that cannot be
+ * opened make the decisions blind. The first frequency is then in @loop->governor.
+ */
+int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
+		       const struct governor_config *config, const struct governor_states *offered,
+		       bool may_read_energy);
+void perfvar_loop_stop(struct perfvar_loop *loop);
+
+/* Adds what @cpu has counted. From another CPU this interrupts it. */
+void perfvar_loop_collect(struct perfvar_loop *loop, unsigned int cpu);
+
+/* Ends the interval, in which @khz was in force, and announces the decision. */
+struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned int khz);
+
+/* Intervals lie on a grid of the wall clock, which all CPUs and nodes share. */
+u64 perfvar_loop_serial(const struct perfvar_loop *loop);
+unsigned long perfvar_loop_delay(const struct perfvar_loop *loop);
+
+#endif /* PERFVAR_DVFS_LOOP_H */

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "control/cpufreq.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#define SYSFS_FILE_SIZE 4096
+
+int cpufreq_read(uint32_t number, const char *file, char *text, size_t size)
+{
+	return file_read(text, size, CPUFREQ_DIR "/policy%u/%s", number, file);
+}
+
+int cpufreq_write(uint32_t number, const char *file, const char *text)
+{
+	char path[PATH_MAX];
+	int fd, err = 0;
+
+	snprintf(path, sizeof(path), CPUFREQ_DIR "/policy%u/%s", number, file);
+	fd = open(path, O_WRONLY | O_CLOEXEC);
+	if (fd < 0 || write(fd, text, strlen(text)) < 0)
+		err = -errno;
+	if (fd >= 0)
+		close(fd);
+	return err;
+}
+
+uint32_t cpufreq_read_khz(uint32_t number, const char *file)
+{
+	uint64_t khz;
+
+	return file_read_u64(&khz, CPUFREQ_DIR "/policy%u/%s", number, file) ? 0 : khz;
+}
+
+static void add_listed(uint32_t number, const char *file, uint32_t max_khz,
+		       struct governor_states *states)
+{
+	char text[SYSFS_FILE_SIZE];
+	const char *next = text;
+	uint64_t khz;
+
+	cpufreq_read(number, file, text, sizeof(text));
+	for (; !text_take_u64(&next, &khz); next += strspn(next, " "))
+		if (khz <= max_khz)
+			governor_states_add(states, khz);
+}
+
+bool cpufreq_offered(uint32_t number, uint32_t max_khz, struct governor_states *states)
+{
+	uint32_t min_khz = cpufreq_read_khz(number, "cpuinfo_min_freq");
+
+	max_khz = MIN(max_khz, cpufreq_read_khz(number, "cpuinfo_max_freq"));
+	states->count = 0;
+	add_listed(number, "scaling_available_frequencies", max_khz, states);
+	add_listed(number, "scaling_boost_frequencies", max_khz, states);
+	if (states->count)
+		return true;
+
+	if (max_khz)
+		governor_states_fill(states, MIN(min_khz, max_khz), max_khz);
+	return false;
+}
+
+void cpufreq_offered_by_all(const struct cpufreq_groups *list, struct governor_states *states)
+{
+	uint32_t top_khz = 0;
+
+	array_for_each(group, &list->groups) {
+		uint32_t max_khz = cpufreq_read_khz(group->number, "scaling_max_freq");
+
+		if (!top_khz) {
+			cpufreq_offered(group->number, max_khz, states);
+			top_khz = governor_fastest(states);
+		}
+		governor_states_limit(states, cpufreq_read_khz(group->number, "cpuinfo_min_freq"),
+				      max_khz);
+	}
+	if (top_khz)
+		governor_states_add(states, top_khz);
+}
+
+/* cpufreq lists these two for such a driver, in this order and with no space after. */
+bool cpufreq_takes_no_governor(uint32_t number)
+{
+	char names[32];
+
+	cpufreq_read(number, "scaling_available_governors", names, sizeof(names));
+	return !strcmp(names, "performance powersave");
+}
+
+int cpus_parse(cpu_set_t *cpus, const char *text)
+{
+	CPU_ZERO(cpus);
+	while (*text) {
+		uint64_t first, last;
+
+		if (text_take_u64(&text, &first))
+			return -EINVAL;
+		last = first;
+		if (*text == '-' && (text++, text_take_u64(&text, &last)))
+			return -EINVAL;
+		if (last < first || last >= CPU_SETSIZE)
+			return -EINVAL;
+
+		while (first <= last)
+			CPU_SET(first++, cpus);
+		text += strspn(text, ", ");
+	}
+	return CPU_COUNT(cpus) ? 0 : -EINVAL;
+}
+
+void cpus_format(const cpu_set_t *cpus, char *text, size_t size)
+{
+	size_t length = 0;
+
+	*text = '\0';
+	for (int cpu = 0; cpu < CPU_SETSIZE && length < size; cpu++) {
+		bool follows = cpu && CPU_ISSET(cpu - 1, cpus);
+
+		if (!CPU_ISSET(cpu, cpus) || (follows && CPU_ISSET(cpu + 1, cpus)))
+			continue;
+		if (length)
+			length += snprintf(text + length, size - length, follows ? "-" : ",");
+		if (length < size)
+			length += snprintf(text + length, size - length, "%d", cpu);
+	}
+}
+
+int cpus_first(const cpu_set_t *cpus, const cpu_set_t *mask, bool is_in_mask)
+{
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+		if (CPU_ISSET(cpu, cpus) && !!CPU_ISSET(cpu, mask) == is_in_mask)
+			return cpu;
+	return -1;
+}
+
+/* One whose CPUs are all offline has a folder, but cannot be read. */
+static bool read_group(struct cpufreq_group *group, const char *name)
+{
+	char text[SYSFS_FILE_SIZE];
+	uint64_t number;
+
+	name = text_after(name, "policy");
+	if (!name || text_to_u64(name, &number))
+		return false;
+
+	group->number = number;
+	return !cpufreq_read(number, "affected_cpus", text, sizeof(text)) &&
+	       !cpus_parse(&group->cpus, text);
+}
+
+int cpufreq_list(struct cpufreq_groups *list, const cpu_set_t *mask)
+{
+	struct dirent **entries = NULL;
+	int count = scandir(CPUFREQ_DIR, &entries, NULL, versionsort), err = 0;
+
+	for (int i = 0; i < count; i++) {
+		struct cpufreq_group group, *slot;
+
+		if (read_group(&group, entries[i]->d_name) &&
+		    (!mask || cpus_first(&group.cpus, mask, true) >= 0)) {
+			slot = array_push(&list->groups);
+			if (slot)
+				*slot = group;
+			else
+				err = -ENOMEM;
+		}
+		free(entries[i]);
+	}
+	free(entries);
+	return err;
+}

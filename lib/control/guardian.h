@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A process that outlives this one, to clean up after it however it ends. */
+#ifndef PERFVAR_CONTROL_GUARDIAN_H
+#define PERFVAR_CONTROL_GUARDIAN_H
+
+#include <sys/types.h>
+
+#include "util/array.h"
+
+struct guardian {
+	pid_t pid;
+	/* The guardian waits for this to close. */
+	int lifeline_fd;
+};
+
+struct guardian_task {
+	/* The only descriptors that it keeps, in any order. */
+	DECLARE_ARRAY(int, fds);
+	void (*clean_up)(void *data);
+	void *data;
+};
+
+int guardian_start(struct guardian *guardian, const struct guardian_task *task);
+
+/* Has it clean up now, and waits for that. Does nothing for a zeroed one. */
+void guardian_dismiss(struct guardian *guardian);
+
+#endif /* PERFVAR_CONTROL_GUARDIAN_H */

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "control/device.h"
+#include "core/event.h"
+#include "format/notes.h"
+#include "sampler/dvfs.h"
+#include "sampler/loop.h"
+#include "sampler/machine.h"
+
+/* Ranks start at about the same time. */
+#define WAIT_FOR_RANKS_S 10
+#define LOOKS_PER_S 50
+#define CPU_LIST_SIZE 256
+
+struct governor_event dvfs_miss_event(const struct governor_config *config)
+{
+	if (perfvar_cpu_is_intel())
+		return governor_miss_event(config, GOVERNOR_INTEL);
+	return governor_miss_event(config,
+				   machine_is_zen() ? GOVERNOR_AMD_ZEN : GOVERNOR_OTHER_VENDOR);
+}
+
+json_t *dvfs_describe_cpu(void)
+{
+	struct governor_states states = { 0 };
+	int cpu = sched_getcpu();
+
+	/* A policy is named for its first CPU. */
+	while (cpu >= 0 && !states.count && !access(CPUFREQ_DIR "/policy0", F_OK))
+		cpufreq_offered(cpu--, UINT32_MAX, &states);
+	return states.count ? policy_states_to_json(&states) : json_null();
+}
+
+void dvfs_add_group(struct dvfs *dvfs, const struct cpufreq_group *group,
+		    const struct governor_states *offered)
+{
+	char cpus[CPU_LIST_SIZE];
+
+	cpus_format(&group->cpus, cpus, sizeof(cpus));
+	json_array_append_new(json_object_get(dvfs->description, "groups"),
+			      json_pack("{s:i, s:s, s:o}", "cpu", group->number, "cpus", cpus,
+					"states_khz", policy_states_to_json(offered)));
+}
+
+static void put_cell(struct output *output, bool is_known, uint64_t value)
+{
+	if (is_known)
+		output_cell(output, value);
+	else
+		output_text(output, ",");
+}
+
+void dvfs_start(struct dvfs *dvfs, struct output *output)
+{
+	dvfs->output = output;
+	output_text(output,
+		    "time_ns,cpu,serial,duration_ns,awake_ns,instructions,llc_misses,cycles,"
+		    "energy_uj,freq_khz,next_khz,slowdown_ppm\n");
+}
+
+void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision)
+{
+	bool has_counts = !(decision->flags & PERFVAR_DECISION_BLIND);
+	struct output *output = dvfs->output;
+
+	output_number(output, decision->time_ns);
+	output_cell(output, decision->cpu);
+	output_cell(output, decision->serial);
+	output_cell(output, decision->duration_ns);
+	put_cell(output, decision->awake_ns, decision->awake_ns);
+	put_cell(output, has_counts, decision->instructions);
+	put_cell(output, has_counts, decision->misses);
+	put_cell(output, has_counts, decision->cycles);
+	put_cell(output, decision->energy_uj, decision->energy_uj);
+	output_cell(output, decision->khz);
+	output_cell(output, decision->next_khz);
+	put_cell(output, dvfs->config->policy == &governor_budget, decision->slowdown_ppm);
+	output_text(output, "\n");
+	output->rows++;
+
+	if (!has_counts && dvfs->config->policy->step)
+		notes_add(
+			dvfs->missing, "counts for some decisions",
+			"CPU %u's counters did not run, so the policy's fastest frequency was used",
+			decision->cpu);
+}
+
+uint64_t dvfs_poll(struct dvfs *dvfs, uint64_t now_ns)
+{
+	return dvfs->route && dvfs->output ? dvfs->route->poll(dvfs, now_ns) : LOOP_NEVER;
+}
+
+static int refuse_reach(const struct cpufreq_group *group, int cpu, struct error *error)
+{
+	char cpus[CPU_LIST_SIZE];
+
+	cpus_format(&group->cpus, cpus, sizeof(cpus));
+	return error_set(
+		error, -EXDEV,
+		"CPUs %s share one frequency, and CPU %d is not the job's; give the job all of them",
+		cpus, cpu);
+}
+
+static int find_groups(struct dvfs *dvfs, struct error *error)
+{
+	if (sched_getaffinity(0, sizeof(dvfs->cpus), &dvfs->cpus))
+		return error_set(error, -errno, "it takes at most %d CPUs", CPU_SETSIZE);
+	if (cpufreq_list(&dvfs->list, &dvfs->cpus))
+		return error_no_memory(error);
+	if (!dvfs->list.groups.count)
+		return error_set(error, -ENODEV,
+				 "no cpufreq driver manages the job's CPUs; see perfvar doctor");
+
+	array_for_each(group, &dvfs->list.groups) {
+		int outsider = cpus_first(&group->cpus, &dvfs->cpus, false);
+		char governor[32];
+
+		if (outsider >= 0 && !*dvfs->job)
+			return refuse_reach(group, outsider, error);
+		cpufreq_read(group->number, "scaling_governor", governor, sizeof(governor));
+		if (!strcmp(governor, "perfvar"))
+			return error_set(
+				error, -EBUSY,
+				"the governor \"perfvar\" is in charge of CPU %u; choose another in scaling_governor",
+				group->number);
+		if (strcmp(governor, "userspace") == 0 ||
+		    (!strcmp(governor, "powersave") && !cpufreq_takes_no_governor(group->number)))
+			notes_add(dvfs->missing, "the policy's frequencies",
+				  "it can only lower what the governor %s picks", governor);
+	}
+	return 0;
+}
+
+static int wait_for_ranks(struct dvfs *dvfs, struct error *error)
+{
+	for (int looks = 0; looks < WAIT_FOR_RANKS_S * LOOKS_PER_S; looks++) {
+		int result = dvfs->route->is_waiting(dvfs, error);
+
+		if (result <= 0)
+			return result;
+		usleep(PPM / LOOKS_PER_S);
+	}
+	return error_set(
+		error, -EXDEV,
+		"this rank's CPUs share their frequency with some that no rank has claimed in %d s; give the job all of them",
+		WAIT_FOR_RANKS_S);
+}
+
+static int open_route(struct dvfs *dvfs, json_t *passed_over, struct error *error)
+{
+	struct perfvar_info info;
+	int module_err = module_offers(&info, PERFVAR_FEATURE_GOVERNOR, PERFVAR_RIGHT_FREQUENCY);
+	struct error why;
+	int err;
+
+	if (module_err)
+		notes_add(passed_over, "frequency control from module", "%s",
+			  module_strerror(module_err));
+	dvfs->route = module_err ? &dvfs_through_sysfs : &dvfs_in_module;
+	json_put(dvfs->description, "route", json_string(dvfs->route->name));
+
+	err = dvfs->route->open(dvfs, &why);
+	if (!err)
+		err = wait_for_ranks(dvfs, &why);
+	if (module_err && (err == -EACCES || err == -EROFS))
+		return error_set(error, err,
+				 "%s, and %s; fix: have the module's frequency right granted",
+				 why.text, module_strerror(module_err));
+	return err ? error_set(error, err, "%s", why.text) : 0;
+}
+
+int dvfs_open(struct dvfs *dvfs, const struct governor_config *config, struct task_tree *tree,
+	      const struct launched_job *job, json_t *missing, json_t *passed_over,
+	      struct error *error)
+{
+	struct error why;
+	int err;
+
+	*dvfs = (struct dvfs){
+		.config = config, .tree = tree, .job = job ? job->id : "", .missing = missing
+	};
+	dvfs->description = json_pack("{s:s, s:o, s:I, s:s, s:[]}", "policy", config->policy->name,
+				      "tunables", policy_tunables_to_json(config), "interval_ms",
+				      (json_int_t)config->interval_ms, "miss_event",
+				      dvfs_miss_event(config).name, "groups");
+
+	err = find_groups(dvfs, &why) ?: open_route(dvfs, passed_over, &why);
+	if (!err)
+		return 0;
+
+	dvfs_stop(dvfs);
+	return error_set(error, err, "cannot control the frequency: %s", why.text);
+}
+
+void dvfs_stop(struct dvfs *dvfs)
+{
+	if (dvfs->route)
+		dvfs->route->close(dvfs);
+	dvfs->route = NULL;
+}
+
+void dvfs_free(struct dvfs *dvfs)
+{
+	dvfs_stop(dvfs);
+	free(dvfs->list.groups.items);
+	json_decref(dvfs->description);
+}

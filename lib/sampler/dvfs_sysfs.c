@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Without the module the policy runs here, and writes scaling_max_freq. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include <perfvar.h>
+
+#include "control/guardian.h"
+#include "control/limit.h"
+#include "format/notes.h"
+#include "governors/decision.h"
+#include "sampler/dvfs.h"
+#include "sampler/energy.h"
+#include "sampler/group_counters.h"
+#include "sampler/machine.h"
+#include "util/file.h"
+
+/* For what is slow to look at: idle times, and whether the rank in control has ended. */
+#define SLOW_LOOK_NS (100 * NS_PER_MS)
+#define STAT_SIZE (128UL * CPU_SETSIZE)
+
+struct controller {
+	const struct cpufreq_group *group;
+	struct limit limit;
+	struct group_counters counters;
+	bool is_running, has_table;
+	struct governor_states offered;
+	struct governor governor;
+	uint32_t khz;
+	uint64_t package, energy_uj, since_ns;
+};
+
+struct through_sysfs {
+	DECLARE_ARRAY(struct controller, controllers);
+	/* The job's name and settings, which its ranks must share. */
+	char *claim;
+	struct guardian guardian;
+	struct energy_meter meter;
+	uint64_t next_ns, next_slow_look_ns;
+	char stat[STAT_SIZE];
+};
+
+static uint64_t wall_clock_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+static uint64_t read_energy_uj(const struct through_sysfs *state, struct controller *controller)
+{
+	uint64_t before_uj = controller->energy_uj;
+
+	controller->energy_uj = 0;
+	array_for_each(domain, &state->meter.domains)
+		if (domain->package == controller->package && domain_is_in_total(domain->name))
+			controller->energy_uj += domain->uj;
+	return controller->energy_uj - before_uj;
+}
+
+static void apply(struct dvfs *dvfs, struct controller *controller)
+{
+	uint32_t khz = controller->governor.khz;
+	int err = 0;
+
+	if (controller->has_table)
+		khz = governor_state_at_most(&controller->offered, khz);
+	if (khz != controller->khz)
+		err = limit_set(&controller->limit, khz);
+	if (!err)
+		controller->khz = khz;
+	else if (err != -EBUSY)
+		notes_add(dvfs->missing, "some changes of frequency", "CPU %u: %s",
+			  controller->group->number, strerror(-err));
+}
+
+static int start(struct dvfs *dvfs, struct controller *controller, struct error *error)
+{
+	int64_t limit_khz = limit_save(&controller->limit, error);
+	struct governor_config config = *dvfs->config;
+	struct perfvar_decision baseline = { 0 };
+
+	if (limit_khz < 0)
+		return (int)limit_khz;
+
+	controller->has_table = cpufreq_offered(controller->group->number, limit_khz,
+						&controller->offered);
+	if (policy_resolve(&config, &controller->offered, error))
+		return -EINVAL;
+
+	dvfs_add_group(dvfs, controller->group, &controller->offered);
+	governor_start(&controller->governor, config.policy, &config.settings);
+	apply(dvfs, controller);
+
+	group_counters_read(&controller->counters, &baseline);
+	read_energy_uj(dvfs->route_data, controller);
+	controller->since_ns = perfvar_now_ns();
+	controller->is_running = true;
+	return 0;
+}
+
+static void read_meter(struct through_sysfs *state)
+{
+	if (state->meter.source)
+		state->meter.source->read(&state->meter, perfvar_now_ns());
+}
+
+static int start_those_covered(struct dvfs *dvfs, struct error *error)
+{
+	struct through_sysfs *state = dvfs->route_data;
+	bool is_waiting = false;
+
+	read_meter(state);
+	array_for_each(controller, &state->controllers) {
+		cpu_set_t claimed = dvfs->cpus;
+		int err = 0;
+
+		limit_claimed_cpus(&controller->limit, &claimed);
+		if (cpus_first(&controller->group->cpus, &claimed, false) >= 0)
+			is_waiting = true;
+		else if (controller->limit.is_held && !controller->is_running)
+			err = start(dvfs, controller, error);
+		if (err)
+			return err;
+	}
+	return is_waiting;
+}
+
+static void decide(struct dvfs *dvfs, struct controller *controller, uint64_t serial,
+		   const char *stat)
+{
+	struct perfvar_decision decision = { 0 };
+
+	group_counters_read(&controller->counters, &decision);
+	decision.time_ns = perfvar_now_ns();
+	decision.serial = serial;
+	decision.duration_ns = decision.time_ns - controller->since_ns;
+	decision.energy_uj = read_energy_uj(dvfs->route_data, controller);
+	decision.cpu = controller->group->number;
+	decision.khz = controller->khz;
+	if (stat && group_counters_stayed_awake(&controller->counters, stat))
+		decision.awake_ns = decision.duration_ns * controller->counters.cpus.count;
+	controller->since_ns = decision.time_ns;
+
+	governor_decide(&controller->governor, &decision);
+	apply(dvfs, controller);
+	dvfs_log(dvfs, &decision);
+}
+
+static void take_over_from_ended_ranks(struct dvfs *dvfs)
+{
+	struct through_sysfs *state = dvfs->route_data;
+	struct error why;
+
+	array_for_each(controller, &state->controllers) {
+		if (controller->limit.is_held ||
+		    limit_claim(&controller->limit, state->claim, &dvfs->cpus, &why) ||
+		    !controller->limit.is_held)
+			continue;
+		if (start(dvfs, controller, &why))
+			notes_add(dvfs->missing, "frequency control after a rank's end", "%s",
+				  why.text);
+	}
+}
+
+static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
+{
+	uint64_t interval_ns = dvfs->config->interval_ms * NS_PER_MS, wall_ns = wall_clock_ns();
+	uint64_t serial = (wall_ns + interval_ns / 2) / interval_ns;
+	struct through_sysfs *state = dvfs->route_data;
+	bool looks_slowly = now_ns >= state->next_slow_look_ns;
+	const char *stat = NULL;
+
+	if (now_ns < state->next_ns)
+		return state->next_ns;
+
+	if (looks_slowly && dvfs->config->policy == &governor_budget &&
+	    !file_read(state->stat, sizeof(state->stat), "/proc/stat"))
+		stat = state->stat;
+	read_meter(state);
+	array_for_each(controller, &state->controllers)
+		if (controller->is_running && state->next_ns)
+			decide(dvfs, controller, serial, stat);
+
+	if (looks_slowly) {
+		take_over_from_ended_ranks(dvfs);
+		state->next_slow_look_ns = now_ns + SLOW_LOOK_NS;
+	}
+	/* On the wall clock's grid, which all ranks share. */
+	state->next_ns = now_ns + (serial + 1) * interval_ns - wall_ns;
+	return state->next_ns;
+}
+
+/* Those that another rank holds are left to it. */
+static void restore(void *data)
+{
+	struct through_sysfs *state = data;
+	struct error ignored;
+
+	array_for_each(controller, &state->controllers)
+		if (controller->limit.fd >= 0)
+			limit_restore(&controller->limit, &ignored);
+}
+
+static int start_guardian(struct dvfs *dvfs, struct error *error)
+{
+	struct through_sysfs *state = dvfs->route_data;
+	struct guardian_task task = { .clean_up = restore, .data = state };
+	pid_t *stranger = array_push(&dvfs->tree->strangers.pids);
+	int err = -ENOMEM;
+
+	if (stranger && array_extend(&task.fds, state->controllers.count)) {
+		for (size_t i = 0; i < task.fds.count; i++)
+			task.fds.items[i] = state->controllers.items[i].limit.fd;
+		err = guardian_start(&state->guardian, &task);
+		*stranger = state->guardian.pid;
+	}
+	free(task.fds.items);
+	return err ? error_set(error, err, "cannot start its guardian: %s", strerror(-err)) : 0;
+}
+
+static int add_controller(struct dvfs *dvfs, const struct cpufreq_group *group, struct error *error)
+{
+	struct through_sysfs *state = dvfs->route_data;
+	struct controller *controller = array_push(&state->controllers);
+	int err;
+
+	if (!controller)
+		return error_no_memory(error);
+
+	controller->group = group;
+	file_read_u64(&controller->package, MACHINE_CPU_DIR "/cpu%d/topology/physical_package_id",
+		      cpus_first(&group->cpus, &dvfs->cpus, true));
+	err = limit_open(&controller->limit, group->number, error);
+	if (err)
+		return err;
+
+	err = group_counters_open(&controller->counters, &group->cpus,
+				  dvfs_miss_event(dvfs->config), dvfs->tree->root, error);
+	if (err && dvfs->config->policy->step)
+		return -ENOENT;
+	if (err)
+		group_counters_close(&controller->counters);
+	return limit_claim(&controller->limit, state->claim, &dvfs->cpus, error);
+}
+
+static char *name_claim(const struct dvfs *dvfs)
+{
+	char *settings = policy_to_text(dvfs->config), *claim = NULL;
+
+	if (!*dvfs->job)
+		claim = strdup("");
+	else if (!settings || asprintf(&claim, "%s %s", dvfs->job, settings) < 0)
+		claim = NULL;
+	free(settings);
+	return claim;
+}
+
+static int open_sysfs(struct dvfs *dvfs, struct error *error)
+{
+	struct through_sysfs *state = calloc(1, sizeof(*state));
+	int err = 0;
+
+	dvfs->route_data = state;
+	if (state)
+		state->claim = name_claim(dvfs);
+	if (!state || !state->claim)
+		return error_no_memory(error);
+
+	energy_init(&state->meter, NULL);
+	if (dvfs->config->policy == &governor_budget)
+		energy_open(&state->meter, NULL);
+	array_for_each(group, &dvfs->list.groups)
+		err = err ?: add_controller(dvfs, group, error);
+	return err ?: start_guardian(dvfs, error);
+}
+
+static void close_sysfs(struct dvfs *dvfs)
+{
+	struct through_sysfs *state = dvfs->route_data;
+	struct error why;
+
+	if (!state)
+		return;
+
+	array_for_each(controller, &state->controllers) {
+		if (controller->limit.is_held && limit_restore(&controller->limit, &why) < 0)
+			notes_add(dvfs->missing, "the frequency limit as it was",
+				  "%s; fix: perfvar governor restore", why.text);
+		limit_close(&controller->limit);
+		group_counters_close(&controller->counters);
+	}
+	guardian_dismiss(&state->guardian);
+	energy_close(&state->meter);
+	free(state->controllers.items);
+	free(state->claim);
+	free(state);
+}
+
+const struct dvfs_route dvfs_through_sysfs = { "scaling_max_freq", open_sysfs, start_those_covered,
+					       poll_sysfs, close_sysfs };

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a policy needs to know of one cpufreq policy's CPUs, from perf. */
+#ifndef PERFVAR_SAMPLER_GROUP_COUNTERS_H
+#define PERFVAR_SAMPLER_GROUP_COUNTERS_H
+
+#include <sys/types.h>
+
+#include <perfvar/governor.h>
+
+#include "control/cpufreq.h"
+#include "governors/config.h"
+#include "util/error.h"
+
+#define GROUP_NR_EVENTS 3
+
+struct group_cpu {
+	int number;
+	int fds[GROUP_NR_EVENTS];
+	uint64_t counts[GROUP_NR_EVENTS];
+	uint64_t enabled_ns, running_ns;
+	uint64_t idle_ticks;
+};
+
+struct group_counters {
+	DECLARE_ARRAY(struct group_cpu, cpus);
+	struct governor_event miss_event;
+	/* If not zero, perf lets us count only this process and its descendants. */
+	pid_t pid;
+};
+
+/* @pid has not executed yet. Close them also after a failure. */
+int group_counters_open(struct group_counters *counters, const cpu_set_t *cpus,
+			struct governor_event miss_event, pid_t pid, struct error *error);
+void group_counters_close(struct group_counters *counters);
+
+/* Fills in the counts since the last call, or marks @decision as blind. */
+void group_counters_read(struct group_counters *counters, struct perfvar_decision *decision);
+
+/* Whether none of the CPUs has idled since the last call, by @stat, the text of /proc/stat. */
+bool group_counters_stayed_awake(struct group_counters *counters, const char *stat);
+
+#endif /* PERFVAR_SAMPLER_GROUP_COUNTERS_H */

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench/closed_loop.h"
+#include "util/array.h"
+
+#define THREADS CLOSED_LOOP_THREADS
+#define INTERVAL_S (GOVERNOR_DEFAULT_INTERVAL_MS / 1e3)
+/* Energy is read as RAPL gives it: as of its last update. */
+#define ENERGY_UPDATE_S (1.0 / 1024)
+#define BISECTIONS 60
+
+struct pace {
+	struct thread_rates rates[THREADS];
+	double speed, watts;
+};
+
+struct machine {
+	const struct experiment *experiment;
+	uint32_t khz[THREADS];
+	uint64_t next_stage;
+	struct stage stage;
+	double stage_left_s, work_left_s;
+	double seconds, joules, watts;
+	struct governor_sample counts[THREADS];
+};
+
+static void processor_states(const struct processor *processor, struct governor_states *states)
+{
+	states->count = 0;
+	for (uint32_t khz = processor->min_khz; khz <= processor->max_khz;
+	     khz += processor->step_khz)
+		governor_states_add(states, khz);
+}
+
+static struct pace pace_of(const struct processor *processor, const struct stage *stage,
+			   const uint32_t *khz)
+{
+	struct pace pace = { .watts = (processor->uncore_mw + processor->dram_mw) / 2e3 * THREADS };
+
+	pace.speed = (double)processor_run(processor, stage, khz, THREADS, pace.rates) / 1e9;
+	for (size_t i = 0; i < THREADS; i++)
+		pace.watts += (double)pace.rates[i].core_uj / 1e6 +
+			      (double)pace.rates[i].misses * processor->miss_nj / 1e9;
+	return pace;
+}
+
+static void advance(struct machine *machine, double seconds)
+{
+	while (seconds > 0 && machine->work_left_s > 0) {
+		struct pace pace;
+		double work_s, step_s;
+
+		if (machine->stage_left_s <= 0) {
+			machine->stage =
+				machine->experiment->workload->stage(machine->next_stage++);
+			machine->stage_left_s = (double)machine->stage.length_ns / 1e9;
+		}
+		pace = pace_of(machine->experiment->processor, &machine->stage, machine->khz);
+		work_s = fmin(machine->stage_left_s, machine->work_left_s);
+		step_s = fmin(seconds, work_s / pace.speed);
+		work_s = step_s < seconds ? work_s : step_s * pace.speed;
+
+		for (size_t i = 0; i < THREADS; i++) {
+			machine->counts[i].cycles += llround((double)pace.rates[i].cycles * step_s);
+			machine->counts[i].misses += llround((double)pace.rates[i].misses * step_s);
+			machine->counts[i].instructions +=
+				llround((double)pace.rates[i].instructions * step_s);
+		}
+		machine->stage_left_s -= work_s;
+		machine->work_left_s -= work_s;
+		machine->seconds += step_s;
+		machine->joules += pace.watts * step_s;
+		machine->watts = pace.watts;
+		seconds -= step_s;
+	}
+}
+
+static struct machine at_the_top(const struct experiment *experiment)
+{
+	struct machine machine = { .experiment = experiment, .work_left_s = experiment->seconds };
+
+	for (size_t i = 0; i < THREADS; i++)
+		machine.khz[i] = experiment->processor->max_khz;
+	return machine;
+}
+
+static struct result compare(const struct experiment *experiment, double seconds, double joules)
+{
+	struct machine baseline = at_the_top(experiment);
+
+	advance(&baseline, INFINITY);
+	return (struct result){ .slowdown = seconds / baseline.seconds - 1,
+				.saving = 1 - joules / baseline.joules };
+}
+
+static void decide(struct machine *machine, struct governor *governor, size_t first, size_t count,
+		   struct governor_sample sample)
+{
+	sample.khz = machine->khz[first];
+	sample.awake_ns = count * sample.duration_ns;
+	for (size_t i = first; i < first + count; i++) {
+		sample.instructions += machine->counts[i].instructions;
+		sample.misses += machine->counts[i].misses;
+		sample.cycles += machine->counts[i].cycles;
+		machine->counts[i] = (struct governor_sample){ 0 };
+	}
+	governor_step(governor, &sample);
+}
+
+struct result closed_loop_run(const struct experiment *experiment,
+			      const struct governor_policy *policy,
+			      struct governor_settings settings)
+{
+	size_t share = experiment->is_per_cpu ? 1 : THREADS;
+	struct machine machine = at_the_top(experiment);
+	struct governor governors[THREADS];
+	struct governor_states offered;
+	struct result result;
+	double last_j = 0;
+
+	processor_states(experiment->processor, &offered);
+	if (governor_resolve(policy, &settings, &offered))
+		abort();
+	for (size_t i = 0; i < THREADS; i++)
+		governor_start(&governors[i], policy, &settings);
+
+	for (uint64_t serial = 0; machine.work_left_s > 0; serial++) {
+		struct governor_sample sample = { .serial = serial };
+		double start_s = machine.seconds, read_j;
+
+		for (size_t i = 0; i < THREADS; i++)
+			machine.khz[i] = governors[i - i % share].khz;
+		advance(&machine, INTERVAL_S);
+
+		read_j = machine.joules - machine.watts * fmod(machine.seconds, ENERGY_UPDATE_S);
+		sample.duration_ns = llround((machine.seconds - start_s) * 1e9);
+		sample.energy_uj = experiment->hides_energy ?
+					   0 :
+					   llround(fmax(read_j - last_j, 0) * 1e6);
+		last_j = read_j;
+		for (size_t i = 0; i < THREADS; i += share)
+			decide(&machine, &governors[i], i, share, sample);
+	}
+
+	result = compare(experiment, machine.seconds, machine.joules);
+	result.estimate = governor_slowdown_ppm(governors) / 1e6;
+	return result;
+}
+
+struct cost {
+	double seconds, joules;
+};
+
+struct choices {
+	/* Each stage at each setting. */
+	DECLARE_ARRAY(struct cost, costs);
+	size_t nr_settings;
+};
+
+static void list_choices(struct choices *choices, const struct experiment *experiment)
+{
+	/* Only a leader's work differs from the others', so only it gains by a state of its own. */
+	bool sets_leader = experiment->is_per_cpu && experiment->workload->stage(0).leader.cycles;
+	double left_s = experiment->seconds;
+	struct governor_states states;
+
+	processor_states(experiment->processor, &states);
+	choices->nr_settings = (size_t)states.count * (sets_leader ? states.count : 1);
+	for (uint64_t index = 0; left_s > 0; index++) {
+		struct stage stage = experiment->workload->stage(index);
+		double work_s = fmin(left_s, (double)stage.length_ns / 1e9);
+
+		for (size_t setting = 0; setting < choices->nr_settings; setting++) {
+			struct cost *cost = array_push(&choices->costs);
+			uint32_t khz[THREADS];
+			struct pace pace;
+
+			for (size_t i = 0; i < THREADS; i++)
+				khz[i] = states.khz[!i && sets_leader ? setting / states.count :
+									setting % states.count];
+			pace = pace_of(experiment->processor, &stage, khz);
+			if (!cost)
+				abort();
+			*cost = (struct cost){ work_s / pace.speed,
+					       pace.watts * work_s / pace.speed };
+		}
+		left_s -= work_s;
+	}
+}
+
+/* The best schedule if a second is worth @watts joules. */
+static struct cost cheapest(const struct choices *choices, double watts)
+{
+	struct cost total = { 0 };
+
+	for (size_t first = 0; first < choices->costs.count; first += choices->nr_settings) {
+		const struct cost *costs = &choices->costs.items[first], *best = costs;
+
+		for (const struct cost *cost = costs; cost < costs + choices->nr_settings; cost++)
+			if (cost->joules + watts * cost->seconds <
+			    best->joules + watts * best->seconds)
+				best = cost;
+		total.seconds += best->seconds;
+		total.joules += best->joules;
+	}
+	return total;
+}
+
+struct result closed_loop_hindsight(const struct experiment *experiment, double slowdown)
+{
+	double limit_s = experiment->seconds * (1 + slowdown), low_w = 0, high_w = 1e6;
+	struct choices choices = { 0 };
+	struct cost slow, fast;
+
+	list_choices(&choices, experiment);
+	for (int i = 0; i < BISECTIONS; i++) {
+		double watts = (low_w + high_w) / 2;
+
+		*(cheapest(&choices, watts).seconds > limit_s ? &low_w : &high_w) = watts;
+	}
+	slow = cheapest(&choices, low_w);
+	fast = cheapest(&choices, high_w);
+	free(choices.costs.items);
+
+	/* A mixture of the two uses the budget up. */
+	if (slow.seconds > limit_s) {
+		slow.joules += (fast.joules - slow.joules) * (slow.seconds - limit_s) /
+			       (slow.seconds - fast.seconds);
+		slow.seconds = limit_s;
+	}
+	return compare(experiment, slow.seconds, slow.joules);
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A job's claim on the frequency, through the device. */
+
+#include <sched.h>
+
+#include "module.h"
+
+#define TOP_KHZ 3200000
+#define SLOW "policy=fixed freq=1200000"
+
+FIXTURE(frequency)
+{
+	int fd;
+	struct perfvar_claim_request request;
+};
+
+FIXTURE_SETUP(frequency)
+{
+	self->fd = module_open();
+	self->request = claim_of(1, SLOW);
+}
+
+FIXTURE_TEARDOWN(frequency)
+{
+	close(self->fd);
+	EXPECT_EQ(0, restore_guest());
+	EXPECT_EQ(TOP_KHZ, frequency_limit_of(1));
+	EXPECT_TRUE(is_idle_soon());
+}
+
+TEST_F_TIMEOUT(frequency, a_cap_lasts_as_long_as_its_descriptor, TIMEOUT_S)
+{
+	ASSERT_EQ(0, try_ioctl(self->fd, PERFVAR_IOC_CLAIM_FREQUENCY, &self->request));
+	EXPECT_EQ(7, self->request.nr_states);
+	EXPECT_EQ(TOP_KHZ, self->request.states_khz[0]);
+	EXPECT_EQ(1200000, frequency_limit_of(1));
+	EXPECT_EQ(TOP_KHZ, frequency_limit_of(0));
+}
+
+TEST_F_TIMEOUT(frequency, refusals_say_why, TIMEOUT_S)
+{
+	struct perfvar_claim_request bad = claim_of(1, "policy=trident hysteresis=1");
+	cpu_set_t only_first = { { 1 } };
+
+	EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_CLAIM_FREQUENCY, &bad));
+	EXPECT_NE(NULL, strstr(bad.reason, "below lower_threshold"));
+	memset(bad.settings, ' ', sizeof(bad.settings));
+	EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_CLAIM_FREQUENCY, &bad));
+	EXPECT_EQ(-EINVAL, claim_frequency(self->fd, 1, "= policy"));
+	EXPECT_EQ(-EPERM, claim_frequency(self->fd, UINT32_MAX, SLOW));
+
+	ASSERT_EQ(0, sched_setaffinity(0, sizeof(only_first), &only_first));
+	EXPECT_EQ(-EPERM, claim_frequency(self->fd, 1, SLOW));
+}
+
+TEST_F_TIMEOUT(frequency, only_ranks_of_one_job_share, TIMEOUT_S)
+{
+	struct perfvar_claim_request other = claim_of(1, "policy=fixed");
+	int first = module_open();
+
+	snprintf(self->request.job, sizeof(self->request.job), "7.0");
+	snprintf(other.job, sizeof(other.job), "7.0");
+	ASSERT_EQ(0, try_ioctl(first, PERFVAR_IOC_CLAIM_FREQUENCY, &self->request));
+	EXPECT_EQ(-EBUSY, claim_frequency(self->fd, 1, SLOW));
+	EXPECT_EQ(-EBUSY, try_ioctl(self->fd, PERFVAR_IOC_CLAIM_FREQUENCY, &other));
+	EXPECT_EQ(0, try_ioctl(self->fd, PERFVAR_IOC_CLAIM_FREQUENCY, &self->request));
+	close(first);
+	EXPECT_EQ(1200000, frequency_limit_of(1));
+}
+
+TEST_F_TIMEOUT(frequency, a_slow_reader_learns_what_it_lost, TIMEOUT_S)
+{
+	static struct perfvar_decision decisions[2 * PERFVAR_KEPT_DECISIONS];
+	struct perfvar_decisions_reading reading = { .size = sizeof(reading),
+						     .decisions = (uintptr_t)decisions,
+						     .decision_size = sizeof(*decisions) };
+
+	ASSERT_EQ(0, claim_frequency(self->fd, 1, "policy=naive interval_ms=1"));
+	while (!reading.nr_lost) {
+		usleep(200000);
+		ASSERT_EQ(0, try_ioctl(self->fd, PERFVAR_IOC_READ_DECISIONS, &reading));
+	}
+	reading.nr_decisions = ARRAY_SIZE(decisions);
+	ASSERT_EQ(0, try_ioctl(self->fd, PERFVAR_IOC_READ_DECISIONS, &reading));
+	ASSERT_GE(reading.nr_decisions, PERFVAR_KEPT_DECISIONS);
+	for (int i = 1; i < PERFVAR_KEPT_DECISIONS; i++) {
+		ASSERT_EQ(decisions[i - 1].time_ns + decisions[i].duration_ns,
+			  decisions[i].time_ns);
+		ASSERT_EQ(decisions[i - 1].next_khz, decisions[i].khz);
+		ASSERT_EQ(1, decisions[i].cpu);
+	}
+}
+
+TEST_F_TIMEOUT(frequency, cpus_come_and_go_under_a_cap_and_under_the_governor, TIMEOUT_S)
+{
+	ASSERT_EQ(0, claim_frequency(self->fd, 1, "policy=budget max_freq=2000000"));
+	ASSERT_EQ(0, set_cpu(2, "cpufreq/scaling_governor", "perfvar"));
+	EXPECT_EQ(-EBUSY, claim_frequency(self->fd, 2, SLOW));
+	for (int i = 0; i < 6; i++) {
+		EXPECT_EQ(0, set_cpu(1, "online", i % 2 ? "1" : "0"));
+		EXPECT_EQ(0, set_cpu(2, "online", i % 2 ? "1" : "0"));
+		usleep(50000);
+	}
+	EXPECT_LE(frequency_limit_of(1), 2000000);
+	EXPECT_EQ(0, set_cpu(2, "cpufreq/perfvar/policy", "trident"));
+	EXPECT_EQ(0, set_cpu(2, "cpufreq/scaling_governor", "schedutil"));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
+/*
+ * A frequency policy for one job, for the frequency right.
+ *
+ * The module runs the policy and applies it as a cap, so it works under every cpufreq
+ * driver and governor. The cap goes when the last descriptor that claims it is closed,
+ * however its owner ends, and is lifted if that owner loses the right.
+ */
+#ifndef _UAPI_PERFVAR_GOVERNOR_H
+#define _UAPI_PERFVAR_GOVERNOR_H
+
+#include <linux/types.h>
+
+#define PERFVAR_MAX_STATES 64
+#define PERFVAR_JOB_SIZE 96
+#define PERFVAR_SETTINGS_SIZE 1024
+#define PERFVAR_REASON_SIZE 192
+
+/**
+ * struct perfvar_claim_request - argument of PERFVAR_IOC_CLAIM_FREQUENCY
+ * @size: in and out
+ * @flags: in, none defined
+ * @cpu: in, any CPU of the cpufreq policy. The caller must be allowed to run on it.
+ * @nr_states: out, of @states_khz
+ * @states_khz: out, what the CPU offered when it was first claimed, the fastest first
+ * @job: in, a name that all ranks of the job give; empty if there is only one
+ * @settings: in, KEY=VALUE between spaces: "policy" first, and then "interval_ms",
+ *	"miss_event" and that policy's tunables, as in sysfs. Each has a default.
+ * @reason: out, why the call failed, for a person; or empty
+ *
+ * The texts end with a NUL. A descriptor may claim any number of cpufreq policies.
+ * Ranks share one if they have the same user, @job and @settings. It starts once the
+ * affinity masks of the callers together cover its CPUs. The policy uses energy readings
+ * if the opener has that right too.
+ *
+ *	EINVAL	a setting is impossible
+ *	ENODEV	no cpufreq driver manages @cpu
+ *	EPERM	the caller may not run on @cpu
+ *	EXDEV	there is no @job, and the policy has CPUs outside the caller's mask
+ *	EBUSY	another job has it, or its governor is "perfvar"
+ *	ENOENT	the policy needs an event that the machine lacks
+ */
+struct perfvar_claim_request {
+	__u32 size;
+	__u32 flags;
+	__u32 cpu;
+	__u32 nr_states;
+	__u32 states_khz[PERFVAR_MAX_STATES];
+	char job[PERFVAR_JOB_SIZE];
+	char settings[PERFVAR_SETTINGS_SIZE];
+	char reason[PERFVAR_REASON_SIZE];
+};
+
+/* The counters did not run. Their fields are zero, and the policy was not asked. */
+#define PERFVAR_DECISION_BLIND (1U << 0)
+
+/**
+ * struct perfvar_decision - one interval of one cpufreq policy, summed over its CPUs
+ * @time_ns: CLOCK_MONOTONIC_RAW at its end
+ * @serial: the wall clock then, in intervals
+ * @duration_ns: its length
+ * @awake_ns: how long the CPUs were not idle
+ * @instructions: of everything that ran on them
+ * @misses: likewise
+ * @cycles: likewise
+ * @energy_uj: of their package and its memory; zero if unknown or not needed
+ * @cpu: the first of the cpufreq policy
+ * @flags: PERFVAR_DECISION_*
+ * @khz: the frequency in force during the interval
+ * @next_khz: the decision
+ * @slowdown_ppm: under "budget", its estimate so far
+ * @reserved: zero
+ */
+struct perfvar_decision {
+	__aligned_u64 time_ns;
+	__aligned_u64 serial;
+	__aligned_u64 duration_ns;
+	__aligned_u64 awake_ns;
+	__aligned_u64 instructions;
+	__aligned_u64 misses;
+	__aligned_u64 cycles;
+	__aligned_u64 energy_uj;
+	__u32 cpu;
+	__u32 flags;
+	__u32 khz;
+	__u32 next_khz;
+	__u32 slowdown_ppm;
+	__u32 reserved;
+};
+
+/* The module keeps this many for each cpufreq policy. */
+#define PERFVAR_KEPT_DECISIONS 256
+
+/**
+ * struct perfvar_decisions_reading - argument of PERFVAR_IOC_READ_DECISIONS
+ * @size: in and out
+ * @flags: in, none defined
+ * @decisions: in, the address of an array of struct perfvar_decision
+ * @decision_size: in, the sizeof of one element
+ * @nr_decisions: in, the length of the array; out, how many were taken
+ * @nr_lost: out, how many found no room since the last call
+ * @nr_waiting: out, the descriptor's claims that have not started for lack of ranks
+ *
+ * It never waits. Of ranks that share a policy, the one that came first gets its decisions.
+ */
+struct perfvar_decisions_reading {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 decisions;
+	__u32 decision_size;
+	__u32 nr_decisions;
+	__u32 nr_lost;
+	__u32 nr_waiting;
+};
+
+#endif /* _UAPI_PERFVAR_GOVERNOR_H */
