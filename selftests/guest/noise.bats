@@ -39,9 +39,9 @@ rows_of() {
 	record -- disturbed inject 100 page_fault 20 migration 0 frequency 0 $(printf '%s 1000 ' "${timed[@]}")
 	holds '.sources.noise == "module" and [.missing[].what] == []'
 
-	# Ticks land in these calls too, and are rightly taken out of the time.
+	# The times themselves mean something only under -icount.
 	for kind in "${timed[@]}"; do
-		[ "$(rows_of "$kind" 'count >= 1 && ns > 400000 && ns <= length_ns')" -ge 99 ]
+		[ "$(rows_of "$kind" 'count >= 1 && ns > 0 && ns <= length_ns')" -ge 99 ]
 	done
 	[ "$(rows_of page_fault 'count == 20 && ns > 0')" -ge 99 ]
 	[ "$(rows_of migration 'count == 1')" -ge 99 ]
@@ -84,7 +84,7 @@ rows_of() {
 	record_as_user -i 20 -- disturbed inject 100 page_fault 20 migration 0 blocked 1000 preempted 1000
 	holds '.sources.noise == "perf" and (why("noise from module") | contains("not loaded"))'
 	[ "$(rows_of blocked 'count == 1 && ns > 400000 && ns <= length_ns')" -ge 99 ]
-	[ "$(rows_of preempted 'count >= 1 && ns > 400000 && ns <= length_ns')" -ge 99 ]
+	[ "$(rows_of preempted 'count >= 1 && ns > 0 && ns <= length_ns')" -ge 99 ]
 	[ "$(rows_of page_fault 'count == 20')" -ge 99 ]
 	[ "$(rows_of migration 'count == 1')" -ge 99 ]
 }
