@@ -4,8 +4,8 @@
  * top frequency, and spends the allowance on the phases where it buys the most energy.
  *
  * It mixes frequencies to use the allowance up, and visits the top to keep measuring.
- * Both follow the sample's serial number, so threads that wait for each other are slow at
- * the same moments, and their losses do not add up.
+ * Both follow the sample's serial number, so that all CPUs and nodes ask for much the same
+ * at the same moments.
  */
 
 #include "governor.h"
@@ -34,6 +34,7 @@
 #define MAX_BOOST FIXED_PERCENT(200)
 #define NEARLY_ALL FIXED_PERCENT(97)
 #define MIN_BOOST FIXED_PERCENT(40)
+#define IDLE_DIVISOR 8
 #define LOOKAHEAD 2
 #define OPPORTUNISM 4
 
@@ -357,13 +358,13 @@ static int64_t dither_of(const struct governor *governor, const struct phase *ph
 }
 
 static size_t choose(struct governor *governor, const struct phase *phase,
-		     const struct governor_sample *sample, int64_t busy_ns)
+		     const struct governor_sample *sample)
 {
 	const struct governor_states *states = &governor->settings.budget.pstates;
 	int64_t interval_ns = (int64_t)sample->duration_ns, so_far_ns = governor->budget.busy_ns;
 	int64_t horizon_ns = governor_clamp(so_far_ns / 8, MIN_HORIZON * interval_ns,
 					    MAX_HORIZON * interval_ns);
-	int64_t credit_ns = take_credit(governor, horizon_ns, busy_ns < interval_ns / 8);
+	int64_t credit_ns = take_credit(governor, horizon_ns, !governor->was_busy);
 	int64_t allowance = allowance_of(governor) + fixed_over(credit_ns, horizon_ns);
 	int64_t dither = dither_of(governor, phase, sample->serial);
 	size_t index = plan(governor, phase, allowance, dither);
@@ -407,12 +408,13 @@ static uint32_t step(struct governor *governor, const struct governor_sample *gi
 	busy_ns = (int64_t)at_most(governor_scale(sample.cycles, NS_PER_MS,
 						  real_khz(governor, sample.khz)),
 				   sample.duration_ns);
+	governor->was_busy = busy_ns >= (int64_t)sample.duration_ns / IDLE_DIVISOR;
 	state->elapsed_ns += (int64_t)sample.duration_ns;
 	state->busy_ns += busy_ns;
 
 	learn_boost(governor, &sample);
 	phase = learn(governor, &sample, busy_ns);
-	return governor->settings.budget.pstates.khz[choose(governor, phase, &sample, busy_ns)];
+	return governor->settings.budget.pstates.khz[choose(governor, phase, &sample)];
 }
 
 uint32_t governor_slowdown_ppm(const struct governor *governor)

@@ -69,11 +69,13 @@ void governor_start(struct governor *governor, const struct governor_policy *pol
 	governor->policy = policy;
 	if (settings != &governor->settings)
 		governor->settings = *settings;
+	governor->was_busy = false;
 	governor->khz = policy->start(governor);
 }
 
 uint32_t governor_step(struct governor *governor, const struct governor_sample *sample)
 {
+	governor->was_busy = false;
 	if (sample->instructions && governor->policy->step)
 		governor->khz = governor->policy->step(governor, sample);
 	return governor->khz;
@@ -89,6 +91,8 @@ uint32_t governor_step_blind(struct governor *governor)
 		if (khz > governor->khz)
 			governor->khz = khz;
 	}
+	/* For all that is known. */
+	governor->was_busy = true;
 	return governor->khz;
 }
 

@@ -60,6 +60,8 @@ struct governor {
 	struct governor_settings settings;
 	/* The latest decision. */
 	uint32_t khz;
+	/* Under "budget": whether its CPUs did much in the latest interval. */
+	bool was_busy;
 	union {
 		struct trident_state trident;
 		struct budget_state budget;

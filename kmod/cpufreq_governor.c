@@ -39,7 +39,7 @@ static void switch_fast(void *data)
 static void apply(struct perfvar_governor *governor)
 {
 	struct cpufreq_policy *policy = governor->policy;
-	unsigned int khz = governor->loop.governor.khz;
+	unsigned int khz = perfvar_loop_khz(&governor->loop);
 
 	if (policy->freq_table)
 		khz = governor_state_at_most(&governor->offered, khz);
@@ -49,6 +49,16 @@ static void apply(struct perfvar_governor *governor)
 		__cpufreq_driver_target(policy, governor->target_khz, CPUFREQ_RELATION_H);
 	else if (governor->target_khz != policy->cur)
 		smp_call_function_any(policy->cpus, switch_fast, governor, true);
+}
+
+static void overruled(struct work_struct *work)
+{
+	struct perfvar_governor *governor = container_of(work, struct perfvar_governor,
+							 loop.voter.overruled);
+
+	mutex_lock(&governor->loop_lock);
+	apply(governor);
+	mutex_unlock(&governor->loop_lock);
 }
 
 static void report(struct perfvar_governor *governor, unsigned int cpu)
@@ -93,12 +103,17 @@ static void sample(struct work_struct *work)
 /* The policy's CPUs change only while the governor is not running. */
 static int start_sampling(struct perfvar_governor *governor)
 {
+	struct perfvar_loop_owner owner = {
+		.may_read_energy = true,
+		.key.interval_ms = governor->config.interval_ms,
+		.overruled = overruled,
+	};
 	struct cpufreq_policy *policy = governor->policy;
 	unsigned int cpu;
 	int err;
 
 	err = perfvar_loop_start(&governor->loop, policy, &governor->config, &governor->offered,
-				 true);
+				 &owner);
 	if (err)
 		return err;
 

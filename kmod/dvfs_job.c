@@ -22,7 +22,9 @@ struct cap {
 	struct cpumask covered;
 	bool is_started;
 
-	/* While it is started, these belong to @work. */
+	/* Guards these while it is started. */
+	struct mutex lock;
+	bool is_revoked;
 	struct perfvar_subject owner;
 	struct perfvar_loop loop;
 	struct freq_qos_request request;
@@ -58,7 +60,7 @@ static __printf(3, 4) int refuse(struct perfvar_claim_request *request, int err,
 
 static unsigned int khz_in_force(const struct cap *cap)
 {
-	unsigned int khz = cap->loop.governor.khz;
+	unsigned int khz = perfvar_loop_khz(&cap->loop);
 
 	return cap->policy->freq_table ? governor_state_at_most(&cap->offered, khz) : khz;
 }
@@ -69,39 +71,63 @@ static void schedule_decision(struct cap *cap)
 			   perfvar_loop_delay(&cap->loop));
 }
 
-/* From one CPU, which suits those of the job that run without a tick. */
-static void decide(struct work_struct *work)
+static void apply(struct cap *cap)
 {
-	struct cap *cap = container_of(work, struct cap, work.work);
-	u32 rights = perfvar_rights_of(cap->owner);
+	cap->khz = cap->is_revoked ? FREQ_QOS_MAX_DEFAULT_VALUE : khz_in_force(cap);
+	freq_qos_update_request(&cap->request, cap->khz);
+}
+
+static void overruled(struct work_struct *work)
+{
+	struct cap *cap = container_of(work, struct cap, loop.voter.overruled);
+
+	mutex_lock(&cap->lock);
+	apply(cap);
+	mutex_unlock(&cap->lock);
+}
+
+/* From one CPU, which suits those of the job that run without a tick. */
+static void end_interval(struct cap *cap)
+{
 	struct perfvar_decision decision;
 	unsigned int cpu;
-
-	if (!(rights & PERFVAR_RIGHT_FREQUENCY)) {
-		freq_qos_update_request(&cap->request, FREQ_QOS_MAX_DEFAULT_VALUE);
-		return;
-	}
-	if (!(rights & PERFVAR_RIGHT_ENERGY) && cap->loop.energy.held)
-		perfvar_energy_drop(&cap->loop.energy);
 
 	for_each_cpu(cpu, cap->policy->related_cpus)
 		perfvar_loop_collect(&cap->loop, cpu);
 	decision = perfvar_loop_decide(&cap->loop, cap->khz);
-	cap->khz = khz_in_force(cap);
-	freq_qos_update_request(&cap->request, cap->khz);
-
 	if (!kfifo_put(&cap->decisions, decision))
 		atomic_inc(&cap->nr_lost);
 	schedule_decision(cap);
 }
 
-static int start(struct cap *cap)
+static void decide(struct work_struct *work)
 {
-	bool may_read_energy = perfvar_rights_of(cap->owner) & PERFVAR_RIGHT_ENERGY;
+	struct cap *cap = container_of(work, struct cap, work.work);
+	u32 rights = perfvar_rights_of(cap->owner);
+
+	mutex_lock(&cap->lock);
+	if (!(rights & PERFVAR_RIGHT_ENERGY) && cap->loop.energy.held)
+		perfvar_energy_drop(&cap->loop.energy);
+	cap->is_revoked = !(rights & PERFVAR_RIGHT_FREQUENCY);
+	if (!cap->is_revoked)
+		end_interval(cap);
+	apply(cap);
+	mutex_unlock(&cap->lock);
+}
+
+static int start(struct cap *cap, const struct list_head *descriptor)
+{
+	struct perfvar_loop_owner owner = {
+		.may_read_energy = perfvar_rights_of(cap->owner) & PERFVAR_RIGHT_ENERGY,
+		.key.interval_ms = cap->config.interval_ms,
+		.key.descriptor = *cap->job ? NULL : descriptor,
+		.key.uid = __kuid_val(cap->owner.cred->uid),
+		.overruled = overruled,
+	};
 	int err;
 
-	err = perfvar_loop_start(&cap->loop, cap->policy, &cap->config, &cap->offered,
-				 may_read_energy);
+	strscpy_pad(owner.key.job, cap->job, sizeof(owner.key.job));
+	err = perfvar_loop_start(&cap->loop, cap->policy, &cap->config, &cap->offered, &owner);
 	if (err)
 		return err;
 
@@ -124,9 +150,9 @@ static void destroy(struct cap *cap)
 {
 	if (cap->is_started) {
 		cancel_delayed_work_sync(&cap->work);
+		perfvar_loop_stop(&cap->loop);
 		freq_qos_remove_request(&cap->request);
 		flush_work(&cap->policy->update);
-		perfvar_loop_stop(&cap->loop);
 	}
 	list_del(&cap->node);
 	put_cred(cap->owner.cred);
@@ -169,6 +195,7 @@ static struct cap *create(struct cpufreq_policy *policy, struct perfvar_subject 
 
 	list_add(&cap->node, &caps);
 	INIT_LIST_HEAD(&cap->claims);
+	mutex_init(&cap->lock);
 	INIT_KFIFO(cap->decisions);
 	INIT_DELAYED_WORK(&cap->work, decide);
 	cap->policy = policy;
@@ -217,7 +244,8 @@ static struct cap *find_or_create(struct perfvar_subject owner,
 	return create(policy, owner, config, request);
 }
 
-static int start_if_covered(struct cap *cap, struct perfvar_claim_request *request)
+static int start_if_covered(struct cap *cap, const struct list_head *descriptor,
+			    struct perfvar_claim_request *request)
 {
 	unsigned int cpu;
 
@@ -231,7 +259,7 @@ static int start_if_covered(struct cap *cap, struct perfvar_claim_request *reque
 			      "CPUs %*pbl share one frequency, and CPU %u is not the job's",
 			      cpumask_pr_args(cap->policy->related_cpus), cpu);
 	}
-	return cap->is_started ? 0 : start(cap);
+	return cap->is_started ? 0 : start(cap, descriptor);
 }
 
 static void drop(struct claim *claim)
@@ -256,7 +284,7 @@ static int join(struct claim *claim, struct list_head *claims, struct cap *cap,
 	request->nr_states = cap->offered.count;
 	memcpy(request->states_khz, cap->offered.khz, sizeof(request->states_khz));
 
-	err = start_if_covered(cap, request);
+	err = start_if_covered(cap, claims, request);
 	if (err)
 		drop(claim);
 	return err;

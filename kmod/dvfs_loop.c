@@ -7,6 +7,7 @@
 
 #include "cpu_event.h"
 #include "dvfs_loop.h"
+#include "governors/ballot.h"
 #include "governors/decision.h"
 #include "netlink_events.h"
 
@@ -187,6 +188,7 @@ struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned 
 	decision.khz = khz;
 
 	governor_decide(&loop->governor, &decision);
+	perfvar_ballot_cast(&loop->voter, decision.serial, governor_vote(&loop->governor));
 	loop->next = (struct perfvar_decision){};
 	loop->since_ns = decision.time_ns;
 
@@ -195,6 +197,11 @@ struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned 
 		perfvar_netlink_announce_frequency(loop->first_cpu, decision.next_khz,
 						   loop->governor.policy->name);
 	return decision;
+}
+
+unsigned int perfvar_loop_khz(const struct perfvar_loop *loop)
+{
+	return governor_follow(&loop->governor, READ_ONCE(loop->voter.highest));
 }
 
 u64 perfvar_loop_serial(const struct perfvar_loop *loop)
@@ -214,6 +221,7 @@ void perfvar_loop_stop(struct perfvar_loop *loop)
 {
 	unsigned int cpu;
 
+	perfvar_ballot_leave(&loop->voter);
 	for (cpu = 0; loop->cpus && cpu < nr_cpu_ids; cpu++) {
 		if (loop->cpus[cpu])
 			close_events(loop->cpus[cpu]);
@@ -237,7 +245,7 @@ static int start_policy(struct governor *governor, const struct governor_config 
 
 int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 		       const struct governor_config *config, const struct governor_states *offered,
-		       bool may_read_energy)
+		       const struct perfvar_loop_owner *owner)
 {
 	unsigned int cpu;
 	int err;
@@ -264,7 +272,14 @@ int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 			reopen_events(loop, cpu);
 	}
 
-	if (may_read_energy && config->policy == &governor_budget)
+	if (governor_votes(config->policy))
+		err = perfvar_ballot_join(&loop->voter, &owner->key, owner->overruled);
+	if (err) {
+		perfvar_loop_stop(loop);
+		return err;
+	}
+
+	if (owner->may_read_energy && config->policy == &governor_budget)
 		read_energy_uj(loop);
 	loop->next = (struct perfvar_decision){};
 	loop->since_ns = ktime_get_raw_ns();

@@ -7,6 +7,7 @@
 
 #include <perfvar/governor.h>
 
+#include "ballot.h"
 #include "energy.h"
 #include "governors/config.h"
 
@@ -25,6 +26,7 @@ struct perfvar_loop_cpu {
 
 struct perfvar_loop {
 	struct governor governor;
+	struct perfvar_voter voter;
 	struct governor_event miss_event;
 	u64 interval_ns;
 	unsigned int first_cpu;
@@ -48,13 +50,20 @@ struct governor_event perfvar_loop_miss_event(const struct governor_config *conf
 /* Returns null if @cpu can count what @config needs, or the name of what it cannot. */
 const char *perfvar_loop_probe(const struct governor_config *config, unsigned int cpu);
 
+struct perfvar_loop_owner {
+	bool may_read_energy;
+	struct perfvar_ballot_key key;
+	/* Of @voter's work: it is to apply perfvar_loop_khz() again. */
+	work_func_t overruled;
+};
+
 /*
  * @config must resolve with @offered, and last until the stop. Counters that cannot be
- * opened make the decisions blind. The first frequency is then in @loop->governor.
+ * opened make the decisions blind.
  */
 int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 		       const struct governor_config *config, const struct governor_states *offered,
-		       bool may_read_energy);
+		       const struct perfvar_loop_owner *owner);
 void perfvar_loop_stop(struct perfvar_loop *loop);
 
 /* Adds what @cpu has counted. From another CPU this interrupts it. */
@@ -62,6 +71,9 @@ void perfvar_loop_collect(struct perfvar_loop *loop, unsigned int cpu);
 
 /* Ends the interval, in which @khz was in force, and announces the decision. */
 struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned int khz);
+
+/* The frequency to run at. */
+unsigned int perfvar_loop_khz(const struct perfvar_loop *loop);
 
 /* Intervals lie on a grid of the wall clock, which all CPUs and nodes share. */
 u64 perfvar_loop_serial(const struct perfvar_loop *loop);

@@ -20,7 +20,7 @@ format = declare_dependency(dependencies: [util, governors],
 
 control = declare_dependency(dependencies: [format, libnl],
   link_with: static_library('control',
-    'control/cpufreq.c', 'control/device.c', 'control/guardian.c',
+    'control/ballot.c', 'control/cpufreq.c', 'control/device.c', 'control/guardian.c',
     'control/kernel_governor.c', 'control/limit.c',
     libnl.found() ? 'control/netlink.c' : [],
     dependencies: [format, libnl]))

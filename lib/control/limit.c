@@ -23,6 +23,7 @@
 
 #define JOURNAL "limit"
 #define CLAIMS "claims"
+#define BALLOTS "ballots"
 #define LIMIT_FILE "scaling_max_freq"
 #define JOB_TEXT_SIZE 2048
 
@@ -74,6 +75,11 @@ static int use_file(const struct limit *limit, const char *kind, int flags)
 	result = result < 0 ? -errno : result;
 	close(dir_fd);
 	return result;
+}
+
+int limits_open_ballots(void)
+{
+	return use_file(&(struct limit){ 0 }, BALLOTS, O_RDWR | O_CREAT);
 }
 
 static int refuse_directory(int err, struct error *error)

@@ -42,4 +42,7 @@ int limit_restore(struct limit *limit, struct error *error);
  */
 int limits_restore_all(void (*tell)(const char *message));
 
+/* A file beside the journals, for all CPUs. Returns a descriptor, or -errno. */
+int limits_open_ballots(void);
+
 #endif /* PERFVAR_CONTROL_LIMIT_H */

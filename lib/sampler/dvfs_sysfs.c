@@ -4,13 +4,16 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include <perfvar.h>
 
+#include "control/ballot.h"
 #include "control/guardian.h"
 #include "control/limit.h"
 #include "format/notes.h"
+#include "governors/ballot.h"
 #include "governors/decision.h"
 #include "sampler/dvfs.h"
 #include "sampler/energy.h"
@@ -20,6 +23,8 @@
 
 /* For what is slow to look at: idle times, and whether the rank in control has ended. */
 #define SLOW_LOOK_NS (100 * NS_PER_MS)
+/* The other ranks have voted once this part of an interval is over. */
+#define VOTING_DIVISOR 16
 #define STAT_SIZE (128UL * CPU_SETSIZE)
 
 struct controller {
@@ -39,7 +44,11 @@ struct through_sysfs {
 	char *claim;
 	struct guardian guardian;
 	struct energy_meter meter;
-	uint64_t next_ns, next_slow_look_ns;
+	struct ballot ballot;
+	uint64_t round;
+	uint32_t highest_vote;
+	/* @recount_ns is zero unless votes may still come. */
+	uint64_t next_ns, next_slow_look_ns, recount_ns;
 	char stat[STAT_SIZE];
 };
 
@@ -64,7 +73,8 @@ static uint64_t read_energy_uj(const struct through_sysfs *state, struct control
 
 static void apply(struct dvfs *dvfs, struct controller *controller)
 {
-	uint32_t khz = controller->governor.khz;
+	const struct through_sysfs *state = dvfs->route_data;
+	uint32_t khz = governor_follow(&controller->governor, state->highest_vote);
 	int err = 0;
 
 	if (controller->has_table)
@@ -147,8 +157,21 @@ static void decide(struct dvfs *dvfs, struct controller *controller, uint64_t se
 	controller->since_ns = decision.time_ns;
 
 	governor_decide(&controller->governor, &decision);
-	apply(dvfs, controller);
 	dvfs_log(dvfs, &decision);
+}
+
+static void vote_and_apply(struct dvfs *dvfs)
+{
+	struct through_sysfs *state = dvfs->route_data;
+	uint32_t vote = 0;
+
+	array_for_each(controller, &state->controllers)
+		if (controller->is_running)
+			vote = MAX(vote, governor_vote(&controller->governor));
+	state->highest_vote = ballot_cast(&state->ballot, state->round, vote);
+	array_for_each(controller, &state->controllers)
+		if (controller->is_running)
+			apply(dvfs, controller);
 }
 
 static void take_over_from_ended_ranks(struct dvfs *dvfs)
@@ -175,8 +198,12 @@ static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
 	bool looks_slowly = now_ns >= state->next_slow_look_ns;
 	const char *stat = NULL;
 
+	if (state->recount_ns && now_ns >= state->recount_ns) {
+		vote_and_apply(dvfs);
+		state->recount_ns = 0;
+	}
 	if (now_ns < state->next_ns)
-		return state->next_ns;
+		return state->recount_ns ? MIN(state->recount_ns, state->next_ns) : state->next_ns;
 
 	if (looks_slowly && dvfs->config->policy == &governor_budget &&
 	    !file_read(state->stat, sizeof(state->stat), "/proc/stat"))
@@ -185,6 +212,9 @@ static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
 	array_for_each(controller, &state->controllers)
 		if (controller->is_running && state->next_ns)
 			decide(dvfs, controller, serial, stat);
+	state->round = serial;
+	vote_and_apply(dvfs);
+	state->recount_ns = state->ballot.slots ? now_ns + interval_ns / VOTING_DIVISOR : 0;
 
 	if (looks_slowly) {
 		take_over_from_ended_ranks(dvfs);
@@ -192,7 +222,7 @@ static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
 	}
 	/* On the wall clock's grid, which all ranks share. */
 	state->next_ns = now_ns + (serial + 1) * interval_ns - wall_ns;
-	return state->next_ns;
+	return state->recount_ns ?: state->next_ns;
 }
 
 /* Those that another rank holds are left to it. */
@@ -274,6 +304,8 @@ static int open_sysfs(struct dvfs *dvfs, struct error *error)
 	energy_init(&state->meter, NULL);
 	if (dvfs->config->policy == &governor_budget)
 		energy_open(&state->meter, NULL);
+	if (governor_votes(dvfs->config->policy) && *state->claim)
+		ballot_open(&state->ballot, state->claim);
 	array_for_each(group, &dvfs->list.groups)
 		err = err ?: add_controller(dvfs, group, error);
 	return err ?: start_guardian(dvfs, error);
@@ -295,6 +327,7 @@ static void close_sysfs(struct dvfs *dvfs)
 		group_counters_close(&controller->counters);
 	}
 	guardian_dismiss(&state->guardian);
+	ballot_close(&state->ballot);
 	energy_close(&state->meter);
 	free(state->controllers.items);
 	free(state->claim);

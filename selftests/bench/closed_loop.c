@@ -2,14 +2,18 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "bench/closed_loop.h"
+#include "governors/ballot.h"
 #include "util/array.h"
 
 #define THREADS CLOSED_LOOP_THREADS
 #define INTERVAL_S (GOVERNOR_DEFAULT_INTERVAL_MS / 1e3)
 /* Energy is read as RAPL gives it: as of its last update. */
 #define ENERGY_UPDATE_S (1.0 / 1024)
+/* No two CPUs count quite alike. */
+#define COUNT_JITTER 0.02
 #define BISECTIONS 60
 
 struct pace {
@@ -25,6 +29,7 @@ struct machine {
 	double stage_left_s, work_left_s;
 	double seconds, joules, watts;
 	struct governor_sample counts[THREADS];
+	unsigned short random[3];
 };
 
 static void processor_states(const struct processor *processor, struct governor_states *states)
@@ -96,14 +101,19 @@ static struct result compare(const struct experiment *experiment, double seconds
 				.saving = 1 - joules / baseline.joules };
 }
 
+static uint64_t jitter(struct machine *machine, uint64_t count)
+{
+	return llround((double)count * (1 + COUNT_JITTER * (erand48(machine->random) - 0.5)));
+}
+
 static void decide(struct machine *machine, struct governor *governor, size_t first, size_t count,
 		   struct governor_sample sample)
 {
 	sample.khz = machine->khz[first];
 	sample.awake_ns = count * sample.duration_ns;
 	for (size_t i = first; i < first + count; i++) {
-		sample.instructions += machine->counts[i].instructions;
-		sample.misses += machine->counts[i].misses;
+		sample.instructions += jitter(machine, machine->counts[i].instructions);
+		sample.misses += jitter(machine, machine->counts[i].misses);
 		sample.cycles += machine->counts[i].cycles;
 		machine->counts[i] = (struct governor_sample){ 0 };
 	}
@@ -130,9 +140,12 @@ struct result closed_loop_run(const struct experiment *experiment,
 	for (uint64_t serial = 0; machine.work_left_s > 0; serial++) {
 		struct governor_sample sample = { .serial = serial };
 		double start_s = machine.seconds, read_j;
+		uint32_t highest = 0;
 
+		for (size_t i = 0; i < THREADS; i += share)
+			highest = MAX(highest, governor_vote(&governors[i]));
 		for (size_t i = 0; i < THREADS; i++)
-			machine.khz[i] = governors[i - i % share].khz;
+			machine.khz[i] = governor_follow(&governors[i - i % share], highest);
 		advance(&machine, INTERVAL_S);
 
 		read_j = machine.joules - machine.watts * fmod(machine.seconds, ENERGY_UPDATE_S);

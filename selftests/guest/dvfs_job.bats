@@ -123,6 +123,35 @@ ranks_share_a_frequency() {
 }
 
 # bats test_tags=x86
+@test "under budget all of a job's CPUs take the fastest frequency that any asks for" {
+	local step=(SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2) ranks
+
+	machine
+	for route in sysfs module; do
+		ranks=()
+		for rank in 0 1; do
+			env "${step[@]}" SLURM_PROCID=$rank taskset -c $rank perfvar run -o "$route" -i 1000 \
+				--governor budget --set interval_ms=50 -- sleep 4 3>&- &
+			ranks+=($!)
+		done
+		wait "${ranks[@]}"
+		# Rounds in which the two asked for different frequencies, and those in which both then had the higher.
+		awk -F, 'FNR > 1 { asked[$3, $2] = $11; had[$3 - 1, $2] = $10; rounds[$3] }
+			END {
+				for (r in rounds) {
+					a = asked[r, 0]; b = asked[r, 1]
+					if (!a || !b || a == b || !had[r, 0] || !had[r, 1]) continue
+					split_rounds++
+					agreed += had[r, 0] == had[r, 1] && had[r, 0] == (a > b ? a : b)
+				}
+				print agreed + 0, "of", split_rounds + 0
+				exit agreed < 0.7 * split_rounds
+			}' CONVFMT=%.0f "$route"/rank-?.decisions.csv
+		[ "$route" = module ] || load_module
+	done
+}
+
+# bats test_tags=x86
 @test "it needs the frequency right, not root, and counters unless the frequency is fixed" {
 	machine
 	load_module measure_gid=1000

@@ -67,7 +67,7 @@ struct perfvar_claim_request {
  * @cpu: the first of the cpufreq policy
  * @flags: PERFVAR_DECISION_*
  * @khz: the frequency in force during the interval
- * @next_khz: the decision
+ * @next_khz: the decision. Under "budget" all of a job's CPUs take the fastest of theirs.
  * @slowdown_ppm: under "budget", its estimate so far
  * @reserved: zero
  */

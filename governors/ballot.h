@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * CPUs that run "budget" together all take the fastest frequency that any of them asks for.
+ * Were each on its own, threads that wait for each other would lose time at different moments,
+ * so the losses would add up; and none could see what it does to the package's energy.
+ *
+ * A vote is a share of the top frequency, since CPUs may differ. Zero is no vote.
+ */
+#ifndef PERFVAR_GOVERNORS_BALLOT_H
+#define PERFVAR_GOVERNORS_BALLOT_H
+
+#include "governor.h"
+
+#define BALLOT_BITS 20
+#define BALLOT_TOP (1U << (BALLOT_BITS - 1))
+
+static inline bool governor_votes(const struct governor_policy *policy)
+{
+	return policy == &governor_budget;
+}
+
+/* After a step. A CPU that was idle has no say. */
+static inline uint32_t governor_vote(const struct governor *governor)
+{
+	if (!governor_votes(governor->policy) || !governor->was_busy)
+		return 0;
+	return governor_scale(governor->khz, BALLOT_TOP,
+			      governor_fastest(&governor->settings.budget.pstates));
+}
+
+/* The frequency to run at, if @highest is the highest vote. */
+static inline uint32_t governor_follow(const struct governor *governor, uint32_t highest)
+{
+	const struct governor_states *states = &governor->settings.budget.pstates;
+	size_t i = 0;
+
+	if (!governor_votes(governor->policy) || !highest)
+		return governor->khz;
+
+	while (i + 1 < states->count &&
+	       governor_scale(states->khz[i + 1], BALLOT_TOP, states->khz[0]) >= highest)
+		i++;
+	return states->khz[i];
+}
+
+#endif /* PERFVAR_GOVERNORS_BALLOT_H */
