@@ -5,6 +5,7 @@
 #include <linux/spinlock.h>
 
 #include "ballot.h"
+#include "dvfs_loop.h"
 
 struct perfvar_ballot {
 	struct list_head node;
@@ -84,7 +85,7 @@ static void tell_those_who_voted(struct perfvar_ballot *ballot)
 		if (voter->round != ballot->round)
 			continue;
 		WRITE_ONCE(voter->highest, ballot->highest);
-		queue_work(system_freezable_wq, &voter->overruled);
+		queue_work(perfvar_loop_queue, &voter->overruled);
 	}
 }
 

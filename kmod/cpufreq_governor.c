@@ -85,8 +85,8 @@ static void report(struct perfvar_governor *governor, unsigned int cpu)
 
 static void schedule_sample(struct sampler *sampler)
 {
-	schedule_delayed_work_on(sampler->cpu, &sampler->work,
-				 perfvar_loop_delay(&sampler->governor->loop));
+	queue_delayed_work_on(sampler->cpu, perfvar_loop_queue, &sampler->work,
+			      perfvar_loop_delay(&sampler->governor->loop));
 }
 
 static void sample(struct work_struct *work)
@@ -281,12 +281,19 @@ bool perfvar_governor_is_in_charge(struct cpufreq_policy *policy)
 
 int perfvar_governor_init(void)
 {
-	int err;
+	int err = perfvar_loop_init();
+
+	if (err)
+		return err;
 
 	perfvar_governor_sysfs_init();
 	err = cpufreq_register_governor(&perfvar_governor);
 	/* The kernel was booted with cpufreq.off=1. */
-	return err == -ENODEV ? 0 : err;
+	if (!err || err == -ENODEV)
+		return 0;
+
+	perfvar_loop_exit();
+	return err;
 }
 
 void perfvar_governor_exit(void)
@@ -298,4 +305,5 @@ void perfvar_governor_exit(void)
 	xa_for_each(&parked_configs, cpu, config)
 		kfree(config);
 	xa_destroy(&parked_configs);
+	perfvar_loop_exit();
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <linux/cpu.h>
 #include <linux/cred.h>
 #include <linux/kfifo.h>
 #include <linux/pm_qos.h>
@@ -65,10 +66,15 @@ static unsigned int khz_in_force(const struct cap *cap)
 	return cap->policy->freq_table ? governor_state_at_most(&cap->offered, khz) : khz;
 }
 
+/* On the CPU itself, so that its counters and the clock are read at one moment. */
 static void schedule_decision(struct cap *cap)
 {
-	queue_delayed_work(system_freezable_power_efficient_wq, &cap->work,
-			   perfvar_loop_delay(&cap->loop));
+	unsigned int cpu = READ_ONCE(cap->policy->cpu);
+
+	cpus_read_lock();
+	queue_delayed_work_on(cpu_online(cpu) ? cpu : WORK_CPU_UNBOUND, perfvar_loop_queue,
+			      &cap->work, perfvar_loop_delay(&cap->loop));
+	cpus_read_unlock();
 }
 
 static void apply(struct cap *cap)
@@ -86,7 +92,6 @@ static void overruled(struct work_struct *work)
 	mutex_unlock(&cap->lock);
 }
 
-/* From one CPU, which suits those of the job that run without a tick. */
 static void end_interval(struct cap *cap)
 {
 	struct perfvar_decision decision;
@@ -97,7 +102,6 @@ static void end_interval(struct cap *cap)
 	decision = perfvar_loop_decide(&cap->loop, cap->khz);
 	if (!kfifo_put(&cap->decisions, decision))
 		atomic_inc(&cap->nr_lost);
-	schedule_decision(cap);
 }
 
 static void decide(struct work_struct *work)
@@ -113,6 +117,8 @@ static void decide(struct work_struct *work)
 		end_interval(cap);
 	apply(cap);
 	mutex_unlock(&cap->lock);
+	if (!cap->is_revoked)
+		schedule_decision(cap);
 }
 
 static int start(struct cap *cap, const struct list_head *descriptor)

@@ -18,6 +18,19 @@
 
 static_assert(PERFVAR_MAX_STATES == GOVERNOR_MAX_STATES);
 
+struct workqueue_struct *perfvar_loop_queue;
+
+int perfvar_loop_init(void)
+{
+	perfvar_loop_queue = alloc_workqueue("perfvar", WQ_HIGHPRI | WQ_FREEZABLE, 0);
+	return perfvar_loop_queue ? 0 : -ENOMEM;
+}
+
+void perfvar_loop_exit(void)
+{
+	destroy_workqueue(perfvar_loop_queue);
+}
+
 void perfvar_loop_offered(struct cpufreq_policy *policy, unsigned int max_khz,
 			  struct governor_states *states)
 {

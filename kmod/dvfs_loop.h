@@ -41,6 +41,12 @@ struct perfvar_loop {
 	u64 since_ns;
 };
 
+/* For work that must not wait behind the program on its CPU. */
+extern struct workqueue_struct *perfvar_loop_queue;
+
+int perfvar_loop_init(void);
+void perfvar_loop_exit(void);
+
 /* Up to @max_khz. */
 void perfvar_loop_offered(struct cpufreq_policy *policy, unsigned int max_khz,
 			  struct governor_states *states);
