@@ -16,6 +16,11 @@ threads = dependency('threads')
 math = cc.find_library('m')
 jansson = dependency('jansson', version: '>= 2.11')
 libcsv = cc.find_library('csv', has_headers: 'csv.h', required: false)
+gsl = dependency('gsl', required: false)
+can_analyse = libcsv.found() and gsl.found()
+# A cross build would find this machine's.
+mpi = dependency(meson.is_cross_build() ? '' : 'mpi', language: 'c', include_type: 'system',
+  required: false)
 libnl = dependency('libnl-genl-3.0', include_type: 'system', required: false)
 rst2man = find_program('rst2man', 'rst2man.py', required: false)
 
@@ -23,7 +28,7 @@ rst2man = find_program('rst2man', 'rst2man.py', required: false)
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DPERFVAR_VERSION="@0@"'.format(meson.project_version()),
-  libcsv.found() ? ['-DHAVE_LIBCSV'] : [],
+  can_analyse ? ['-DHAVE_ANALYSIS'] : [],
   libnl.found() ? ['-DHAVE_LIBNL'] : [],
   '-Wno-unused-parameter',
   '-Wdeclaration-after-statement',
@@ -48,7 +53,8 @@ if import('fs').exists(get_option('kselftest') / 'kselftest_harness.h')
 endif
 
 summary({
-  'report, replay and sweep (libcsv)': libcsv.found(),
+  'commands that analyse (libcsv, GSL)': can_analyse,
+  'vkern and partes on ranks (MPI)': mpi.found(),
   'perfvar watch (libnl-genl-3)': libnl.found(),
   'manual pages (rst2man)': rst2man.found(),
 }, section: 'Optional parts', bool_yn: true)

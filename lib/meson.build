@@ -9,7 +9,7 @@ base = declare_dependency(
 
 util = declare_dependency(dependencies: base,
   link_with: static_library('util',
-    'util/array.c', 'util/error.c', 'util/file.c', 'util/text.c',
+    'util/array.c', 'util/error.c', 'util/file.c', 'util/staged.c', 'util/text.c',
     dependencies: base))
 
 format = declare_dependency(dependencies: [util, governors],
@@ -39,10 +39,16 @@ sampler = declare_dependency(dependencies: sampler_needs,
     'sampler/output.c', 'sampler/perf.c', 'sampler/record.c',
     'sampler/region_log.c', 'sampler/ring_reader.c', 'sampler/row_sources.c',
     'sampler/sampler.c', 'sampler/task_stats.c', 'sampler/task_tree.c',
+    'sampler/timer_cost.c',
     dependencies: sampler_needs))
 
-if libcsv.found()
-  analysis_needs = [format, libcsv, math]
+if can_analyse
+  analysis_needs = [format, libcsv, gsl, math]
+  # Its loops have to be vectorised.
+  filter = static_library('filter',
+    'analysis/filter/blur.c', 'analysis/filter/curve.c', 'analysis/filter/filter.c',
+    'analysis/filter/fit.c', 'analysis/filter/histogram.c',
+    dependencies: analysis_needs, override_options: ['optimization=3'])
   analysis = declare_dependency(dependencies: analysis_needs,
     link_with: static_library('analysis',
       'analysis/interrupt_rates.c', 'analysis/region_file.c', 'analysis/run.c',
@@ -51,5 +57,13 @@ if libcsv.found()
       'analysis/run_manifest.c', 'analysis/run_regions.c',
       'analysis/statistics.c', 'analysis/table.c', 'analysis/interval.c',
       'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
-      dependencies: analysis_needs))
+      'analysis/run_timing.c', 'analysis/sample.c', 'analysis/verdict.c',
+      link_whole: filter, dependencies: analysis_needs))
+
+  timing = declare_dependency(dependencies: [analysis, sampler],
+    link_with: static_library('timing',
+      'timing/gauges.c', 'timing/lengths.c', 'timing/load.c', 'timing/partes.c',
+      'timing/skew.c', 'timing/stopwatch.c', 'timing/survey.c', 'timing/team_threads.c',
+      'timing/vkern.c',
+      dependencies: [analysis, sampler]))
 endif

@@ -57,3 +57,8 @@ wait_for() {
 	echo "'$1' never came in $2"
 	return 1
 }
+
+# mpirun listens on every interface, so it gets a network of its own.
+private_mpirun() {
+	unshare -rn sh -c 'ip link set lo up && exec mpirun --allow-run-as-root --oversubscribe "$@"' - "$@"
+}

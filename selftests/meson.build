@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-if not (libcsv.found() and libnl.found())
+if not (can_analyse and libnl.found())
   subdir_done()
 endif
 
@@ -14,7 +14,7 @@ closed_loop = declare_dependency(dependencies: [format, math],
 harness = declare_dependency(
   compile_args: ['-isystem', get_option('kselftest'), '-Wno-sign-compare',
                  '-Wno-missing-prototypes', '-Wno-missing-field-initializers'],
-  dependencies: [here, sampler, analysis, closed_loop])
+  dependencies: [here, timing, closed_loop])
 
 test_programs = []
 
@@ -23,7 +23,7 @@ foreach source : [
   'kmod/rights_test.c', 'kmod/time_page_test.c', 'kmod/lifetime_test.c',
   'kmod/malformed_test.c', 'kmod/notify_test.c', 'kmod/thread_page_test.c',
   'kmod/counters_test.c', 'kmod/frequency_test.c', 'debug/allocation_test.c',
-  'lib/budget_test.c', 'lib/policies_test.c',
+  'lib/budget_test.c', 'lib/filter_test.c', 'lib/timers_test.c', 'lib/policies_test.c',
   'lib/backends_test.c', 'lib/interrupts_test.c',
   'lib/calibration_test.c', 'lib/clock_test.c', 'lib/names_test.c',
   'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
@@ -37,8 +37,10 @@ programs = {
   'plain': ['programs/plain.c', threads, []],
   'instrumented': ['programs/instrumented.c', core_shared, []],
   'instrumented_static': ['programs/instrumented.c', core, ['-static']],
+  'gauged': ['programs/gauged.c', core, []],
   'disturbed': ['programs/disturbed.c', [core, format], []],
   'dump_rows': ['programs/dump_rows.c', analysis, []],
+  'filter_cases': ['bench/filter_cases.c', analysis, []],
   'policies': ['bench/policies.c', closed_loop, []],
   'cost': ['bench/cost.c', threads, []],
   # Users' calls go through the shared library; the static one adds its internals.

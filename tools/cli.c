@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli.h"
+#include "core/timers.h"
+#include "format/json.h"
 #include "util/text.h"
 
 #define MESSAGE_SIZE 2048
@@ -42,6 +46,59 @@ int cli_dispatch(const struct cli_menu *menu, int argc, char **argv)
 	cli_wrong_usage("unknown command '%s'; did you mean '%s'?", argv[0], match.nearest);
 }
 
+void cli_set_name(const char *name)
+{
+	snprintf(program, sizeof(program), "%s", name);
+}
+
+int cli_finish(int status)
+{
+	if (!fflush(stdout) && !ferror(stdout))
+		return status;
+	cli_message("cannot write to standard output: %s", strerror(errno));
+	return EXIT_FAILURE;
+}
+
+void cli_help(const char *text)
+{
+	fputs(text, stdout);
+	exit(cli_finish(EXIT_SUCCESS));
+}
+
+bool cli_only_json(int argc, char **argv, const char *help)
+{
+	static const struct option options[] = {
+		{ "json", no_argument, NULL, 'j' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+	bool as_json = false;
+	int option;
+
+	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+		if (option == 'h')
+			cli_help(help);
+		as_json = true;
+	}
+	if (optind < argc)
+		cli_wrong_usage("unexpected argument '%s'", argv[optind]);
+	return as_json;
+}
+
+void cli_progress(const char *format, ...)
+{
+	va_list arguments;
+
+	if (!isatty(STDERR_FILENO))
+		return;
+
+	fputs("\r\033[K", stderr);
+	va_start(arguments, format);
+	if (format)
+		vfprintf(stderr, format, arguments);
+	va_end(arguments);
+}
+
 /* Messages quote names and files, which must not reach a terminal raw. */
 static __printf(1, 0) void print_message(const char *format, va_list arguments)
 {
@@ -63,6 +120,15 @@ void cli_message(const char *format, ...)
 void cli_warn(const char *message)
 {
 	cli_message("%s", message);
+}
+
+void cli_warn_of_notes(const json_t *notes)
+{
+	const json_t *note;
+	size_t i;
+
+	json_array_foreach(notes, i, note)
+		cli_message("warning: %s", json_get_text(note, "why", ""));
 }
 
 void cli_wrong_usage(const char *format, ...)
@@ -102,6 +168,61 @@ uint64_t cli_number(const char *option, uint64_t min, uint64_t max)
 		cli_wrong_usage("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
 				option, min, max, optarg);
 	return value;
+}
+
+double cli_real(const char *option, double min, double max)
+{
+	double value;
+
+	if (text_to_real(optarg, &value) || value < min || value > max)
+		cli_wrong_usage("%s takes a number from %g to %g, not '%s'", option, min, max,
+				optarg);
+	return value;
+}
+
+double cli_share(const char *option, double min, double max)
+{
+	bool is_percent = text_ends_with(optarg, "%");
+	double value;
+
+	if (text_to_real(strndupa(optarg, strlen(optarg) - is_percent), &value))
+		value = -1;
+	value /= is_percent ? 100 : 1;
+	if (value < min || value > max)
+		cli_wrong_usage("%s takes a share from %g to %g, such as 0.05 or 5%%, not '%s'",
+				option, min, max, optarg);
+	return value;
+}
+
+unsigned int cli_choose(const char *what, const char *word, const char *(*name)(unsigned int index))
+{
+	char names[MESSAGE_SIZE] = "";
+
+	for (unsigned int i = 0; name(i); i++) {
+		if (!strcmp(word, name(i)))
+			return i;
+		snprintf(strchr(names, '\0'), sizeof(names) - strlen(names), "%s%s", i ? ", " : "",
+			 name(i));
+	}
+	cli_wrong_usage("unknown %s '%s'; there are: %s", what, word, names);
+}
+
+unsigned int cli_timer(const char *word)
+{
+	unsigned int id = cli_choose("timer", word, perfvar_timer_name);
+	const struct perfvar_timer *timer;
+
+	/* The others come from libraries, and a measured program may bring its own. */
+	if (id > PERFVAR_TIMER_ID_page && perfvar_timer_open_id(&timer, id))
+		cli_wrong_usage("this processor has no timer %s; see perfvar timers", word);
+	return id;
+}
+
+const char *cli_folder(void)
+{
+	if (!*optarg)
+		cli_wrong_usage("-o needs the name of a folder");
+	return optarg;
 }
 
 void *cli_need(void *memory)

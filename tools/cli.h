@@ -5,6 +5,7 @@
 
 #include <getopt.h>
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "util/macros.h"
@@ -17,6 +18,11 @@ int report_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
 int watch_main(int argc, char **argv);
 int governor_main(int argc, char **argv);
+int timers_main(int argc, char **argv);
+int vkern_main(int argc, char **argv);
+int partes_main(int argc, char **argv);
+int partes_old_main(int argc, char **argv);
+int filter_main(int argc, char **argv);
 
 struct cli_command {
 	const char *name;
@@ -34,8 +40,23 @@ struct cli_menu {
 /* Runs the command in argv[0], and names it in every later message. */
 int cli_dispatch(const struct cli_menu *menu, int argc, char **argv);
 
+/* For a program that is one command. */
+void cli_set_name(const char *name);
+
+/* Returns @status, unless the output could not be written. */
+int cli_finish(int status);
+
+_Noreturn void cli_help(const char *text);
+
+/* For a command with no other arguments: returns whether it has --json. */
+bool cli_only_json(int argc, char **argv, const char *help);
+
+/* One line on a terminal, which the next replaces and null removes. */
+void cli_progress(const char *format, ...) __printf(1, 2);
+
 void cli_message(const char *format, ...) __printf(1, 2);
 void cli_warn(const char *message);
+void cli_warn_of_notes(const json_t *notes);
 _Noreturn void cli_wrong_usage(const char *format, ...) __printf(1, 2);
 
 /* getopt_long(), except that a wrong option ends the program. @letters starts with "+:" or ":". */
@@ -43,6 +64,19 @@ int cli_next_option(int argc, char **argv, const char *letters, const struct opt
 
 /* The present option's value. Ends the program unless it is a number in the range. */
 uint64_t cli_number(const char *option, uint64_t min, uint64_t max);
+double cli_real(const char *option, double min, double max);
+/* The same, but it may be given in percent. */
+double cli_share(const char *option, double min, double max);
+
+/* The index of @word in a list that ends in null. Ends the program if it is not there. */
+unsigned int cli_choose(const char *what, const char *word,
+			const char *(*name)(unsigned int index));
+
+/* Returns an id. Ends the program unless this processor has that timer. */
+unsigned int cli_timer(const char *word);
+
+/* The value of -o. */
+const char *cli_folder(void);
 
 /* Returns the result of an allocation, or ends the program if it is null. */
 void *cli_need(void *memory);

@@ -81,9 +81,7 @@ static int replay(const char *path, struct governor_config *config,
 		  const struct assignments *assignments, bool as_json)
 {
 	struct trace trace = { 0 };
-	const json_t *note;
 	struct error error;
-	size_t i;
 
 	if (trace_load(&trace, path, config->policy, &error)) {
 		cli_message("%s", error.text);
@@ -95,8 +93,7 @@ static int replay(const char *path, struct governor_config *config,
 	if (trace_replay(&trace, config, &error))
 		cli_wrong_usage("%s", error.text);
 
-	json_array_foreach(trace.damage, i, note)
-		cli_message("%s", json_get_text(note, "why", ""));
+	cli_warn_of_notes(trace.damage);
 	cli_message("this is open-loop: the trace does not respond to the decisions");
 	if (as_json)
 		print_json(&trace, config);

@@ -10,8 +10,6 @@
 #include "governor.h"
 #include "sampler/machine.h"
 
-#define OPTION_JSON 256
-
 static const char help[] =
 	"usage: perfvar governor status [--json]\n\n"
 	"Shows, for each group of CPUs with one frequency, the driver, the governor and the\n"
@@ -93,26 +91,10 @@ static void print_row(json_t *row)
 
 int governor_status_main(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "json", no_argument, NULL, OPTION_JSON },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
+	bool as_json = cli_only_json(argc, argv, help);
 	struct cpufreq_groups list = { 0 };
-	bool as_json = false;
 	json_t *rows, *row;
-	int option;
 	size_t i;
-
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
-		if (option == 'h') {
-			fputs(help, stdout);
-			return EXIT_SUCCESS;
-		}
-		as_json = true;
-	}
-	if (optind < argc)
-		cli_wrong_usage("unexpected argument '%s'", argv[optind]);
 
 	rows = cli_need(cpufreq_list(&list, NULL) ? NULL : json_array());
 	array_for_each(group, &list.groups)

@@ -203,11 +203,6 @@ static double budget_of(const struct sweeper *sweeper)
 	       GOVERNOR_ONE / 100;
 }
 
-static json_t *real_or_null(double value)
-{
-	return isnan(value) ? json_null() : json_real(value);
-}
-
 static void print_json(const struct sweeper *sweeper)
 {
 	const struct sweep *sweep = &sweeper->sweep;
@@ -218,20 +213,22 @@ static void print_json(const struct sweeper *sweeper)
 
 		if (row->repeats)
 			json_array_append_new(
-				rows, json_pack("{s:s, s:o, s:f, s:o, s:f, s:o}", "policy",
-						row->config.policy->name, "freq_khz",
-						json_u64_if(khz, khz), "elapsed_s", row->seconds,
-						"energy_j",
-						real_or_null(row->joules > 0 ? row->joules : NAN),
-						"slowdown_percent", 100 * row->slowdown,
-						"saving_percent", real_or_null(100 * row->saving)));
+				rows,
+				json_pack("{s:s, s:o, s:f, s:o, s:f, s:o}", "policy",
+					  row->config.policy->name, "freq_khz",
+					  json_u64_if(khz, khz), "elapsed_s", row->seconds,
+					  "energy_j",
+					  json_real_or_null(row->joules > 0 ? row->joules : NAN),
+					  "slowdown_percent", 100 * row->slowdown, "saving_percent",
+					  json_real_or_null(100 * row->saving)));
 	}
-	cli_print_json(json_pack("{s:b, s:I, s:o, s:f, s:o, s:o}", "simulated", sweep->simulated,
-				 "repeats", (json_int_t)sweeper->repeats, "idle_power_w",
-				 real_or_null(sweep->idle_w), "budget_percent",
-				 100 * budget_of(sweeper), "best_fixed_saving_percent",
-				 real_or_null(100 * sweep_best_saving(sweep, budget_of(sweeper))),
-				 "rows", rows));
+	cli_print_json(
+		json_pack("{s:b, s:I, s:o, s:f, s:o, s:o}", "simulated", sweep->simulated,
+			  "repeats", (json_int_t)sweeper->repeats, "idle_power_w",
+			  json_real_or_null(sweep->idle_w), "budget_percent",
+			  100 * budget_of(sweeper), "best_fixed_saving_percent",
+			  json_real_or_null(100 * sweep_best_saving(sweep, budget_of(sweeper))),
+			  "rows", rows));
 }
 
 static void print_row(struct grid *grid, const struct sweep_row *row)
@@ -252,15 +249,11 @@ static void print_row(struct grid *grid, const struct sweep_row *row)
 
 static void print_text(const struct sweeper *sweeper)
 {
-	static const char *const headings[] = { "Policy", "time",  "slowdown",
-						"energy", "power", "saving" };
 	const struct sweep *sweep = &sweeper->sweep;
 	double best = sweep_best_saving(sweep, budget_of(sweeper));
 	struct grid grid = { 0 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(headings); i++)
-		grid_cell(&grid, "%s", headings[i]);
-	grid_end_row(&grid);
+	grid_headings(&grid, "Policy", "time", "slowdown", "energy", "power", "saving", NULL);
 	array_for_each(row, &sweep->rows)
 		if (row->repeats)
 			print_row(&grid, row);
@@ -309,10 +302,8 @@ static void parse_options(struct sweeper *sweeper, int argc, char **argv)
 			fputs(help, stdout);
 			exit(EXIT_SUCCESS);
 		}
-		if (option == 'o' && !*optarg)
-			cli_wrong_usage("-o needs the name of a folder");
 		if (option == 'o')
-			snprintf(sweeper->folder, sizeof(sweeper->folder), "%s", optarg);
+			snprintf(sweeper->folder, sizeof(sweeper->folder), "%s", cli_folder());
 		if (option == OPTION_REPEAT)
 			sweeper->repeats = cli_number("--repeat", 1, SWEEP_MAX_REPEATS);
 		if (option == OPTION_SET)

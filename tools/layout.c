@@ -65,6 +65,18 @@ void grid_cell(struct grid *grid, const char *format, ...)
 	va_end(arguments);
 }
 
+void grid_headings(struct grid *grid, ...)
+{
+	const char *heading;
+	va_list headings;
+
+	va_start(headings, grid);
+	while ((heading = va_arg(headings, const char *)))
+		grid_cell(grid, "%s", heading);
+	va_end(headings);
+	grid_end_row(grid);
+}
+
 void grid_end_row(struct grid *grid)
 {
 	if (!grid->columns)

@@ -29,6 +29,9 @@ void grid_cell(struct grid *grid, const char *format, ...) __printf(2, 3);
 /* The first row sets the number of columns; later ones are padded to it. */
 void grid_end_row(struct grid *grid);
 
+/* A whole row, up to a null. */
+void grid_headings(struct grid *grid, ...) __attribute__((sentinel));
+
 /* Prints and frees it. */
 void grid_print(struct grid *grid);
 

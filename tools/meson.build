@@ -1,18 +1,33 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-tool_sources = files('cli.c', 'doctor.c', 'doctor_checks.c', 'governor.c',
-                     'governor_set.c', 'governor_status.c', 'perfvar.c', 'run.c')
+tool_sources = files('doctor.c', 'doctor_checks.c', 'governor.c', 'governor_set.c',
+                     'governor_status.c', 'perfvar.c', 'run.c')
+# Also for the program that is linked with MPI.
+shared_sources = files('cli.c')
 tool_needs = [sampler]
 
-if libcsv.found()
-  tool_sources += files('layout.c', 'report.c', 'report_json.c', 'report_regions.c',
-                        'report_table.c', 'report_text.c', 'report_dvfs.c',
-                        'governor_replay.c', 'governor_sweep.c')
-  tool_needs += analysis
+if can_analyse
+  tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c', 'report.c',
+                        'report_dvfs.c', 'report_json.c', 'report_regions.c', 'report_table.c',
+                        'report_text.c', 'report_timing.c', 'timers.c')
+  shared_sources += files('experiment.c', 'filter_output.c', 'layout.c', 'partes.c',
+                          'partes_output.c', 'vkern.c')
+  tool_needs += timing
 endif
 
 if libnl.found()
   tool_sources += files('watch.c')
 endif
 
-executable('perfvar', tool_sources, dependencies: tool_needs, install: true)
+shared_tools = static_library('tools', shared_sources, dependencies: tool_needs)
+executable('perfvar', tool_sources, link_with: shared_tools, dependencies: tool_needs,
+  install: true)
+
+if can_analyse and mpi.found()
+  executable('perfvar-mpi', 'mpi.c', '../lib/timing/team_ranks.c', link_with: shared_tools,
+    dependencies: [tool_needs, mpi], install: true)
+endif
+
+foreach old_name : ['filt.x', 'partes-mpi.x']
+  install_symlink(old_name, pointing_to: 'perfvar', install_dir: get_option('bindir'))
+endforeach

@@ -11,23 +11,22 @@
 #include "cli.h"
 #include "governor.h"
 
-#ifndef HAVE_LIBCSV
+#ifndef HAVE_ANALYSIS
 int report_main(int argc, char **argv)
 {
 	cli_message(
-		"this build can only record, since libcsv was not found; copy the run folder to a full build, or install libcsv and build again");
+		"this build can only record, since libcsv or GSL was not found; copy the run folder to a full build, or install both and build again");
 	return EXIT_FAILURE;
 }
 
-int governor_replay_main(int argc, char **argv)
-{
-	return report_main(argc, argv);
-}
-
-int governor_sweep_main(int argc, char **argv)
-{
-	return report_main(argc, argv);
-}
+#define AS_REPORT __attribute__((alias("report_main")))
+int governor_replay_main(int argc, char **argv) AS_REPORT;
+int governor_sweep_main(int argc, char **argv) AS_REPORT;
+int timers_main(int argc, char **argv) AS_REPORT;
+int vkern_main(int argc, char **argv) AS_REPORT;
+int partes_main(int argc, char **argv) AS_REPORT;
+int partes_old_main(int argc, char **argv) AS_REPORT;
+int filter_main(int argc, char **argv) AS_REPORT;
 #endif
 
 #ifndef HAVE_LIBNL
@@ -43,8 +42,18 @@ static const struct cli_command commands[] = {
 	{ "doctor", doctor_main, "show what this machine can measure, and how to fix the rest" },
 	{ "run", run_main, "record a command's regions, counters and energy" },
 	{ "report", report_main, "summarise a recorded run" },
+	{ "timers", timers_main, "compare the timers, and recommend one" },
+	{ "vkern", vkern_main, "time work of known lengths, to show a timer's error" },
+	{ "partes", partes_main, "find how short an interval a timer can measure" },
+	{ "filter", filter_main, "remove a timer's noise from measured times" },
 	{ "governor", governor_main, "control CPU frequency, and replay or compare policies" },
 	{ "watch", watch_main, "show power, and changes of frequency, clocksource and CPUs" },
+};
+
+/* Links to this program. */
+static const struct cli_command old_names[] = {
+	{ "filt.x", filter_main, NULL },
+	{ "partes-mpi.x", partes_old_main, NULL },
 };
 
 /*
@@ -75,13 +84,12 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	int status;
-
 	fill_closed_streams();
-	status = dispatch(argc - 1, argv + 1);
-	if (fflush(stdout) || ferror(stdout)) {
-		cli_message("cannot write to standard output: %s", strerror(errno));
-		return EXIT_FAILURE;
+	for (size_t i = 0; i < ARRAY_SIZE(old_names); i++) {
+		if (!strcmp(program_invocation_short_name, old_names[i].name)) {
+			cli_set_name(old_names[i].name);
+			return cli_finish(old_names[i].main(argc, argv));
+		}
 	}
-	return status;
+	return cli_finish(dispatch(argc - 1, argv + 1));
 }

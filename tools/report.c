@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "format/json.h"
 #include "report.h"
 
 enum {
@@ -22,12 +21,7 @@ static const char help[] =
 
 static void report(const struct run *run, bool as_json, bool all)
 {
-	const json_t *note;
-	size_t i;
-
-	json_array_foreach(run->damage, i, note)
-		cli_message("warning: %s", json_get_text(note, "why", ""));
-
+	cli_warn_of_notes(run->damage);
 	if (as_json)
 		cli_print_json(report_to_json(run));
 	else
@@ -59,6 +53,8 @@ int report_main(int argc, char **argv)
 		cli_wrong_usage("give one run folder, as made by perfvar run");
 
 	err = run_load(&run, argv[optind], &error);
+	if (!err && run_judge_timing(&run))
+		err = error_no_memory(&error);
 	if (err)
 		cli_message("%s", error.text);
 	else

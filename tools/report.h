@@ -10,6 +10,7 @@ void report_print_text(const struct run *run, bool all);
 void report_print_regions(const struct run *run, bool all);
 void report_print_dvfs(const struct run_dvfs *dvfs);
 json_t *report_dvfs_to_json(const struct run_dvfs *dvfs);
+void report_add_timing(json_t *row, const struct run_region *region);
 json_t *report_to_json(const struct run *run);
 
 #endif /* PERFVAR_TOOLS_REPORT_H */

@@ -75,10 +75,7 @@ static void print_frequencies(const struct run_dvfs *dvfs)
 {
 	struct grid grid = { 0 };
 
-	grid_cell(&grid, "Frequency");
-	grid_cell(&grid, "time");
-	grid_cell(&grid, "of busy time");
-	grid_end_row(&grid);
+	grid_headings(&grid, "Frequency", "time", "of busy time", NULL);
 	array_for_each(frequency, &dvfs->frequencies) {
 		grid_cell(&grid, "%s", figure_si((double)frequency->khz * HZ_PER_KHZ, "Hz").text);
 		grid_cell(&grid, "%s", figure_time(frequency->ns).text);

@@ -11,18 +11,6 @@
 
 #define MAX_REGION_ROWS 10
 
-/* The regions that are shown. */
-struct selection {
-	const struct run *run;
-	struct ranked *order;
-	size_t count;
-};
-
-static const struct run_region *region_at(const struct selection *shown, size_t i)
-{
-	return &shown->run->regions.items[shown->order[i].index];
-}
-
 static void time_cell(struct grid *grid, bool known, double ns)
 {
 	grid_cell(grid, "%s", known ? figure_time(ns).text : "-");
@@ -185,6 +173,7 @@ void report_print_regions(const struct run *run, bool all)
 				   count };
 
 	print_times(&shown);
+	report_print_timing(&shown);
 	print_noise(&shown);
 	if (run->nr_region_events || run->min_energy_ns)
 		print_counts(&shown);

@@ -14,6 +14,20 @@ struct ranked {
 	uint64_t weight;
 };
 
+/* The regions that are shown. */
+struct selection {
+	const struct run *run;
+	struct ranked *order;
+	size_t count;
+};
+
+static inline const struct run_region *region_at(const struct selection *shown, size_t i)
+{
+	return &shown->run->regions.items[shown->order[i].index];
+}
+
+void report_print_timing(const struct selection *shown);
+
 /* Short lists keep the order of the run. Returns an array to free(). */
 struct ranked *report_rank(const struct run *run, size_t count, size_t shown,
 			   uint64_t (*weigh)(const struct run *run, size_t index));

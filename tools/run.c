@@ -11,6 +11,7 @@
 #include <perfvar/energy.h>
 
 #include "cli.h"
+#include "core/timers.h"
 #include "governor.h"
 #include "sampler/record.h"
 
@@ -33,6 +34,8 @@ enum {
 	OPTION_NO_NOISE,
 	OPTION_GOVERNOR,
 	OPTION_SET,
+	OPTION_TIMER,
+	OPTION_CALIBRATE,
 };
 
 /* They are parsed last, since the backend decides which names are known. */
@@ -62,6 +65,8 @@ static void print_help(void)
 	       "      --region-energy[=MS]\n"
 	       "                     add energy to each call, refreshed that often (default: %d)\n"
 	       "      --no-noise     do not record what disturbed each call\n"
+	       "      --timer NAME   time regions with that one; see perfvar timers\n"
+	       "      --calibrate    sample the timer's noise, so that the report can remove it\n"
 	       "      --governor POLICY\n"
 	       "                     scale the frequency of the command's CPUs\n"
 	       "      --set KEY=VALUE\n"
@@ -151,6 +156,8 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 		{ "counter-backend", required_argument, NULL, OPTION_COUNTER_BACKEND },
 		{ "region-energy", optional_argument, NULL, OPTION_REGION_ENERGY },
 		{ "no-noise", no_argument, NULL, OPTION_NO_NOISE },
+		{ "timer", required_argument, NULL, OPTION_TIMER },
+		{ "calibrate", no_argument, NULL, OPTION_CALIBRATE },
 		{ "governor", required_argument, NULL, OPTION_GOVERNOR },
 		{ "set", required_argument, NULL, OPTION_SET },
 		{ "help", no_argument, NULL, 'h' },
@@ -163,9 +170,7 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 	for (;;) {
 		switch (cli_next_option(argc, argv, "+:o:i:e:h", options)) {
 		case 'o':
-			if (!*optarg)
-				cli_wrong_usage("-o needs the name of a folder");
-			request->folder = optarg;
+			request->folder = cli_folder();
 			break;
 		case 'i':
 			settings->interval_ns = cli_number("-i", 1, MAX_INTERVAL_MS) * NS_PER_MS;
@@ -193,6 +198,12 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 			break;
 		case OPTION_NO_NOISE:
 			settings->rows.no_noise = true;
+			break;
+		case OPTION_TIMER:
+			settings->rows.timer = perfvar_timer_name(cli_timer(optarg));
+			break;
+		case OPTION_CALIBRATE:
+			settings->rows.calibrate = true;
 			break;
 		case OPTION_GOVERNOR:
 			governor_choose(governor, optarg);

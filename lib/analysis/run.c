@@ -77,6 +77,7 @@ void run_free(struct run *run)
 	array_for_each(region, &run->regions) {
 		free(region->name);
 		free(region->lengths_ns.items);
+		free(region->timer_noise.values.items);
 	}
 	free(run->dvfs.frequencies.items);
 	free(run->writers.items);

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "analysis/statistics.h"
+#include "analysis/verdict.h"
 #include "format/count.h"
 #include "format/domain.h"
 #include "format/noise.h"
@@ -15,6 +16,8 @@
 
 #define RUN_UNKNOWN (-1)
 #define RUN_MAX_REGION_EVENTS 16
+/* Calls, and samples of the timer's noise. */
+#define RUN_MIN_TO_FILTER 100
 
 /* One "perfvar run": the only one, or a rank's. */
 struct run_writer {
@@ -90,6 +93,11 @@ struct run_region {
 	/* By the index in the run's region events. */
 	struct run_region_counter counters[RUN_MAX_REGION_EVENTS];
 	struct run_region_energy energy;
+
+	/* Each gauge's measured length less its intended one. */
+	struct sample timer_noise;
+	/* After run_judge_timing(). */
+	struct verdict verdict;
 };
 
 struct run_frequency {
@@ -141,6 +149,10 @@ struct run {
 	/* The shortest call that has energy; zero if none was to have any. */
 	uint64_t min_energy_ns;
 	struct run_dvfs dvfs;
+	/* After run_judge_timing(): the costliest timer and its error at best, or null and NAN. */
+	const char *timer;
+	double timer_cost_ns;
+	bool is_calibrated;
 
 	json_t *missing;
 	json_t *passed_over;
@@ -157,6 +169,9 @@ int run_load(struct run *run, const char *path, struct error *error);
 /* The same, but it reads only the manifests. */
 int run_open(struct run *run, const char *path, struct error *error);
 void run_free(struct run *run);
+
+/* Gives each region of a loaded run its verdict. Fails with -ENOMEM. */
+int run_judge_timing(struct run *run);
 
 static inline uint64_t run_region_calls(const struct run_region *region)
 {

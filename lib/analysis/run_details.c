@@ -95,7 +95,7 @@ static void add_energy(const struct details_reader *reader, struct run_region_en
 
 /* Returns how long the thread was off its CPU. */
 static uint64_t add_details(const struct details_reader *reader, struct run_region *region,
-			    const struct row_unpacker *rows)
+			    const struct row_unpacker *rows, uint64_t length_ns)
 {
 	uint64_t away_ns = 0;
 
@@ -109,8 +109,7 @@ static uint64_t add_details(const struct details_reader *reader, struct run_regi
 		else if (class == DETAIL_COUNTER || class == DETAIL_UNCOUNTED)
 			add_counter(reader, region, detail, index);
 		else if (detail->key == DETAIL_ENERGY)
-			add_energy(reader, &region->energy, detail,
-				   rows->row.end_ns - rows->row.begin_ns);
+			add_energy(reader, &region->energy, detail, length_ns);
 
 		if (detail->key == DETAIL_NOISE + PERFVAR_NOISE_PREEMPTED ||
 		    detail->key == DETAIL_NOISE + PERFVAR_NOISE_BLOCKED)
@@ -136,9 +135,9 @@ static uint32_t add_interrupts(struct details_reader *reader, struct run_region 
 }
 
 void details_reader_add(struct details_reader *reader, struct run_region *region,
-			const struct row_unpacker *rows)
+			const struct row_unpacker *rows, uint64_t length_ns)
 {
-	uint64_t away_ns = add_details(reader, region, rows);
+	uint64_t away_ns = add_details(reader, region, rows, length_ns);
 	const struct region_row *row = &rows->row;
 	uint32_t estimated = 0;
 

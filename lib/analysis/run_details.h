@@ -22,8 +22,9 @@ struct details_reader {
 int details_reader_open(struct details_reader *reader, struct run *run, struct run_writer *writer);
 void details_reader_close(struct details_reader *reader);
 
+/* @length_ns leaves out the gauges that were timed inside the call. */
 void details_reader_add(struct details_reader *reader, struct run_region *region,
-			const struct row_unpacker *rows);
+			const struct row_unpacker *rows, uint64_t length_ns);
 
 /* Notes what the regions' totals leave out. */
 void details_note_gaps(struct run *run);

@@ -90,6 +90,16 @@ static int read_row(struct regions_reader *reader, const struct row_unpacker *ro
 	if (err)
 		return err;
 
+	reader->file.rows++;
+	for (const struct row_detail *at = rows->details; at < rows->details + rows->nr_details;
+	     at++) {
+		if (at->key == DETAIL_GAUGE)
+			return sample_add(&region->timer_noise,
+					  (double)length_ns - (double)at->first);
+		if (at->key == DETAIL_PAUSED)
+			length_ns -= MIN(at->first, length_ns);
+	}
+
 	slot = array_push(&region->lengths_ns);
 	if (!slot)
 		return -ENOMEM;
@@ -97,8 +107,7 @@ static int read_row(struct regions_reader *reader, const struct row_unpacker *ro
 	region->sum_ns += length_ns;
 	region->max_ns = MAX(region->max_ns, length_ns);
 	region->migrated += row->begin_cpu != row->end_cpu;
-	details_reader_add(&reader->details, region, rows);
-	reader->file.rows++;
+	details_reader_add(&reader->details, region, rows, length_ns);
 	return 0;
 }
 

@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <errno.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "analysis/statistics.h"
 #include "util/macros.h"
+
+#define DIGIT_BITS 11
+#define NR_DIGITS (1U << DIGIT_BITS)
 
 static size_t random_below(uint64_t *state, size_t bound)
 {
@@ -110,4 +116,63 @@ struct distribution statistics_describe(uint64_t *values, size_t count)
 
 	describe_quantiles(&result, values, count);
 	return result;
+}
+
+/* Orders as the value does. Negating leaves the zeros at the end of a round number. */
+static uint64_t key_of(double value)
+{
+	const uint64_t sign = 1ULL << 63;
+	uint64_t bits;
+
+	memcpy(&bits, &value, sizeof(bits));
+	return bits & sign ? -bits : bits | sign;
+}
+
+static void sort_by_digit(double *to, const double *from, size_t count, int shift)
+{
+	size_t places[NR_DIGITS] = { 0 }, next = 0;
+
+	for (size_t i = 0; i < count; i++)
+		places[(key_of(from[i]) >> shift) % NR_DIGITS]++;
+	for (size_t digit = 0; digit < NR_DIGITS; digit++) {
+		next += places[digit];
+		places[digit] = next - places[digit];
+	}
+	for (size_t i = 0; i < count; i++)
+		to[places[(key_of(from[i]) >> shift) % NR_DIGITS]++] = from[i];
+}
+
+/* By radix, on the bits that differ. GSL's heapsort would take longer than all of the filter. */
+int statistics_sort(double *values, size_t count)
+{
+	double *spare = malloc((count + 1) * sizeof(*spare)), *from = values;
+	uint64_t differing = 0;
+
+	if (!spare)
+		return -ENOMEM;
+
+	for (size_t i = 1; i < count; i++)
+		differing |= key_of(values[i]) ^ key_of(values[0]);
+	while (differing) {
+		double *to = from == values ? spare : values;
+		int shift = __builtin_ctzll(differing);
+
+		sort_by_digit(to, from, count, shift);
+		differing &= ~((NR_DIGITS - 1ULL) << shift);
+		from = to;
+	}
+	if (from != values)
+		memcpy(values, from, count * sizeof(*values));
+	free(spare);
+	return 0;
+}
+
+double statistics_quantile(const double *sorted, size_t count, double p)
+{
+	double position = p * (double)(count - 1);
+	size_t rank = (size_t)position;
+
+	if (rank + 1 >= count)
+		return sorted[count - 1];
+	return sorted[rank] + (position - (double)rank) * (sorted[rank + 1] - sorted[rank]);
 }

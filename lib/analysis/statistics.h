@@ -18,4 +18,10 @@ struct distribution {
 /* Reorders @values, of which there is at least one. Takes linear time and no memory. */
 struct distribution statistics_describe(uint64_t *values, size_t count);
 
+/* Takes linear time, and as much memory again. Fails with -ENOMEM. */
+int statistics_sort(double *values, size_t count);
+
+/* Of at least one value, in order. */
+double statistics_quantile(const double *sorted, size_t count, double p);
+
 #endif /* PERFVAR_ANALYSIS_STATISTICS_H */

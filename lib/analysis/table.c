@@ -7,9 +7,6 @@
 #include "analysis/table.h"
 #include "util/text.h"
 
-#define UTF8_MARK "\xef\xbb\xbf"
-#define MAX_TITLE_LINES 100
-
 /* Returns false at the end. An overlong line is cut, and keeps its true length. */
 static bool read_line(struct table *table)
 {
@@ -80,7 +77,7 @@ int table_require(const struct table *table, const char *name, int *column, stru
 
 static bool is_header(struct table *table, const char *key_column)
 {
-	const char *line = text_after(table->line, UTF8_MARK) ?: table->line;
+	const char *line = text_after(table->line, TABLE_UTF8_MARK) ?: table->line;
 
 	for (const char *separator = ",;\t"; *separator; separator++) {
 		csv_set_delim(&table->parser, *separator);
@@ -88,6 +85,11 @@ static bool is_header(struct table *table, const char *key_column)
 			return true;
 	}
 	return false;
+}
+
+bool table_is_utf16(const char *first_line)
+{
+	return text_after(first_line, "\xff\xfe") || text_after(first_line, "\xfe\xff");
 }
 
 int table_open(struct table *table, FILE *file, const char *key_column, struct error *error)
@@ -98,11 +100,10 @@ int table_open(struct table *table, FILE *file, const char *key_column, struct e
 	table->file = file;
 	csv_init(&table->parser, 0);
 
-	while (table->line_number < MAX_TITLE_LINES && read_line(table)) {
+	while (table->line_number < TABLE_MAX_TITLE_LINES && read_line(table)) {
 		if (is_header(table, key_column))
 			return 0;
-		is_utf16 |= text_after(table->line, "\xff\xfe") ||
-			    text_after(table->line, "\xfe\xff");
+		is_utf16 |= table_is_utf16(table->line);
 	}
 
 	table_close(table);
@@ -229,4 +230,30 @@ int table_number(const struct table *table, int column, uint64_t *value, struct 
 	return error_set(error, -EINVAL,
 			 "line %lu, column %s: '%.40s' is not a whole number with all its digits",
 			 table->line_number, cell(&table->header, column) ?: "?", text);
+}
+
+static bool could_group_thousands(const char *text, const char *mark)
+{
+	text += *text == '-';
+	return mark - text <= 3 && *text != '0' && strspn(mark + 1, "0123456789") == 3 && !mark[4];
+}
+
+int table_real(const struct table *table, int column, double *value, struct error *error)
+{
+	/* Semicolons go with decimal commas. */
+	char foreign = csv_get_delim((struct csv_parser *)&table->parser) == ';' ? '.' : ',';
+	const char *text = table_text(table, column), *mark = strchr(text, foreign);
+	bool is_ambiguous = mark && could_group_thousands(text, mark);
+	const char *problem = is_ambiguous ? "could be in thousands or have decimals" :
+					     "is not a number";
+	char copy[64];
+
+	if (!is_ambiguous && snprintf(copy, sizeof(copy), "%s", text) < (int)sizeof(copy)) {
+		if (strchr(copy, ','))
+			*strchr(copy, ',') = '.';
+		if (!text_to_real(copy, value))
+			return 0;
+	}
+	return error_set(error, -EINVAL, "line %lu, column %s: '%.40s' %s; write it as in 1234.5",
+			 table->line_number, cell(&table->header, column) ?: "?", text, problem);
 }

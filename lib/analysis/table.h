@@ -16,6 +16,8 @@
 #include "util/error.h"
 
 #define TABLE_MAX_LINE 65536
+#define TABLE_MAX_TITLE_LINES 100
+#define TABLE_UTF8_MARK "\xef\xbb\xbf"
 
 struct table_cells {
 	DECLARE_ARRAY(char, text);
@@ -57,5 +59,10 @@ const char *table_text(const struct table *table, int column);
 
 /* Fails with -EINVAL unless the cell is a whole number that is given in full. */
 int table_number(const struct table *table, int column, uint64_t *value, struct error *error);
+
+/* Any finite number, with a decimal point or comma, unless that could mark thousands. */
+int table_real(const struct table *table, int column, double *value, struct error *error);
+
+bool table_is_utf16(const char *first_line);
 
 #endif /* PERFVAR_ANALYSIS_TABLE_H */

@@ -31,6 +31,7 @@ struct perfvar_clock perfvar_clock = {
 
 #define CHECK_PERIOD_NS PERFVAR_NS_PER_S
 #define SAMPLE_TRIES 5
+#define RATE_BASELINE_NS 2000000
 /* A system clock this much slower than before has left the cycle counter. */
 #define SLOWDOWN_FACTOR 4
 
@@ -273,6 +274,24 @@ int perfvar_clock_module_error(void)
 {
 	perfvar_now_ns();
 	return module_error;
+}
+
+double perfvar_clock_measure_cycle(void)
+{
+	static uint64_t known_mult;
+	uint64_t mult = PERFVAR_LOAD(known_mult);
+	struct perfvar_clock_sample first, last;
+
+	if (!mult) {
+		first = take_sample();
+		do
+			last = take_sample();
+		while (last.ns - first.ns < RATE_BASELINE_NS || last.cycles <= first.cycles);
+		mult = ((__uint128_t)(last.ns - first.ns) << PERFVAR_TIME_SHIFT) /
+		       (last.cycles - first.cycles);
+		PERFVAR_RELEASE(known_mult, mult);
+	}
+	return (double)mult / (double)(1ULL << PERFVAR_TIME_SHIFT);
 }
 
 #else /* !PERFVAR_HAS_CYCLES */

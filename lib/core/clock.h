@@ -16,4 +16,7 @@ bool perfvar_clock_line(struct perfvar_time_page *line);
 /* Why the module's page could not be mapped, as -errno; 0 if it is mapped. */
 int perfvar_clock_module_error(void);
 
+/* The nanoseconds of a cycle, whether or not the kernel trusts them. The first call takes 2 ms. */
+double perfvar_clock_measure_cycle(void);
+
 #endif /* PERFVAR_CORE_CLOCK_H */

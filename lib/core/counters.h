@@ -57,6 +57,9 @@ extern const struct perfvar_counter_backend perfvar_perf_page_backend;
 extern const struct perfvar_counter_backend perfvar_module_backend;
 extern const struct perfvar_counter_backend perfvar_papi_backend;
 
+/* PAPI_get_real_nsec() of an initialised PAPI, or null. */
+long long (*perfvar_papi_find_timer(void))(void);
+
 /* Sets the numbers of events and parts. */
 int perfvar_counters_split(struct perfvar_counters *counters,
 			   const struct perfvar_event_names *names,

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Counters from PAPI, which is loaded on demand, and needs no header to build. */
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 
 #include "counters.h"
 #include "guest.h"
-
-/* Older C libraries have it only if the program links libdl. */
-#pragma weak dlsym
+#include "loader.h"
 
 /* From papi.h, where they have been the same since version 3. */
 #define PAPI_OK 0
@@ -31,6 +28,7 @@
 static struct papi_functions {
 	int (*library_init)(int version);
 	int (*thread_init)(pthread_t (*identify)(void));
+	long long (*get_real_nsec)(void);
 	int (*create_eventset)(int *set);
 	int (*add_named_event)(int set, const char *name);
 	int (*start)(int set);
@@ -40,35 +38,31 @@ static struct papi_functions {
 	int (*destroy_eventset)(int *set);
 } papi;
 
-#define RESOLVE(library, name) (papi.name = dlsym(library, "PAPI_" #name))
+#define RESOLVE(library, name) (papi.name = perfvar_find_symbol(library, "PAPI_" #name))
 
 static bool resolve(void *library)
 {
-	return library && RESOLVE(library, library_init) && RESOLVE(library, thread_init) &&
-	       RESOLVE(library, create_eventset) && RESOLVE(library, add_named_event) &&
-	       RESOLVE(library, start) && RESOLVE(library, read) && RESOLVE(library, stop) &&
+	return RESOLVE(library, library_init) && RESOLVE(library, get_real_nsec) &&
+	       RESOLVE(library, thread_init) && RESOLVE(library, create_eventset) &&
+	       RESOLVE(library, add_named_event) && RESOLVE(library, start) &&
+	       RESOLVE(library, read) && RESOLVE(library, stop) &&
 	       RESOLVE(library, cleanup_eventset) && RESOLVE(library, destroy_eventset);
 }
 
 /* The program's own copy comes first. */
 static bool load(void)
 {
-	/* Naming dlopen() would earn every static program a warning from the linker. */
-	void *(*open_library)(const char *name, int flags) = dlsym ? dlsym(RTLD_DEFAULT, "dlopen") :
-								     NULL;
 	char name[32];
 
 	if (papi.destroy_eventset)
 		return true;
-	if (!open_library)
-		return false;
-	if (resolve(open_library(NULL, RTLD_NOW)) || resolve(open_library("libpapi.so", RTLD_NOW)))
+	if (resolve(perfvar_load_library(NULL)) || resolve(perfvar_load_library("libpapi.so")))
 		return true;
 
 	for (int major = NEWEST_MAJOR; major >= OLDEST_MAJOR; major--) {
 		for (int minor = LAST_MINOR; minor >= 0; minor--) {
 			snprintf(name, sizeof(name), "libpapi.so.%d.%d", major, minor);
-			if (resolve(open_library(name, RTLD_NOW)))
+			if (resolve(perfvar_load_library(name)))
 				return true;
 		}
 	}
@@ -95,6 +89,16 @@ static int initialise(void)
 		}
 	}
 	return -ELIBBAD;
+}
+
+long long (*perfvar_papi_find_timer(void))(void)
+{
+	int err;
+
+	perfvar_lock();
+	err = initialise();
+	perfvar_unlock();
+	return err ? NULL : papi.get_real_nsec;
 }
 
 static int to_errno(int result)

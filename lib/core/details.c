@@ -75,13 +75,6 @@ void perfvar_details_begin(struct perfvar_details *details, struct perfvar_call 
 	start->has_counters = read_counters(details, start->counters);
 }
 
-static struct perfvar_row slot(uint32_t key, uint64_t first, uint64_t second)
-{
-	return (struct perfvar_row){ .begin = first,
-				     .end = second,
-				     .region = PERFVAR_ROW_DETAIL | key };
-}
-
 static struct perfvar_row *put_counters(const struct perfvar_details *details,
 					const struct perfvar_call_start *start,
 					struct perfvar_row *next)
@@ -94,10 +87,11 @@ static struct perfvar_row *put_counters(const struct perfvar_details *details,
 	for (size_t i = 0; i < details->nr_counters; i++) {
 		struct perfvar_reading call = perfvar_reading_between(start->counters[i], now[i]);
 
-		*next++ = slot(PERFVAR_DETAIL_COUNTER + i, call.value, call.running_ns);
+		*next++ = perfvar_detail_slot(PERFVAR_DETAIL_COUNTER + i, call.value,
+					      call.running_ns);
 		if (call.enabled_ns > call.running_ns)
-			*next++ = slot(PERFVAR_DETAIL_UNCOUNTED + i,
-				       call.enabled_ns - call.running_ns, 0);
+			*next++ = perfvar_detail_slot(PERFVAR_DETAIL_UNCOUNTED + i,
+						      call.enabled_ns - call.running_ns, 0);
 	}
 	return next;
 }
@@ -110,8 +104,8 @@ static struct perfvar_row *put_energy(const struct perfvar_details *details,
 	if (!start.time_ns || !now.time_ns || now.gaps != start.gaps)
 		note(&details->trouble->energy_error, -ENODATA);
 	else
-		*next++ = slot(PERFVAR_DETAIL_ENERGY, now.uj - start.uj,
-			       now.time_ns - start.time_ns);
+		*next++ = perfvar_detail_slot(PERFVAR_DETAIL_ENERGY, now.uj - start.uj,
+					      now.time_ns - start.time_ns);
 	return next;
 }
 
@@ -127,14 +121,61 @@ size_t perfvar_details_end(struct perfvar_details *details, const struct perfvar
 			next = put_energy(details, start->energy, next);
 	}
 
+	if (call->region & PERFVAR_CALL_TIMED && start->pauses)
+		*next++ = perfvar_detail_slot(PERFVAR_DETAIL_PAUSED, start->paused_ns,
+					      start->pauses);
+
 	for (size_t kind = 0;
 	     call->region & PERFVAR_CALL_DISTURBED && kind < PERFVAR_NR_NOISE_KINDS; kind++) {
 		const struct perfvar_noise_total *now = &details->noise.totals[kind];
 		const struct perfvar_noise_total *then = &start->noise[kind];
 
 		if (now->count != then->count || now->ns != then->ns)
-			*next++ = slot(PERFVAR_DETAIL_NOISE + kind, now->count - then->count,
-				       now->ns - then->ns);
+			*next++ = perfvar_detail_slot(PERFVAR_DETAIL_NOISE + kind,
+						      now->count - then->count, now->ns - then->ns);
 	}
 	return next - slots;
+}
+
+void perfvar_details_pause(struct perfvar_details *details, struct perfvar_call_start *pause)
+{
+	memcpy(pause->noise, details->noise.totals, sizeof(pause->noise));
+	pause->has_counters = read_counters(details, pause->counters);
+}
+
+static void skip_counts(const struct perfvar_details *details, struct perfvar_call_start *start,
+			const struct perfvar_reading *then, const struct perfvar_reading *now)
+{
+	for (size_t i = 0; i < details->nr_counters; i++) {
+		start->counters[i].value += now[i].value - then[i].value;
+		start->counters[i].enabled_ns += now[i].enabled_ns - then[i].enabled_ns;
+		start->counters[i].running_ns += now[i].running_ns - then[i].running_ns;
+	}
+}
+
+static void skip_noise(struct perfvar_call_start *start, const struct perfvar_noise_total *then,
+		       const struct perfvar_noise_total *now)
+{
+	for (size_t kind = 0; kind < PERFVAR_NR_NOISE_KINDS; kind++) {
+		start->noise[kind].count += now[kind].count - then[kind].count;
+		start->noise[kind].ns += now[kind].ns - then[kind].ns;
+	}
+}
+
+void perfvar_details_resume(struct perfvar_details *details, const struct perfvar_call_start *pause,
+			    const struct perfvar_call_stack *stack, uint64_t ns)
+{
+	struct perfvar_reading now[PERFVAR_MAX_EVENTS];
+	bool has_counters = pause->has_counters && read_counters(details, now);
+
+	for (uint64_t place = 0; place < stack->depth; place++) {
+		struct perfvar_call_start *start = &details->starts[place];
+
+		start->paused_ns += ns;
+		start->pauses++;
+		if (has_counters)
+			skip_counts(details, start, pause->counters, now);
+		if (stack->calls[place].region & PERFVAR_CALL_DISTURBED)
+			skip_noise(start, pause->noise, details->noise.totals);
+	}
 }

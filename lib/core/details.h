@@ -5,12 +5,14 @@
 
 #include "energy_page.h"
 #include "noise.h"
+#include "timers.h"
 
 /* In an open call's region field. They keep the inline code from ending that call. */
 #define PERFVAR_CALL_DISTURBED (1U << 26)
 #define PERFVAR_CALL_MEASURED (1U << 25)
+#define PERFVAR_CALL_TIMED (1U << 23)
 
-#define PERFVAR_MAX_DETAILS (PERFVAR_NR_NOISE_KINDS + 2 * PERFVAR_MAX_EVENTS + 1)
+#define PERFVAR_MAX_DETAILS (PERFVAR_NR_NOISE_KINDS + 2 * PERFVAR_MAX_EVENTS + 2)
 
 /* The totals when a call began: the noise if it is disturbed, the rest if it is measured. */
 struct perfvar_call_start {
@@ -18,6 +20,10 @@ struct perfvar_call_start {
 	struct perfvar_energy_sample energy;
 	bool has_counters;
 	struct perfvar_reading counters[PERFVAR_MAX_EVENTS];
+	uint64_t paused_ns, pauses;
+	/* If it is timed: by which timer, and that timer's first reading. */
+	const struct perfvar_timer *timer;
+	uint64_t ticks;
 };
 
 /* One thread's sources. Zero it before the first use. */
@@ -53,5 +59,17 @@ void perfvar_details_begin(struct perfvar_details *details, struct perfvar_call 
 /* Fills @slots for a call that has just ended, and returns how many. */
 size_t perfvar_details_end(struct perfvar_details *details, const struct perfvar_call *call,
 			   size_t place, struct perfvar_row *slots);
+
+/* What happens between these two is taken out of the open calls. @pause is for their use. */
+void perfvar_details_pause(struct perfvar_details *details, struct perfvar_call_start *pause);
+void perfvar_details_resume(struct perfvar_details *details, const struct perfvar_call_start *pause,
+			    const struct perfvar_call_stack *stack, uint64_t ns);
+
+static inline struct perfvar_row perfvar_detail_slot(uint32_t key, uint64_t first, uint64_t second)
+{
+	return (struct perfvar_row){ .begin = first,
+				     .end = second,
+				     .region = PERFVAR_ROW_DETAIL | key };
+}
 
 #endif /* PERFVAR_CORE_DETAILS_H */

@@ -6,8 +6,9 @@ core_includes = [include_directories('include'), uapi_includes]
 libperfvar = both_libraries('perfvar',
   'calibration.c', 'clock.c', 'core_types.c', 'counters.c', 'counters_module.c',
   'counters_papi.c', 'counters_perf.c', 'details.c', 'device.c', 'energy_page.c',
-  'event.c', 'guest.c', 'names.c', 'noise.c', 'recorder.c', 'region.c',
-  'switch_records.c', 'system_clock.c', 'thread.c', 'writer.c',
+  'event.c', 'gauge.c', 'gauging.c', 'guest.c', 'loader.c', 'names.c', 'noise.c',
+  'recorder.c', 'region.c', 'switch_records.c', 'system_clock.c', 'thread.c', 'timers.c',
+  'writer.c',
   include_directories: core_includes,
   dependencies: threads,
   gnu_symbol_visibility: 'hidden',
@@ -23,7 +24,7 @@ core = declare_dependency(link_with: libperfvar.get_static_lib(),
   include_directories: core_includes, dependencies: threads)
 
 install_headers('include/perfvar.h')
-install_headers('include/perfvar/inline.h', subdir: 'perfvar')
+install_headers('include/perfvar/inline.h', 'include/perfvar/timers.h', subdir: 'perfvar')
 
 # Outside /usr the loader would not find the library without a run path.
 import('pkgconfig').generate(libperfvar.get_shared_lib(),

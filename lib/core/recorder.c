@@ -34,9 +34,11 @@ static void read_counter_settings(const char *text)
 
 static void read_settings(void)
 {
-	uint64_t *fields[] = { &settings.address,	  &settings.token, &settings.nr_rows,
-			       &settings.every,		  &settings.unit,  &settings.noise,
-			       &settings.energy_period_us };
+	uint64_t *fields[] = {
+		&settings.address,   &settings.token, &settings.nr_rows,	  &settings.every,
+		&settings.unit,	     &settings.noise, &settings.energy_period_us, &settings.timer,
+		&settings.calibrates
+	};
 	char *text = secure_getenv(PERFVAR_RECORDER_VARIABLE);
 
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {

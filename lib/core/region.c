@@ -8,8 +8,9 @@
 
 /* In an open call's region field, beside PERFVAR_ROW_IN_NS. Never in a row. */
 #define CALL_SKIPPED (1U << 27)
-#define CALL_FLAGS \
-	(CALL_SKIPPED | PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED | PERFVAR_ROW_IN_NS)
+#define CALL_FLAGS                                                                            \
+	(CALL_SKIPPED | PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED | PERFVAR_CALL_TIMED | \
+	 PERFVAR_ROW_IN_NS)
 
 /* A storm of interrupts must not keep the program here. */
 #define MAX_CLOCK_READS 4
@@ -23,6 +24,10 @@ static uint64_t read_clock(struct perfvar_writer *writer, bool in_ns, uint32_t *
 		return perfvar_cycles_and_cpu(&writer->thread, cpu);
 	}
 #endif
+	if (!writer->knows_namespace) {
+		writer->namespace_offset_ns = perfvar_namespace_offset_ns();
+		writer->knows_namespace = true;
+	}
 	*cpu = sched_getcpu();
 	return perfvar_system_ns() - writer->namespace_offset_ns;
 }
@@ -63,7 +68,8 @@ static void remove_call(struct perfvar_writer *writer, struct perfvar_call *call
 
 	for (stack->depth--; call < &stack->calls[stack->depth]; call++, start++) {
 		call[0] = call[1];
-		if (call->region & (PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED))
+		if (call->region &
+		    (PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED | PERFVAR_CALL_TIMED))
 			start[0] = start[1];
 	}
 }
@@ -96,34 +102,75 @@ static bool should_skip(struct perfvar_writer *writer, uint32_t id)
 	return false;
 }
 
-void(perfvar_begin)(int id)
+/* Returns where the first reading of @timer goes, if there is one and the call is timed. */
+static uint64_t *begin_call(struct perfvar_writer *writer, int id,
+			    const struct perfvar_timer *timer)
 {
-	struct perfvar_writer *writer = perfvar_thread_writer();
-	struct perfvar_call_stack *stack;
+	struct perfvar_call_stack *stack = writer->thread.stack;
+	bool in_ns = timer || writer->unit == PERFVAR_UNIT_NS;
+	struct perfvar_call_start *start;
 	struct perfvar_call *call;
-	bool in_ns;
 
-	if (!writer)
-		return;
 	if (!is_known(writer, id)) {
 		perfvar_shared_add(&writer->ring->calls_with_bad_id, 1);
-		return;
+		return NULL;
 	}
-
-	stack = writer->thread.stack;
 	if (stack->depth == PERFVAR_MAX_DEPTH)
 		abandon_oldest_call(writer, id);
 
+	start = &writer->details.starts[stack->depth];
 	call = &stack->calls[stack->depth++];
-	if (should_skip(writer, id)) {
+	if (!writer->gauging.is_on && should_skip(writer, id)) {
 		call->region = id | CALL_SKIPPED;
-		return;
+		return NULL;
 	}
-	in_ns = writer->unit == PERFVAR_UNIT_NS;
-	call->region = id | (in_ns ? PERFVAR_ROW_IN_NS : 0);
+	call->region = id | (in_ns ? PERFVAR_ROW_IN_NS : 0) | (timer ? PERFVAR_CALL_TIMED : 0);
+	if (timer) {
+		start->timer = timer;
+		start->paused_ns = 0;
+		start->pauses = 0;
+	}
 	if (perfvar_details_measure(&writer->details))
 		perfvar_details_begin(&writer->details, call, stack->depth - 1);
 	call->begin = read_settled_clock(writer, stack->depth - 1, in_ns, &call->cpu);
+	return timer ? &start->ticks : NULL;
+}
+
+/* Null if it cannot be opened. The call is then timed by the clock. */
+static const struct perfvar_timer *use_timer(struct perfvar_writer *writer, unsigned int id)
+{
+	struct perfvar_ring *ring = writer->ring;
+	const struct perfvar_timer *timer;
+	int err = perfvar_timer_open_id(&timer, id);
+
+	if (err)
+		PERFVAR_RELEASE(ring->trouble.timer_error, -err);
+	else if (!(ring->timers & 1U << id))
+		PERFVAR_RELEASE(ring->timers, ring->timers | 1U << id);
+	return timer;
+}
+
+uint64_t *perfvar_begin_timed(int id, enum perfvar_timer_id timer)
+{
+	struct perfvar_writer *writer = perfvar_thread_writer();
+
+	return writer ? begin_call(writer, id, use_timer(writer, timer)) : NULL;
+}
+
+/* Not inlined here, so that a gauge takes the same path as a call. */
+__attribute__((noinline)) void(perfvar_begin)(int id)
+{
+	struct perfvar_writer *writer = perfvar_thread_writer();
+	uint64_t *ticks;
+
+	if (!writer)
+		return;
+	if (writer->timer_number && !writer->timer)
+		writer->timer = use_timer(writer, writer->timer_number - 1);
+
+	ticks = begin_call(writer, id, writer->timer);
+	if (ticks)
+		*ticks = writer->timer->begin();
 }
 
 static struct perfvar_call *find_call(struct perfvar_writer *writer, uint32_t id)
@@ -143,37 +190,114 @@ static void write_row(struct perfvar_writer *writer, const struct perfvar_call *
 		      uint32_t cpu)
 {
 	const struct perfvar_call_stack *stack = writer->thread.stack;
-	uint32_t in_ns = call->region & PERFVAR_ROW_IN_NS;
 	struct perfvar_row slots[PERFVAR_MAX_DETAILS + 1];
-	size_t count;
+	size_t count = 0;
 
-	if (!end || in_ns || perfvar_was_disturbed(&writer->thread))
-		end = read_settled_clock(writer, stack->depth, in_ns, &cpu);
-
-	count = perfvar_details_end(&writer->details, call, call - stack->calls, slots);
+	if (writer->gauging.is_on)
+		slots[count++] = perfvar_detail_slot(PERFVAR_DETAIL_GAUGE,
+						     writer->gauging.intended_ns, 0);
+	else
+		count = perfvar_details_end(&writer->details, call, call - stack->calls, slots);
 	slots[count++] = (struct perfvar_row){ call->begin, end,
-					       (call->region & ~CALL_FLAGS) | in_ns, call->cpu,
-					       cpu };
+					       call->region & (~CALL_FLAGS | PERFVAR_ROW_IN_NS),
+					       call->cpu, cpu };
 	perfvar_writer_put(writer, slots, count);
 }
 
-/* @cycles is zero if the caller has not read the counter. */
-void perfvar_end_at(int id, uint64_t cycles, uint32_t cpu)
+/* Times a gauge of the region's typical length, as if it were a call. */
+static void sample_timer_noise(struct perfvar_writer *writer, int id,
+			       const struct perfvar_timer *timer, uint64_t since_ns)
 {
-	struct perfvar_writer *writer = perfvar_thread_writer();
+	const struct perfvar_timer *usual = writer->timer;
+	struct perfvar_call_stack *stack = writer->thread.stack;
+	struct perfvar_gauging *gauging = &writer->gauging;
+	struct perfvar_call_start pause;
+	uint64_t steps, spent_ns;
+	uint32_t cpu;
+
+	perfvar_details_pause(&writer->details, &pause);
+	steps = perfvar_gauging_prepare(gauging, &writer->ring->regions[id]);
+	gauging->is_on = true;
+	writer->timer = timer;
+
+	(perfvar_begin)(id);
+	perfvar_gauge_subtract(steps);
+	(perfvar_end)(id);
+
+	writer->timer = usual;
+	gauging->is_on = false;
+	spent_ns = read_settled_clock(writer, stack->depth, true, &cpu) - since_ns;
+	gauging->spent_ns += spent_ns;
+	perfvar_details_resume(&writer->details, &pause, stack, spent_ns);
+}
+
+/* @ticks is the last reading of @timer, which may be null or another than the call's. */
+static void end_timed_call(struct perfvar_writer *writer, struct perfvar_call *call,
+			   const struct perfvar_timer *timer, uint64_t ticks)
+{
+	struct perfvar_call_stack *stack = writer->thread.stack;
+	const struct perfvar_call_start *start = &writer->details.starts[call - stack->calls];
+	uint32_t id = call->region & ~CALL_FLAGS, cpu;
+	uint64_t length_ns, now_ns;
+
+	if (timer != start->timer)
+		ticks = start->timer->end();
+	timer = start->timer;
+	length_ns = perfvar_timer_to_ns(timer, ticks - start->ticks);
+	now_ns = read_settled_clock(writer, stack->depth, true, &cpu);
+
+	write_row(writer, call, call->begin + length_ns, cpu);
+	length_ns -= start->paused_ns < length_ns ? start->paused_ns : length_ns;
+	remove_call(writer, call);
+
+	if (writer->calibrates && !writer->gauging.is_on &&
+	    perfvar_gauging_is_due(&writer->gauging, &writer->ring->regions[id], length_ns, now_ns))
+		sample_timer_noise(writer, (int)id, timer, read_clock(writer, true, &cpu));
+}
+
+/* @reading is of @timer, or else of the cycle counter; zero if the caller has read neither. */
+static void end_call(struct perfvar_writer *writer, int id, const struct perfvar_timer *timer,
+		     uint64_t reading, uint32_t cpu)
+{
 	struct perfvar_call *call = writer ? find_call(writer, id) : NULL;
+	bool in_ns;
 
 	if (!call)
 		return;
+	if (call->region & PERFVAR_CALL_TIMED) {
+		end_timed_call(writer, call, timer, reading);
+		return;
+	}
 
-	if (call->region & CALL_SKIPPED)
+	in_ns = call->region & PERFVAR_ROW_IN_NS;
+	if (call->region & CALL_SKIPPED) {
 		perfvar_shared_add(&writer->ring->regions[id].tally.skipped, 1);
-	else
-		write_row(writer, call, cycles, cpu);
+	} else {
+		if (timer || !reading || in_ns || perfvar_was_disturbed(&writer->thread))
+			reading = read_settled_clock(writer, writer->thread.stack->depth, in_ns,
+						     &cpu);
+		write_row(writer, call, reading, cpu);
+	}
 	remove_call(writer, call);
 }
 
-void(perfvar_end)(int id)
+void perfvar_end_at(int id, uint64_t cycles, uint32_t cpu)
 {
-	perfvar_end_at(id, 0, 0);
+	end_call(perfvar_thread_writer(), id, NULL, cycles, cpu);
+}
+
+void perfvar_end_timed(int id, enum perfvar_timer_id timer, uint64_t ticks)
+{
+	const struct perfvar_timer *opened;
+
+	perfvar_timer_open_id(&opened, timer);
+	end_call(perfvar_thread_writer(), id, opened, opened ? ticks : 0, 0);
+}
+
+__attribute__((noinline)) void(perfvar_end)(int id)
+{
+	struct perfvar_writer *writer = perfvar_thread_writer();
+	const struct perfvar_timer *timer = writer ? writer->timer : NULL;
+
+	end_call(writer, id, timer, timer ? timer->end() : 0, 0);
 }

@@ -48,6 +48,10 @@ enum perfvar_detail_key {
 	PERFVAR_DETAIL_UNCOUNTED = 32,
 	/* Microjoules and nanoseconds between the latest snapshots at the two ends. */
 	PERFVAR_DETAIL_ENERGY = 48,
+	/* The nanoseconds that gauges took inside the call, and how many they were. */
+	PERFVAR_DETAIL_PAUSED = 49,
+	/* The row is a gauge's, not a call's: its intended nanoseconds, and zero. */
+	PERFVAR_DETAIL_GAUGE = 50,
 };
 
 enum perfvar_noise_source {
@@ -74,6 +78,9 @@ struct perfvar_recorder {
 	uint64_t noise;
 	/* Zero for no energy in rows. */
 	uint64_t energy_period_us;
+	/* A timer's id plus one; zero to read the run's own clock. */
+	uint64_t timer;
+	uint64_t calibrates;
 	char backend[32];
 	char events[1024];
 };
@@ -99,7 +106,10 @@ struct perfvar_tally {
 struct perfvar_ring_region {
 	char name[PERFVAR_MAX_NAME_LENGTH + 1];
 	struct perfvar_tally tally;
+	/* The rest is the thread's own. */
 	uint64_t calls_to_skip;
+	uint64_t typical_ns;
+	uint64_t gauged_ns;
 };
 
 /* Why some rows lack details. The errors are errnos. */
@@ -108,6 +118,7 @@ struct perfvar_ring_trouble {
 	int32_t counters_error;
 	int32_t energy_error;
 	uint32_t has_lost_switches;
+	int32_t timer_error;
 };
 
 struct perfvar_ring {
@@ -121,7 +132,9 @@ struct perfvar_ring {
 	uint64_t nr_regions;
 	uint64_t calls_with_bad_id;
 	struct perfvar_ring_trouble trouble;
-	uint64_t thread_reserved[11];
+	/* A bit for the id of each timer that was used in place of the clock. */
+	uint32_t timers;
+	uint64_t thread_reserved[10];
 
 	/* Written by the recorder. A limit of zero sends every call to the library. */
 	uint64_t limit;

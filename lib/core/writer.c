@@ -8,7 +8,6 @@
 #endif
 
 #include "names.h"
-#include "system_clock.h"
 #include "writer.h"
 
 /* The recorder changes the unit, once, if the kernel stops trusting the counter. */
@@ -17,13 +16,10 @@ static void choose_mode(struct perfvar_writer *writer)
 	enum perfvar_unit unit = PERFVAR_LOAD(writer->ring->unit);
 	bool is_plain;
 
-	if (unit != writer->unit) {
-		writer->unit = unit;
-		writer->namespace_offset_ns = perfvar_namespace_offset_ns();
-	}
+	writer->unit = unit;
 	is_plain = unit == PERFVAR_UNIT_CYCLES && writer->every == 1 && !writer->in_gap &&
 		   !writer->thread_mark.region && writer->thread.cpu != &writer->cpu &&
-		   !perfvar_details_measure(&writer->details);
+		   !perfvar_details_measure(&writer->details) && !writer->timer_number;
 	writer->thread.mode = is_plain ? PERFVAR_MODE_PLAIN : PERFVAR_MODE_LIBRARY;
 }
 
@@ -56,14 +52,18 @@ static bool append_marks(struct perfvar_writer *writer)
 	return append_mark(writer, &writer->thread_mark) && append_mark(writer, &writer->gap_mark);
 }
 
-static void drop(struct perfvar_writer *writer, const struct perfvar_row *row)
+static void drop(struct perfvar_writer *writer, const struct perfvar_row *slots, size_t count)
 {
+	const struct perfvar_row *row = &slots[count - 1];
 	uint32_t in_ns = row->region & PERFVAR_ROW_IN_NS;
 	struct perfvar_tally *tally = &writer->ring->regions[row->region - in_ns].tally;
 	struct perfvar_dropped *dropped =
 		&tally->dropped[in_ns ? PERFVAR_UNIT_NS : PERFVAR_UNIT_CYCLES];
 	uint64_t length = row->end > row->begin ? row->end - row->begin : 0;
 
+	for (; slots < row; slots++)
+		if (slots->region == (PERFVAR_ROW_DETAIL | PERFVAR_DETAIL_PAUSED))
+			length -= slots->begin < length ? slots->begin : length;
 	if (length > dropped->max)
 		perfvar_shared_add(&dropped->max, length - dropped->max);
 	perfvar_shared_add(&dropped->sum, length);
@@ -83,8 +83,8 @@ void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row 
 	if (append_marks(writer) && free_slots(writer) > count) {
 		append(writer, slots, count);
 		writer->in_gap = false;
-	} else {
-		drop(writer, &slots[count - 1]);
+	} else if (!writer->gauging.is_on) {
+		drop(writer, slots, count);
 	}
 	choose_mode(writer);
 }
@@ -130,6 +130,8 @@ void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_cal
 		.ring = ring,
 		.thread.cpu = find_cpu(writer),
 		.every = recorder->every,
+		.timer_number = recorder->timer,
+		.calibrates = recorder->calibrates,
 		.details.energy_page = energy_page,
 		.thread_mark.region = PERFVAR_ROW_THREAD,
 		.thread_mark.begin = syscall(SYS_gettid),

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "details.h"
+#include "gauging.h"
 
 /* A thread's open calls, which carry over into a forked child. */
 struct perfvar_open_calls {
@@ -21,6 +22,7 @@ struct perfvar_writer {
 	uint64_t every;
 	enum perfvar_unit unit;
 	uint64_t namespace_offset_ns;
+	bool knows_namespace;
 	bool in_gap;
 	/* Marks that wait for room. Their region field is zero once written. */
 	struct perfvar_row thread_mark;
@@ -28,6 +30,11 @@ struct perfvar_writer {
 	/* For the thread's @cpu to point to, if the kernel does not keep it in memory. */
 	uint32_t cpu;
 	struct perfvar_details details;
+	/* As in struct perfvar_recorder. @timer is set once that one is open. */
+	uint64_t timer_number;
+	const struct perfvar_timer *timer;
+	bool calibrates;
+	struct perfvar_gauging gauging;
 };
 
 /* Hands the writer, and the ring that it has been given, to the calling thread. */

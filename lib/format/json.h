@@ -16,6 +16,12 @@ json_t *json_u64(uint64_t value);
 /* JSON's null unless @known. */
 json_t *json_u64_if(bool known, uint64_t value);
 
+/* JSON's null for NAN. */
+static inline json_t *json_real_or_null(double value)
+{
+	return json_real(value) ?: json_null();
+}
+
 /* Takes over @value. Without memory, the member is left out. */
 static inline void json_put(json_t *object, const char *key, json_t *value)
 {

@@ -12,9 +12,9 @@
 
 #include "core/clock.h"
 #include "core/system_clock.h"
+#include "core/timers.h"
 #include "format/notes.h"
 #include "sampler/collector.h"
-#include "sampler/machine.h"
 
 /*
  * Threads cannot wake us without a system call, so rings are polled. No thread
@@ -217,7 +217,7 @@ int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_r
 		.loop = loop,
 		.next_poll_ns = LOOP_NEVER,
 	};
-	if (!perfvar_clock_line(&context->line) || !machine_has_ordered_cycles())
+	if (!perfvar_clock_line(&context->line) || !perfvar_has_ordered_cycles())
 		context->unit = PERFVAR_UNIT_NS;
 	collector->settings = (struct perfvar_recorder){
 		.address = secrets[0],
@@ -238,16 +238,29 @@ int collector_export(const struct collector *collector, const struct row_sources
 {
 	const struct perfvar_recorder *settings = &collector->settings;
 	char text[2 * sizeof(*settings)];
-	int length;
+	int length, timer = -1;
+
+	if (rows->settings->timer)
+		timer = perfvar_timer_find(rows->settings->timer);
+	else if (rows->settings->calibrate)
+		timer = perfvar_timer_default(settings->unit == PERFVAR_UNIT_CYCLES);
 
 	length = snprintf(text, sizeof(text),
-			  "%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%x:%x",
+			  "%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%x:%x:%x:%x",
 			  settings->address, settings->token, settings->nr_rows, settings->every,
-			  settings->unit, rows->noise, rows->energy_period_us);
+			  settings->unit, rows->noise, rows->energy_period_us, timer + 1,
+			  rows->settings->calibrate);
 	if (rows->events.count)
 		snprintf(text + length, sizeof(text) - length, "/%s/%s", rows->settings->backend,
 			 rows->event_text);
 	return setenv(PERFVAR_RECORDER_VARIABLE, text, 1) ? -errno : 0;
+}
+
+uint32_t collector_timers(const struct collector *collector)
+{
+	const struct ring_context *context = &collector->context;
+
+	return context->timers ?: 1U << perfvar_timer_default(context->unit == PERFVAR_UNIT_CYCLES);
 }
 
 void collector_start(struct collector *collector, struct output *output)

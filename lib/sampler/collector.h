@@ -39,4 +39,7 @@ uint64_t collector_poll(struct collector *collector, uint64_t now_ns);
 /* Drains every ring, and writes the tallies. */
 void collector_sample(struct collector *collector);
 
+/* The timers that have timed regions, by id. */
+uint32_t collector_timers(const struct collector *collector);
+
 #endif /* PERFVAR_SAMPLER_COLLECTOR_H */

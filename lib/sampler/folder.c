@@ -159,18 +159,13 @@ static int join_job(struct folder *folder, const json_t *manifest)
 	return err;
 }
 
-/* Like mkdir -p. */
 static int make_directory(struct folder *folder)
 {
-	for (char *slash = strchr(folder->path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-		*slash = '\0';
-		mkdir(folder->path, 0777);
-		*slash = '/';
-	}
+	int result = file_make_folders(folder->path);
 
-	folder->made_directory = !mkdir(folder->path, 0777);
-	if (!folder->made_directory && errno != EEXIST)
-		return -errno;
+	folder->made_directory = result > 0;
+	if (result < 0)
+		return result;
 	folder->fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	return folder->fd < 0 ? -errno : 0;
 }

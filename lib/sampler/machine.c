@@ -11,8 +11,6 @@
 #include "sampler/machine.h"
 #include "util/file.h"
 
-#define CPUID_EXTENDED_FEATURES 0x80000001
-#define CPUID_RDTSCP (1U << 27)
 #define FIRST_ZEN_FAMILY 0x17
 
 void machine_cpu_model(char *model, size_t size)
@@ -38,17 +36,6 @@ bool machine_is_zen(void)
 	       (eax >> 8 & 0xf) + (eax >> 20 & 0xff) >= FIRST_ZEN_FAMILY;
 #else
 	return false;
-#endif
-}
-
-bool machine_has_ordered_cycles(void)
-{
-#ifdef __x86_64__
-	unsigned int eax, ebx, ecx, edx;
-
-	return __get_cpuid(CPUID_EXTENDED_FEATURES, &eax, &ebx, &ecx, &edx) && (edx & CPUID_RDTSCP);
-#else
-	return true;
 #endif
 }
 

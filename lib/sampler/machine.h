@@ -11,9 +11,6 @@
 void machine_cpu_model(char *model, size_t size);
 bool machine_is_zen(void);
 
-/* Whether perfvar_cycles_and_cpu() works. */
-bool machine_has_ordered_cycles(void);
-
 /* Whether counters, energy and frequency come from perfvar_fakehw.ko. */
 bool machine_is_simulated(void);
 

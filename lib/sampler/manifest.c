@@ -8,6 +8,7 @@
 #include "format/json.h"
 #include "sampler/machine.h"
 #include "sampler/manifest.h"
+#include "sampler/timer_cost.h"
 
 /* As in the shell. */
 #define SIGNAL_STATUS_BASE 128
@@ -98,6 +99,8 @@ static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 	json_put(settings, "interval_ns", json_u64(sampler->settings->interval_ns));
 	json_put(settings, "ring_rows", json_u64(sampler->settings->ring_rows));
 	json_put(settings, "every", json_u64(sampler->settings->every));
+	json_put(settings, "timer", json_text(sampler->settings->rows.timer));
+	json_put(settings, "calibrate", json_boolean(sampler->settings->rows.calibrate));
 	json_put(settings, "counter_backend", json_text(sampler->settings->rows.backend));
 
 	json_put(sources, "clock", json_text(sampler->clock));
@@ -152,6 +155,10 @@ void manifest_set_end(json_t *manifest, const struct sampler *sampler, uint64_t 
 	json_put(end, "exit_status", json_u64(status));
 	json_put(end, "signal", json_u64_if(signal, signal));
 	json_put(end, "recorder_cpu_ns", json_integer(clock_ns(CLOCK_PROCESS_CPUTIME_ID)));
+
+	if (sampler->files[SAMPLER_REGIONS].rows)
+		json_put(end, "timers",
+			 timer_costs_describe(collector_timers(&sampler->collector)));
 
 	rows = section(end, "rows");
 	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)

@@ -13,6 +13,7 @@
 #include "format/notes.h"
 #include "format/region_rows.h"
 #include "sampler/ring_reader.h"
+#include "sampler/timer_cost.h"
 
 /* A block runs on past this to the row that its last details belong to. */
 #define SLOTS_PER_BLOCK (BLOCK_MAX_PAYLOAD / ROW_MAX_PACKED_SIZE - ROW_MAX_DETAILS)
@@ -20,7 +21,8 @@
 
 #define SAME_KEY(kind) ((int)DETAIL_##kind == (int)PERFVAR_DETAIL_##kind)
 
-_Static_assert(SAME_KEY(NOISE) && SAME_KEY(COUNTER) && SAME_KEY(UNCOUNTED) && SAME_KEY(ENERGY),
+_Static_assert(SAME_KEY(NOISE) && SAME_KEY(COUNTER) && SAME_KEY(UNCOUNTED) && SAME_KEY(ENERGY) &&
+		       SAME_KEY(PAUSED) && SAME_KEY(GAUGE),
 	       "keys pass from the ring to the file unchanged");
 
 static void note_overwritten(const struct ring_reader *reader)
@@ -270,6 +272,10 @@ static void note_trouble(const struct ring_reader *reader)
 	note_error(reader, "noise of some threads", trouble.noise_error);
 	note_error(reader, "counters of some calls", trouble.counters_error);
 	note_error(reader, "energy of some calls", trouble.energy_error);
+	if (trouble.timer_error)
+		notes_add(reader->context->missing, "the chosen timer",
+			  "process %d used the run's clock instead, since %s", reader->pid,
+			  timer_strerror(-trouble.timer_error));
 	if (trouble.has_lost_switches)
 		notes_add(
 			reader->context->missing, "exact times of some switches",
@@ -279,6 +285,7 @@ static void note_trouble(const struct ring_reader *reader)
 void ring_reader_write_tallies(struct ring_reader *reader)
 {
 	note_trouble(reader);
+	reader->context->timers |= PERFVAR_LOAD(reader->ring->timers);
 	learn_names(reader);
 	for (size_t i = 0; i < reader->regions.count; i++) {
 		/* A copy torn by a live thread is made up for by the next one. */

@@ -20,6 +20,8 @@ struct ring_context {
 	struct perfvar_time_page line;
 	uint64_t namespace_offset_ns;
 	enum perfvar_unit unit;
+	/* A bit for each timer that a thread has used in place of the clock. */
+	uint32_t timers;
 };
 
 struct ring_region {

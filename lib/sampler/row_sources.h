@@ -15,6 +15,9 @@ struct row_settings {
 	const char *backend;
 	/* Zero for no energy. */
 	uint32_t energy_period_us;
+	/* Null for the run's own clock. */
+	const char *timer;
+	bool calibrate;
 };
 
 struct row_sources {

@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/file.h"
@@ -103,4 +105,17 @@ size_t file_write(int fd, const void *data, size_t size)
 		done += written;
 	}
 	return done;
+}
+
+int file_make_folders(const char *path)
+{
+	char parent[PATH_MAX];
+
+	for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+		snprintf(parent, sizeof(parent), "%.*s", (int)(slash - path), path);
+		mkdir(parent, 0777);
+	}
+	if (!mkdir(path, 0777))
+		return 1;
+	return errno == EEXIST ? 0 : -errno;
 }

@@ -17,6 +17,9 @@ int file_read(char *text, size_t size, const char *format, ...) __printf(3, 4);
 int file_reread_u64(int fd, uint64_t *value);
 int file_read_u64(uint64_t *value, const char *format, ...) __printf(2, 3);
 
+/* Like mkdir -p. Returns 1 if it has made the last folder, and 0 if that was there. */
+int file_make_folders(const char *path);
+
 /* Returns how much was written. If that is not all, errno says why. */
 size_t file_write(int fd, const void *data, size_t size);
 

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,25 @@ int text_take_u64(const char **text, uint64_t *value)
 int text_to_u64(const char *text, uint64_t *value)
 {
 	return text_take_u64(&text, value) ?: *text ? -EINVAL : 0;
+}
+
+/* No program of ours sets a locale. */
+int text_to_real(const char *text, double *value)
+{
+	char *end;
+
+	*value = strtod(text, &end);
+	return end == text || *end || strpbrk(text, "xX") || !isfinite(*value) ? -EINVAL : 0;
+}
+
+char *text_put_decimal(char out[TEXT_DECIMAL_SIZE], double value, int decimals)
+{
+	char *end = out + snprintf(out, TEXT_DECIMAL_SIZE, "%.*f", decimals, value);
+
+	while (decimals && end[-1] == '0')
+		end--;
+	end[end[-1] == '.' ? -1 : 0] = '\0';
+	return strcmp(out, "-0") ? out : memmove(out, out + 1, sizeof("0"));
 }
 
 char *text_put_u64(char *out, uint64_t value)

@@ -13,6 +13,14 @@ int text_to_u64(const char *text, uint64_t *value);
 /* Reads the number that starts at *text, and moves past it. */
 int text_take_u64(const char **text, uint64_t *value);
 
+/* Accepts a finite decimal number, with or without an exponent. Fails with -EINVAL. */
+int text_to_real(const char *text, double *value);
+
+#define TEXT_DECIMAL_SIZE 400
+
+/* With at most @decimals places, and no zeros at the end. Returns @out. */
+char *text_put_decimal(char out[TEXT_DECIMAL_SIZE], double value, int decimals);
+
 /* Writes up to 20 digits, with no terminator, and returns their end. */
 char *text_put_u64(char *out, uint64_t value);
 

@@ -38,6 +38,25 @@ setup() {
 	done
 }
 
+@test "a timer can be chosen at compile time, and beats the run's" {
+	local strict=(-Wall -Wextra -Wconversion -Wshadow -pedantic -Werror -DPERFVAR_TIMER=gettimeofday)
+
+	cc -std=c99 "${strict[@]}" example.c -o c $(pkg-config --cflags --libs perfvar)
+	c++ -std=c++11 -O2 "${strict[@]}" -x c++ example.c -o c++ $(pkg-config --cflags --libs perfvar)
+	for program in c c++; do
+		"./$program"
+		record --timer page -- "./$program"
+		holds '.timer == "gettimeofday" and (region("solve") | .count == 100 and .min_ns == 0 and .sum_ns % 1000 == 0)'
+	done
+	run ! cc -DPERFVAR_TIMER=sundial -c example.c $(pkg-config --cflags perfvar)
+}
+
+@test "the old names work, also on ranks" {
+	private_mpirun -n 2 partes-mpi.x --ta 1000 --tb 2000 --ntests 300 --timer mpi_wtime
+	filt.x -m partes_tb_r1.csv -s <(seq 300)
+	[ -s tr_hist.csv ]
+}
+
 @test "the library works when it is loaded and closed at run time" {
 	cc -shared -fPIC -Dmain=plugin example.c -o plugin.so $(pkg-config --cflags --libs perfvar)
 	cc -x c -o host - <<-'EOF'
@@ -68,7 +87,7 @@ setup() {
 }
 
 @test "the kernel's headers stand alone" {
-	for header in device netlink time_page; do
+	for header in device governor netlink time_page timers; do
 		echo "#include <perfvar/$header.h>" | cc -Werror -fsyntax-only -x c $(pkg-config --cflags perfvar) -
 	done
 }

@@ -10,11 +10,6 @@ as_task() {
 	SLURM_JOB_ID=$1 SLURM_STEP_ID=$2 SLURM_PROCID=$3 SLURM_STEP_NUM_TASKS=2 "${@:4}"
 }
 
-# mpirun listens on every interface, so it gets a network of its own.
-private_mpirun() {
-	unshare -rn sh -c 'ip link set lo up && exec mpirun --allow-run-as-root --oversubscribe "$@"' - "$@"
-}
-
 @test "mpirun's ranks fill one folder, and the next job is refused" {
 	private_mpirun -n 3 perfvar run -o run -- instrumented calls 100 0
 	perfvar report --json run >report.json

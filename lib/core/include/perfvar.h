@@ -143,4 +143,8 @@ PERFVAR_API uint64_t perfvar_reading_scaled(struct perfvar_reading reading);
 }
 #endif
 
+#ifdef PERFVAR_TIMER
+#include <perfvar/timers.h>
+#endif
+
 #endif /* PERFVAR_H */

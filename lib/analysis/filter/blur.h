@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What adding the timer's noise does to a distribution. */
+#ifndef PERFVAR_ANALYSIS_FILTER_BLUR_H
+#define PERFVAR_ANALYSIS_FILTER_BLUR_H
+
+#include "analysis/filter/curve.h"
+
+struct blur {
+	size_t count;
+	struct blur_piece {
+		double x, p, half_density;
+		/* The integral of the cumulative probability up to @x. */
+		double area;
+	} pieces[CURVE_MAX_OUTLINE + 1];
+};
+
+/* @noise is an outline. */
+void blur_init(struct blur *blur, const struct curve *noise);
+
+/* For each piece of @times, the chance that a time in it is measured as less than @measured. */
+void blur_chances(const struct blur *blur, const struct curve *times, double measured,
+		  double *chances);
+
+#endif /* PERFVAR_ANALYSIS_FILTER_BLUR_H */

@@ -1,0 +1,331 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_linalg.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/filter/fit.h"
+
+/* The prior is Student's t on third differences, which a normal distribution has none of. */
+#define ORDER 3
+#define ROUGHNESS 0.015
+#define FREEDOM 3
+
+/* A bin is far out if it is this many times the middle 80% away from that. */
+#define FAR_OUT 2
+#define FAR_COST 3
+
+/* What each cell may get from nowhere, so that no measurement is impossible. */
+#define STRAYS 0.01
+#define LEAST_SHARE 1e-14
+
+#define FIRST_STEPS 40
+#define LEAST_FACTOR 0.1
+#define MAX_STEPS 10
+#define MAX_HALVINGS 12
+#define SETTLED 0.05
+#define LEAST_DAMPING 0.01
+
+struct point {
+	/* The logarithm of each bin's density. */
+	double levels[FIT_MAX_BINS];
+	double shares[FIT_MAX_BINS];
+	double expected[FIT_MAX_CELLS];
+	double roughness[FIT_MAX_BINS];
+	/* The samples in bins that are far out. */
+	double far;
+	double misfit, cost;
+};
+
+struct fit {
+	const struct curve *cells;
+	const struct blur *blur;
+	double samples;
+	size_t nr_cells, nr_bins;
+	double seen[FIT_MAX_CELLS];
+
+	double widths[FIT_MAX_BINS];
+	bool is_far[FIT_MAX_BINS];
+	/* Each bin's roughness is these times its level and those after it. */
+	double differences[FIT_MAX_BINS][ORDER + 1];
+	/* The chance that a time in a bin is measured in a cell. */
+	double response[FIT_MAX_CELLS][FIT_MAX_BINS];
+
+	struct point now, trial;
+	double slope[FIT_MAX_BINS];
+	/* The lower triangle of the cost's curvature, and then its Cholesky factor. */
+	double curvature[FIT_MAX_BINS][FIT_MAX_BINS];
+	bool is_factored;
+	/* Grows while steps go too far, which they do where the density is almost zero. */
+	double damping;
+};
+
+struct fit *fit_create(const struct curve *cells, const struct blur *blur, double samples)
+{
+	struct fit *fit = calloc(1, sizeof(*fit));
+
+	if (!fit)
+		return NULL;
+
+	/* Or a matrix that cannot be factored would end the program. */
+	gsl_set_error_handler_off();
+	fit->cells = cells;
+	fit->blur = blur;
+	fit->samples = samples;
+	fit->damping = LEAST_DAMPING;
+	/* It also counts that nothing was measured below the first border, or above the last. */
+	fit->nr_cells = cells->count + 1;
+	for (size_t j = 1; j < cells->count; j++)
+		fit->seen[j] = samples * (cells->knots[j].p - cells->knots[j - 1].p);
+	return fit;
+}
+
+void fit_free(struct fit *fit)
+{
+	free(fit);
+}
+
+static void find_response(struct fit *fit, const struct curve *times)
+{
+	double below[FIT_MAX_BINS] = { 0 }, chances[FIT_MAX_BINS];
+
+	for (size_t j = 0; j < fit->nr_cells; j++) {
+		bool is_last = j + 1 == fit->nr_cells;
+
+		blur_chances(fit->blur, times, fit->cells->knots[j - is_last].x, chances);
+		for (size_t k = 0; k < fit->nr_bins; k++) {
+			double chance = is_last || chances[k] > 1 ? 1 : chances[k];
+
+			fit->response[j][k] = chance > below[k] ? chance - below[k] : 0;
+			below[k] += fit->response[j][k];
+		}
+	}
+}
+
+/* Divided differences of unit length, so that the prior is the same at every scale. */
+static void find_differences(struct fit *fit, const struct curve *times)
+{
+	for (size_t k = 0; k + ORDER < fit->nr_bins; k++) {
+		const struct knot *knots = &times->knots[k];
+		double *weights = fit->differences[k], squares = 0;
+
+		for (int a = 0; a <= ORDER; a++) {
+			weights[a] = 1;
+			for (int b = 0; b <= ORDER; b++)
+				if (b != a)
+					weights[a] /= (knots[a].x - knots[b].x) +
+						      (knots[a + 1].x - knots[b + 1].x);
+			squares += weights[a] * weights[a];
+		}
+		for (int a = 0; a <= ORDER; a++)
+			weights[a] /= sqrt(squares) * ROUGHNESS;
+	}
+}
+
+static void evaluate(const struct fit *fit, struct point *point)
+{
+	point->misfit = 0;
+	point->far = 0;
+	for (size_t k = 0; k < fit->nr_bins; k++) {
+		point->shares[k] = exp(point->levels[k]) * fit->widths[k];
+		point->far += fit->is_far[k] ? fit->samples * point->shares[k] : 0;
+	}
+
+	for (size_t j = 0; j < fit->nr_cells; j++) {
+		double share = 0;
+
+		for (size_t k = 0; k < fit->nr_bins; k++)
+			share += fit->response[j][k] * point->shares[k];
+		point->expected[j] = fit->samples * share + STRAYS;
+		point->misfit += point->expected[j] - fit->seen[j] * log(point->expected[j]);
+	}
+
+	point->cost = point->misfit + FAR_COST * log1p(point->far);
+	for (size_t k = 0; k + ORDER < fit->nr_bins; k++) {
+		double roughness = 0;
+
+		for (int a = 0; a <= ORDER; a++)
+			roughness += fit->differences[k][a] * point->levels[k + a];
+		point->roughness[k] = roughness;
+		point->cost += (FREEDOM + 1) / 2 * log1p(roughness * roughness / FREEDOM);
+	}
+}
+
+/* Most of the time goes here; GSL's own BLAS is several times slower. */
+static void add_outer_product(double (*restrict sums)[FIT_MAX_BINS], const double *restrict row,
+			      size_t count)
+{
+	size_t first = 0;
+
+	while (first < count && row[first] == 0)
+		first++;
+	for (size_t k = first; k < count && row[k] != 0; k++)
+		for (size_t l = first; l <= k; l++)
+			sums[k][l] += row[k] * row[l];
+}
+
+static void add_likelihood(struct fit *fit)
+{
+	const struct point *now = &fit->now;
+	double row[FIT_MAX_BINS];
+
+	for (size_t j = 0; j < fit->nr_cells; j++) {
+		double excess = fit->seen[j] / now->expected[j] - 1;
+		double weight = 1 / sqrt(now->expected[j]);
+
+		for (size_t k = 0; k < fit->nr_bins; k++) {
+			double expected = fit->samples * fit->response[j][k] * now->shares[k];
+
+			fit->slope[k] += expected * excess;
+			row[k] = expected * weight;
+		}
+		add_outer_product(fit->curvature, row, fit->nr_bins);
+	}
+	for (size_t k = 0; k < fit->nr_bins; k++) {
+		if (fit->is_far[k])
+			fit->slope[k] -= FAR_COST * fit->samples * now->shares[k] / (1 + now->far);
+		fit->curvature[k][k] += fit->damping + fmax(-fit->slope[k], 0);
+	}
+}
+
+static void add_prior(struct fit *fit)
+{
+	for (size_t k = 0; k + ORDER < fit->nr_bins; k++) {
+		const double *weights = fit->differences[k], roughness = fit->now.roughness[k];
+		double stiffness = (FREEDOM + 1) / (FREEDOM + roughness * roughness);
+
+		for (int a = 0; a <= ORDER; a++) {
+			fit->slope[k + a] -= stiffness * roughness * weights[a];
+			for (int b = 0; b <= a; b++)
+				fit->curvature[k + a][k + b] += stiffness * weights[a] * weights[b];
+		}
+	}
+}
+
+static gsl_matrix_view view_curvature(struct fit *fit)
+{
+	return gsl_matrix_view_array_with_tda(*fit->curvature, fit->nr_bins, fit->nr_bins,
+					      FIT_MAX_BINS);
+}
+
+/* Divides @vector by the curvature. */
+static void solve(struct fit *fit, double *vector)
+{
+	gsl_vector_view view = gsl_vector_view_array(vector, fit->nr_bins);
+	gsl_matrix_view factor = view_curvature(fit);
+
+	gsl_linalg_cholesky_svx(&factor.matrix, &view.vector);
+}
+
+/* By Fisher's scoring method. Returns the fall in cost, per whole step. */
+static double take_step(struct fit *fit)
+{
+	gsl_matrix_view curvature = view_curvature(fit);
+	double before = fit->now.cost, length = 1;
+
+	memset(fit->slope, 0, sizeof(fit->slope));
+	memset(fit->curvature, 0, fit->nr_bins * sizeof(*fit->curvature));
+	add_likelihood(fit);
+	add_prior(fit);
+	fit->is_factored = !gsl_linalg_cholesky_decomp1(&curvature.matrix);
+	if (!fit->is_factored)
+		return 0;
+
+	solve(fit, fit->slope);
+	for (int i = 0; i < MAX_HALVINGS; i++, length /= 2) {
+		for (size_t k = 0; k < fit->nr_bins; k++)
+			fit->trial.levels[k] = fit->now.levels[k] + length * fit->slope[k];
+		evaluate(fit, &fit->trial);
+		if (fit->trial.cost < before) {
+			fit->now = fit->trial;
+			break;
+		}
+	}
+	fit->damping = length < 1 ? fit->damping * 4 / length :
+				    fmax(fit->damping / 4, LEAST_DAMPING);
+	return (before - fit->now.cost) / length;
+}
+
+static void set_grid(struct fit *fit, const struct curve *times)
+{
+	double low = curve_quantile(times, 0.1), high = curve_quantile(times, 0.9);
+	const struct knot *knots = times->knots;
+
+	fit->nr_bins = times->count - 1;
+	for (size_t k = 0; k < fit->nr_bins; k++) {
+		double share = fmax(knots[k + 1].p - knots[k].p, LEAST_SHARE);
+
+		fit->widths[k] = knots[k + 1].x - knots[k].x;
+		fit->is_far[k] = fmax(knots[k + 1].x - high, low - knots[k].x) >
+				 FAR_OUT * (high - low);
+		fit->now.levels[k] = log(share / fit->widths[k]);
+	}
+	find_response(fit, times);
+	find_differences(fit, times);
+	evaluate(fit, &fit->now);
+}
+
+static void give_shares(const struct fit *fit, struct curve *times)
+{
+	double total = 0;
+
+	for (size_t k = 0; k < fit->nr_bins; k++) {
+		total += fit->now.shares[k];
+		times->knots[k + 1].p = total;
+	}
+	for (size_t k = 1; k < times->count; k++)
+		times->knots[k].p /= total;
+}
+
+void fit_approach(struct fit *fit, struct curve *times)
+{
+	struct point *now = &fit->now;
+
+	set_grid(fit, times);
+	for (int i = 0; i < FIRST_STEPS; i++) {
+		double factors[FIT_MAX_BINS] = { 0 };
+
+		for (size_t j = 0; j < fit->nr_cells; j++) {
+			double ratio = fit->seen[j] / now->expected[j];
+
+			for (size_t k = 0; k < fit->nr_bins; k++)
+				factors[k] += fit->response[j][k] * ratio;
+		}
+		for (size_t k = 0; k < fit->nr_bins; k++)
+			now->levels[k] += log(fmax(factors[k], LEAST_FACTOR));
+		evaluate(fit, now);
+	}
+	give_shares(fit, times);
+}
+
+double fit_improve(struct fit *fit, struct curve *times)
+{
+	set_grid(fit, times);
+	for (int i = 0; i < MAX_STEPS; i++)
+		if (take_step(fit) < SETTLED)
+			break;
+	give_shares(fit, times);
+	return fit->now.misfit;
+}
+
+double fit_variance(struct fit *fit, const struct curve *times, double x)
+{
+	double below = curve_share_below(times, x), variance = 0;
+	double effects[FIT_MAX_BINS], solved[FIT_MAX_BINS];
+
+	if (!fit->is_factored)
+		return 1;
+
+	for (size_t k = 0; k < fit->nr_bins; k++) {
+		double part = fmin(fmax((x - times->knots[k].x) / fit->widths[k], 0), 1);
+
+		effects[k] = fit->now.shares[k] * (part - below);
+		solved[k] = effects[k];
+	}
+	solve(fit, solved);
+	for (size_t k = 0; k < fit->nr_bins; k++)
+		variance += effects[k] * solved[k];
+	return variance;
+}

@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/sample.h"
+#include "analysis/statistics.h"
+#include "analysis/table.h"
+#include "util/text.h"
+
+#define BLOCK_SIZE (2 * TABLE_MAX_LINE)
+#define MAX_PLAIN_DIGITS 15
+#define BLANKS " \t\"'"
+
+int sample_add(struct sample *sample, double value)
+{
+	double *slot = sample->values.count < SAMPLE_MAX_VALUES ? array_push(&sample->values) :
+								  NULL;
+
+	if (!slot)
+		return -ENOMEM;
+	*slot = value;
+	return 0;
+}
+
+int sample_add_all(struct sample *sample, const uint64_t *values, size_t count)
+{
+	double *slots = array_extend(&sample->values, count);
+
+	for (size_t i = 0; slots && i < count; i++)
+		slots[i] = (double)values[i];
+	return slots || !count ? 0 : -ENOMEM;
+}
+
+int sample_sort(struct sample *sample)
+{
+	return statistics_sort(sample->values.items, sample->values.count);
+}
+
+double sample_quantile(const struct sample *sample, double p)
+{
+	return statistics_quantile(sample->values.items, sample->values.count, p);
+}
+
+static int add_checked(struct sample *sample, double value, unsigned long line, struct error *error)
+{
+	if (fabs(value) <= SAMPLE_MAX_MAGNITUDE)
+		return sample_add(sample, value);
+	return error_set(
+		error, -ERANGE,
+		"line %lu: %g is beyond the limit of %g; give lengths of time, not timestamps",
+		line, value, SAMPLE_MAX_MAGNITUDE);
+}
+
+static int read_column(struct sample *sample, FILE *file, const char *name, struct error *error)
+{
+	struct table *table = malloc(sizeof(*table));
+	int err = table ? table_open(table, file, name, error) : -ENOMEM;
+	double value;
+
+	if (!err) {
+		int column = table_column(table, name);
+
+		table->is_users = true;
+		while (!err && (err = table_next(table, error)) > 0)
+			err = table_real(table, column, &value, error) ?:
+				      add_checked(sample, value, table->line_number, error);
+		table_close(table);
+	}
+	free(table);
+	return err;
+}
+
+struct line_reader {
+	struct sample *sample;
+	unsigned long line;
+	struct error *error;
+};
+
+/* Spreadsheets add quotes, and empty cells at the end. */
+static char *strip(char *text)
+{
+	char *end = strchr(text, '\0');
+
+	while (end > text && strchr(BLANKS ",;", end[-1]))
+		*--end = '\0';
+	return text + strspn(text, BLANKS);
+}
+
+static bool is_title(const struct line_reader *reader, const char *text)
+{
+	char *end;
+
+	strtod(text, &end);
+	/* "Info" is a word, and "inf" a value. */
+	return !reader->sample->values.count && reader->line <= TABLE_MAX_TITLE_LINES &&
+	       (end == text || (*end && strchr("iInN", *text)));
+}
+
+static int read_unusual_line(struct line_reader *reader, char *line)
+{
+	char *text =
+		strip(line + (text_after(line, TABLE_UTF8_MARK) ? strlen(TABLE_UTF8_MARK) : 0));
+	double value;
+
+	if (table_is_utf16(text))
+		return error_set(reader->error, -EINVAL, "it is in UTF-16; save it as UTF-8");
+	if (!*text || text_after(text, "# "))
+		return 0;
+	if (!text_to_real(text, &value))
+		return add_checked(reader->sample, value, reader->line, reader->error);
+	if (is_title(reader, text))
+		return 0;
+	if (strpbrk(text, ",;\t"))
+		return error_set(
+			reader->error, -EDOM,
+			"line %lu: '%.40s' has several columns, or a comma in a number; name a column with --column, or write numbers such as 1234.5",
+			reader->line, text);
+	return error_set(reader->error, -EINVAL,
+			 "line %lu: '%.40s' is not a number; give one such as 1234.5 on each line",
+			 reader->line, text);
+}
+
+/* Nearly all lines are digits alone, and the table's reader would take most of the time. */
+static int read_line(struct line_reader *reader, char *line, char *end)
+{
+	const char *digit = line + (*line == '-');
+	int64_t value = 0;
+
+	reader->line++;
+	if (digit < end && end - digit <= MAX_PLAIN_DIGITS) {
+		for (; *digit >= '0' && *digit <= '9'; digit++)
+			value = 10 * value + (*digit - '0');
+		if (digit == end)
+			return sample_add(reader->sample, (double)(*line == '-' ? -value : value));
+	}
+
+	*end = '\0';
+	if (strlen(line) != (size_t)(end - line) && !table_is_utf16(line))
+		return error_set(reader->error, -EINVAL,
+				 "line %lu is not text; save the file as UTF-8", reader->line);
+	return read_unusual_line(reader, line);
+}
+
+/* Takes the whole lines, and moves the rest to the front. Returns its length, or -errno. */
+static ptrdiff_t read_block(struct line_reader *reader, char *block, size_t length)
+{
+	char *line = block, *last = block + length;
+
+	/* A carriage return at the very end may have its line feed in the next block. */
+	for (char *end = block; end < last; end++) {
+		bool is_pair = *end == '\r' && end + 1 < last && end[1] == '\n';
+		int err;
+
+		if (*end != '\n' && (*end != '\r' || end + 1 == last))
+			continue;
+		err = read_line(reader, line, end);
+		if (err)
+			return err;
+		end += is_pair;
+		line = end + 1;
+	}
+	if (last - line > TABLE_MAX_LINE)
+		return error_set(reader->error, -EINVAL, "line %lu is longer than %d bytes",
+				 reader->line + 1, TABLE_MAX_LINE);
+	memmove(block, line, last - line);
+	return last - line;
+}
+
+static int read_lines(struct sample *sample, FILE *file, struct error *error)
+{
+	struct line_reader reader = { sample, 0, error };
+	char *block = malloc(BLOCK_SIZE + 1);
+	ptrdiff_t kept = block ? 0 : -ENOMEM;
+
+	for (size_t got = 1; got && kept >= 0;) {
+		got = fread(block + kept, 1, BLOCK_SIZE - kept, file);
+		if (!got)
+			block[kept++] = '\n';
+		kept = read_block(&reader, block, kept + got);
+	}
+	if (ferror(file))
+		kept = error_set(error, -EIO, "%s", strerror(errno));
+	free(block);
+	return kept < 0 ? (int)kept : 0;
+}
+
+int sample_read(struct sample *sample, const char *path, const char *column, struct error *error)
+{
+	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
+	struct error why;
+	int err;
+
+	sample->values.count = 0;
+	if (!file)
+		return error_set(error, -errno, "cannot read %s: %s", path, strerror(errno));
+
+	err = column ? read_column(sample, file, column, &why) : read_lines(sample, file, &why);
+	if (file != stdin)
+		fclose(file);
+	if (err == -ENOMEM)
+		return error_set(
+			error, err,
+			"%s is too large: the limits are %d values and this machine's memory", path,
+			SAMPLE_MAX_VALUES);
+	if (err)
+		return error_set(error, err, "%s: %s", path, why.text);
+	return sample->values.count ?
+		       0 :
+		       error_set(error, -ENODATA, "%s is empty: it needs a number on each line",
+				 path);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A sample of times, and the files that users keep them in. */
+#ifndef PERFVAR_ANALYSIS_SAMPLE_H
+#define PERFVAR_ANALYSIS_SAMPLE_H
+
+#include <stdint.h>
+
+#include "util/array.h"
+#include "util/error.h"
+
+#define SAMPLE_MAX_VALUES 200000000
+#define SAMPLE_MAX_MAGNITUDE 1e15
+
+/* Zero it to start, and free() its items. */
+struct sample {
+	DECLARE_ARRAY(double, values);
+};
+
+/*
+ * Reads a value from each line, or from @column of a CSV file if that is not null. @path may
+ * be "-". Fails with -EDOM if there are several columns and none is named.
+ */
+int sample_read(struct sample *sample, const char *path, const char *column, struct error *error);
+
+/* These fail with -ENOMEM. */
+int sample_add(struct sample *sample, double value);
+int sample_add_all(struct sample *sample, const uint64_t *values, size_t count);
+int sample_sort(struct sample *sample);
+
+/* Of a sorted one. */
+double sample_quantile(const struct sample *sample, double p);
+
+#endif /* PERFVAR_ANALYSIS_SAMPLE_H */

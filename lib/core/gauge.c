@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: MIT
+
+#include "gauge.h"
+
+#define SHORT_STEPS 256
+#define FIRST_STEPS 4096
+#define MAX_STEPS (1U << 24)
+/* Long enough that the clock's own step is a small part of it. */
+#define RATE_SPAN_NS 6000.0
+#define RATE_TRIES 3
+
+#define OPAQUE(value) __asm__ __volatile__("" : "+r"(value))
+
+static inline PERFVAR_ALWAYS uint64_t subtract(uint64_t steps, uint64_t one)
+{
+	steps -= one;
+	OPAQUE(steps);
+	return steps;
+}
+
+static inline PERFVAR_ALWAYS uint64_t subtract_twice(uint64_t steps, uint64_t one)
+{
+	return subtract(subtract(steps, one), one);
+}
+
+/* Few branches, since a core's other thread competes for those. */
+__attribute__((noinline, aligned(64))) void perfvar_gauge_subtract(uint64_t steps)
+{
+	uint64_t one = 1;
+
+	/* Newer processors fold a chain of constant subtractions into one. */
+	OPAQUE(one);
+	while (steps >= 8) {
+		steps = subtract_twice(subtract_twice(steps, one), one);
+		steps = subtract_twice(subtract_twice(steps, one), one);
+	}
+	while (steps)
+		steps = subtract(steps, one);
+}
+
+/* The fastest of a few is one that nothing disturbed. */
+static double time_steps(const struct perfvar_gauge *gauge, uint64_t steps)
+{
+	uint64_t fastest = UINT64_MAX;
+
+	for (int i = 0; i < RATE_TRIES; i++) {
+		uint64_t begin = perfvar_timer_page_begin(), ns;
+
+		gauge->run(steps);
+		ns = perfvar_timer_page_end() - begin;
+		fastest = ns < fastest ? ns : fastest;
+	}
+	return (double)fastest;
+}
+
+void perfvar_gauge_refresh(struct perfvar_gauge *gauge, uint64_t max_age_ns)
+{
+	uint64_t steps = gauge->ns_per_step > 0 ? perfvar_gauge_steps(gauge, RATE_SPAN_NS) :
+						  FIRST_STEPS;
+	double span_ns;
+
+	if (gauge->ns_per_step > 0 && perfvar_now_ns() - gauge->measured_at_ns < max_age_ns)
+		return;
+
+	/* The difference of two lengths is free of the clock's own cost. */
+	for (steps += 8 - steps % 8;; steps *= 2) {
+		span_ns = time_steps(gauge, SHORT_STEPS + steps) - time_steps(gauge, SHORT_STEPS);
+		if (span_ns > RATE_SPAN_NS / 2 || steps > MAX_STEPS)
+			break;
+	}
+	gauge->ns_per_step = (span_ns > 1 ? span_ns : 1) / (double)steps;
+	gauge->measured_at_ns = perfvar_now_ns();
+}

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "timing/lengths.h"
+
+#define MAX_REDRAWS 10000
+
+const char *length_shape_name(unsigned int index)
+{
+	static const char *const names[] = { "constant", "uniform", "normal", "pareto" };
+
+	return index < ARRAY_SIZE(names) ? names[index] : NULL;
+}
+
+static double draw_factor(const struct length_settings *settings, gsl_rng *random, uint64_t turn)
+{
+	uint64_t levels = settings->levels;
+
+	switch (settings->shape) {
+	case LENGTHS_UNIFORM:
+		return 1 +
+		       settings->spread * (levels ? (double)(turn % levels) / (double)(levels - 1) :
+						    gsl_rng_uniform(random));
+	case LENGTHS_NORMAL:
+		return 1 + gsl_ran_gaussian(random, settings->spread);
+	case LENGTHS_PARETO:
+		return gsl_ran_pareto(random, settings->pareto_shape, 1);
+	default:
+		return 1;
+	}
+}
+
+int lengths_draw(struct sample *lengths, const struct length_settings *settings,
+		 struct error *error)
+{
+	gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+	int err = 0, redraws = 0;
+
+	/* GSL takes 0 for another seed. */
+	gsl_rng_set(random, settings->seed + 1);
+	for (uint64_t turn = 0; !err && lengths->values.count < settings->count; turn++) {
+		double length = round(settings->base * draw_factor(settings, random, turn));
+
+		redraws = length < settings->min || length > settings->max ? redraws + 1 : 0;
+		if (redraws > MAX_REDRAWS)
+			err = error_set(error, -EINVAL,
+					"hardly any length lies from %g to %g; widen that",
+					settings->min, settings->max);
+		else if (!redraws && sample_add(lengths, length))
+			err = error_no_memory(error);
+	}
+	if (!err)
+		gsl_ran_shuffle(random, lengths->values.items, lengths->values.count,
+				sizeof(double));
+	gsl_rng_free(random);
+	return err;
+}

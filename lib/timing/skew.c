@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Two CPUs pass a reading to and fro. The quickest trips in the two directions differ by
+ * twice the offset between their timers, give or take the trips themselves.
+ */
+
+#include <math.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "timing/survey.h"
+#include "timing/team.h"
+
+#define TRIPS 200
+/* For each timer and pair, on a machine that has other work. */
+#define PATIENCE_NS (10 * NS_PER_MS)
+#define LAST_TRIP (-1)
+
+struct exchange {
+	struct timer_survey *survey;
+	_Alignas(128) atomic_int trip;
+	uint64_t reading;
+	/* In ticks, by the rank that received it. */
+	_Alignas(128) int64_t quickest[2];
+};
+
+/* Or the processor could read it while it still waits for the other. */
+static uint64_t read_in_order(const struct perfvar_timer *timer)
+{
+#ifdef PERFVAR_HAS_CYCLES
+	perfvar_wait_for_instructions();
+#endif
+	return timer->end();
+}
+
+/* Rank 1 receives the odd trips. */
+static void pass_readings(struct exchange *exchange, const struct perfvar_timer *timer, int rank)
+{
+	uint64_t deadline_ns = perfvar_now_ns() + PATIENCE_NS;
+	int64_t quickest = INT64_MAX;
+
+	for (int trip = rank;; trip += 2) {
+		for (unsigned long turn = 0; exchange->trip != trip && exchange->trip != LAST_TRIP;
+		     turn++)
+			team_relax(turn);
+		if (exchange->trip == LAST_TRIP)
+			break;
+		if (trip) {
+			int64_t ticks = (int64_t)(read_in_order(timer) - exchange->reading);
+
+			quickest = ticks < quickest ? ticks : quickest;
+		}
+		if (!rank && trip && (trip >= TRIPS || perfvar_now_ns() > deadline_ns)) {
+			exchange->trip = LAST_TRIP;
+			break;
+		}
+		exchange->reading = timer->begin();
+		exchange->trip = trip + 1;
+	}
+	exchange->quickest[rank] = quickest;
+}
+
+/* An offset that is certain counts before one that is only larger. */
+static void note_offset(struct timer_figures *figures, const int64_t quickest[2])
+{
+	double half_tick_ns = figures->timer->ns_per_tick / 2;
+	double ns = fabs((double)quickest[1] - (double)quickest[0]) * half_tick_ns;
+	double error_ns = fmax((double)quickest[1] + (double)quickest[0], 0) * half_tick_ns +
+			  figures->resolution_ns;
+	bool is_certain = ns > error_ns;
+
+	if (is_certain == timer_is_skewed(figures) ? !(ns < figures->skew_ns) : is_certain) {
+		figures->skew_ns = ns;
+		figures->skew_error_ns = error_ns;
+	}
+}
+
+static int compare_timers(const struct member *member, void *data)
+{
+	struct exchange *exchange = data;
+
+	for (unsigned int id = 0; id < PERFVAR_NR_TIMERS; id++) {
+		struct timer_figures *figures = &exchange->survey->timers[id];
+
+		if (figures->err)
+			continue;
+		member->operations->barrier(member);
+		pass_readings(exchange, figures->timer, member->rank);
+		member->operations->barrier(member);
+		if (!member->rank) {
+			note_offset(figures, exchange->quickest);
+			exchange->trip = 0;
+		}
+	}
+	return 0;
+}
+
+void survey_skew(struct timer_survey *survey)
+{
+	struct exchange exchange = { .survey = survey };
+	cpu_set_t allowed, pair;
+	int first = -1;
+
+	for (unsigned int id = 0; id < PERFVAR_NR_TIMERS; id++) {
+		survey->timers[id].skew_ns = NAN;
+		survey->timers[id].skew_error_ns = NAN;
+	}
+	if (sched_getaffinity(0, sizeof(allowed), &allowed))
+		return;
+
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		if (!CPU_ISSET(cpu, &allowed))
+			continue;
+		first = first < 0 ? cpu : first;
+		CPU_ZERO(&pair);
+		CPU_SET(first, &pair);
+		CPU_SET(cpu, &pair);
+		if (cpu != first && !sched_setaffinity(0, sizeof(pair), &pair))
+			team_run_threads(2, compare_timers, &exchange);
+	}
+	sched_setaffinity(0, sizeof(allowed), &allowed);
+}

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "timing/team.h"
+
+/* Waiting spins, since a CPU that has slept is slow for a while. But it may be shared. */
+#define SPINS_BEFORE_YIELDING 2000
+
+struct team {
+	atomic_int arrived, round;
+	/* 1 once all threads exist, and -1 if one could not be created. */
+	atomic_int go;
+	atomic_bool flag;
+	double *_Atomic roots_data;
+	team_work *work;
+	void *data;
+	int result;
+	struct thread {
+		pthread_t id;
+		struct member member;
+	} threads[TEAM_MAX_THREADS];
+};
+
+void team_relax(unsigned long turn)
+{
+	if (turn > SPINS_BEFORE_YIELDING)
+		sched_yield();
+#if defined(__x86_64__)
+	__builtin_ia32_pause();
+#elif defined(__aarch64__)
+	__asm__ __volatile__("yield");
+#endif
+}
+
+static void barrier(const struct member *member)
+{
+	struct team *team = member->shared;
+	int round = team->round;
+
+	if (++team->arrived == member->size) {
+		team->arrived = 0;
+		team->round++;
+	}
+	for (unsigned long turn = 0; team->round == round; turn++)
+		team_relax(turn);
+}
+
+static double *share_roots(const struct member *member, double *data)
+{
+	struct team *team = member->shared;
+
+	if (!member->rank)
+		team->roots_data = data;
+	barrier(member);
+	return team->roots_data;
+}
+
+static void broadcast(const struct member *member, double *values, size_t count)
+{
+	memmove(values, share_roots(member, values), count * sizeof(*values));
+	barrier(member);
+}
+
+static void gather(const struct member *member, const double *mine, size_t count, double *all)
+{
+	memcpy(share_roots(member, all) + member->rank * count, mine, count * sizeof(*mine));
+	barrier(member);
+}
+
+static bool any(const struct member *member, bool mine)
+{
+	struct team *team = member->shared;
+	bool result;
+
+	if (mine)
+		team->flag = true;
+	barrier(member);
+	result = team->flag;
+	barrier(member);
+	team->flag = false;
+	barrier(member);
+	return result;
+}
+
+static void *run_member(void *data)
+{
+	const struct member *member = data;
+	struct team *team = member->shared;
+
+	while (!team->go)
+		sched_yield();
+	if (team->go > 0) {
+		int result = team->work(member, team->data);
+
+		if (!member->rank)
+			team->result = result;
+	}
+	return NULL;
+}
+
+/* Takes the caller's first CPU from @cpu on, and returns where to go on. */
+static int bind_to_next(pthread_attr_t *attributes, int cpu)
+{
+	cpu_set_t allowed, one;
+
+	if (cpu < 0 || sched_getaffinity(0, sizeof(allowed), &allowed))
+		return -1;
+	while (!CPU_ISSET(cpu % CPU_SETSIZE, &allowed))
+		cpu++;
+	CPU_ZERO(&one);
+	CPU_SET(cpu % CPU_SETSIZE, &one);
+	pthread_attr_setaffinity_np(attributes, sizeof(one), &one);
+	return cpu % CPU_SETSIZE + 1;
+}
+
+int team_run_threads(int nr_threads, team_work *work, void *data)
+{
+	static const struct team_operations operations = { barrier, broadcast, gather, any };
+	int cpu = nr_threads == 1 ? sched_getcpu() : 0, started = 0, err = 0;
+	struct team *team = calloc(1, sizeof(*team));
+	pthread_attr_t attributes;
+
+	if (!team)
+		return -ENOMEM;
+
+	team->work = work;
+	team->data = data;
+	pthread_attr_init(&attributes);
+	while (!err && started < nr_threads) {
+		struct thread *thread = &team->threads[started];
+
+		thread->member = (struct member){ started, nr_threads, &operations, team };
+		cpu = bind_to_next(&attributes, cpu);
+		err = -pthread_create(&thread->id, &attributes, run_member, &thread->member);
+		started += !err;
+	}
+	pthread_attr_destroy(&attributes);
+
+	team->go = err ? -1 : 1;
+	while (started--)
+		pthread_join(team->threads[started].id, NULL);
+	err = err ?: team->result;
+	free(team);
+	return err;
+}

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "experiment.h"
+#include "sampler/launcher.h"
+
+#define MPI_PROGRAM "perfvar-mpi"
+
+team_runner *experiment_runner = team_run_threads;
+
+void experiment_join_ranks(const char *command, char **argv)
+{
+	char path[PATH_MAX + sizeof(MPI_PROGRAM)] = "";
+	struct launched_job job;
+
+	if (experiment_runner != team_run_threads || !launcher_find_job(&job) || job.size == 1)
+		return;
+
+	argv[0] = (char *)command;
+	if (readlink("/proc/self/exe", path, PATH_MAX) > 0) {
+		memcpy(strrchr(path, '/') + 1, MPI_PROGRAM, sizeof(MPI_PROGRAM));
+		execv(path, argv);
+	}
+	execvp(MPI_PROGRAM, argv);
+	cli_message("cannot run on MPI ranks: " MPI_PROGRAM
+		    ": %s; build perfvar where MPI's headers are installed, or use --threads",
+		    strerror(errno));
+	exit(EXIT_FAILURE);
+}
+
+static bool holds(const char *folder, const char *name)
+{
+	char path[2 * PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/%s", folder, name);
+	return !access(path, F_OK);
+}
+
+int experiment_choose_folder(char folder[PATH_MAX], const char *asked, const char *command,
+			     const char *marker, struct error *error)
+{
+	time_t now = time(NULL);
+	char stamp[32];
+
+	snprintf(folder, PATH_MAX, "%s", asked ?: ".");
+	if (!holds(folder, marker))
+		return 0;
+	if (asked)
+		return error_set(error, -EEXIST,
+				 "%s already holds %s; choose another folder with -o", asked,
+				 marker);
+
+	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", localtime(&now));
+	snprintf(folder, PATH_MAX, "perfvar-%s-%s", command, stamp);
+	for (int number = 2; !access(folder, F_OK); number++)
+		snprintf(folder, PATH_MAX, "perfvar-%s-%s-%d", command, stamp, number);
+	cli_message("%s is already here, so the files go into %s", marker, folder);
+	return 0;
+}
+
+void experiment_write(struct staged_files *files, const double *values, size_t count)
+{
+	for (size_t i = 0; files->stream && i < count; i++)
+		fprintf(files->stream, "%lld\n", (long long)values[i]);
+}
+
+int experiment_finish(const struct member *member, int err, const struct error *error)
+{
+	bool root_knows = member->operations->any(member, !member->rank && err != -ECANCELED);
+
+	if (err && err != -ECANCELED && (!member->rank || !root_knows))
+		cli_message("%s", error->text);
+	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int experiment_run(uint64_t nr_threads, team_work *work, void *data)
+{
+	int result;
+
+	if (nr_threads > 1 && experiment_runner != team_run_threads)
+		cli_wrong_usage("--threads is for a run without an MPI launcher");
+
+	result = experiment_runner((int)nr_threads, work, data);
+	if (result < 0)
+		cli_message("cannot start the threads: %s", strerror(-result));
+	return result < 0 ? EXIT_FAILURE : result;
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <math.h>
+#include <stdio.h>
+
+#include "filter_output.h"
+#include "layout.h"
+#include "util/staged.h"
+#include "util/text.h"
+
+#define TIME_DECIMALS 3
+#define SHARE_DECIMALS 12
+
+/* Without an exponent or zeros at the end, so a whole number is one for every reader. */
+static void put_number(FILE *file, double value, int decimals, const char *after)
+{
+	char text[TEXT_DECIMAL_SIZE];
+
+	fputs(text_put_decimal(text, value, decimals), file);
+	fputs(after, file);
+}
+
+/* Returns the sum of the probabilities, as they are written. */
+static double write_histogram(FILE *file, const struct histogram *histogram)
+{
+	const struct knot *last = &histogram->edges.items[histogram->edges.count - 1];
+	double scale = pow(10, SHARE_DECIMALS), sum = 0;
+
+	array_for_each(edge, &histogram->edges) {
+		double share = edge < last ? round(scale * (edge[1].p - edge->p)) / scale : 0;
+
+		put_number(file, edge->x, TIME_DECIMALS, ", ");
+		put_number(file, share, SHARE_DECIMALS, "\n");
+		sum += share;
+	}
+	return sum;
+}
+
+static void write_explained(FILE *file, const struct filter_result *result)
+{
+	for (int i = 0; i <= FILTER_TILES; i++) {
+		double measured = curve_quantile(&result->measured, (double)i / FILTER_TILES);
+		double explained = curve_quantile(&result->explained, (double)i / FILTER_TILES);
+
+		put_number(file, i, 0, ", ");
+		put_number(file, explained, TIME_DECIMALS, ", ");
+		put_number(file, explained - measured, TIME_DECIMALS, ", ");
+		put_number(file, measured != 0 ? (explained - measured) / measured : 0,
+			   SHARE_DECIMALS, "\n");
+	}
+}
+
+static void write_figure(struct staged_files *files, const char *name, double value)
+{
+	if (staged_open(files, "%s", name))
+		fprintf(files->stream, "%.*f\n", SHARE_DECIMALS, value);
+}
+
+int filter_write_files(const char *folder, const struct filter_result *result,
+		       const struct histogram *histogram, struct filter_distance distance,
+		       struct error *error)
+{
+	struct staged_files files = { .folder = folder };
+	double sum = 0;
+
+	if (staged_open(&files, "tr_hist.csv"))
+		sum = write_histogram(files.stream, histogram);
+	if (staged_open(&files, "sim_cdf.csv"))
+		write_explained(files.stream, result);
+	write_figure(&files, "wd.out", distance.ns);
+	write_figure(&files, "er.out", distance.relative);
+	write_figure(&files, "ep.out", fabs(sum - 1));
+	return staged_finish(&files, 0, error);
+}
+
+void filter_print_quantiles(const struct filter_quantile *quantiles)
+{
+	struct grid grid = { 0 };
+
+	grid_headings(&grid, "Quantile", "measured ns", "filtered ns", "95% from", "to", NULL);
+	for (const struct filter_quantile *row = quantiles; row < quantiles + FILTER_NR_QUANTILES;
+	     row++) {
+		grid_cell(&grid, "%g%%", 100 * row->p);
+		grid_cell(&grid, "%.1f", row->measured);
+		grid_cell(&grid, "%.1f", row->estimate);
+		grid_cell(&grid, "%.1f", row->low);
+		grid_cell(&grid, "%.1f", row->high);
+		grid_end_row(&grid);
+	}
+	grid_print(&grid);
+}
+
+json_t *filter_quantiles_to_json(const struct filter_quantile *quantiles)
+{
+	json_t *list = json_array();
+
+	for (const struct filter_quantile *row = quantiles; row < quantiles + FILTER_NR_QUANTILES;
+	     row++)
+		json_array_append_new(list, json_pack("{s:f, s:f, s:f, s:f, s:f}", "p", row->p,
+						      "measured_ns", row->measured, "filtered_ns",
+						      row->estimate, "low_ns", row->low, "high_ns",
+						      row->high));
+	return list;
+}
+
+const char *filter_verdict_text(enum verdict_kind kind)
+{
+	static const char *const texts[] = { "unknown", "trusted", "usable only filtered",
+					     "too short" };
+
+	return texts[kind];
+}
