@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 pages = {'perfvar.4': 'perfvar.4'}
-foreach name : ['perfvar', 'perfvar-doctor', 'perfvar-governor', 'perfvar-report',
-                'perfvar-run', 'perfvar-watch']
+foreach name : ['perfvar', 'perfvar-doctor', 'perfvar-filter', 'perfvar-governor',
+                'perfvar-partes', 'perfvar-report', 'perfvar-run', 'perfvar-timers',
+                'perfvar-vkern', 'perfvar-watch']
   pages += {name + '.1': name}
 endforeach
 

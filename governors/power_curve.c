@@ -5,6 +5,7 @@
 /* In readings. */
 #define MAX_WEIGHT (512 * FIXED_ONE)
 #define SETTLED_WEIGHT (8 * FIXED_ONE)
+#define TRIED_WEIGHT (6 * FIXED_ONE)
 #define FADING 2048
 #define DRIFT_MEMORY 128
 #define NOISE_MEMORY 32
@@ -73,7 +74,8 @@ static int64_t power_at(const struct power_curve *curve, int64_t speed)
 	if (!above)
 		return below ? extend(below->power, below->speed, speed) : 0;
 	high = hopeful_power(curve, above);
-	if (!below)
+	if (!below ||
+	    (speed < above->speed && curve->points[place_of(speed)].weight < TRIED_WEIGHT))
 		return extend(high, above->speed, speed);
 
 	low = hopeful_power(curve, below);

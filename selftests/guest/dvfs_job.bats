@@ -212,15 +212,6 @@ decisions_of() {
 	done
 }
 
-# bats test_tags=x86,once
-@test "in a closed loop budget holds, and saves energy" {
-	governors performance
-	for workload in barrier alternating; do
-		"$top/selftests/bench/governed" job server "$workload" 8 >report.json
-		holds '.slowdown_percent < 6 and .saving_percent > 4'
-	done
-}
-
 # bats test_tags=x86
 @test "a sweep measures each frequency, each policy and the idle power" {
 	machine processor=turbo

@@ -15,7 +15,7 @@
 
 /* A bin is far out if it is this many times the middle 80% away from that. */
 #define FAR_OUT 2
-#define FAR_COST 3
+#define FAR_COST 2.2
 
 /* What each cell may get from nowhere, so that no measurement is impossible. */
 #define STRAYS 0.01

@@ -47,15 +47,15 @@ PERFVAR_API const char *perfvar_timer_name(unsigned int index);
 
 /* The rest of this file is permanent ABI, and not for direct use but for the timers' functions. */
 
-#define PERFVAR_FOR_EACH_TIMER(X)                                                       \
-	X(gettimeofday)                                                                 \
-	X(clock_gettime)                                                                \
-	X(omp_get_wtime)                                                                \
-	X(mpi_wtime)                                                                    \
-	X(papi_get_real_nsec)                                                           \
-	X(page)                                                                         \
-	X(rdtsc) X(rdtscp) X(rdtscp_lfence) X(tsc_asym) X(cntvct_el0) X(cntvct_el0_dmb) \
-		X(cntvct_el0_isb)
+#define PERFVAR_FOR_EACH_TIMER(X) \
+	X(gettimeofday)           \
+	X(clock_gettime)          \
+	X(omp_get_wtime)          \
+	X(mpi_wtime)              \
+	X(papi_get_real_nsec)     \
+	X(page)                   \
+	X(rdtsc)                  \
+	X(rdtscp) X(rdtscp_lfence) X(tsc_asym) X(cntvct_el0) X(cntvct_el0_dmb) X(cntvct_el0_isb)
 
 #define PERFVAR_TIMER_ID(name) PERFVAR_TIMER_ID_##name,
 enum perfvar_timer_id {
