@@ -48,3 +48,18 @@ uint64_t governor_square_root(uint64_t value)
 			root |= bit;
 	return root;
 }
+
+int64_t governor_median(const int64_t *values, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		size_t below = 0, above = 0;
+
+		for (size_t j = 0; j < count; j++) {
+			below += values[j] < values[i];
+			above += values[j] > values[i];
+		}
+		if (2 * below <= count && 2 * above <= count)
+			return values[i];
+	}
+	return 0;
+}

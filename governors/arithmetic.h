@@ -26,6 +26,9 @@ int64_t governor_scale_signed(int64_t a, int64_t b, int64_t c);
 
 uint64_t governor_square_root(uint64_t value);
 
+/* Of a few values. With an even @count it is either of the middle two. */
+int64_t governor_median(const int64_t *values, size_t count);
+
 static inline int64_t fixed_times(int64_t a, int64_t b)
 {
 	return governor_scale_signed(a, b, FIXED_ONE);

@@ -78,6 +78,11 @@ static uint32_t start(struct governor *governor)
 	return governor_fastest(&governor->settings.budget.pstates);
 }
 
+static uint64_t at_most(uint64_t value, uint64_t limit)
+{
+	return value < limit ? value : limit;
+}
+
 static uint32_t top_khz(const struct governor *governor)
 {
 	return governor_fastest(&governor->settings.budget.pstates);
@@ -110,11 +115,18 @@ static int64_t cycle_rate(const struct governor_sample *sample, uint64_t ns)
 				     (int64_t)ns);
 }
 
+/* By the median, since a governor that is held up between two readings spoils several. */
 static void follow_boost(struct budget_state *state, int64_t boost)
 {
-	state->boost_samples += state->boost_samples < BOOST_MEMORY;
-	state->boost += (governor_clamp(boost, MIN_BOOST, MAX_BOOST) - state->boost) /
-			state->boost_samples;
+	size_t count;
+
+	state->boosts[state->nr_boosts++ % BOOST_READINGS] = governor_clamp(boost, MIN_BOOST,
+									    MAX_BOOST);
+	count = at_most(state->nr_boosts, BOOST_READINGS);
+	if (count <= BOOST_READINGS / 2)
+		return;
+	state->boost += (governor_median(state->boosts, count) - state->boost) /
+			(int64_t)at_most(1 + state->nr_boosts / BOOST_READINGS, BOOST_MEMORY);
 }
 
 /*
@@ -130,15 +142,21 @@ static void learn_boost(struct governor *governor, const struct governor_sample 
 	const struct governor_sample *other = is_top ? &state->last : sample;
 	int64_t reached = cycle_rate(top, top->awake_ns);
 
-	if (top->khz >= top_khz(governor) && reached && reached < NEARLY_ALL)
-		follow_boost(state, reached);
-	else if (top->khz >= top_khz(governor) && other->khz && other->khz < top_khz(governor) &&
-		 (reached || state->boost >= NEARLY_ALL))
+	if (top->khz < top_khz(governor))
+		return;
+
+	if (reached && reached < NEARLY_ALL) {
+		if (is_top)
+			follow_boost(state, reached);
+	} else if (other->khz && other->khz < top_khz(governor) &&
+		   (reached || state->boost >= NEARLY_ALL)) {
 		follow_boost(state,
 			     governor_clamp(fixed_over(cycle_rate(top, top->duration_ns),
 						       cycle_rate(other, other->duration_ns)),
 					    FIXED_ONE, MAX_BOOST));
-	state->last = *sample;
+	} else if (reached && state->boost < FIXED_ONE) {
+		follow_boost(state, FIXED_ONE);
+	}
 }
 
 /* A little on the safe side. */
@@ -357,6 +375,21 @@ static int64_t dither_of(const struct governor *governor, const struct phase *ph
 			      FIXED_ONE);
 }
 
+/* Rounds are skipped where the kernel's tick is coarse, and may then all be odd or all even. */
+static bool is_turn_of_top(const struct governor *governor, const struct governor_sample *sample)
+{
+	if (sample->serial == governor->budget.last.serial + 1)
+		return sample->serial % 2;
+	return sample->khz < top_khz(governor);
+}
+
+/* On an odd round if none is skipped, which is also the top's turn. */
+static bool is_time_to_probe(const struct governor *governor, const struct governor_sample *sample)
+{
+	return (sample->serial - 1) / PROBE_PERIOD !=
+	       (governor->budget.last.serial - 1) / PROBE_PERIOD;
+}
+
 static size_t choose(struct governor *governor, const struct phase *phase,
 		     const struct governor_sample *sample)
 {
@@ -370,19 +403,16 @@ static size_t choose(struct governor *governor, const struct phase *phase,
 	size_t index = plan(governor, phase, allowance, dither);
 	int64_t reach = stretch_at(governor, states->khz[plan(governor, phase, allowance, 0)]);
 
-	if (sample->serial % PROBE_PERIOD == 1)
+	if (is_time_to_probe(governor, sample))
 		return 0;
 	if (fixed_times(phase->doubt, reach - FIXED_ONE) > TOLERANCE)
-		index = sample->serial % 2 ? 0 : plan(governor, phase, 2 * allowance, dither);
+		index = is_turn_of_top(governor, sample) ?
+				0 :
+				plan(governor, phase, 2 * allowance, dither);
 
 	credit_ns += fixed_times(OVERDRAFT, governor_clamp(so_far_ns, 0, 8 * horizon_ns)) +
 		     fixed_times(allowance_of(governor), interval_ns);
 	return make_affordable(governor, phase, index, credit_ns, interval_ns);
-}
-
-static uint64_t at_most(uint64_t value, uint64_t limit)
-{
-	return value < limit ? value : limit;
 }
 
 static uint32_t step(struct governor *governor, const struct governor_sample *given)
@@ -400,6 +430,7 @@ static uint32_t step(struct governor *governor, const struct governor_sample *gi
 	struct budget_state *state = &governor->budget;
 	const struct phase *phase;
 	int64_t busy_ns;
+	size_t index;
 
 	if (!sample.cycles || !sample.duration_ns || !sample.khz || !allowance_of(governor))
 		return top_khz(governor);
@@ -414,7 +445,9 @@ static uint32_t step(struct governor *governor, const struct governor_sample *gi
 
 	learn_boost(governor, &sample);
 	phase = learn(governor, &sample, busy_ns);
-	return governor->settings.budget.pstates.khz[choose(governor, phase, &sample)];
+	index = choose(governor, phase, &sample);
+	state->last = sample;
+	return governor->settings.budget.pstates.khz[index];
 }
 
 uint32_t governor_slowdown_ppm(const struct governor *governor)

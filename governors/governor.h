@@ -42,6 +42,8 @@ struct trident_state {
 	size_t count;
 };
 
+#define BOOST_READINGS 9
+
 struct budget_state {
 	struct phase_table phases;
 	int64_t elapsed_ns, busy_ns;
@@ -51,7 +53,9 @@ struct budget_state {
 	int64_t written_off_ns;
 	/* The frequency that the top state really runs at, over its name. */
 	int64_t boost;
-	int boost_samples;
+	/* Its latest readings, and how many there have been. */
+	int64_t boosts[BOOST_READINGS];
+	uint64_t nr_boosts;
 	struct governor_sample last;
 };
 

@@ -275,6 +275,10 @@ int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 	if (!loop->cpus)
 		return -ENOMEM;
 
+	/* The first reading takes long, so it comes before the counters start. */
+	if (owner->may_read_energy && config->policy == &governor_budget)
+		read_energy_uj(loop);
+
 	for_each_cpu(cpu, policy->related_cpus) {
 		loop->cpus[cpu] = kzalloc(sizeof(**loop->cpus), GFP_KERNEL);
 		if (!loop->cpus[cpu]) {
@@ -292,7 +296,7 @@ int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 		return err;
 	}
 
-	if (owner->may_read_energy && config->policy == &governor_budget)
+	if (loop->energy.held)
 		read_energy_uj(loop);
 	loop->next = (struct perfvar_decision){};
 	loop->since_ns = ktime_get_raw_ns();

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "bench/closed_loop.h"
@@ -14,6 +15,7 @@
 #define ENERGY_UPDATE_S (1.0 / 1024)
 /* No two CPUs count quite alike. */
 #define COUNT_JITTER 0.02
+#define LONGEST_STALL_S 0.03
 #define BISECTIONS 60
 
 struct pace {
@@ -28,7 +30,9 @@ struct machine {
 	struct stage stage;
 	double stage_left_s, work_left_s;
 	double seconds, joules, watts;
-	struct governor_sample counts[THREADS];
+	double read_s, read_j;
+	/* Since the last reading, and in it. */
+	struct governor_sample counts[THREADS], read[THREADS];
 	unsigned short random[3];
 };
 
@@ -85,7 +89,9 @@ static void advance(struct machine *machine, double seconds)
 
 static struct machine at_the_top(const struct experiment *experiment)
 {
-	struct machine machine = { .experiment = experiment, .work_left_s = experiment->seconds };
+	struct machine machine = { .experiment = experiment,
+				   .work_left_s = experiment->seconds,
+				   .random = { 0, 0, experiment->seed } };
 
 	for (size_t i = 0; i < THREADS; i++)
 		machine.khz[i] = experiment->processor->max_khz;
@@ -112,12 +118,38 @@ static void decide(struct machine *machine, struct governor *governor, size_t fi
 	sample.khz = machine->khz[first];
 	sample.awake_ns = count * sample.duration_ns;
 	for (size_t i = first; i < first + count; i++) {
-		sample.instructions += jitter(machine, machine->counts[i].instructions);
-		sample.misses += jitter(machine, machine->counts[i].misses);
-		sample.cycles += machine->counts[i].cycles;
-		machine->counts[i] = (struct governor_sample){ 0 };
+		sample.instructions += jitter(machine, machine->read[i].instructions);
+		sample.misses += jitter(machine, machine->read[i].misses);
+		sample.cycles += machine->read[i].cycles;
 	}
 	governor_step(governor, &sample);
+}
+
+static void maybe_stall(struct machine *machine)
+{
+	double chance = machine->experiment->stall_chance;
+
+	if (chance && erand48(machine->random) < chance)
+		advance(machine, LONGEST_STALL_S * erand48(machine->random));
+}
+
+/* The counters, the clock and the energy, in the module's order. */
+static void take_readings(struct machine *machine, struct governor_sample *sample)
+{
+	double now_j;
+
+	memcpy(machine->read, machine->counts, sizeof(machine->read));
+	memset(machine->counts, 0, sizeof(machine->counts));
+	maybe_stall(machine);
+
+	sample->duration_ns = llround((machine->seconds - machine->read_s) * 1e9);
+	machine->read_s = machine->seconds;
+	maybe_stall(machine);
+
+	now_j = machine->joules - machine->watts * fmod(machine->seconds, ENERGY_UPDATE_S);
+	if (!machine->experiment->hides_energy)
+		sample->energy_uj = llround(fmax(now_j - machine->read_j, 0) * 1e6);
+	machine->read_j = now_j;
 }
 
 struct result closed_loop_run(const struct experiment *experiment,
@@ -125,11 +157,11 @@ struct result closed_loop_run(const struct experiment *experiment,
 			      struct governor_settings settings)
 {
 	size_t share = experiment->is_per_cpu ? 1 : THREADS;
+	unsigned int stride = 1 + experiment->skipped_rounds;
 	struct machine machine = at_the_top(experiment);
 	struct governor governors[THREADS];
 	struct governor_states offered;
 	struct result result;
-	double last_j = 0;
 
 	processor_states(experiment->processor, &offered);
 	if (governor_resolve(policy, &settings, &offered))
@@ -137,23 +169,16 @@ struct result closed_loop_run(const struct experiment *experiment,
 	for (size_t i = 0; i < THREADS; i++)
 		governor_start(&governors[i], policy, &settings);
 
-	for (uint64_t serial = 0; machine.work_left_s > 0; serial++) {
+	for (uint64_t serial = experiment->seed; machine.work_left_s > 0; serial += stride) {
 		struct governor_sample sample = { .serial = serial };
-		double start_s = machine.seconds, read_j;
 		uint32_t highest = 0;
 
 		for (size_t i = 0; i < THREADS; i += share)
 			highest = MAX(highest, governor_vote(&governors[i]));
 		for (size_t i = 0; i < THREADS; i++)
 			machine.khz[i] = governor_follow(&governors[i - i % share], highest);
-		advance(&machine, INTERVAL_S);
-
-		read_j = machine.joules - machine.watts * fmod(machine.seconds, ENERGY_UPDATE_S);
-		sample.duration_ns = llround((machine.seconds - start_s) * 1e9);
-		sample.energy_uj = experiment->hides_energy ?
-					   0 :
-					   llround(fmax(read_j - last_j, 0) * 1e6);
-		last_j = read_j;
+		advance(&machine, stride * INTERVAL_S);
+		take_readings(&machine, &sample);
 		for (size_t i = 0; i < THREADS; i += share)
 			decide(&machine, &governors[i], i, share, sample);
 	}

@@ -16,6 +16,12 @@ struct experiment {
 	/* Whether each thread's CPU has a frequency, and so a governor, of its own. */
 	bool is_per_cpu;
 	bool hides_energy;
+	/* After each decision, as where the kernel's tick is no finer than the interval. */
+	unsigned int skipped_rounds;
+	/* That something holds the governor up between two of its readings. */
+	double stall_chance;
+	/* Also the first round's number. */
+	unsigned short seed;
 };
 
 /* Relative to the top frequency: 0.05 is 5% slower, or 5% less energy. */

@@ -54,6 +54,32 @@ TEST(it_saves_nearly_what_hindsight_does_and_knows_its_cost)
 	}
 }
 
+TEST(it_works_if_every_other_round_is_skipped)
+{
+	struct experiment experiment = { processor_named("server"), &workloads[1], 8,
+					 .skipped_rounds = 1 };
+
+	for (experiment.seed = 0; experiment.seed < 2; experiment.seed++) {
+		struct result result = run_budget(&experiment, 5);
+
+		EXPECT_NEAR(0.05, result.slowdown, 0.005);
+		EXPECT_NEAR(0.15, result.saving, 0.01);
+	}
+}
+
+TEST(readings_taken_late_neither_break_the_budget_nor_end_the_saving)
+{
+	for (unsigned short seed = 0; seed < 200; seed++) {
+		struct experiment experiment = { processor_named("server"),
+						 &workloads[1 + seed % 2], 8, .stall_chance = 0.01,
+						 .seed = seed };
+		struct result result = run_budget(&experiment, 5);
+
+		EXPECT_NEAR(0.035, result.slowdown, 0.02);
+		EXPECT_NEAR(0.1, result.saving, 0.055);
+	}
+}
+
 static struct stage memory_then_compute(uint64_t index)
 {
 	return index ? workloads[0].stage(0) :

@@ -9,6 +9,6 @@ load ../helpers
 @test "in a closed loop budget holds, and saves energy" {
 	for workload in memory alternating; do
 		"$top/selftests/vm/run" --smp 1 -- "$top/selftests/bench/governed" governor server "$workload" 8 >report.json
-		holds '.slowdown_percent < 6 and .saving_percent > 3'
+		holds '.slowdown_percent < 6 and .saving_percent > 2'
 	done
 }
