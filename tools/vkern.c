@@ -298,10 +298,10 @@ static int work(const struct member *member, void *data)
 							  "met.csv", &error);
 
 	if (member->operations->any(member, err))
-		err = err ?: -ECANCELED;
-	if (!err)
-		err = vkern_open(&vkern, member, &request->lengths, request->in_steps,
-				 request->load, &error);
+		return experiment_finish(member, err ?: -ECANCELED, &error);
+
+	err = vkern_open(&vkern, member, &request->lengths, request->in_steps, request->load,
+			 &error);
 	if (!err)
 		err = measure_timers(&vkern, request, &results, &error);
 	if (!err && perfvar_recorder_find())

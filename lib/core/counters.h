@@ -57,8 +57,8 @@ extern const struct perfvar_counter_backend perfvar_perf_page_backend;
 extern const struct perfvar_counter_backend perfvar_module_backend;
 extern const struct perfvar_counter_backend perfvar_papi_backend;
 
-/* PAPI_get_real_nsec() of an initialised PAPI, or null. */
-long long (*perfvar_papi_find_timer(void))(void);
+/* Initialises PAPI, and gives perfvar_timer_calls its timer. Returns false if it cannot. */
+bool perfvar_papi_open_timer(void);
 
 /* Sets the numbers of events and parts. */
 int perfvar_counters_split(struct perfvar_counters *counters,

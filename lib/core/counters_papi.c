@@ -8,6 +8,7 @@
 #include "counters.h"
 #include "guest.h"
 #include "loader.h"
+#include "timers.h"
 
 /* From papi.h, where they have been the same since version 3. */
 #define PAPI_OK 0
@@ -91,14 +92,16 @@ static int initialise(void)
 	return -ELIBBAD;
 }
 
-long long (*perfvar_papi_find_timer(void))(void)
+bool perfvar_papi_open_timer(void)
 {
 	int err;
 
 	perfvar_lock();
 	err = initialise();
+	if (!err)
+		perfvar_timer_calls.papi_get_real_nsec = papi.get_real_nsec;
 	perfvar_unlock();
-	return err ? NULL : papi.get_real_nsec;
+	return !err;
 }
 
 static int to_errno(int result)

@@ -9,13 +9,15 @@
 #define RATE_SPAN_NS 6000.0
 #define RATE_TRIES 3
 
-#define OPAQUE(value) __asm__ __volatile__("" : "+r"(value))
+static inline PERFVAR_ALWAYS uint64_t hide_from_compiler(uint64_t value)
+{
+	__asm__ __volatile__("" : "+r"(value));
+	return value;
+}
 
 static inline PERFVAR_ALWAYS uint64_t subtract(uint64_t steps, uint64_t one)
 {
-	steps -= one;
-	OPAQUE(steps);
-	return steps;
+	return hide_from_compiler(steps - one);
 }
 
 static inline PERFVAR_ALWAYS uint64_t subtract_twice(uint64_t steps, uint64_t one)
@@ -26,10 +28,9 @@ static inline PERFVAR_ALWAYS uint64_t subtract_twice(uint64_t steps, uint64_t on
 /* Few branches, since a core's other thread competes for those. */
 __attribute__((noinline, aligned(64))) void perfvar_gauge_subtract(uint64_t steps)
 {
-	uint64_t one = 1;
-
 	/* Newer processors fold a chain of constant subtractions into one. */
-	OPAQUE(one);
+	uint64_t one = hide_from_compiler(1);
+
 	while (steps >= 8) {
 		steps = subtract_twice(subtract_twice(steps, one), one);
 		steps = subtract_twice(subtract_twice(steps, one), one);

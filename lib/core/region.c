@@ -240,7 +240,7 @@ static void end_timed_call(struct perfvar_writer *writer, struct perfvar_call *c
 	uint32_t id = call->region & ~CALL_FLAGS, cpu;
 	uint64_t length_ns, now_ns;
 
-	if (timer != start->timer)
+	if (!timer || timer != start->timer)
 		ticks = start->timer->end();
 	timer = start->timer;
 	length_ns = perfvar_timer_to_ns(timer, ticks - start->ticks);

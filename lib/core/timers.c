@@ -101,12 +101,7 @@ static double open_mpi(void)
 
 static double open_papi(void)
 {
-	long long (*read)(void) = perfvar_papi_find_timer();
-
-	if (!read)
-		return -ELIBACC;
-	perfvar_timer_calls.papi_get_real_nsec = read;
-	return 1;
+	return perfvar_papi_open_timer() ? 1 : -ELIBACC;
 }
 
 bool perfvar_has_ordered_cycles(void)

@@ -12,8 +12,7 @@ enum {
 
 #ifdef __x86_64__
 
-typedef double four_doubles __attribute__((vector_size(32)));
-typedef double eight_doubles __attribute__((vector_size(64)));
+#include <immintrin.h>
 
 /* x * 0.5 + 0.5 stays at 1. */
 #define DEFINE_FMA(name, feature, type, instruction)                                               \
@@ -26,8 +25,8 @@ typedef double eight_doubles __attribute__((vector_size(64)));
 	}
 
 DEFINE_FMA(fma_scalar, "fma", double, "vfmadd213sd")
-DEFINE_FMA(fma_avx2, "avx2,fma", four_doubles, "vfmadd213pd")
-DEFINE_FMA(fma_avx512, "avx512f", eight_doubles, "vfmadd213pd")
+DEFINE_FMA(fma_avx2, "avx2,fma", __m256d, "vfmadd213pd")
+DEFINE_FMA(fma_avx512, "avx512f", __m512d, "vfmadd213pd")
 
 static void choose_fma(struct perfvar_gauge *gauge, unsigned int index)
 {

@@ -16,12 +16,13 @@
 #define PATIENCE_NS (10 * NS_PER_MS)
 #define LAST_TRIP (-1)
 
-struct exchange {
-	struct timer_survey *survey;
-	_Alignas(128) atomic_int trip;
+/* Only the first two change during the trips, and share a cache line. */
+struct __attribute__((aligned(128))) exchange {
 	uint64_t reading;
+	atomic_int trip;
 	/* In ticks, by the rank that received it. */
-	_Alignas(128) int64_t quickest[2];
+	int64_t quickest[2];
+	struct timer_survey *survey;
 };
 
 /* Or the processor could read it while it still waits for the other. */

@@ -17,7 +17,7 @@ struct team {
 	/* 1 once all threads exist, and -1 if one could not be created. */
 	atomic_int go;
 	atomic_bool flag;
-	double *_Atomic roots_data;
+	double *roots_data;
 	team_work *work;
 	void *data;
 	int result;

@@ -121,7 +121,7 @@ void curve_from_sample(struct curve *curve, const struct sample *sample, double 
 		size_t next = done + skip, gap = find_gap(sorted, done, next);
 
 		if (gap > done && sorted[gap] - sorted[gap - 1] > (sorted[next] - sorted[done]) / 2)
-			done = add_value(curve, sample, step, gap - 1);
+			add_value(curve, sample, step, gap - 1);
 		if (gap < next && sorted[gap] < sorted[next])
 			add_value(curve, sample, step, gap);
 		done = add_value(curve, sample, step, next);

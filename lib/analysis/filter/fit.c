@@ -11,7 +11,7 @@
 /* The prior is Student's t on third differences, which a normal distribution has none of. */
 #define ORDER 3
 #define ROUGHNESS 0.015
-#define FREEDOM 3
+#define FREEDOM 3.0
 
 /* A bin is far out if it is this many times the middle 80% away from that. */
 #define FAR_OUT 2
@@ -313,7 +313,7 @@ double fit_improve(struct fit *fit, struct curve *times)
 double fit_variance(struct fit *fit, const struct curve *times, double x)
 {
 	double below = curve_share_below(times, x), variance = 0;
-	double effects[FIT_MAX_BINS], solved[FIT_MAX_BINS];
+	double effects[FIT_MAX_BINS] = { 0 }, solved[FIT_MAX_BINS];
 
 	if (!fit->is_factored)
 		return 1;
