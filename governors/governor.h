@@ -42,6 +42,12 @@ struct trident_state {
 	size_t count;
 };
 
+/* What "trident" makes of its window. Ratios are in units of GOVERNOR_ONE. */
+struct trident_summary {
+	uint64_t mean, effective, transitions;
+	bool is_smoothed;
+};
+
 #define BOOST_READINGS 9
 
 struct budget_state {
@@ -118,6 +124,8 @@ uint32_t governor_step_blind(struct governor *governor);
 
 /* Misses per instruction, in units of GOVERNOR_ONE. */
 uint64_t governor_ratio(const struct governor_sample *sample);
+
+struct trident_summary trident_summarise(const struct governor *governor);
 
 /* Under "budget": by how much it believes the run so far was slowed. Otherwise zero. */
 uint32_t governor_slowdown_ppm(const struct governor *governor);

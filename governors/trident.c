@@ -70,20 +70,26 @@ static void remember(struct trident_state *window, size_t size, uint64_t ratio)
 	window->ratios[window->count++] = ratio;
 }
 
-static uint64_t effective_ratio(const struct trident_state *window,
-				const struct trident_settings *trident)
+struct trident_summary trident_summarise(const struct governor *governor)
 {
-	uint64_t sum = window->ratios[0], transitions = 0;
+	const struct trident_settings *trident = &governor->settings.trident;
+	const struct trident_state *window = &governor->trident;
+	struct trident_summary summary = { 0 };
+	uint64_t sum = window->ratios[0];
+
+	if (!window->count)
+		return summary;
 
 	for (size_t i = 1; i < window->count; i++) {
 		int64_t jump = (int64_t)(window->ratios[i] - window->ratios[i - 1]);
 
-		transitions += (uint64_t)governor_magnitude(jump) > trident->noise_floor;
+		summary.transitions += (uint64_t)governor_magnitude(jump) > trident->noise_floor;
 		sum += window->ratios[i];
 	}
-	if (transitions > trident->transition_limit)
-		return governor_scale(sum, 1, window->count);
-	return window->ratios[window->count - 1];
+	summary.mean = governor_scale(sum, 1, window->count);
+	summary.is_smoothed = summary.transitions > trident->transition_limit;
+	summary.effective = summary.is_smoothed ? summary.mean : window->ratios[window->count - 1];
+	return summary;
 }
 
 static uint32_t step(struct governor *governor, const struct governor_sample *sample)
@@ -92,7 +98,7 @@ static uint32_t step(struct governor *governor, const struct governor_sample *sa
 	uint64_t ratio;
 
 	remember(&governor->trident, trident->window_size, governor_ratio(sample));
-	ratio = effective_ratio(&governor->trident, trident);
+	ratio = trident_summarise(governor).effective;
 
 	if (ratio < trident->lower_threshold - trident->hysteresis)
 		return trident->max_freq;

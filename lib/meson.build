@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Only the core is installed. The others are linked into the tools.
+# Only the core and the drop-ins are installed. The others are linked into the tools.
 
 subdir('core')
 
@@ -25,6 +25,14 @@ control = declare_dependency(dependencies: [format, libnl],
     libnl.found() ? 'control/netlink.c' : [],
     dependencies: [format, libnl]))
 
+# With libc alone, since these end up in users' programs.
+metrics_sources = files('metrics/file.c', 'metrics/metric.c', 'metrics/presets.c',
+  'metrics/set.c', 'metrics/spec.c', 'metrics/value.c')
+plugin_sources = [metrics_sources,
+  files('scorep/plugin.c', 'scorep/series.c', 'util/array.c', 'util/error.c')]
+shared_module('fileparser_plugin', plugin_sources, dependencies: threads,
+  gnu_symbol_visibility: 'hidden', install: true)
+
 sampler_needs = [core, control, format]
 sampler = declare_dependency(dependencies: sampler_needs,
   link_with: static_library('sampler',
@@ -39,8 +47,30 @@ sampler = declare_dependency(dependencies: sampler_needs,
     'sampler/output.c', 'sampler/perf.c', 'sampler/record.c',
     'sampler/region_log.c', 'sampler/ring_reader.c', 'sampler/row_sources.c',
     'sampler/sampler.c', 'sampler/task_stats.c', 'sampler/task_tree.c',
-    'sampler/timer_cost.c',
+    'sampler/timer_cost.c', 'sampler/energy_script.c', 'sampler/metric_log.c',
+    'sampler/papi_formula.c', 'sampler/papi_names.c', metrics_sources,
     dependencies: sampler_needs))
+
+# An installed tree may be moved, so its parts find each other by relative paths.
+urja_paths = ['-DURJA_BIN="@0@"'.format(get_option('prefix') / get_option('bindir'))]
+foreach name, ends : {'BIN_FROM_LIB': ['libdir', 'bindir'], 'LIB_FROM_BIN': ['bindir', 'libdir']}
+  way = get_option(ends[1])
+  foreach _ : get_option(ends[0]).split('/')
+    way = '..' / way
+  endforeach
+  urja_paths += '-DURJA_@0@="@1@"'.format(name, way)
+endforeach
+
+urja_session = files('urja/mailbox.c', 'urja/session.c')
+shared_library('urja', 'urja/preload.c', urja_session, c_args: urja_paths,
+  include_directories: uapi_includes, dependencies: [threads, dependency('dl')],
+  gnu_symbol_visibility: 'hidden', link_args: '-Wl,-z,now,-z,nodelete', install: true)
+
+urja = declare_dependency(dependencies: sampler, compile_args: urja_paths,
+  link_with: static_library('urja_monitor',
+    'urja/inbox.c', 'urja/log.c', 'urja/monitor.c', 'urja/policy_log.c', 'urja/settings.c',
+    'urja/sink.c', urja_session,
+    dependencies: sampler))
 
 if can_analyse
   analysis_needs = [format, libcsv, gsl, math]
@@ -57,7 +87,8 @@ if can_analyse
       'analysis/run_manifest.c', 'analysis/run_regions.c',
       'analysis/statistics.c', 'analysis/table.c', 'analysis/interval.c',
       'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
-      'analysis/run_timing.c', 'analysis/sample.c', 'analysis/verdict.c',
+      'analysis/run_metrics.c', 'analysis/run_timing.c',
+      'analysis/sample.c', 'analysis/verdict.c',
       link_whole: filter, dependencies: analysis_needs))
 
   timing = declare_dependency(dependencies: [analysis, sampler],

@@ -2,10 +2,13 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli.h"
@@ -14,6 +17,11 @@
 #include "util/text.h"
 
 #define MESSAGE_SIZE 2048
+
+/* As in the shell. */
+#define EXIT_CANNOT_EXECUTE 126
+#define EXIT_NOT_FOUND 127
+#define EXIT_SIGNAL_BASE 128
 
 static char program[32] = "perfvar";
 
@@ -57,6 +65,29 @@ int cli_finish(int status)
 		return status;
 	cli_message("cannot write to standard output: %s", strerror(errno));
 	return EXIT_FAILURE;
+}
+
+int cli_status_of_failed_exec(int err)
+{
+	return err == -ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
+}
+
+/* A shell tells death by a signal from an exit, and stops its loops only for that. */
+int cli_end_as_command(int wait_status)
+{
+	int number = WTERMSIG(wait_status);
+	sigset_t set;
+
+	if (!WIFSIGNALED(wait_status))
+		return WEXITSTATUS(wait_status);
+
+	prctl(PR_SET_DUMPABLE, 0);
+	signal(number, SIG_DFL);
+	sigemptyset(&set);
+	sigaddset(&set, number);
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+	raise(number);
+	return EXIT_SIGNAL_BASE + number;
 }
 
 void cli_help(const char *text)

@@ -11,10 +11,12 @@
 #include "util/macros.h"
 
 #define EXIT_USAGE 2
+#define CLI_MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
 
 /* Each gets its own name as argv[0]. */
 int run_main(int argc, char **argv);
 int report_main(int argc, char **argv);
+int metrics_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
 int watch_main(int argc, char **argv);
 int governor_main(int argc, char **argv);
@@ -45,6 +47,12 @@ void cli_set_name(const char *name);
 
 /* Returns @status, unless the output could not be written. */
 int cli_finish(int status);
+
+/* The shell's status for a command whose exec failed with @err. */
+int cli_status_of_failed_exec(int err);
+
+/* Returns the command's exit status, or dies of the signal that it died of. */
+int cli_end_as_command(int wait_status);
 
 _Noreturn void cli_help(const char *text);
 

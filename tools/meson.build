@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 tool_sources = files('doctor.c', 'doctor_checks.c', 'governor.c', 'governor_set.c',
-                     'governor_status.c', 'perfvar.c', 'run.c')
+                     'governor_status.c', 'metrics.c', 'perfvar.c', 'run.c')
 # Also for the program that is linked with MPI.
 shared_sources = files('cli.c')
 tool_needs = [sampler]
@@ -9,7 +9,7 @@ tool_needs = [sampler]
 if can_analyse
   tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c', 'report.c',
                         'report_dvfs.c', 'report_json.c', 'report_regions.c', 'report_table.c',
-                        'report_text.c', 'report_timing.c', 'timers.c')
+                        'report_metrics.c', 'report_text.c', 'report_timing.c', 'timers.c')
   shared_sources += files('experiment.c', 'filter_output.c', 'layout.c', 'partes.c',
                           'partes_output.c', 'vkern.c')
   tool_needs += timing
@@ -22,6 +22,10 @@ endif
 shared_tools = static_library('tools', shared_sources, dependencies: tool_needs)
 executable('perfvar', tool_sources, link_with: shared_tools, dependencies: tool_needs,
   install: true)
+
+executable('urja', 'urja.c', 'cli.c', dependencies: urja, install: true)
+configure_file(input: 'rapl_read.sh', output: 'rapl_read.sh', copy: true,
+  install_dir: get_option('bindir'))
 
 if can_analyse and mpi.found()
   executable('perfvar-mpi', 'mpi.c', '../lib/timing/team_ranks.c', link_with: shared_tools,

@@ -42,6 +42,7 @@ static const struct cli_command commands[] = {
 	{ "doctor", doctor_main, "show what this machine can measure, and how to fix the rest" },
 	{ "run", run_main, "record a command's regions, counters and energy" },
 	{ "report", report_main, "summarise a recorded run" },
+	{ "metrics", metrics_main, "read numbers from files, such as those of /proc and /sys" },
 	{ "timers", timers_main, "compare the timers, and recommend one" },
 	{ "vkern", vkern_main, "time work of known lengths, to show a timer's error" },
 	{ "partes", partes_main, "find how short an interval a timer can measure" },

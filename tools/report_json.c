@@ -157,6 +157,7 @@ json_t *report_to_json(const struct run *run)
 	json_put(report, "threads", describe_threads(run));
 	json_put(report, "totals", describe_totals(run));
 	describe_energy(report, run);
+	json_put(report, "metrics", report_metrics_to_json(run));
 	json_put(report, "timer", json_text(run->timer));
 	json_put(report, "governor", report_dvfs_to_json(&run->dvfs));
 

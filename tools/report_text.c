@@ -215,6 +215,8 @@ void report_print_text(const struct run *run, bool all)
 		print_threads(run, all);
 	if (run->domains.count)
 		print_energy(run);
+	if (run->metrics.count)
+		report_print_metrics(run, all);
 	if (run->dvfs.description)
 		report_print_dvfs(&run->dvfs);
 	if (run->regions.count)

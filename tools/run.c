@@ -1,29 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* perfvar run */
 
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 
 #include <perfvar/energy.h>
 
 #include "cli.h"
 #include "core/timers.h"
 #include "governor.h"
+#include "metrics.h"
 #include "sampler/record.h"
 
-#define MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
 #define MAX_EVERY 1000000000
 #define DEFAULT_ENERGY_MS 2
 #define HELP_WIDTH 78
-
-/* As in the shell. */
-#define EXIT_CANNOT_EXECUTE 126
-#define EXIT_NOT_FOUND 127
-#define EXIT_SIGNAL_BASE 128
 
 enum {
 	OPTION_RING_ROWS = 256,
@@ -36,6 +27,7 @@ enum {
 	OPTION_SET,
 	OPTION_TIMER,
 	OPTION_CALIBRATE,
+	OPTION_METRIC,
 };
 
 /* They are parsed last, since the backend decides which names are known. */
@@ -54,6 +46,8 @@ static void print_help(void)
 	       "  -i, --interval MS  time between samples (default: %d)\n"
 	       "  -e, --events LIST  what to count, between commas; may be repeated (default:\n"
 	       "                     %s)\n"
+	       "      --metric SPEC  also record numbers from files, or cpufreq, temperatures,\n"
+	       "                     memory or network; may be repeated; see perfvar metrics\n"
 	       "      --ring-rows N  region rows that a thread can hold, at 24 bytes each;\n"
 	       "                     rounded up to a power of two (default: %u)\n"
 	       "      --every N      time only every Nth call of each region (default: 1)\n"
@@ -71,7 +65,8 @@ static void print_help(void)
 	       "                     scale the frequency of the command's CPUs\n"
 	       "      --set KEY=VALUE\n"
 	       "                     a tunable of that policy; may be repeated\n\n"
-	       "Events may end in :u (user mode) or :k (kernel mode). rNNN is a raw code.",
+	       "Events may end in :u (user mode) or :k (kernel mode). rNNN is a raw code.\n"
+	       "PAPI's names work too, such as PAPI_TOT_INS or perf::TASK-CLOCK.",
 	       SAMPLER_DEFAULT_INTERVAL_MS, EVENTS_DEFAULT, COLLECTOR_DEFAULT_ROWS,
 	       DEFAULT_ENERGY_MS);
 
@@ -119,7 +114,7 @@ static uint32_t energy_period_option(void)
 static void add_region_events(struct row_settings *rows, struct region_event_lists *lists)
 {
 	rows->events.limit = PERFVAR_MAX_EVENTS;
-	rows->events.takes_any_name = !strcmp(rows->backend, "papi_read");
+	rows->events.others = strcmp(rows->backend, "papi_read") == 0 ? EVENTS_KEEP : EVENTS_REFUSE;
 	array_for_each(text, &lists->texts)
 		add_events(&rows->events, *text);
 	free(lists->texts.items);
@@ -150,6 +145,7 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 		{ "output", required_argument, NULL, 'o' },
 		{ "interval", required_argument, NULL, 'i' },
 		{ "events", required_argument, NULL, 'e' },
+		{ "metric", required_argument, NULL, OPTION_METRIC },
 		{ "ring-rows", required_argument, NULL, OPTION_RING_ROWS },
 		{ "every", required_argument, NULL, OPTION_EVERY },
 		{ "region-events", required_argument, NULL, OPTION_REGION_EVENTS },
@@ -173,11 +169,14 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 			request->folder = cli_folder();
 			break;
 		case 'i':
-			settings->interval_ns = cli_number("-i", 1, MAX_INTERVAL_MS) * NS_PER_MS;
+			settings->interval_ns = cli_number("-i", 1, CLI_MAX_INTERVAL_MS) * NS_PER_MS;
 			break;
 		case 'e':
 			add_events(&settings->events, optarg);
 			request->named_its_events = true;
+			break;
+		case OPTION_METRIC:
+			metrics_add(settings->metrics, optarg, settings->absent);
 			break;
 		case OPTION_RING_ROWS:
 			settings->ring_rows = round_up_to_power_of_two(
@@ -223,29 +222,18 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 	}
 }
 
-/* A shell tells death by a signal from an exit, and stops its loops only for that. */
-static int die_as_command_did(int number)
-{
-	sigset_t set;
-
-	prctl(PR_SET_DUMPABLE, 0);
-	signal(number, SIG_DFL);
-	sigemptyset(&set);
-	sigaddset(&set, number);
-	sigprocmask(SIG_UNBLOCK, &set, NULL);
-	raise(number);
-	return EXIT_SIGNAL_BASE + number;
-}
-
 int run_main(int argc, char **argv)
 {
 	struct record_request request = { .warn = cli_warn };
+	struct metric_set metrics = { 0 };
 	struct governor_config governor;
 	struct record_result result;
 	struct error error;
 	int err;
 
 	sampler_default_settings(&request.settings);
+	request.settings.metrics = &metrics;
+	request.settings.absent = cli_need(json_array());
 	governor_default_config(&governor);
 	parse_options(argc, argv, &request, &governor);
 	if (optind == argc)
@@ -255,6 +243,8 @@ int run_main(int argc, char **argv)
 	request.argv = argv + optind;
 
 	err = record(&request, &result, &error);
+	metric_set_free(&metrics);
+	json_decref(request.settings.absent);
 	if (err)
 		cli_message("%s%s",
 			    result.stage == RECORD_RAN ? "the recording is incomplete: " : "",
@@ -262,11 +252,9 @@ int run_main(int argc, char **argv)
 	if (result.stage == RECORD_NOT_SET_UP)
 		return EXIT_FAILURE;
 	if (result.stage == RECORD_NOT_EXECUTED)
-		return err == -ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
+		return cli_status_of_failed_exec(err);
 
 	if (!request.folder && result.is_first_rank)
 		cli_message("recorded; read it with: perfvar report %s", result.folder);
-	if (WIFSIGNALED(result.wait_status))
-		return die_as_command_did(WTERMSIG(result.wait_status));
-	return WEXITSTATUS(result.wait_status) ?: err ? EXIT_FAILURE : EXIT_SUCCESS;
+	return cli_end_as_command(result.wait_status) ?: err ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -61,7 +61,7 @@ int run_load(struct run *run, const char *path, struct error *error)
 	if (err)
 		return err;
 
-	if (run_read_counters(run) || run_read_regions(run) || run_read_energy(run) ||
+	if (run_read_counters(run) || run_read_regions(run) || run_read_metrics(run) || run_read_energy(run) ||
 	    run_read_decisions(run))
 		return error_set(error, -ENOMEM,
 				 "out of memory while reading %s; it takes 8 bytes a region row",
@@ -83,6 +83,7 @@ void run_free(struct run *run)
 	free(run->writers.items);
 	free(run->threads.items);
 	free(run->domains.items);
+	free(run->metrics.items);
 	free(run->regions.items);
 	json_decref(run->manifest);
 	json_decref(run->missing);

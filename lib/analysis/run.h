@@ -55,6 +55,14 @@ struct run_domain {
 	bool has_gaps;
 };
 
+struct run_metric {
+	/* Its entry in the writer's manifest. */
+	const json_t *description;
+	const struct run_writer *writer;
+	uint64_t samples, gaps;
+	double first, last, min, mean, max;
+};
+
 struct run_noise {
 	uint64_t count, ns;
 	/* The rows that it hit. */
@@ -141,6 +149,7 @@ struct run {
 	DECLARE_ARRAY(struct run_domain, domains);
 	/* Packages and DRAM. */
 	struct run_domain energy_total;
+	DECLARE_ARRAY(struct run_metric, metrics);
 	DECLARE_ARRAY(struct run_region, regions);
 	uint64_t region_gaps;
 	/* Their totals are not used. */

@@ -52,6 +52,7 @@ int run_file_read_table(struct run_file *file, const struct run_table_reader *re
 int run_read_manifests(struct run *run, struct error *error);
 int run_read_counters(struct run *run);
 int run_read_regions(struct run *run);
+int run_read_metrics(struct run *run);
 int run_read_interrupts(struct run *run, struct run_writer *writer, struct interrupt_rates *rates);
 
 /* After the others, since it needs to know how long each writer lasted. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -10,33 +9,11 @@
 #include <unistd.h>
 
 #include "control/guardian.h"
+#include "util/file.h"
 
-static bool is_kept(const struct guardian_task *task, int fd)
+static _Noreturn void guard(struct guardian_task *task, int lifeline_fd)
 {
-	array_for_each(kept, &task->fds)
-		if (*kept == fd)
-			return true;
-	return false;
-}
-
-/* Or it would hold pipes open, and keep their readers waiting. */
-static void close_the_rest(const struct guardian_task *task, int lifeline_fd)
-{
-	DIR *fds = opendir("/proc/self/fd");
-	const struct dirent *entry;
-
-	while (fds && (entry = readdir(fds))) {
-		int fd = (int)strtol(entry->d_name, NULL, 10);
-
-		if (fd != dirfd(fds) && fd != lifeline_fd && !is_kept(task, fd))
-			close(fd);
-	}
-	if (fds)
-		closedir(fds);
-}
-
-static _Noreturn void guard(const struct guardian_task *task, int lifeline_fd)
-{
+	int *last = array_push(&task->fds);
 	sigset_t all;
 	char byte;
 
@@ -45,14 +22,19 @@ static _Noreturn void guard(const struct guardian_task *task, int lifeline_fd)
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	setsid();
 	prctl(PR_SET_NAME, "pv-guardian");
-	close_the_rest(task, lifeline_fd);
+
+	/* Or it would hold pipes open, and keep their readers waiting. */
+	if (last) {
+		*last = lifeline_fd;
+		file_close_all_but(task->fds.items, task->fds.count);
+	}
 
 	TEMP_FAILURE_RETRY(read(lifeline_fd, &byte, 1));
 	task->clean_up(task->data);
 	_exit(EXIT_SUCCESS);
 }
 
-int guardian_start(struct guardian *guardian, const struct guardian_task *task)
+int guardian_start(struct guardian *guardian, struct guardian_task *task)
 {
 	int lifeline[2], err;
 	pid_t pid;

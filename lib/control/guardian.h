@@ -20,7 +20,7 @@ struct guardian_task {
 	void *data;
 };
 
-int guardian_start(struct guardian *guardian, const struct guardian_task *task);
+int guardian_start(struct guardian *guardian, struct guardian_task *task);
 
 /* Has it clean up now, and waits for that. Does nothing for a zeroed one. */
 void guardian_dismiss(struct guardian *guardian);

@@ -57,6 +57,9 @@ extern const struct perfvar_counter_backend perfvar_perf_page_backend;
 extern const struct perfvar_counter_backend perfvar_module_backend;
 extern const struct perfvar_counter_backend perfvar_papi_backend;
 
+/* Initialised, or null. */
+void *perfvar_papi_library(void);
+
 /* Initialises PAPI, and gives perfvar_timer_calls its timer. Returns false if it cannot. */
 bool perfvar_papi_open_timer(void);
 

@@ -27,6 +27,7 @@
 #define LAST_MINOR 9
 
 static struct papi_functions {
+	void *library;
 	int (*library_init)(int version);
 	int (*thread_init)(pthread_t (*identify)(void));
 	long long (*get_real_nsec)(void);
@@ -43,6 +44,7 @@ static struct papi_functions {
 
 static bool resolve(void *library)
 {
+	papi.library = library;
 	return RESOLVE(library, library_init) && RESOLVE(library, get_real_nsec) &&
 	       RESOLVE(library, thread_init) && RESOLVE(library, create_eventset) &&
 	       RESOLVE(library, add_named_event) && RESOLVE(library, start) &&
@@ -92,16 +94,22 @@ static int initialise(void)
 	return -ELIBBAD;
 }
 
-bool perfvar_papi_open_timer(void)
+void *perfvar_papi_library(void)
 {
 	int err;
 
 	perfvar_lock();
 	err = initialise();
-	if (!err)
-		perfvar_timer_calls.papi_get_real_nsec = papi.get_real_nsec;
 	perfvar_unlock();
-	return !err;
+	return err ? NULL : papi.library;
+}
+
+bool perfvar_papi_open_timer(void)
+{
+	if (!perfvar_papi_library())
+		return false;
+	perfvar_timer_calls.papi_get_real_nsec = papi.get_real_nsec;
+	return true;
 }
 
 static int to_errno(int result)

@@ -12,13 +12,14 @@
 #define RUN_REGIONS "regions.bin"
 #define RUN_DECISIONS "decisions.csv"
 #define RUN_INTERRUPTS "interrupts.csv"
+#define RUN_METRICS "metrics.csv"
 
 /* Each rank's files are those above, behind "rank-N.". */
 #define RUN_RANK_PREFIX "rank-"
 #define RUN_NAME_SIZE 64
 
 #define RUN_MAX_EVENTS 32
-#define RUN_EVENT_NAME_SIZE 48
+#define RUN_EVENT_NAME_SIZE 128
 
 /* The scope column of counters.csv. */
 #define RUN_SCOPE_JOB "job"

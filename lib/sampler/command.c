@@ -137,16 +137,8 @@ int command_prepare(struct command *command, char *const *argv, struct command_s
 	return 0;
 }
 
-int command_release(struct command *command, struct error *error)
+int command_explain(const char *program, int err, struct error *error)
 {
-	const char *program = command->argv[0];
-	int err = 0;
-
-	send(command->gate_fd, "", 1, MSG_NOSIGNAL);
-	/* A successful exec closes the other end. */
-	if (TEMP_FAILURE_RETRY(read(command->gate_fd, &err, sizeof(err))) != sizeof(err))
-		return 0;
-
 	if (err != ENOENT)
 		return error_set(error, -err, "cannot execute %s: %s", program, strerror(err));
 	if (access(program, F_OK))
@@ -157,6 +149,17 @@ int command_release(struct command *command, struct error *error)
 	return error_set(error, -err,
 			 "cannot execute %s: its interpreter is not found; check its first line",
 			 program);
+}
+
+int command_release(struct command *command, struct error *error)
+{
+	int err = 0;
+
+	send(command->gate_fd, "", 1, MSG_NOSIGNAL);
+	/* A successful exec closes the other end. */
+	if (TEMP_FAILURE_RETRY(read(command->gate_fd, &err, sizeof(err))) != sizeof(err))
+		return 0;
+	return command_explain(command->argv[0], err, error);
 }
 
 int command_reap_orphan(struct command *command, struct rusage *usage)

@@ -35,6 +35,9 @@ struct command_setup {
 int command_prepare(struct command *command, char *const *argv, struct command_setup setup,
 		    struct loop *loop, struct error *error);
 
+/* Says why an exec failed with the errno @err. Returns its negative. */
+int command_explain(const char *program, int err, struct error *error);
+
 /* Lets it execute. Fails with -ENOENT if there is no such program. */
 int command_release(struct command *command, struct error *error);
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
-#include <string.h>
-
 #include "sampler/counter_log.h"
 #include "util/text.h"
 
@@ -29,18 +27,9 @@ void counter_log_header(struct output *output, const struct event_list *events)
 static void write_name(struct output *output, const char *name)
 {
 	char escaped[TEXT_ESCAPED_SIZE(THREAD_NAME_SIZE)];
-	char *out = output_reserve(output, 2 * sizeof(escaped) + sizeof(",\"'\""));
 
-	out = stpcpy(out, ",\"");
-	if (*name && strchr(RUN_GUARDED_CHARACTERS, *name))
-		*out++ = RUN_GUARD;
-	for (const char *in = text_escape(escaped, name); *in; in++) {
-		if (*in == '"')
-			*out++ = '"';
-		*out++ = *in;
-	}
-	*out++ = '"';
-	output_commit(output, out);
+	output_text(output, ",");
+	output_guarded(output, text_escape(escaped, name), true);
 }
 
 static void write_count(struct output *output, const struct event *event, const struct count *count)

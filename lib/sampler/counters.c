@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -10,6 +11,7 @@
 #include <perfvar.h>
 
 #include "control/device.h"
+#include "core/device.h"
 #include "format/notes.h"
 #include "sampler/counters.h"
 #include "sampler/module_counters.h"
@@ -18,8 +20,10 @@
 /* Walks take at most 1/20 of the time, with a second's allowance for bursts. */
 #define WALK_REST_FACTOR 20
 #define WALK_CREDIT_NS NS_PER_S
+/* Threads that may be announced before those that have ended are looked for. */
+#define MIN_BETWEEN_WALKS 64
 
-static bool uses(const struct counters *counters, enum event_source source)
+bool counters_use(const struct counters *counters, enum event_source source)
 {
 	for (size_t i = 0; i < counters->events.count; i++)
 		if (counters->events.items[i].source == source)
@@ -29,11 +33,11 @@ static bool uses(const struct counters *counters, enum event_source source)
 
 const char *counters_source(const struct counters *counters)
 {
-	if (uses(counters, EVENT_FROM_MODULE))
+	if (counters_use(counters, EVENT_FROM_MODULE))
 		return "module";
-	if (uses(counters, EVENT_FROM_PERF))
+	if (counters_use(counters, EVENT_FROM_PERF))
 		return "perf";
-	return uses(counters, EVENT_FROM_PROC) ? "proc" : NULL;
+	return counters_use(counters, EVENT_FROM_PROC) ? "proc" : NULL;
 }
 
 /* Where @tid is in the list, or where it belongs. */
@@ -98,17 +102,21 @@ static struct counted_thread *add_thread(struct counters *counters, size_t posit
 	return thread;
 }
 
+static struct counted_thread *find_or_add(struct counters *counters, pid_t pid, pid_t tid)
+{
+	size_t position = position_of(counters, tid);
+
+	if (position < counters->threads.count && counters->threads.items[position]->id.tid == tid)
+		return counters->threads.items[position];
+	return add_thread(counters, position, pid, tid);
+}
+
 static void visit_thread(void *data, pid_t pid, pid_t tid)
 {
 	struct counters *counters = data;
-	size_t position = position_of(counters, tid);
-	struct counted_thread *thread;
+	struct counted_thread *thread = find_or_add(counters, pid, tid);
 	char name[THREAD_NAME_SIZE];
 
-	if (position < counters->threads.count && counters->threads.items[position]->id.tid == tid)
-		thread = counters->threads.items[position];
-	else
-		thread = add_thread(counters, position, pid, tid);
 	if (!thread)
 		return;
 
@@ -136,8 +144,8 @@ static void add_stats(struct task_stats *sum, const struct task_stats *stats)
 		sum->values[i] += stats->values[i];
 }
 
-static void sample_thread(struct counters *counters, struct counted_thread *thread,
-			  const char *scope, uint64_t now_ns)
+void counters_take_thread(struct counters *counters, struct counted_thread *thread,
+			  bool has_ended, uint64_t now_ns)
 {
 	const struct event_list *events = &counters->events;
 	struct task_stats stats;
@@ -150,7 +158,7 @@ static void sample_thread(struct counters *counters, struct counted_thread *thre
 		thread->stats = stats;
 		take_from_proc(events, &stats, thread->counts);
 	}
-	counter_log_row(counters->output, events, now_ns, scope, &thread->id, thread->counts);
+	counters->take(counters, thread, has_ended, now_ns);
 }
 
 static void free_thread(struct counted_thread *thread)
@@ -161,13 +169,13 @@ static void free_thread(struct counted_thread *thread)
 	free(thread);
 }
 
-static bool has_ended(const struct counters *counters, const struct counted_thread *thread)
+static bool is_gone(const struct counters *counters, const struct counted_thread *thread)
 {
 	return thread->last_walk != counters->walks &&
 	       syscall(SYS_tgkill, thread->id.pid, thread->id.tid, 0) && errno == ESRCH;
 }
 
-static void walk(struct counters *counters, uint64_t now_ns)
+void counters_walk(struct counters *counters, uint64_t now_ns)
 {
 	size_t kept = 0;
 
@@ -175,8 +183,8 @@ static void walk(struct counters *counters, uint64_t now_ns)
 	task_tree_walk(counters->tree, visit_thread, counters);
 
 	array_for_each(thread, &counters->threads) {
-		if (has_ended(counters, *thread)) {
-			sample_thread(counters, *thread, RUN_SCOPE_ENDED, now_ns);
+		if (is_gone(counters, *thread)) {
+			counters_take_thread(counters, *thread, true, now_ns);
 			add_stats(&counters->ended_threads, &(*thread)->stats);
 			free_thread(*thread);
 		} else {
@@ -184,6 +192,17 @@ static void walk(struct counters *counters, uint64_t now_ns)
 		}
 	}
 	counters->threads.count = kept;
+	counters->threads_at_walk = kept;
+}
+
+struct counted_thread *counters_get_thread(struct counters *counters, pid_t pid, pid_t tid,
+					   uint64_t now_ns)
+{
+	size_t count = counters->threads.count, before = counters->threads_at_walk;
+
+	if (count > 2 * before + MIN_BETWEEN_WALKS || count == counters->max_threads)
+		counters_walk(counters, now_ns);
+	return find_or_add(counters, pid, tid);
 }
 
 uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
@@ -194,7 +213,7 @@ uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
 		return counters->next_walk_ns;
 
 	doorbell_reset(&counters->doorbell);
-	walk(counters, now_ns);
+	counters_walk(counters, now_ns);
 	/* An ending thread rings before it leaves /proc. */
 	counters->walk_again = true;
 
@@ -229,28 +248,34 @@ static void sample_job(struct counters *counters, uint64_t now_ns)
 					   counters->job_counts);
 	if (err)
 		notes_add(counters->missing, "the rest of the counts", "%s", module_strerror(err));
-	if (uses(counters, EVENT_FROM_PROC))
+	if (counters_use(counters, EVENT_FROM_PROC))
 		total_from_proc(counters);
 	counter_log_row(counters->output, &counters->events, now_ns, RUN_SCOPE_JOB, NULL,
 			counters->job_counts);
 }
 
-void counters_sample(struct counters *counters, uint64_t now_ns)
+void counters_sample_threads(struct counters *counters, uint64_t now_ns)
 {
-	if (counters->walk_again || !counters->doorbell.hears_everything)
-		walk(counters, now_ns);
+	if (counters->walk_again)
+		counters_walk(counters, now_ns);
 	counters->walk_again = false;
 
 	array_for_each(thread, &counters->threads)
-		sample_thread(counters, *thread, RUN_SCOPE_THREAD, now_ns);
+		counters_take_thread(counters, *thread, false, now_ns);
+}
+
+void counters_sample(struct counters *counters, uint64_t now_ns)
+{
+	counters->walk_again |= !counters->doorbell.hears_everything;
+	counters_sample_threads(counters, now_ns);
 	sample_job(counters, now_ns);
 }
 
 void counters_end_threads(struct counters *counters, uint64_t now_ns)
 {
-	walk(counters, now_ns);
+	counters_walk(counters, now_ns);
 	array_for_each(thread, &counters->threads)
-		sample_thread(counters, *thread, RUN_SCOPE_ENDED, now_ns);
+		counters_take_thread(counters, *thread, true, now_ns);
 }
 
 void counters_end_job(struct counters *counters, uint64_t now_ns)
@@ -270,8 +295,16 @@ void counters_add_reaped(struct counters *counters, const struct rusage *usage)
 	task_stats_add_usage(&counters->reaped, usage);
 }
 
+static void log_thread(struct counters *counters, struct counted_thread *thread, bool has_ended,
+		       uint64_t now_ns)
+{
+	counter_log_row(counters->output, &counters->events, now_ns,
+			has_ended ? RUN_SCOPE_ENDED : RUN_SCOPE_THREAD, &thread->id, thread->counts);
+}
+
 void counters_start(struct counters *counters, struct output *output)
 {
+	counters->take = log_thread;
 	counters->output = output;
 	counter_log_header(output, &counters->events);
 }
@@ -324,6 +357,18 @@ static void check_module_set(struct counters *counters)
 	counters->job_module_fd = -1;
 }
 
+void counters_follow(struct counters *counters, struct loop *loop)
+{
+	struct task_tree *tree = counters->tree;
+
+	counters->max_threads = thread_limit(counters);
+	if (tree->blind_because)
+		notes_add(counters->missing, "counters of each thread", "%s", tree->blind_because);
+
+	doorbell_open(&counters->doorbell, loop, tree->root);
+	add_thread(counters, 0, tree->root, tree->root);
+}
+
 void counters_open(struct counters *counters, struct task_tree *tree, struct loop *loop)
 {
 	counters->tree = tree;
@@ -332,12 +377,28 @@ void counters_open(struct counters *counters, struct task_tree *tree, struct loo
 	if (counters->job_module_fd < 0)
 		perf_set_open_job(&counters->job_perf, &counters->events, tree->root,
 				  counters->missing, counters->passed_over);
-	counters->max_threads = thread_limit(counters);
-	if (tree->blind_because)
-		notes_add(counters->missing, "counters of each thread", "%s", tree->blind_because);
+	counters_follow(counters, loop);
+}
 
-	doorbell_open(&counters->doorbell, loop, tree->root);
-	add_thread(counters, 0, tree->root, tree->root);
+void counters_choose_sources(struct counters *counters, const struct event_list *events,
+			     struct task_tree *tree, int job_fd, json_t *missing)
+{
+	struct perfvar_reading nothing;
+
+	counters_prepare(counters, events, missing, NULL);
+	counters->tree = tree;
+	/* So that no event waits for an exec. */
+	counters->walks = 1;
+
+	if (counters->job_module_fd >= 0) {
+		close(counters->job_module_fd);
+		counters->job_module_fd = perfvar_device_read_counters(job_fd, &nothing, 1) ?
+						  -1 :
+						  fcntl(job_fd, F_DUPFD_CLOEXEC, 0);
+	}
+	if (counters->job_module_fd < 0)
+		perf_set_open_job(&counters->job_perf, &counters->events, tree->root, missing, NULL);
+	perf_set_close(&counters->job_perf);
 }
 
 void counters_close(struct counters *counters)

@@ -20,11 +20,19 @@ struct counted_thread {
 	int module_fd;
 	struct task_stats stats;
 	struct count counts[RUN_MAX_EVENTS];
+
+	/* For a @take of the caller's own. */
+	uint64_t pthread_id;
+	uint64_t reported[RUN_MAX_EVENTS];
+	bool has_totals;
 };
 
 struct counters {
 	struct event_list events;
 	struct task_tree *tree;
+	/* Gets each reading of a thread. counters_start() has them written to @output. */
+	void (*take)(struct counters *counters, struct counted_thread *thread, bool has_ended,
+		     uint64_t now_ns);
 	struct output *output;
 	json_t *missing;
 	json_t *passed_over;
@@ -39,7 +47,7 @@ struct counters {
 
 	/* In order of their ids. */
 	DECLARE_ARRAY(struct counted_thread *, threads);
-	size_t max_threads;
+	size_t max_threads, threads_at_walk;
 
 	struct doorbell doorbell;
 	unsigned long walks;
@@ -53,7 +61,17 @@ void counters_prepare(struct counters *counters, const struct event_list *events
 void counters_prepare_child(const struct counters *counters);
 void counters_open(struct counters *counters, struct task_tree *tree, struct loop *loop);
 
+/*
+ * In their place, for a job that is running already and needs no totals. @job_fd is an
+ * inherited set of the module's, or negative, and stays the caller's.
+ */
+void counters_choose_sources(struct counters *counters, const struct event_list *events,
+			     struct task_tree *tree, int job_fd, json_t *missing);
+void counters_follow(struct counters *counters, struct loop *loop);
+
 void counters_close(struct counters *counters);
+
+bool counters_use(const struct counters *counters, enum event_source source);
 
 /* "module", "perf", "proc" or null. */
 const char *counters_source(const struct counters *counters);
@@ -63,6 +81,18 @@ void counters_start(struct counters *counters, struct output *output);
 /* Looks for new threads if it is time. Returns when to call again. */
 uint64_t counters_poll(struct counters *counters, uint64_t now_ns);
 
+/* Finds the threads that have begun and ended. */
+void counters_walk(struct counters *counters, uint64_t now_ns);
+
+/* Begins to count it, if it is new. Null if there is no room. */
+struct counted_thread *counters_get_thread(struct counters *counters, pid_t pid, pid_t tid,
+					   uint64_t now_ns);
+
+void counters_take_thread(struct counters *counters, struct counted_thread *thread, bool has_ended,
+			  uint64_t now_ns);
+void counters_sample_threads(struct counters *counters, uint64_t now_ns);
+
+/* The threads, and then the totals. */
 void counters_sample(struct counters *counters, uint64_t now_ns);
 
 /*

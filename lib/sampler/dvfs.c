@@ -54,18 +54,10 @@ static void put_cell(struct output *output, bool is_known, uint64_t value)
 		output_text(output, ",");
 }
 
-void dvfs_start(struct dvfs *dvfs, struct output *output)
-{
-	dvfs->output = output;
-	output_text(output,
-		    "time_ns,cpu,serial,duration_ns,awake_ns,instructions,llc_misses,cycles,"
-		    "energy_uj,freq_khz,next_khz,slowdown_ppm\n");
-}
-
-void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision)
+static void write_decision(struct dvfs *dvfs, const struct perfvar_decision *decision)
 {
 	bool has_counts = !(decision->flags & PERFVAR_DECISION_BLIND);
-	struct output *output = dvfs->output;
+	struct output *output = dvfs->log_data;
 
 	output_number(output, decision->time_ns);
 	output_cell(output, decision->cpu);
@@ -81,8 +73,21 @@ void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision)
 	put_cell(output, dvfs->config->policy == &governor_budget, decision->slowdown_ppm);
 	output_text(output, "\n");
 	output->rows++;
+}
 
-	if (!has_counts && dvfs->config->policy->step)
+void dvfs_start(struct dvfs *dvfs, struct output *output)
+{
+	dvfs->log = write_decision;
+	dvfs->log_data = output;
+	output_text(output,
+		    "time_ns,cpu,serial,duration_ns,awake_ns,instructions,llc_misses,cycles,"
+		    "energy_uj,freq_khz,next_khz,slowdown_ppm\n");
+}
+
+void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision)
+{
+	dvfs->log(dvfs, decision);
+	if ((decision->flags & PERFVAR_DECISION_BLIND) && dvfs->config->policy->step)
 		notes_add(
 			dvfs->missing, "counts for some decisions",
 			"CPU %u's counters did not run, so the policy's fastest frequency was used",
@@ -91,7 +96,7 @@ void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision)
 
 uint64_t dvfs_poll(struct dvfs *dvfs, uint64_t now_ns)
 {
-	return dvfs->route && dvfs->output ? dvfs->route->poll(dvfs, now_ns) : LOOP_NEVER;
+	return dvfs->route && dvfs->log ? dvfs->route->poll(dvfs, now_ns) : LOOP_NEVER;
 }
 
 static int refuse_reach(const struct cpufreq_group *group, int cpu, struct error *error)

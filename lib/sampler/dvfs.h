@@ -25,7 +25,9 @@ struct dvfs {
 
 	json_t *description;
 	json_t *missing;
-	struct output *output;
+	/* Gets each decision. Nothing is decided until it is set, as dvfs_start() does. */
+	void (*log)(struct dvfs *dvfs, const struct perfvar_decision *decision);
+	void *log_data;
 };
 
 struct dvfs_route {
@@ -57,7 +59,7 @@ void dvfs_free(struct dvfs *dvfs);
 void dvfs_start(struct dvfs *dvfs, struct output *output);
 uint64_t dvfs_poll(struct dvfs *dvfs, uint64_t now_ns);
 
-/* For routes: these go into the manifest and into decisions.csv. */
+/* For routes: these go into the manifest and into the log. */
 void dvfs_add_group(struct dvfs *dvfs, const struct cpufreq_group *group,
 		    const struct governor_states *offered);
 void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision);

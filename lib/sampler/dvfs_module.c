@@ -138,7 +138,7 @@ static void close_module(struct dvfs *dvfs)
 {
 	struct in_module *state = dvfs->route_data;
 
-	if (state && dvfs->output)
+	if (state && dvfs->log)
 		take_decisions(dvfs);
 	if (state && state->fd >= 0)
 		close(state->fd);

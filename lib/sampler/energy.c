@@ -104,7 +104,7 @@ static void note_absent_dram(const struct energy_meter *meter)
 	array_for_each(domain, &meter->domains)
 		if (domain->kind == PERFVAR_ENERGY_DRAM)
 			return;
-	notes_add(meter->missing, "DRAM energy",
+	notes_add(meter->missing, ENERGY_DRAM_NOTE,
 		  "there is no such domain here, so the total is the packages alone");
 }
 
@@ -136,13 +136,13 @@ void energy_open(struct energy_meter *meter, json_t *passed_over)
 	note_absent_dram(meter);
 }
 
-static void read_channels(struct energy_meter *meter, uint64_t now_ns)
+void energy_read(struct energy_meter *meter, uint64_t now_ns)
 {
 	meter->source->read(meter, now_ns);
 	meter->read_ns = now_ns;
 }
 
-static void begin_row(struct energy_meter *meter, uint64_t now_ns)
+void energy_reset(struct energy_meter *meter, uint64_t now_ns)
 {
 	array_for_each(domain, &meter->domains) {
 		domain->uj = 0;
@@ -161,35 +161,43 @@ void energy_start(struct energy_meter *meter, struct output *output, uint64_t no
 	}
 	output_text(output, "\n");
 
-	read_channels(meter, now_ns);
-	begin_row(meter, now_ns);
+	energy_read(meter, now_ns);
+	energy_reset(meter, now_ns);
 }
 
 uint64_t energy_poll(struct energy_meter *meter, uint64_t now_ns)
 {
 	if (now_ns >= meter->read_ns + meter->poll_ns)
-		read_channels(meter, now_ns);
+		energy_read(meter, now_ns);
 	return meter->read_ns + meter->poll_ns;
+}
+
+void energy_begin_row(struct energy_meter *meter, uint64_t now_ns)
+{
+	char what[SUBJECT_SIZE];
+
+	array_for_each(domain, &meter->domains) {
+		if (!domain->gap)
+			continue;
+		snprintf(what, sizeof(what), "some energy of %s", domain->name);
+		notes_add(meter->missing, what, "%s", domain->gap);
+	}
+	energy_reset(meter, now_ns);
 }
 
 void energy_sample(struct energy_meter *meter, struct output *output, uint64_t now_ns)
 {
-	char what[SUBJECT_SIZE];
-
-	read_channels(meter, now_ns);
+	energy_read(meter, now_ns);
 	output_number(output, meter->row_ns);
 	output_cell(output, now_ns);
 
 	array_for_each(domain, &meter->domains) {
-		if (!domain->gap) {
+		if (domain->gap)
+			output_text(output, ",");
+		else
 			output_cell(output, domain->uj);
-			continue;
-		}
-		output_text(output, ",");
-		snprintf(what, sizeof(what), "some energy of %s", domain->name);
-		notes_add(meter->missing, what, "%s", domain->gap);
 	}
 	output_text(output, "\n");
 	output->rows++;
-	begin_row(meter, now_ns);
+	energy_begin_row(meter, now_ns);
 }

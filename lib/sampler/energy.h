@@ -12,6 +12,7 @@
 #include "util/error.h"
 
 #define ENERGY_POWERCAP_DIR "/sys/class/powercap"
+#define ENERGY_DRAM_NOTE "DRAM energy"
 
 struct energy_domain {
 	char name[DOMAIN_NAME_SIZE];
@@ -56,6 +57,9 @@ struct energy_meter {
 	/* Only Intel's dies have counters of their own, and only its cores' domain is whole. */
 	bool is_intel;
 	const char *powercap_dir;
+	/* For energy_from_script. */
+	const char *script;
+	bool needs_sudo;
 
 	/* The longest safe time between readings. */
 	uint64_t poll_ns;
@@ -74,6 +78,8 @@ struct energy_source {
 extern const struct energy_source energy_from_module;
 extern const struct energy_source energy_from_perf;
 extern const struct energy_source energy_from_powercap;
+/* Only on request. Its domains have no kind, and are named as the script names them. */
+extern const struct energy_source energy_from_script;
 
 void energy_init(struct energy_meter *meter, json_t *missing);
 int energy_try(struct energy_meter *meter, const struct energy_source *source, struct error *why);
@@ -89,6 +95,21 @@ void energy_start(struct energy_meter *meter, struct output *output, uint64_t no
 uint64_t energy_poll(struct energy_meter *meter, uint64_t now_ns);
 
 void energy_sample(struct energy_meter *meter, struct output *output, uint64_t now_ns);
+
+/* The steps of that: bring the domains up to date, and clear them, noting any gap or not. */
+void energy_read(struct energy_meter *meter, uint64_t now_ns);
+void energy_begin_row(struct energy_meter *meter, uint64_t now_ns);
+void energy_reset(struct energy_meter *meter, uint64_t now_ns);
+
+/* Its zone's folder and name, as in "intel-rapl:0:1-dram", or what they would be. */
+void energy_name_zone(const struct energy_meter *meter, const struct energy_domain *domain,
+		      char name[DOMAIN_NAME_SIZE]);
+
+/* For sources that read powercap's counters. An unknown range is zero, a failed reading null. */
+void energy_set_zone_range(struct energy_meter *meter, struct energy_channel *channel,
+			   uint64_t range_uj);
+void energy_advance_zone(struct energy_meter *meter, struct energy_channel *channel,
+			 const uint64_t *value, uint64_t now_ns);
 
 /* For sources: whether a counter would repeat one that the meter has. */
 bool energy_has_channel(const struct energy_meter *meter, enum perfvar_energy_kind kind,

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -22,6 +23,12 @@ struct zone {
 	enum perfvar_energy_kind kind;
 	uint64_t package;
 	uint64_t die;
+};
+
+static const char *const zone_names[] = {
+	[PERFVAR_ENERGY_PACKAGE] = "package", [PERFVAR_ENERGY_CORES] = "core",
+	[PERFVAR_ENERGY_GPU] = "uncore", [PERFVAR_ENERGY_DRAM] = "dram",
+	[PERFVAR_ENERGY_PSYS] = "psys",
 };
 
 static int is_rapl_zone(const struct dirent *entry)
@@ -49,12 +56,6 @@ static bool parse_package(const char *name, struct zone *zone)
 
 static bool identify(const char *dir, const char *entry, struct zone *zone)
 {
-	static const char *const names[] = {
-		[PERFVAR_ENERGY_CORES] = "core",
-		[PERFVAR_ENERGY_GPU] = "uncore",
-		[PERFVAR_ENERGY_DRAM] = "dram",
-		[PERFVAR_ENERGY_PSYS] = "psys",
-	};
 	int parent_length = (int)(strrchr(entry, ':') - entry);
 	char name[64];
 
@@ -64,7 +65,7 @@ static bool identify(const char *dir, const char *entry, struct zone *zone)
 		return true;
 
 	for (zone->kind = PERFVAR_ENERGY_CORES; zone->kind <= PERFVAR_ENERGY_PSYS; zone->kind++)
-		if (text_after(name, names[zone->kind]))
+		if (text_after(name, zone_names[zone->kind]))
 			break;
 	if (zone->kind >= PERFVAR_ENERGY_PSYS)
 		return zone->kind == PERFVAR_ENERGY_PSYS;
@@ -83,11 +84,21 @@ static bool is_wanted(const struct energy_meter *meter, const char *entry, struc
 	return !energy_has_channel(meter, zone->kind, zone->package, zone->die);
 }
 
+void energy_set_zone_range(struct energy_meter *meter, struct energy_channel *channel,
+			   uint64_t range_uj)
+{
+	/* A watt is a microjoule per 1000 ns. */
+	uint64_t poll_ns = range_uj ? MAX(range_uj / MAX_WATTS * 1000, MIN_POLL_NS) : BLIND_POLL_NS;
+
+	channel->powercap.range_uj = range_uj;
+	meter->poll_ns = MIN(meter->poll_ns, poll_ns);
+}
+
 static int add_zone(struct energy_meter *meter, const char *entry, const struct zone *zone)
 {
 	int fd = file_open("%s/%s/energy_uj", meter->powercap_dir, entry);
-	uint64_t range_uj, poll_ns = BLIND_POLL_NS;
 	struct energy_channel *channel;
+	uint64_t range_uj;
 
 	if (fd < 0)
 		return fd;
@@ -96,13 +107,9 @@ static int add_zone(struct energy_meter *meter, const char *entry, const struct 
 	if (!channel)
 		return -ENOMEM;
 
-	if (!file_read_u64(&range_uj, "%s/%s/max_energy_range_uj", meter->powercap_dir, entry) &&
-	    range_uj) {
-		channel->powercap.range_uj = range_uj;
-		/* A watt is a microjoule per 1000 ns. */
-		poll_ns = MAX(range_uj / MAX_WATTS * 1000, MIN_POLL_NS);
-	}
-	meter->poll_ns = MIN(meter->poll_ns, poll_ns);
+	if (file_read_u64(&range_uj, "%s/%s/max_energy_range_uj", meter->powercap_dir, entry))
+		range_uj = 0;
+	energy_set_zone_range(meter, channel, range_uj);
 	return 0;
 }
 
@@ -153,20 +160,74 @@ static const char *advance(struct energy_channel *channel, uint64_t value, uint6
 	return NULL;
 }
 
+void energy_advance_zone(struct energy_meter *meter, struct energy_channel *channel,
+			 const uint64_t *value, uint64_t now_ns)
+{
+	struct energy_domain *domain = &meter->domains.items[channel->domain];
+	uint64_t uj = 0;
+	const char *gap = value ? advance(channel, *value, now_ns, &uj) :
+				  "energy_uj could not be read";
+
+	domain->uj += uj;
+	domain->gap = domain->gap ?: gap;
+	channel->last = value ? *value : 0;
+	channel->last_ns = value ? now_ns : 0;
+}
+
 static void read_powercap(struct energy_meter *meter, uint64_t now_ns)
 {
-	array_for_each(channel, &meter->channels) {
-		struct energy_domain *domain = &meter->domains.items[channel->domain];
-		uint64_t value = 0, uj = 0;
-		int err = file_reread_u64(channel->fd, &value);
-		const char *gap = err ? "energy_uj could not be read" :
-					advance(channel, value, now_ns, &uj);
+	uint64_t value;
 
-		domain->uj += uj;
-		domain->gap = domain->gap ?: gap;
-		channel->last = value;
-		channel->last_ns = err ? 0 : now_ns;
+	array_for_each(channel, &meter->channels)
+		energy_advance_zone(meter, channel,
+				    file_reread_u64(channel->fd, &value) ? NULL : &value, now_ns);
+}
+
+/* The kernel numbers a package's zones in the order of their kinds, and puts psys last. */
+static void guess_zone(const struct energy_meter *meter, const struct energy_domain *domain,
+		       char name[DOMAIN_NAME_SIZE])
+{
+	bool is_psys = domain->kind == PERFVAR_ENERGY_PSYS;
+	uint16_t place = 0;
+
+	array_for_each(other, &meter->domains) {
+		if (other->kind == PERFVAR_ENERGY_PACKAGE)
+			place += is_psys;
+		else if (!is_psys)
+			place += other->package == domain->package && other->kind < domain->kind;
 	}
+	if (is_psys || domain->kind == PERFVAR_ENERGY_PACKAGE)
+		snprintf(name, DOMAIN_NAME_SIZE, "intel-rapl:%u-%s",
+			 is_psys ? place : domain->package, zone_names[domain->kind]);
+	else
+		snprintf(name, DOMAIN_NAME_SIZE, "intel-rapl:%u:%u-%s", domain->package, place,
+			 zone_names[domain->kind]);
+}
+
+void energy_name_zone(const struct energy_meter *meter, const struct energy_domain *domain,
+		      char name[DOMAIN_NAME_SIZE])
+{
+	struct dirent **entries = NULL;
+	struct zone zone;
+	int count;
+
+	if (!domain->kind) {
+		memcpy(name, domain->name, DOMAIN_NAME_SIZE);
+		return;
+	}
+
+	guess_zone(meter, domain, name);
+	count = scandir(meter->powercap_dir, &entries, is_rapl_zone, compare_zones);
+	/* Backwards, so that the first has the last word. */
+	while (count-- > 0) {
+		const char *entry = entries[count]->d_name;
+
+		if (!strstr(entry, "mmio") && identify(meter->powercap_dir, entry, &zone) &&
+		    zone.kind == domain->kind && zone.package == domain->package)
+			snprintf(name, DOMAIN_NAME_SIZE, "%.22s-%s", entry, zone_names[zone.kind]);
+		free(entries[count]);
+	}
+	free(entries);
 }
 
 const struct energy_source energy_from_powercap = { "powercap", open_powercap, read_powercap };

@@ -4,8 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "sampler/events.h"
+#include "sampler/papi_names.h"
 #include "util/text.h"
 
 static const enum task_stat task_stat_of_software[PERF_COUNT_SW_MAX] = {
@@ -27,15 +29,41 @@ static int refuse_unknown(const char *name, struct error *error)
 			 match.nearest);
 }
 
-static int parse_event(struct event *event, char *text, bool takes_any, struct error *error)
+/* /proc cannot tell the modes apart. */
+static void find_task_stat(struct event *event)
+{
+	if (!event->what.flags && event_is_software(event) && event->what.config < PERF_COUNT_SW_MAX)
+		event->task_stat = task_stat_of_software[event->what.config];
+}
+
+static bool take_other_name(struct event *event, const char *text, const struct event_list *list)
+{
+	size_t size = list->others == EVENTS_KEEP ? PERFVAR_EVENT_NAME_SIZE : sizeof(event->name);
+
+	if (list->others == EVENTS_REFUSE || strlen(text) >= size)
+		return false;
+
+	*event = (struct event){ 0 };
+	memcpy(event->name, text, strlen(text));
+	if (list->others == EVENTS_TRANSLATE && papi_name_resolve(event))
+		return false;
+	find_task_stat(event);
+	return true;
+}
+
+static int parse_event(struct event *event, char *text, const struct event_list *list,
+		       struct error *error)
 {
 	int err = perfvar_event_parse(&event->what, text);
 	const char *name;
 
-	if (err && takes_any && strlen(text) < sizeof(event->name)) {
-		memcpy(event->name, text, strlen(text));
+	if (err && take_other_name(event, text, list))
 		return 0;
-	}
+	if (err == -ENOENT && (strstr(text, "::") || !strncasecmp(text, "PAPI_", 5)))
+		return error_set(error, -EINVAL, "unknown event '%.128s'; %s", text,
+				 list->others == EVENTS_REFUSE ?
+					 "PAPI's names need --counter-backend papi_read here" :
+					 "papi_avail and papi_native_avail list PAPI's names");
 
 	name = strsep(&text, ":");
 	if (err == -ENOENT)
@@ -46,9 +74,7 @@ static int parse_event(struct event *event, char *text, bool takes_any, struct e
 			"unknown modifier ':%.100s' on %s; use :u (user mode) or :k (kernel mode)",
 			text, name);
 
-	/* /proc cannot tell the modes apart. */
-	if (!text && event_is_software(event))
-		event->task_stat = task_stat_of_software[event->what.config];
+	find_task_stat(event);
 	snprintf(event->name, sizeof(event->name), "%s%s%s", perfvar_event_spelling(name) ?: name,
 		 text ? ":" : "", text ?: "");
 	return 0;
@@ -82,7 +108,7 @@ int events_parse(struct event_list *list, const char *text, struct error *error)
 	for (; word && !err; word = strtok_r(NULL, PERFVAR_EVENT_SEPARATORS, &rest)) {
 		struct event event = { 0 };
 
-		err = parse_event(&event, word, list->takes_any_name, error);
+		err = parse_event(&event, word, list, error);
 		if (!err)
 			err = add_event(list, &event, error);
 	}
@@ -90,9 +116,18 @@ int events_parse(struct event_list *list, const char *text, struct error *error)
 	return err;
 }
 
+void event_split(struct event *event, int (*probe)(const struct perfvar_event *part))
+{
+	event->nr_parts = event->nr_terms ?: perfvar_event_split(&event->what, probe, event->parts);
+	for (size_t i = 0; i < event->nr_terms; i++) {
+		event->parts[i] = event->terms[i].what;
+		event->parts[i].flags = event->what.flags;
+	}
+}
+
 bool event_is_software(const struct event *event)
 {
-	return event->what.type == PERF_TYPE_SOFTWARE;
+	return event->what.type == PERF_TYPE_SOFTWARE && !event->nr_terms;
 }
 
 bool event_needs_kernel(const struct event *event)
@@ -111,9 +146,27 @@ const char *event_unit_suffix(const struct event *event)
 	return event_is_software(event) && is_clock ? "_ns" : "";
 }
 
+static struct count scale(struct perfvar_reading reading)
+{
+	return count_scaled(reading.value, reading.enabled_ns, reading.running_ns);
+}
+
 struct count event_count(const struct event *event, const struct perfvar_reading *parts)
 {
-	struct perfvar_reading whole = perfvar_reading_join(parts, event->nr_parts);
+	struct count whole = { .coverage_ppm = PPM, .known = true };
+	long double sum = 0;
 
-	return count_scaled(whole.value, whole.enabled_ns, whole.running_ns);
+	if (!event->nr_terms)
+		return scale(perfvar_reading_join(parts, event->nr_parts));
+
+	for (size_t i = 0; i < event->nr_terms; i++) {
+		struct count term = scale(parts[i]);
+
+		sum += (long double)term.value * event->terms[i].weight;
+		whole.coverage_ppm = MIN(whole.coverage_ppm, term.coverage_ppm);
+		whole.known &= term.known;
+	}
+	/* The terms of a difference are not read at the same instant. */
+	whole.value = sum > 0 ? (uint64_t)MIN(sum + 0.5L, (long double)INT64_MAX) : 0;
+	return whole;
 }

@@ -31,11 +31,26 @@ enum event_source {
 	EVENT_FROM_PROC
 };
 
+#define EVENT_MAX_PARTS 12
+
+/* One of the native events that a name of PAPI's stands for. */
+struct event_term {
+	struct perfvar_event what;
+	uint64_t config1, config2;
+	double weight;
+};
+
 struct event {
 	char name[RUN_EVENT_NAME_SIZE];
+	/* With terms, only its flags count. */
 	struct perfvar_event what;
-	/* One for each type of core; set with the source. */
-	struct perfvar_event parts[PERFVAR_MAX_CORE_TYPES];
+	struct event_term terms[EVENT_MAX_PARTS];
+	size_t nr_terms;
+	/* If not null, it is known to be absent before any attempt. */
+	const char *why_absent;
+
+	/* One for each term, or else for each type of core; set with the source. */
+	struct perfvar_event parts[EVENT_MAX_PARTS];
 	size_t nr_parts;
 	enum task_stat task_stat;
 	enum event_source source;
@@ -46,12 +61,15 @@ struct event_list {
 	size_t count;
 	/* If not zero, in place of RUN_MAX_EVENTS. */
 	size_t limit;
-	/* For PAPI: a name that we do not know is kept as it is. */
-	bool takes_any_name;
+	/* Of a name that is not perf's. By default PAPI's are translated. */
+	enum { EVENTS_TRANSLATE, EVENTS_KEEP, EVENTS_REFUSE } others;
 };
 
 /* Adds the events of a comma-separated list. One that is already there is skipped. */
 int events_parse(struct event_list *list, const char *text, struct error *error);
+
+/* Sets its parts. */
+void event_split(struct event *event, int (*probe)(const struct perfvar_event *part));
 
 bool event_is_software(const struct event *event);
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -51,4 +52,14 @@ int machine_perf_paranoid(int *level)
 
 	*level = (int)strtol(text, NULL, 10);
 	return err;
+}
+
+void machine_raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
 }

@@ -17,4 +17,7 @@ bool machine_is_simulated(void);
 /* Fails if the kernel has no perf events. */
 int machine_perf_paranoid(int *level);
 
+/* Of this process, as far as it may. */
+void machine_raise_descriptor_limit(void);
+
 #endif /* PERFVAR_SAMPLER_MACHINE_H */

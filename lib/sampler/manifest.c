@@ -110,6 +110,7 @@ static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 
 	json_put(manifest, "events", describe_events(&sampler->counters.events));
 	json_put(manifest, "domains", describe_domains(&sampler->energy));
+	json_put(manifest, "metrics", json_incref(sampler->metrics.description) ?: json_array());
 	json_put(manifest, "rows", row_sources_describe(&sampler->rows));
 	json_put(manifest, "governor", json_incref(sampler->dvfs.description) ?: json_null());
 	json_put(manifest, "passed_over", json_incref(sampler->passed_over));

@@ -13,6 +13,25 @@ static const struct perfvar_event any_event = {
 	.config = PERF_COUNT_SW_DUMMY,
 };
 
+/* Returns null, or why the module cannot count it. */
+static const char *try_event(struct event *event, size_t parts_left)
+{
+	int err = 0;
+
+	if (event->why_absent)
+		return event->why_absent;
+
+	event_split(event, perfvar_device_probe);
+	for (size_t i = 0; !err && i < event->nr_parts; i++) {
+		if (event->terms[i].config1 || event->terms[i].config2)
+			return "it needs a second register, which the module does not offer; fix: sudo sysctl kernel.perf_event_paranoid=1";
+		err = perfvar_device_probe(&event->parts[i]);
+	}
+	if (!err && event->nr_parts > parts_left)
+		err = -E2BIG;
+	return err ? module_explain_event(err) : NULL;
+}
+
 int module_counters_prepare(struct event_list *events, json_t *missing)
 {
 	int err = perfvar_device_probe(&any_event);
@@ -22,15 +41,11 @@ int module_counters_prepare(struct event_list *events, json_t *missing)
 		return err;
 
 	for (struct event *event = events->items; event < events->items + events->count; event++) {
-		event->nr_parts = perfvar_event_split(&event->what, perfvar_device_probe,
-						      event->parts);
-		err = perfvar_device_probe(event->parts);
-		if (!err && nr_parts + event->nr_parts > PERFVAR_MAX_COUNTERS)
-			err = -E2BIG;
+		const char *why = try_event(event, PERFVAR_MAX_COUNTERS - nr_parts);
 
-		event->source = err ? EVENT_ABSENT : EVENT_FROM_MODULE;
-		if (err)
-			notes_add(missing, event->name, "%s", module_explain_event(err));
+		event->source = why ? EVENT_ABSENT : EVENT_FROM_MODULE;
+		if (why)
+			notes_add(missing, event->name, "%s", why);
 		else
 			nr_parts += event->nr_parts;
 	}

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "format/run_folder.h"
 #include "sampler/output.h"
 #include "util/file.h"
 #include "util/text.h"
@@ -69,4 +70,22 @@ void output_cell(struct output *output, uint64_t number)
 {
 	output_text(output, ",");
 	output_number(output, number);
+}
+
+void output_guarded(struct output *output, const char *text, bool is_quoted)
+{
+	char *out = output_reserve(output, 2 * strlen(text) + sizeof("\"'\""));
+
+	if (is_quoted)
+		*out++ = '"';
+	if (*text && strchr(RUN_GUARDED_CHARACTERS, *text))
+		*out++ = RUN_GUARD;
+	for (; *text; text++) {
+		if (*text == '"')
+			*out++ = '"';
+		*out++ = *text;
+	}
+	if (is_quoted)
+		*out++ = '"';
+	output_commit(output, out);
 }

@@ -3,6 +3,7 @@
 #ifndef PERFVAR_SAMPLER_OUTPUT_H
 #define PERFVAR_SAMPLER_OUTPUT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "util/macros.h"
@@ -34,6 +35,9 @@ void output_number(struct output *output, uint64_t number);
 
 /* A comma, then the number. */
 void output_cell(struct output *output, uint64_t number);
+
+/* Users' text as a cell, which a spreadsheet must not take for a formula. */
+void output_guarded(struct output *output, const char *text, bool is_quoted);
 
 void output_flush(struct output *output);
 

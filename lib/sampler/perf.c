@@ -53,10 +53,12 @@ void perf_explain(int err, struct error *why)
 		error_set(why, err, "this machine has no PMU, as is usual in a virtual machine");
 }
 
-static struct perf_event_attr attr_of(const struct perfvar_event *part, bool from_exec)
+static struct perf_event_attr attr_of(const struct event *event, size_t part, bool from_exec)
 {
-	struct perf_event_attr attr = perfvar_event_attr(part);
+	struct perf_event_attr attr = perfvar_event_attr(&event->parts[part]);
 
+	attr.config1 = event->terms[part].config1;
+	attr.config2 = event->terms[part].config2;
 	attr.disabled = from_exec;
 	attr.enable_on_exec = from_exec;
 	return attr;
@@ -64,7 +66,7 @@ static struct perf_event_attr attr_of(const struct perfvar_event *part, bool fro
 
 static void close_parts(int *fds)
 {
-	for (size_t i = 0; i < PERFVAR_MAX_CORE_TYPES; i++) {
+	for (size_t i = 0; i < EVENT_MAX_PARTS; i++) {
 		if (fds[i] >= 0)
 			close(fds[i]);
 		fds[i] = -1;
@@ -74,9 +76,9 @@ static void close_parts(int *fds)
 /* Not grouped: a group read races with the threads that are ending. */
 static int open_inherited(struct event *event, pid_t pid, int *fds)
 {
-	event->nr_parts = perfvar_event_split(&event->what, perfvar_perf_probe, event->parts);
+	event_split(event, perfvar_perf_probe);
 	for (size_t i = 0; i < event->nr_parts; i++) {
-		struct perf_event_attr attr = attr_of(&event->parts[i], true);
+		struct perf_event_attr attr = attr_of(event, i, true);
 		int fd;
 
 		attr.inherit = 1;
@@ -122,7 +124,10 @@ void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pi
 		struct event *event = &events->items[i];
 		struct error why;
 
-		if (!open_as_allowed(event, pid, set->fds[i], missing, &why)) {
+		if (event->why_absent) {
+			event->source = EVENT_ABSENT;
+			notes_add(missing, event->name, "%s", event->why_absent);
+		} else if (!open_as_allowed(event, pid, set->fds[i], missing, &why)) {
 			event->source = EVENT_FROM_PERF;
 		} else if (event->task_stat) {
 			event->source = EVENT_FROM_PROC;
@@ -135,13 +140,13 @@ void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pi
 }
 
 /* Hardware events stay apart, so that perf can multiplex any number of them. */
-static int open_on_thread(struct perf_set *set, const struct perfvar_event *part, pid_t tid,
+static int open_on_thread(struct perf_set *set, const struct event *event, size_t part, pid_t tid,
 			  bool from_exec)
 {
-	struct perf_event_attr attr = attr_of(part, from_exec);
+	struct perf_event_attr attr = attr_of(event, part, from_exec);
 	int fd;
 
-	if (part->type != PERF_TYPE_SOFTWARE)
+	if (!event_is_software(event))
 		return perfvar_perf_open(&attr, tid, -1, -1);
 
 	/* A member that joins a running group would wait for the next switch. */
@@ -161,7 +166,7 @@ int perf_set_open_thread(struct perf_set *set, const struct event_list *events, 
 		const struct event *event = &events->items[i];
 
 		for (size_t j = 0; event->source == EVENT_FROM_PERF && j < event->nr_parts; j++) {
-			int fd = open_on_thread(set, &event->parts[j], tid, from_exec);
+			int fd = open_on_thread(set, event, j, tid, from_exec);
 
 			if (fd < 0) {
 				perf_set_close(set);
@@ -177,7 +182,7 @@ int perf_set_open_thread(struct perf_set *set, const struct event_list *events, 
 
 static void read_scaled(const struct event *event, const int *fds, struct count *count)
 {
-	struct perfvar_reading parts[PERFVAR_MAX_CORE_TYPES];
+	struct perfvar_reading parts[EVENT_MAX_PARTS];
 
 	for (size_t i = 0; i < event->nr_parts; i++)
 		if (read(fds[i], &parts[i], sizeof(*parts)) != sizeof(*parts))

@@ -10,7 +10,7 @@
 
 /* The descriptors of the events that come from perf, by their index in the list. */
 struct perf_set {
-	int fds[RUN_MAX_EVENTS][PERFVAR_MAX_CORE_TYPES];
+	int fds[RUN_MAX_EVENTS][EVENT_MAX_PARTS];
 	/* Reads all software events at once; -1 if they are not grouped. */
 	int group_fd;
 };

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <string.h>
-#include <sys/resource.h>
 
 #include "control/limit.h"
 #include "format/notes.h"
 #include "sampler/command.h"
+#include "sampler/machine.h"
 #include "sampler/manifest.h"
 #include "sampler/record.h"
 #include "util/text.h"
@@ -21,17 +21,6 @@ struct recording {
 	bool write_failed;
 };
 
-/* Only now that the child is forked, so that the command keeps its own limit. */
-static void raise_descriptor_limit(void)
-{
-	struct rlimit limit;
-
-	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
-}
-
 static bool was_asked_for(const struct recording *recording, const char *what)
 {
 	const struct event_list *events = &recording->sampler.counters.events;
@@ -39,7 +28,7 @@ static bool was_asked_for(const struct recording *recording, const char *what)
 	for (size_t i = 0; recording->request->named_its_events && i < events->count; i++)
 		if (!strcmp(what, events->items[i].name))
 			return true;
-	return text_ends_with(what, ROW_NOTE_SUFFIX);
+	return text_ends_with(what, ROW_NOTE_SUFFIX) || text_after(what, METRIC_NOTE_PREFIX);
 }
 
 static void warn_of_absent_events(const struct recording *recording)
@@ -53,7 +42,8 @@ static void warn_of_absent_events(const struct recording *recording)
 
 		if (!was_asked_for(recording, what))
 			continue;
-		error_set(&warning, 0, "cannot count %s: %s", what, json_get_text(note, "why", ""));
+		error_set(&warning, 0, "cannot %s %s: %s",
+ text_after(what, METRIC_NOTE_PREFIX) ? "read" : "count", what, json_get_text(note, "why", ""));
 		recording->request->warn(warning.text);
 	}
 }
@@ -169,7 +159,8 @@ static int run_prepared(struct recording *recording, struct record_result *resul
 	int err;
 
 	result->is_first_rank = !job || !job->rank;
-	raise_descriptor_limit();
+	/* Only now that the child is forked, so that the command keeps its own limit. */
+	machine_raise_descriptor_limit();
 	err = sampler_attach(&recording->sampler, &recording->command.tree, job, &recording->loop,
 			     error);
 	if (err)

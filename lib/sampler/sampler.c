@@ -13,7 +13,7 @@
 const char *const sampler_file_names[NR_SAMPLER_FILES] = {
 	[SAMPLER_COUNTERS] = RUN_COUNTERS,   [SAMPLER_ENERGY] = RUN_ENERGY,
 	[SAMPLER_REGIONS] = RUN_REGIONS,     [SAMPLER_INTERRUPTS] = RUN_INTERRUPTS,
-	[SAMPLER_DECISIONS] = RUN_DECISIONS,
+	[SAMPLER_DECISIONS] = RUN_DECISIONS, [SAMPLER_METRICS] = RUN_METRICS,
 };
 
 void sampler_default_settings(struct sampler_settings *settings)
@@ -51,6 +51,7 @@ int sampler_open(struct sampler *sampler, const struct sampler_settings *setting
 	*sampler = (struct sampler){ .settings = settings,
 				     .missing = json_array(),
 				     .passed_over = json_array() };
+	json_array_extend(sampler->missing, settings->absent);
 	choose_clock(sampler);
 	counters_prepare(&sampler->counters, &settings->events, sampler->missing,
 			 sampler->passed_over);
@@ -74,9 +75,34 @@ int sampler_prepare_child(void *data)
 	return collector_export(&sampler->collector, &sampler->rows);
 }
 
+static bool has_metrics(const struct sampler *sampler)
+{
+	return sampler->settings->metrics && sampler->settings->metrics->metrics.count;
+}
+
+/* A first look tells of those that are missing. The command may yet make their files. */
+static int open_metrics(struct sampler *sampler, struct error *error)
+{
+	int err = metric_log_open(&sampler->metrics, sampler->settings->metrics, sampler->missing,
+				  error);
+
+	if (err)
+		return err;
+
+	metric_log_read(&sampler->metrics);
+	array_for_each(metric, &sampler->settings->metrics->metrics)
+		(*metric)->has_base = false;
+	return 0;
+}
+
 int sampler_attach(struct sampler *sampler, struct task_tree *tree, const struct launched_job *job,
 		   struct loop *loop, struct error *error)
 {
+	int err = has_metrics(sampler) ? open_metrics(sampler, error) : 0;
+
+	if (err)
+		return err;
+
 	counters_open(&sampler->counters, tree, loop);
 	energy_init(&sampler->energy, sampler->missing);
 	energy_open(&sampler->energy, sampler->passed_over);
@@ -101,6 +127,7 @@ void sampler_close(struct sampler *sampler)
 {
 	close_files(sampler);
 	dvfs_free(&sampler->dvfs);
+	metric_log_close(&sampler->metrics);
 	interrupts_free(&sampler->interrupts);
 	energy_close(&sampler->energy);
 	counters_close(&sampler->counters);
@@ -124,6 +151,8 @@ int sampler_create_files(struct sampler *sampler, struct folder *folder, struct 
 		err = create_file(sampler, SAMPLER_ENERGY, error);
 	if (!err && sampler->dvfs.route)
 		err = create_file(sampler, SAMPLER_DECISIONS, error);
+	if (!err && has_metrics(sampler))
+		err = create_file(sampler, SAMPLER_METRICS, error);
 	return err ?: create_file(sampler, SAMPLER_REGIONS, error);
 }
 
@@ -145,6 +174,15 @@ static void notice_regions(struct sampler *sampler)
 		interrupts_start(&sampler->interrupts, &sampler->files[SAMPLER_INTERRUPTS]);
 }
 
+static void sample_metrics(struct sampler *sampler, uint64_t now_ns)
+{
+	if (!has_metrics(sampler))
+		return;
+
+	metric_log_read(&sampler->metrics);
+	metric_log_row(&sampler->metrics, now_ns);
+}
+
 void sampler_start(struct sampler *sampler, uint64_t now_ns)
 {
 	collector_start(&sampler->collector, &sampler->files[SAMPLER_REGIONS]);
@@ -153,6 +191,11 @@ void sampler_start(struct sampler *sampler, uint64_t now_ns)
 		energy_start(&sampler->energy, &sampler->files[SAMPLER_ENERGY], now_ns);
 	if (sampler->dvfs.route)
 		dvfs_start(&sampler->dvfs, &sampler->files[SAMPLER_DECISIONS]);
+	if (has_metrics(sampler)) {
+		sampler->metrics.output = &sampler->files[SAMPLER_METRICS];
+		metric_log_header(&sampler->metrics);
+		sample_metrics(sampler, now_ns);
+	}
 	sampler->next_sample_ns = now_ns + sampler->settings->interval_ns;
 }
 
@@ -168,6 +211,7 @@ static void sample(struct sampler *sampler, uint64_t now_ns)
 
 	sample_energy(sampler, now_ns);
 	counters_sample(&sampler->counters, now_ns);
+	sample_metrics(sampler, now_ns);
 	collector_sample(&sampler->collector);
 	interrupts_sample(&sampler->interrupts, false);
 	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)
@@ -198,6 +242,7 @@ void sampler_stop(struct sampler *sampler, uint64_t end_ns)
 {
 	sample_energy(sampler, end_ns);
 	counters_end_threads(&sampler->counters, end_ns);
+	sample_metrics(sampler, end_ns);
 	interrupts_sample(&sampler->interrupts, true);
 	dvfs_stop(&sampler->dvfs);
 }

@@ -9,6 +9,7 @@
 #include "sampler/energy.h"
 #include "sampler/folder.h"
 #include "sampler/interrupts.h"
+#include "sampler/metric_log.h"
 
 #define SAMPLER_DEFAULT_INTERVAL_MS 100
 
@@ -18,6 +19,7 @@ enum sampler_file {
 	SAMPLER_REGIONS,
 	SAMPLER_INTERRUPTS,
 	SAMPLER_DECISIONS,
+	SAMPLER_METRICS,
 	NR_SAMPLER_FILES
 };
 
@@ -27,6 +29,9 @@ struct sampler_settings {
 	uint64_t every;
 	struct event_list events;
 	struct row_settings rows;
+	struct metric_set *metrics;
+	/* Notes on what was asked for and is known to be missing already; may be null. */
+	json_t *absent;
 	/* Null to leave the frequency alone. */
 	const struct governor_config *governor;
 };
@@ -43,6 +48,7 @@ struct sampler {
 	struct energy_meter energy;
 	struct interrupts interrupts;
 	struct dvfs dvfs;
+	struct metric_log metrics;
 	bool collecting;
 	bool has_regions;
 
@@ -53,7 +59,7 @@ struct sampler {
 
 extern const char *const sampler_file_names[NR_SAMPLER_FILES];
 
-/* With no events. */
+/* With no events and no metrics. */
 void sampler_default_settings(struct sampler_settings *settings);
 
 /* Opens what does not depend on the job's process. */

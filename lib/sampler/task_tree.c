@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <dirent.h>
+#include <errno.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,8 @@
 #include "util/file.h"
 #include "util/text.h"
 
+#define LINKS_WITH_ONE_THREAD 3
+
 static void list_add(struct pid_list *list, pid_t pid)
 {
 	pid_t *slot = array_push(&list->pids);
@@ -20,12 +24,23 @@ static void list_add(struct pid_list *list, pid_t pid)
 		*slot = pid;
 }
 
-bool task_tree_is_stranger(const struct task_tree *tree, pid_t pid)
+static bool list_has(const struct pid_list *list, pid_t pid)
 {
-	array_for_each(stranger, &tree->strangers.pids)
-		if (*stranger == pid)
+	array_for_each(listed, &list->pids)
+		if (*listed == pid)
 			return true;
 	return false;
+}
+
+bool task_tree_is_stranger(const struct task_tree *tree, pid_t pid)
+{
+	return list_has(&tree->strangers, pid);
+}
+
+void task_tree_adopt(struct task_tree *tree, pid_t pid)
+{
+	if (!list_has(&tree->processes, pid))
+		list_add(&tree->processes, pid);
 }
 
 /* The file has no bound on its length, and a space after every id. */
@@ -45,7 +60,7 @@ static bool add_children(const struct task_tree *tree, struct pid_list *list, pi
 				child = 10 * child + (text[i] - '0');
 				continue;
 			}
-			if (!task_tree_is_stranger(tree, child))
+			if (!task_tree_is_stranger(tree, child) && !(tree->is_outside && list_has(list, child)))
 				list_add(list, child);
 			child = 0;
 		}
@@ -73,15 +88,62 @@ static ino_t network_of(pid_t pid)
 	return stat(path, &status) ? 0 : status.st_ino;
 }
 
-void task_tree_init(struct task_tree *tree)
+static void look_at_proc(struct task_tree *tree)
 {
 	*tree = (struct task_tree){ .network = network_of(getpid()) };
-	prctl(PR_SET_CHILD_SUBREAPER, 1);
-
 	if (!proc_shows_our_namespace())
 		tree->blind_because = "/proc is not mounted for this PID namespace";
 	else if (!add_children(tree, &tree->strangers, getpid(), getpid()))
 		tree->blind_because = "the kernel was built without CONFIG_PROC_CHILDREN";
+}
+
+void task_tree_init(struct task_tree *tree)
+{
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	look_at_proc(tree);
+}
+
+void task_tree_init_outside(struct task_tree *tree, pid_t root)
+{
+	look_at_proc(tree);
+	tree->is_outside = true;
+	tree->root = root;
+	task_tree_adopt(tree, root);
+
+	/* A namespace's first process is everyone's ancestor. */
+	list_add(&tree->strangers, getpid());
+	list_add(&tree->strangers, getppid());
+}
+
+/* The fields from the state on. */
+static const char *read_stat(char *text, size_t size, pid_t pid, pid_t tid)
+{
+	const char *name_end;
+
+	file_read(text, size, "/proc/%d/task/%d/stat", pid, tid);
+	name_end = strrchr(text, ')');
+	return name_end && name_end[1] ? name_end + 2 : "X";
+}
+
+bool task_is_alive(pid_t pid, pid_t tid)
+{
+	char text[256];
+
+	return !strchr("ZX", *read_stat(text, sizeof(text), pid, tid));
+}
+
+bool task_tree_root_is_alive(const struct task_tree *tree)
+{
+	struct stat status;
+	char path[32];
+
+	if (tree->blind_because)
+		return !kill(tree->root, 0) || errno != ESRCH;
+
+	/* The folder has a link for each thread, and the first may end before the others. */
+	snprintf(path, sizeof(path), "/proc/%d/task", tree->root);
+	return task_is_alive(tree->root, tree->root) ||
+	       (!stat(path, &status) && status.st_nlink > LINKS_WITH_ONE_THREAD);
 }
 
 void task_tree_free(struct task_tree *tree)
@@ -90,7 +152,8 @@ void task_tree_free(struct task_tree *tree)
 	free(tree->processes.pids.items);
 }
 
-static void walk_process(struct task_tree *tree, pid_t pid,
+/* Returns false if it is gone. */
+static bool walk_process(struct task_tree *tree, pid_t pid,
 			 void (*visit)(void *data, pid_t pid, pid_t tid), void *data)
 {
 	ino_t network = network_of(pid);
@@ -105,7 +168,7 @@ static void walk_process(struct task_tree *tree, pid_t pid,
 	snprintf(path, sizeof(path), "/proc/%d/task", pid);
 	threads = opendir(path);
 	if (!threads)
-		return;
+		return false;
 
 	while ((entry = readdir(threads))) {
 		if (text_to_u64(entry->d_name, &tid))
@@ -114,6 +177,7 @@ static void walk_process(struct task_tree *tree, pid_t pid,
 		add_children(tree, &tree->processes, pid, (pid_t)tid);
 	}
 	closedir(threads);
+	return true;
 }
 
 static void list_own_children(const struct task_tree *tree, struct pid_list *list)
@@ -134,8 +198,15 @@ bool task_tree_has_members(const struct task_tree *tree)
 void task_tree_walk(struct task_tree *tree, void (*visit)(void *data, pid_t pid, pid_t tid),
 		    void *data)
 {
-	tree->processes.pids.count = 0;
-	list_own_children(tree, &tree->processes);
-	for (size_t i = 0; i < tree->processes.pids.count; i++)
-		walk_process(tree, tree->processes.pids.items[i], visit, data);
+	struct pid_list *list = &tree->processes;
+	size_t kept = 0;
+
+	if (!tree->is_outside) {
+		list->pids.count = 0;
+		list_own_children(tree, list);
+	}
+	for (size_t i = 0; !tree->blind_because && i < list->pids.count; i++)
+		if (walk_process(tree, list->pids.items[i], visit, data))
+			list->pids.items[kept++] = list->pids.items[i];
+	list->pids.count = kept;
 }

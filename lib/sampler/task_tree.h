@@ -21,6 +21,8 @@ struct task_tree {
 	struct pid_list strangers;
 	/* As of the last walk, parents first. */
 	struct pid_list processes;
+	/* We are not its ancestor, so each walk starts from the processes of the last. */
+	bool is_outside;
 	/* Why only the command's first thread can be found, or null. */
 	const char *blind_because;
 	/* Our network namespace, and whether a walk has met a process outside it. */
@@ -31,6 +33,16 @@ struct task_tree {
 /* Call before the command is started, and then set @root. */
 void task_tree_init(struct task_tree *tree);
 void task_tree_free(struct task_tree *tree);
+
+/* In its place, for a job whose first process is not our child. */
+void task_tree_init_outside(struct task_tree *tree, pid_t root);
+
+/* For such a job: a process of it, whose parent may have ended. */
+void task_tree_adopt(struct task_tree *tree, pid_t pid);
+
+/* A zombie is not. */
+bool task_is_alive(pid_t pid, pid_t tid);
+bool task_tree_root_is_alive(const struct task_tree *tree);
 
 bool task_tree_is_stranger(const struct task_tree *tree, pid_t pid);
 

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* SPDX-License-Identifier: MIT */
 /* Growable arrays. A zeroed one is empty; free() its items. */
 #ifndef PERFVAR_UTIL_ARRAY_H
 #define PERFVAR_UTIL_ARRAY_H

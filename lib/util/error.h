@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* SPDX-License-Identifier: MIT */
 /* Libraries describe a failure for the user; only the tools print it. */
 #ifndef PERFVAR_UTIL_ERROR_H
 #define PERFVAR_UTIL_ERROR_H

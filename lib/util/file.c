@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -118,4 +119,22 @@ int file_make_folders(const char *path)
 	if (!mkdir(path, 0777))
 		return 1;
 	return errno == EEXIST ? 0 : -errno;
+}
+
+void file_close_all_but(const int *kept, size_t count)
+{
+	DIR *fds = opendir("/proc/self/fd");
+	const struct dirent *entry;
+	uint64_t fd;
+
+	while (fds && (entry = readdir(fds))) {
+		bool is_kept = text_to_u64(entry->d_name, &fd) || (int)fd == dirfd(fds);
+
+		for (size_t i = 0; !is_kept && i < count; i++)
+			is_kept = kept[i] == (int)fd;
+		if (!is_kept)
+			close((int)fd);
+	}
+	if (fds)
+		closedir(fds);
 }

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* SPDX-License-Identifier: MIT */
 #ifndef PERFVAR_UTIL_MACROS_H
 #define PERFVAR_UTIL_MACROS_H
 

@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: MIT
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "metrics/file.h"
+
+#define FIRST_BUFFER_SIZE (64U << 10)
+#define MAX_ROW_SIZE (16U << 20)
+#define UTF8_MARK "\xef\xbb\xbf"
+
+const char *metric_file_strerror(int err)
+{
+	switch (-err) {
+	case EFBIG:
+		return "a row, or all that a device gives, may have at most 16 MiB";
+	case EILSEQ:
+		return "the file is in UTF-16; save it as UTF-8";
+	case ESPIPE:
+		return "it is a pipe or a terminal, which cannot be read again; use a file";
+	default:
+		return strerror(-err);
+	}
+}
+
+void metric_file_close(struct metric_file *file)
+{
+	if (file->fd >= 0)
+		close(file->fd);
+	file->fd = -1;
+}
+
+static bool is_kernels(const struct metric_file *file)
+{
+	struct statfs system;
+
+	/* A link from elsewhere can be changed. */
+	if (strncmp(file->path, "/proc/", 6) != 0 && strncmp(file->path, "/sys/", 5) != 0)
+		return false;
+	return !fstatfs(file->fd, &system) &&
+	       (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC);
+}
+
+static int open_present_file(struct metric_file *file)
+{
+	struct stat status;
+
+	if (file->fd >= 0 &&
+	    (file->is_kernels || (!stat(file->path, &status) && status.st_dev == file->device &&
+				  status.st_ino == file->inode)))
+		return 0;
+
+	metric_file_close(file);
+	file->fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	if (file->fd < 0 || fstat(file->fd, &status))
+		return -errno;
+
+	file->device = status.st_dev;
+	file->inode = status.st_ino;
+	file->is_regular = S_ISREG(status.st_mode);
+	file->is_kernels = is_kernels(file);
+	return 0;
+}
+
+static ssize_t read_at(const struct metric_file *file, void *bytes, size_t size, uint64_t offset)
+{
+	ssize_t length = TEMP_FAILURE_RETRY(pread(file->fd, bytes, size, (off_t)offset));
+
+	return length < 0 ? -errno : length;
+}
+
+static bool awaits(const struct metric *metric, bool is_binary)
+{
+	return metric->state == METRIC_PENDING && (metric->spec.type->size != 0) == is_binary &&
+	       metric->is_active;
+}
+
+/* Of the binary metrics, those that lie within the first @length bytes. */
+static void take_binaries(struct metric_file *file, const char *bytes, size_t length)
+{
+	array_for_each(metric, &file->metrics) {
+		const struct metric_spec *spec = &(*metric)->spec;
+
+		if (awaits(*metric, true) && spec->offset + spec->type->size <= length)
+			metric_take_bytes(*metric, bytes + spec->offset);
+	}
+}
+
+/* Returns whether any metric still needs a row. */
+static bool offer_row(struct metric_file *file, uint64_t row, const char *text, const char *end)
+{
+	bool is_wanted = false;
+
+	if (!row && end - text >= 3 && !memcmp(text, UTF8_MARK, 3))
+		text += 3;
+	if (end > text && end[-1] == '\r')
+		end--;
+
+	array_for_each(metric, &file->metrics) {
+		if (!awaits(*metric, false))
+			continue;
+		metric_offer_row(*metric, row, text, end);
+		is_wanted |= (*metric)->state == METRIC_PENDING;
+	}
+	return is_wanted;
+}
+
+static int make_room(struct metric_buffer *buffer, size_t kept)
+{
+	if (kept < buffer->size)
+		return 0;
+	if (kept >= MAX_ROW_SIZE)
+		return -EFBIG;
+	return array_reserve(&buffer->bytes, &buffer->size, 2 * kept ?: FIRST_BUFFER_SIZE, 1) ?
+		       0 :
+		       -ENOMEM;
+}
+
+static bool is_utf16(const char *bytes, size_t length)
+{
+	return length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
+}
+
+/* The buffer keeps only the row that is not whole yet. */
+static int read_rows(struct metric_file *file, struct metric_buffer *buffer)
+{
+	uint64_t offset = 0, row = 0;
+	size_t kept = 0;
+
+	while (file->is_regular || offset < MAX_ROW_SIZE) {
+		ssize_t length = make_room(buffer, kept) ?:
+					 read_at(file, buffer->bytes + kept, buffer->size - kept,
+						 offset);
+		const char *text = buffer->bytes, *end, *line_end;
+
+		if (!length && kept)
+			offer_row(file, row, text, text + kept);
+		if (length <= 0)
+			return (int)length;
+		if (!offset) {
+			take_binaries(file, text, length);
+			if (is_utf16(text, length))
+				return -EILSEQ;
+		}
+
+		end = text + kept + length;
+		for (; (line_end = memchr(text, '\n', end - text)); text = line_end + 1)
+			if (!offer_row(file, row++, text, line_end))
+				return 0;
+		kept = end - text;
+		memmove(buffer->bytes, text, kept);
+		offset += length;
+	}
+	return -EFBIG;
+}
+
+/* So that values which are near each other are of the same moment. */
+static int read_start(struct metric_file *file, struct metric_buffer *buffer)
+{
+	ssize_t length = 0;
+
+	array_for_each(metric, &file->metrics) {
+		uint64_t end = (*metric)->spec.offset + (*metric)->spec.type->size;
+
+		if (awaits(*metric, true) && end <= FIRST_BUFFER_SIZE && (ssize_t)end > length)
+			length = (ssize_t)end;
+	}
+	/* To a device, such as /dev/cpu/0/msr, each offset may be a register. */
+	if (!length || !file->is_regular)
+		return 0;
+
+	length = make_room(buffer, 0) ?: read_at(file, buffer->bytes, length, 0);
+	if (length < 0)
+		return (int)length;
+	take_binaries(file, buffer->bytes, length);
+	return 0;
+}
+
+static void read_far_binary(const struct metric_file *file, struct metric *metric)
+{
+	char bytes[METRIC_MAX_BINARY];
+	ssize_t length = read_at(file, bytes, metric->spec.type->size, metric->spec.offset);
+
+	metric->file_error = (int)length;
+	metric->state = length < 0 ? METRIC_NO_FILE : METRIC_NO_BYTES;
+	if (length == metric->spec.type->size)
+		metric_take_bytes(metric, bytes);
+}
+
+void metric_file_read(struct metric_file *file, struct metric_buffer *buffer)
+{
+	bool has_text = false, has_binary = false;
+	int err;
+
+	array_for_each(metric, &file->metrics) {
+		(*metric)->state = METRIC_PENDING;
+		(*metric)->rows_seen = 0;
+		has_text |= awaits(*metric, false);
+		has_binary |= awaits(*metric, true);
+	}
+	if (!has_text && !has_binary)
+		return;
+
+	err = open_present_file(file);
+	if (!err)
+		err = has_text ? read_rows(file, buffer) : read_start(file, buffer);
+
+	array_for_each(metric, &file->metrics) {
+		if (!err && awaits(*metric, true)) {
+			read_far_binary(file, *metric);
+		} else if ((*metric)->state == METRIC_PENDING) {
+			(*metric)->state = err ? METRIC_NO_FILE : METRIC_NO_ROW;
+			(*metric)->file_error = err;
+		}
+	}
+	/* A device's files in sysfs fail once it has gone, even if it has come back. */
+	if (err)
+		metric_file_close(file);
+}
