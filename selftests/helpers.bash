@@ -25,11 +25,12 @@ holds() {
 		def region($name): .regions[] | select(.name == $name);
 		def named($name): [.threads[] | select(.name == $name)];
 		def why($what): [.missing[], .passed_over[] | select(.what == $what).why] | join("");
+		def totals($tag): map(select(.tag == "CUMULATIVE/" + $tag));
 		def near($value; $share): (. - $value | fabs) <= $value * $share;'
 
 	[ "$(jq "$helpers $1" report.json)" = true ] && return
 	echo "not true: $1"
-	jq -c . report.json
+	jq -c . report.json | cut -c-20000
 	return 1
 }
 
@@ -61,4 +62,12 @@ wait_for() {
 # mpirun listens on every interface, so it gets a network of its own.
 private_mpirun() {
 	unshare -rn sh -c 'ip link set lo up && exec mpirun --allow-run-as-root --oversubscribe "$@"' - "$@"
+}
+
+# comma_locale: makes the locale "comma", which has a decimal comma and points between thousands.
+comma_locale() {
+	export LOCPATH=$PWD/locales
+	mkdir -p "$LOCPATH"
+	localedef -i de_DE -f ISO-8859-1 "$LOCPATH/comma"
+	[ "$(LC_ALL=comma locale decimal_point)" = , ]
 }

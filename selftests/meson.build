@@ -27,7 +27,8 @@ foreach source : [
   'lib/backends_test.c', 'lib/interrupts_test.c',
   'lib/calibration_test.c', 'lib/clock_test.c', 'lib/names_test.c',
   'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
-  'lib/statistics_test.c', 'lib/text_test.c',
+  'lib/statistics_test.c', 'lib/text_test.c', 'lib/metrics_test.c',
+  'lib/papi_formula_test.c',
 ]
   test_programs += executable(import('fs').stem(source), source,
     dependencies: harness, build_by_default: false)
@@ -35,6 +36,10 @@ endforeach
 
 programs = {
   'plain': ['programs/plain.c', threads, []],
+  'plain_static': ['programs/plain.c', threads, ['-static']],
+  'unruly': ['programs/unruly.c', threads, []],
+  'scorep_host_plain': ['programs/scorep_host.c', threads, []],
+  'metric_rounds': ['bench/metric_rounds.c', threads, []],
   'instrumented': ['programs/instrumented.c', core_shared, []],
   'instrumented_static': ['programs/instrumented.c', core, ['-static']],
   'gauged': ['programs/gauged.c', core, []],
@@ -54,6 +59,18 @@ foreach name, program : programs
   test_programs += executable(name, program[0],
     include_directories: ['.', '../lib'],
     dependencies: program[1], link_args: program[2], build_by_default: false)
+endforeach
+
+foreach sanitizer : meson.is_cross_build() ? [] : ['address', 'thread']
+  flags = ['-fsanitize=undefined,' + sanitizer, '-fno-sanitize-recover=all']
+  sanitized = declare_dependency(compile_args: flags, link_args: flags,
+    include_directories: '../lib', dependencies: threads)
+  test_programs += [
+    executable('scorep_host_' + sanitizer, 'programs/scorep_host.c',
+      dependencies: sanitized, build_by_default: false),
+    shared_module('fileparser_' + sanitizer, plugin_sources,
+      dependencies: sanitized, build_by_default: false),
+  ]
 endforeach
 
 alias_target('test-programs', test_programs)

@@ -169,7 +169,8 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 			request->folder = cli_folder();
 			break;
 		case 'i':
-			settings->interval_ns = cli_number("-i", 1, CLI_MAX_INTERVAL_MS) * NS_PER_MS;
+			settings->interval_ns = cli_number("-i", 1, CLI_MAX_INTERVAL_MS) *
+						NS_PER_MS;
 			break;
 		case 'e':
 			add_events(&settings->events, optarg);

@@ -120,8 +120,9 @@ static bool find_library(char path[PATH_MAX])
 	    !strpbrk(path, " :"))
 		return true;
 
-	urja_inform("short threads may be missed, since " URJA_LIB_FROM_BIN
-		    "/liburja.so is not found from urja's folder, or has a space or a colon in its path");
+	urja_inform(
+		"short threads may be missed, since " URJA_LIB_FROM_BIN
+		"/liburja.so is not found from urja's folder, or has a space or a colon in its path");
 	return false;
 }
 
@@ -202,7 +203,8 @@ static int measure_from_outside(char **argv)
 		loop_wait(&loop, LOOP_NEVER);
 
 	if (mailbox)
-		mailbox_post(mailbox, (struct mailbox_message){ MAILBOX_PROCESS_ENDS, pid, pid, 0 });
+		mailbox_post(mailbox,
+			     (struct mailbox_message){ MAILBOX_PROCESS_ENDS, pid, pid, 0 });
 	if (!err)
 		return cli_end_as_command(command_reap(&command, &usage));
 	cli_message("%s", error.text);
@@ -221,8 +223,9 @@ int main(int argc, char **argv)
 	command = choose_mode(argv + (argc > 0));
 	if (!find_program(program, *command)) {
 		int err = command_explain(*command,
-					  strchr(*command, '/') && !access(*command, F_OK) ? EACCES :
-											     ENOENT,
+					  strchr(*command, '/') && !access(*command, F_OK) ?
+						  EACCES :
+						  ENOENT,
 					  &error);
 
 		cli_message("%s", error.text);

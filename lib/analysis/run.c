@@ -61,8 +61,8 @@ int run_load(struct run *run, const char *path, struct error *error)
 	if (err)
 		return err;
 
-	if (run_read_counters(run) || run_read_regions(run) || run_read_metrics(run) || run_read_energy(run) ||
-	    run_read_decisions(run))
+	if (run_read_counters(run) || run_read_regions(run) || run_read_metrics(run) ||
+	    run_read_energy(run) || run_read_decisions(run))
 		return error_set(error, -ENOMEM,
 				 "out of memory while reading %s; it takes 8 bytes a region row",
 				 path);

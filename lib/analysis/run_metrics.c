@@ -46,7 +46,8 @@ static int read_header(void *data, const struct table *table, struct error *erro
 
 		if (!column)
 			return error_no_memory(error);
-		err = find_column(table, json_get_text(run->metrics.items[i].description, "column", ""),
+		err = find_column(table,
+				  json_get_text(run->metrics.items[i].description, "column", ""),
 				  &column->number, error);
 	}
 	return err;

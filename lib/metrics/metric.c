@@ -92,7 +92,8 @@ void metric_offer_row(struct metric *metric, uint64_t row, const char *text, con
 	}
 	while (rest < end && (*rest == spec->separator || strchr(" \t:=", *rest)))
 		rest++;
-	take_text(metric, rest, memchr(rest, spec->separator == ' ' ? '\n' : spec->separator, end - rest) ?: end);
+	take_text(metric, rest,
+		  memchr(rest, spec->separator == ' ' ? '\n' : spec->separator, end - rest) ?: end);
 }
 
 void metric_take_bytes(struct metric *metric, const void *bytes)
@@ -129,7 +130,8 @@ static void describe_cause(const struct metric *metric, struct error *cause)
 		break;
 	case METRIC_NO_COLUMN:
 		error_set(cause, 0,
-			  "the row has %" PRIu64 " column(s); c= counts from 0, and s= sets the separator",
+			  "the row has %" PRIu64
+			  " column(s); c= counts from 0, and s= sets the separator",
 			  metric->columns_seen);
 		break;
 	case METRIC_NO_BYTES:

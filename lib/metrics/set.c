@@ -188,8 +188,9 @@ int metric_set_add(struct metric_set *set, const char *text, struct metric_fault
 	*fault = (struct metric_fault){ 0 };
 	if (!preset && !strpbrk(text, "+/@")) {
 		fault->length = strlen(text) ?: 1;
-		return error_set(&fault->why, -EINVAL,
-				 "give [NAME:][TYPE@]PATH+[PARAMETER;...], or one of " METRIC_PRESET_NAMES);
+		return error_set(
+			&fault->why, -EINVAL,
+			"give [NAME:][TYPE@]PATH+[PARAMETER;...], or one of " METRIC_PRESET_NAMES);
 	}
 	if (!preset)
 		return add_spec(set, text, fault);

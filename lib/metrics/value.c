@@ -21,14 +21,14 @@ static const char no_number[] = "is not a number";
 static const char out_of_range[] = "is out of its type's range";
 
 static const struct metric_type types[] = {
-	{ "int", METRIC_SIGNED, false, 0 },	     { "int_hex", METRIC_SIGNED, true, 0 },
-	{ "uint", METRIC_UNSIGNED, false, 0 },	     { "uint_hex", METRIC_UNSIGNED, true, 0 },
-	{ "float", METRIC_REAL, false, 0 },	     { "double", METRIC_REAL, false, 0 },
-	{ "int8_bin", METRIC_SIGNED, false, 1 },     { "uint8_bin", METRIC_UNSIGNED, false, 1 },
-	{ "int16_bin", METRIC_SIGNED, false, 2 },    { "uint16_bin", METRIC_UNSIGNED, false, 2 },
-	{ "int32_bin", METRIC_SIGNED, false, 4 },    { "uint32_bin", METRIC_UNSIGNED, false, 4 },
-	{ "int64_bin", METRIC_SIGNED, false, 8 },    { "uint64_bin", METRIC_UNSIGNED, false, 8 },
-	{ "float_bin", METRIC_REAL, false, 4 },	     { "double_bin", METRIC_REAL, false, 8 },
+	{ "int", METRIC_SIGNED, false, 0 },	  { "int_hex", METRIC_SIGNED, true, 0 },
+	{ "uint", METRIC_UNSIGNED, false, 0 },	  { "uint_hex", METRIC_UNSIGNED, true, 0 },
+	{ "float", METRIC_REAL, false, 0 },	  { "double", METRIC_REAL, false, 0 },
+	{ "int8_bin", METRIC_SIGNED, false, 1 },  { "uint8_bin", METRIC_UNSIGNED, false, 1 },
+	{ "int16_bin", METRIC_SIGNED, false, 2 }, { "uint16_bin", METRIC_UNSIGNED, false, 2 },
+	{ "int32_bin", METRIC_SIGNED, false, 4 }, { "uint32_bin", METRIC_UNSIGNED, false, 4 },
+	{ "int64_bin", METRIC_SIGNED, false, 8 }, { "uint64_bin", METRIC_UNSIGNED, false, 8 },
+	{ "float_bin", METRIC_REAL, false, 4 },	  { "double_bin", METRIC_REAL, false, 8 },
 };
 
 static locale_t c_locale;

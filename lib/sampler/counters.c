@@ -144,8 +144,8 @@ static void add_stats(struct task_stats *sum, const struct task_stats *stats)
 		sum->values[i] += stats->values[i];
 }
 
-void counters_take_thread(struct counters *counters, struct counted_thread *thread,
-			  bool has_ended, uint64_t now_ns)
+void counters_take_thread(struct counters *counters, struct counted_thread *thread, bool has_ended,
+			  uint64_t now_ns)
 {
 	const struct event_list *events = &counters->events;
 	struct task_stats stats;
@@ -299,7 +299,8 @@ static void log_thread(struct counters *counters, struct counted_thread *thread,
 		       uint64_t now_ns)
 {
 	counter_log_row(counters->output, &counters->events, now_ns,
-			has_ended ? RUN_SCOPE_ENDED : RUN_SCOPE_THREAD, &thread->id, thread->counts);
+			has_ended ? RUN_SCOPE_ENDED : RUN_SCOPE_THREAD, &thread->id,
+			thread->counts);
 }
 
 void counters_start(struct counters *counters, struct output *output)
@@ -397,7 +398,8 @@ void counters_choose_sources(struct counters *counters, const struct event_list 
 						  fcntl(job_fd, F_DUPFD_CLOEXEC, 0);
 	}
 	if (counters->job_module_fd < 0)
-		perf_set_open_job(&counters->job_perf, &counters->events, tree->root, missing, NULL);
+		perf_set_open_job(&counters->job_perf, &counters->events, tree->root, missing,
+				  NULL);
 	perf_set_close(&counters->job_perf);
 }
 

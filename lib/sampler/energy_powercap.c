@@ -27,7 +27,7 @@ struct zone {
 
 static const char *const zone_names[] = {
 	[PERFVAR_ENERGY_PACKAGE] = "package", [PERFVAR_ENERGY_CORES] = "core",
-	[PERFVAR_ENERGY_GPU] = "uncore", [PERFVAR_ENERGY_DRAM] = "dram",
+	[PERFVAR_ENERGY_GPU] = "uncore",      [PERFVAR_ENERGY_DRAM] = "dram",
 	[PERFVAR_ENERGY_PSYS] = "psys",
 };
 

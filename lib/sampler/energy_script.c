@@ -116,7 +116,8 @@ static int open_script(struct energy_meter *meter, struct error *why)
 	if (err && !meter->needs_sudo)
 		return error_set(why, err, "cannot run %s: %s", meter->script, strerror(-err));
 	if (err || !names.count || names.count != numbers.count)
-		return error_set(why, -ENODEV, "%s -n and -i do not list RAPL zones and their counts%s",
+		return error_set(why, -ENODEV,
+				 "%s -n and -i do not list RAPL zones and their counts%s",
 				 meter->script,
 				 meter->needs_sudo ? ", also through sudo without a password" : "");
 

@@ -32,7 +32,8 @@ static int refuse_unknown(const char *name, struct error *error)
 /* /proc cannot tell the modes apart. */
 static void find_task_stat(struct event *event)
 {
-	if (!event->what.flags && event_is_software(event) && event->what.config < PERF_COUNT_SW_MAX)
+	if (!event->what.flags && event_is_software(event) &&
+	    event->what.config < PERF_COUNT_SW_MAX)
 		event->task_stat = task_stat_of_software[event->what.config];
 }
 

@@ -62,7 +62,11 @@ struct event_list {
 	/* If not zero, in place of RUN_MAX_EVENTS. */
 	size_t limit;
 	/* Of a name that is not perf's. By default PAPI's are translated. */
-	enum { EVENTS_TRANSLATE, EVENTS_KEEP, EVENTS_REFUSE } others;
+	enum {
+		EVENTS_TRANSLATE,
+		EVENTS_KEEP,
+		EVENTS_REFUSE
+	} others;
 };
 
 /* Adds the events of a comma-separated list. One that is already there is skipped. */

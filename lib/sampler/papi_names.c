@@ -83,7 +83,8 @@ static void *open_pfm(void)
 
 static bool encode_in_modes(void *pfm, const char *name, int modes, struct perf_event_attr *attr)
 {
-	int (*get_encoding)(const char *name, int modes, int system, struct pfm_encoding *encoding) =
+	int (*get_encoding)(const char *name, int modes, int system,
+			    struct pfm_encoding *encoding) =
 		perfvar_find_symbol(pfm, "pfm_get_os_event_encoding");
 	struct pfm_encoding encoding = { .attr = attr, .size = sizeof(encoding) };
 
@@ -132,7 +133,8 @@ static int take_description(struct event *event, void *pfm, const struct papi_de
 
 	for (size_t i = 0; i < count; i++) {
 		if (!encode(pfm, about->terms[i], &event->terms[i]))
-			return absent(event, "libpfm4 does not know the events that PAPI makes it of");
+			return absent(event,
+				      "libpfm4 does not know the events that PAPI makes it of");
 		if (i && !strcmp(kind, "SUB"))
 			event->terms[i].weight = -1;
 	}
@@ -154,15 +156,18 @@ static int resolve_by_libraries(struct event *event)
 	if (!is_preset && encode(pfm, event->name, event->terms))
 		return take_terms(event, 1);
 	if (strstr(event->name, ":::"))
-		return absent(event,
-			      "it is not counted for each thread, being of another PAPI component; energy is recorded anyway, and --metric reads files");
+		return absent(
+			event,
+			"it is not counted for each thread, being of another PAPI component; energy is recorded anyway, and --metric reads files");
 
 	papi = perfvar_papi_library();
 	find_code = perfvar_find_symbol(papi, "PAPI_event_name_to_code");
 	describe = perfvar_find_symbol(papi, "PAPI_get_event_info");
 	if (!find_code || !describe)
-		return is_preset ? absent(event, "PAPI's library is not found; fix: install it, or add its folder to LD_LIBRARY_PATH") :
-				   -ENOENT;
+		return is_preset ?
+			       absent(event,
+				      "PAPI's library is not found; fix: install it, or add its folder to LD_LIBRARY_PATH") :
+			       -ENOENT;
 	if (find_code(event->name, &code))
 		return -ENOENT;
 

@@ -43,7 +43,8 @@ static void warn_of_absent_events(const struct recording *recording)
 		if (!was_asked_for(recording, what))
 			continue;
 		error_set(&warning, 0, "cannot %s %s: %s",
- text_after(what, METRIC_NOTE_PREFIX) ? "read" : "count", what, json_get_text(note, "why", ""));
+			  text_after(what, METRIC_NOTE_PREFIX) ? "read" : "count", what,
+			  json_get_text(note, "why", ""));
 		recording->request->warn(warning.text);
 	}
 }

@@ -60,7 +60,8 @@ static bool add_children(const struct task_tree *tree, struct pid_list *list, pi
 				child = 10 * child + (text[i] - '0');
 				continue;
 			}
-			if (!task_tree_is_stranger(tree, child) && !(tree->is_outside && list_has(list, child)))
+			if (!task_tree_is_stranger(tree, child) &&
+			    !(tree->is_outside && list_has(list, child)))
 				list_add(list, child);
 			child = 0;
 		}

@@ -41,7 +41,8 @@ int inbox_open(struct inbox *inbox, int fd, bool wants_thread_ends, struct loop 
 	if (mailbox->magic != MAILBOX_MAGIC)
 		return -EPROTO;
 
-	*inbox = (struct inbox){ .mailbox = mailbox, .bell = { eventfd(0, EFD_CLOEXEC), bell_rang } };
+	*inbox = (struct inbox){ .mailbox = mailbox,
+				 .bell = { eventfd(0, EFD_CLOEXEC), bell_rang } };
 	err = inbox->bell.fd < 0 ? -errno : loop_add(loop, &inbox->bell, EPOLLIN | EPOLLET);
 	if (!err)
 		err = -pthread_create(&thread, NULL, ring_for_each_post, inbox);

@@ -32,7 +32,8 @@ void urja_end_of_start_up(void)
 
 static __printf(2, 0) void print_message(const char *tag, const char *format, va_list arguments)
 {
-	char text[MESSAGE_SIZE], escaped[TEXT_ESCAPED_SIZE(MESSAGE_SIZE)], time[PREFIX_SIZE] = "INIT";
+	char text[MESSAGE_SIZE], escaped[TEXT_ESCAPED_SIZE(MESSAGE_SIZE)],
+		time[PREFIX_SIZE] = "INIT";
 
 	if (has_started)
 		*text_put_u64(time, monotonic_ms()) = '\0';
@@ -144,7 +145,10 @@ static struct values begin_thread(struct urja_log *log, const struct counted_thr
 	snprintf(values.prefix, sizeof(values.prefix),
 		 log->is_csv ? "%" PRIu64 ",%s%s,%d,%" PRIu64 "," :
 			       "[URJA][%" PRIu64 "][%s%s][%d|%" PRIu64 "]> ",
-		 log->time_ms, !is_total ? "" : log->is_csv ? "CUMULATIVE/" : "CUMULATIVE][",
+		 log->time_ms,
+		 !is_total   ? "" :
+		 log->is_csv ? "CUMULATIVE/" :
+			       "CUMULATIVE][",
 		 thread->id.pid == own_pid ? "MONITOR" : tag, thread->id.tid, thread->pthread_id);
 	return values;
 }

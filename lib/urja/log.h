@@ -14,7 +14,8 @@ struct urja_log {
 	struct sink counters, energy;
 	/* Of the lines that are being written. */
 	uint64_t time_ms;
-	DECLARE_ARRAY(struct urja_domain { char name[DOMAIN_NAME_SIZE]; }, domains);
+	DECLARE_ARRAY(
+		struct urja_domain { char name[DOMAIN_NAME_SIZE]; }, domains);
 };
 
 /* On standard error. */

@@ -283,7 +283,8 @@ static void open_energy(struct monitor *monitor)
 		energy_open(meter, NULL);
 		meter->missing = monitor->missing;
 		urja_error("%s: %s",
-			   meter->source ? "energy is read without the script" : "not measured: energy",
+			   meter->source ? "energy is read without the script" :
+					   "not measured: energy",
 			   why.text);
 	} else if (!meter->source) {
 		energy_open(meter, NULL);

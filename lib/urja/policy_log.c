@@ -114,8 +114,9 @@ void policy_log_start(struct policy_log *policy, struct urja_log *log, struct dv
 	*policy = (struct policy_log){ .log = log };
 	cpufreq_offered_by_all(&dvfs->list, &offered);
 	policy_states_from_json(
-		&offered, json_object_get(json_array_get(json_object_get(dvfs->description, "groups"), 0),
-					  "states_khz"));
+		&offered,
+		json_object_get(json_array_get(json_object_get(dvfs->description, "groups"), 0),
+				"states_khz"));
 	governor_resolve(config.policy, &config.settings, &offered);
 	governor_start(&policy->shadow, config.policy, &config.settings);
 

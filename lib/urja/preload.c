@@ -33,8 +33,8 @@ static bool has_end_key;
 static void announce(enum mailbox_news news)
 {
 	if (mailbox && getpid() == own_pid)
-		mailbox_post(mailbox, (struct mailbox_message){ news, own_pid, gettid(),
-								pthread_self() });
+		mailbox_post(mailbox,
+			     (struct mailbox_message){ news, own_pid, gettid(), pthread_self() });
 }
 
 static void thread_ends(void *unused)

@@ -48,7 +48,8 @@ int session_open_job(void)
 
 void session_begin_job(int job_fd)
 {
-	struct perfvar_event nothing = { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY };
+	struct perfvar_event nothing = { .type = PERF_TYPE_SOFTWARE,
+					 .config = PERF_COUNT_SW_DUMMY };
 	struct perfvar_counters_request request = {
 		.size = sizeof(request),
 		.flags = PERFVAR_COUNTERS_INHERIT,

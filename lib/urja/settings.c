@@ -96,7 +96,8 @@ static void read_backend(struct urja_settings *settings)
 		return;
 	}
 	if (script || !session_find_part(settings->script, "/proc/self/exe", "rapl_read.sh"))
-		snprintf(settings->script, sizeof(settings->script), "%s", script ?: "rapl_read.sh");
+		snprintf(settings->script, sizeof(settings->script), "%s",
+			 script ?: "rapl_read.sh");
 }
 
 static bool read_tunable(struct governor_config *config, const char *key)
@@ -151,7 +152,8 @@ static void fit_frequencies(struct governor_config *config)
 	for (size_t i = 0; offered.count && i < config->policy->nr_tunables; i++)
 		has_moved |= bring_into_range(config, &config->policy->tunables[i], &offered);
 	if (has_moved)
-		urja_inform("frequencies are kept to the CPUs' range, %" PRIu32 " to %" PRIu32 " kHz",
+		urja_inform("frequencies are kept to the CPUs' range, %" PRIu32 " to %" PRIu32
+			    " kHz",
 			    governor_slowest(&offered), governor_fastest(&offered));
 }
 

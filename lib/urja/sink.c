@@ -37,7 +37,8 @@ static void take_over(struct sink *sink, int fd)
 /* A pipe with no reader must not hold the program up. */
 static int open_to_append(const char *path)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+	int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK,
+		      0666);
 
 	if (fd < 0)
 		return -errno;
@@ -133,7 +134,8 @@ void sink_replace(struct sink *sink, const char *path)
 		make_own_name(sink->path);
 		fd = open_alone(sink->path);
 		if (fd >= 0)
-			urja_inform("writing %s, to leave another process's file alone", sink->path);
+			urja_inform("writing %s, to leave another process's file alone",
+				    sink->path);
 	}
 	take_over(sink, fd);
 }

@@ -50,6 +50,14 @@ load ../helpers
 	holds '.complete and .totals.counters["task-clock"] > 2e8 and (why("counters of some threads") | contains("open files") | not)'
 }
 
+@test "-e takes PAPI's names" {
+	record -e perf::TASK-CLOCK,PERF_COUNT_SW_PAGE_FAULTS,page-faults,PAPI_L1_TCW -- plain workers 1 50
+	holds '.totals.counters | .["perf::TASK-CLOCK"] > 4e7 and .PERF_COUNT_SW_PAGE_FAULTS == .["page-faults"]'
+	holds '(.totals.counters | has("PAPI_L1_TCW")) != (why("PAPI_L1_TCW") != "")'
+	run -2 perfvar run -e PAPI_NO_SUCH -- true
+	says papi_avail
+}
+
 @test "-e chooses the events, by name or alias, in any case" {
 	record -e cs,Faults -e minor-faults,cs -- plain workers 1 10
 	holds '.totals.counters | keys == ["context-switches", "minor-faults", "page-faults"]'

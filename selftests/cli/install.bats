@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
 # The installed tree, as a user's build finds it.
-# shellcheck disable=SC2046,SC2154 # pkg-config's words are split; helpers sets top
+# shellcheck disable=SC2016,SC2046,SC2154 # inner shells expand; pkg-config's words are split; helpers sets top
 
 load ../helpers
 
@@ -55,6 +55,16 @@ setup() {
 	private_mpirun -n 2 partes-mpi.x --ta 1000 --tb 2000 --ntests 300 --timer mpi_wtime
 	filt.x -m partes_tb_r1.csv -s <(seq 300)
 	[ -s tr_hist.csv ]
+}
+
+@test "urja, its library and its script find each other, and the drop-ins need only libc" {
+	export URJA_PAPI_EVENTS=perf::TASK-CLOCK URJA_ENERGY_BACKEND=shell
+	run -0 urja stdio sh -c 'echo "$LD_PRELOAD"'
+	says "$prefix/lib/liburja.so"
+	[[ $output = *'[ENERGY]'* ]] || says "$prefix/bin/rapl_read.sh"
+	run -0 env LD_PRELOAD="$prefix/lib/liburja.so" true
+	says '[CUMULATIVE][MAIN]'
+	[ "$(readelf -d "$prefix"/lib/lib{urja,fileparser_plugin}.so | grep NEEDED | grep -vc 'libc.so\|ld-linux')" -eq 0 ]
 }
 
 @test "the library works when it is loaded and closed at run time" {
