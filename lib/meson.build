@@ -31,7 +31,8 @@ metrics_sources = files('metrics/file.c', 'metrics/metric.c', 'metrics/presets.c
 plugin_sources = [metrics_sources,
   files('scorep/plugin.c', 'scorep/series.c', 'util/array.c', 'util/error.c')]
 shared_module('fileparser_plugin', plugin_sources, dependencies: threads,
-  gnu_symbol_visibility: 'hidden', install: true)
+  gnu_symbol_visibility: 'hidden', override_options: ['optimization=3'],
+  c_args: cc.get_supported_arguments('-fno-plt'), install: true)
 
 sampler_needs = [core, control, format]
 sampler = declare_dependency(dependencies: sampler_needs,

@@ -11,6 +11,7 @@
 
 #define FIRST_BUFFER_SIZE (64U << 10)
 #define MAX_ROW_SIZE (16U << 20)
+#define NO_ROW UINT64_MAX
 #define UTF8_MARK "\xef\xbb\xbf"
 
 const char *metric_file_strerror(int err)
@@ -90,10 +91,32 @@ static void take_binaries(struct metric_file *file, const char *bytes, size_t le
 	}
 }
 
-/* Returns whether any metric still needs a row. */
-static bool offer_row(struct metric_file *file, uint64_t row, const char *text, const char *end)
+/* Most rows are of no interest, and this tells so without a look at each metric. */
+struct wanted {
+	/* The first that is wanted for its number. */
+	uint64_t row;
+	/* A bit for each key's first character. */
+	uint64_t initials;
+};
+
+static uint64_t initial_bit(char c)
 {
-	bool is_wanted = false;
+	return 1ULL << ((unsigned char)c % 64);
+}
+
+static void want(struct wanted *wanted, const struct metric *metric)
+{
+	if (metric->spec.key_length)
+		wanted->initials |= initial_bit(*metric->spec.key) | initial_bit(' ') |
+				    initial_bit('\t');
+	else if (metric->spec.row < wanted->row)
+		wanted->row = metric->spec.row;
+}
+
+static struct wanted offer_row(struct metric_file *file, uint64_t row, const char *text,
+			       const char *end)
+{
+	struct wanted wanted = { .row = NO_ROW };
 
 	if (!row && end - text >= 3 && !memcmp(text, UTF8_MARK, 3))
 		text += 3;
@@ -103,10 +126,12 @@ static bool offer_row(struct metric_file *file, uint64_t row, const char *text, 
 	array_for_each(metric, &file->metrics) {
 		if (!awaits(*metric, false))
 			continue;
-		metric_offer_row(*metric, row, text, end);
-		is_wanted |= (*metric)->state == METRIC_PENDING;
+		if ((*metric)->spec.key_length || (*metric)->spec.row == row)
+			metric_offer_row(*metric, row, text, end);
+		if ((*metric)->state == METRIC_PENDING)
+			want(&wanted, *metric);
 	}
-	return is_wanted;
+	return wanted;
 }
 
 static int make_room(struct metric_buffer *buffer, size_t kept)
@@ -125,34 +150,49 @@ static bool is_utf16(const char *bytes, size_t length)
 	return length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
 }
 
-/* The buffer keeps only the row that is not whole yet. */
-static int read_rows(struct metric_file *file, struct metric_buffer *buffer)
+/* Returns where the first row that is not whole begins, or null if no more are wanted. */
+static const char *offer_rows(struct metric_file *file, struct wanted *wanted, const char *text,
+			      const char *end)
 {
-	uint64_t offset = 0, row = 0;
+	for (const char *stop; (stop = memchr(text, '\n', end - text)); text = stop + 1) {
+		uint64_t row = file->nr_rows++;
+
+		if (row != wanted->row && !(wanted->initials & initial_bit(*text)))
+			continue;
+		*wanted = offer_row(file, row, text, stop);
+		if (wanted->row == NO_ROW && !wanted->initials)
+			return NULL;
+	}
+	return text;
+}
+
+/* The buffer keeps only the row that is not whole yet. */
+static int read_rows(struct metric_file *file, struct metric_buffer *buffer, bool has_binary)
+{
+	struct wanted wanted = { 0 };
+	uint64_t offset = 0;
 	size_t kept = 0;
 
-	while (file->is_regular || offset < MAX_ROW_SIZE) {
+	for (file->nr_rows = 0; file->is_regular || offset < MAX_ROW_SIZE;) {
 		ssize_t length = make_room(buffer, kept) ?:
 					 read_at(file, buffer->bytes + kept, buffer->size - kept,
 						 offset);
-		const char *text = buffer->bytes, *end, *line_end;
+		const char *text = buffer->bytes, *rest;
 
 		if (!length && kept)
-			offer_row(file, row, text, text + kept);
+			offer_row(file, file->nr_rows++, text, text + kept);
 		if (length <= 0)
 			return (int)length;
-		if (!offset) {
+		if (!offset && has_binary)
 			take_binaries(file, text, length);
-			if (is_utf16(text, length))
-				return -EILSEQ;
-		}
+		if (!offset && is_utf16(text, length))
+			return -EILSEQ;
 
-		end = text + kept + length;
-		for (; (line_end = memchr(text, '\n', end - text)); text = line_end + 1)
-			if (!offer_row(file, row++, text, line_end))
-				return 0;
-		kept = end - text;
-		memmove(buffer->bytes, text, kept);
+		rest = offer_rows(file, &wanted, text, text + kept + length);
+		if (!rest)
+			return 0;
+		kept += length - (rest - text);
+		memmove(buffer->bytes, rest, kept);
 		offset += length;
 	}
 	return -EFBIG;
@@ -191,6 +231,16 @@ static void read_far_binary(const struct metric_file *file, struct metric *metri
 		metric_take_bytes(metric, bytes);
 }
 
+static void settle_the_rest(const struct metric_file *file, struct metric *metric, int err)
+{
+	metric->state = err ? METRIC_NO_FILE : METRIC_NO_ROW;
+	metric->file_error = err;
+	if (!metric->spec.key_length)
+		metric->rows_seen = file->nr_rows;
+	if (!err && metric->is_active && metric->spec.type->size)
+		read_far_binary(file, metric);
+}
+
 void metric_file_read(struct metric_file *file, struct metric_buffer *buffer)
 {
 	bool has_text = false, has_binary = false;
@@ -207,16 +257,11 @@ void metric_file_read(struct metric_file *file, struct metric_buffer *buffer)
 
 	err = open_present_file(file);
 	if (!err)
-		err = has_text ? read_rows(file, buffer) : read_start(file, buffer);
+		err = has_text ? read_rows(file, buffer, has_binary) : read_start(file, buffer);
 
-	array_for_each(metric, &file->metrics) {
-		if (!err && awaits(*metric, true)) {
-			read_far_binary(file, *metric);
-		} else if ((*metric)->state == METRIC_PENDING) {
-			(*metric)->state = err ? METRIC_NO_FILE : METRIC_NO_ROW;
-			(*metric)->file_error = err;
-		}
-	}
+	array_for_each(metric, &file->metrics)
+		if ((*metric)->state == METRIC_PENDING)
+			settle_the_rest(file, *metric, err);
 	/* A device's files in sysfs fail once it has gone, even if it has come back. */
 	if (err)
 		metric_file_close(file);

@@ -18,6 +18,8 @@ struct metric_file {
 	bool is_regular;
 	/* The kernel's own files are never replaced, which saves looking. */
 	bool is_kernels;
+	/* That this round has come to. */
+	uint64_t nr_rows;
 };
 
 /* One serves any number of files. Zero it to start, and free() its bytes. */

@@ -43,54 +43,55 @@ static void take_text(struct metric *metric, const char *text, const char *end)
 	metric->excerpt[length] = '\0';
 }
 
-/* A run of separators counts as one, and those at the ends not at all. */
+/*
+ * A run of separators counts as one, and those at the ends not at all. The loop has a single
+ * exit, since after a sleep every turn that the code takes is mispredicted.
+ */
 static void take_column(struct metric *metric, const char *text, const char *end)
 {
+	uint64_t column = metric->spec.column, seen = 0;
 	char separator = metric->spec.separator;
+	bool was_inside = false;
 
-	for (metric->columns_seen = 0;; metric->columns_seen++) {
-		const char *stop;
+	for (; (text < end) & (seen <= column); text++) {
+		bool is_inside = *text != separator;
 
-		while (text < end && *text == separator)
-			text++;
-		if (text == end) {
-			metric->state = METRIC_NO_COLUMN;
-			return;
-		}
-
-		stop = memchr(text, separator, end - text) ?: end;
-		if (metric->columns_seen == metric->spec.column) {
-			take_text(metric, text, stop);
-			return;
-		}
-		text = stop;
+		seen += is_inside > was_inside;
+		was_inside = is_inside;
 	}
+
+	metric->columns_seen = seen;
+	if (seen > column)
+		take_text(metric, text - 1, memchr(text, separator, end - text) ?: end);
+	else
+		metric->state = METRIC_NO_COLUMN;
 }
 
 /* Returns what follows the key, or null. */
-static const char *after_key(const char *key, const char *text, const char *end)
+static const char *after_key(const struct metric_spec *spec, const char *text, const char *end)
 {
 	while (text < end && (*text == ' ' || *text == '\t'))
 		text++;
-	while (*key && text < end && *text == *key)
-		text++, key++;
-	return *key ? NULL : text;
+	if ((size_t)(end - text) < spec->key_length ||
+	    memcmp(text, spec->key, spec->key_length) != 0)
+		return NULL;
+	return text + spec->key_length;
 }
 
 void metric_offer_row(struct metric *metric, uint64_t row, const char *text, const char *end)
 {
 	const struct metric_spec *spec = &metric->spec;
-	const char *rest = *spec->key ? after_key(spec->key, text, end) : text;
+	const char *rest = spec->key_length ? after_key(spec, text, end) : text;
 
-	if (!rest || metric->rows_seen++ != spec->row)
+	if (!rest || (spec->key_length && metric->rows_seen++ != spec->row))
 		return;
 
 	metric->row = row;
-	if (!*spec->key || spec->has_column) {
+	if (!spec->key_length || spec->has_column) {
 		take_column(metric, text, end);
 		return;
 	}
-	while (rest < end && (*rest == spec->separator || strchr(" \t:=", *rest)))
+	while (rest < end && (*rest == ' ' || *rest == spec->separator || strchr("\t:=", *rest)))
 		rest++;
 	take_text(metric, rest,
 		  memchr(rest, spec->separator == ' ' ? '\n' : spec->separator, end - rest) ?: end);
@@ -112,12 +113,12 @@ static void describe_place(const struct metric *metric, char place[PLACE_SIZE])
 		return;
 	}
 
-	if (*spec->key && !has_row)
+	if (spec->key_length && !has_row)
 		length = snprintf(place, PLACE_SIZE, "row '%.100s'", spec->key);
 	else
 		length = snprintf(place, PLACE_SIZE, "row %" PRIu64,
 				  has_row ? metric->row : spec->row);
-	if (!*spec->key || spec->has_column)
+	if (!spec->key_length || spec->has_column)
 		snprintf(place + length, PLACE_SIZE - length, ", column %" PRIu64, spec->column);
 }
 

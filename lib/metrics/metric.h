@@ -42,7 +42,7 @@ struct metric {
 /* Of its values, once a difference is taken or a factor applied. */
 enum metric_kind metric_kind(const struct metric *metric);
 
-/* The row numbered @row, from @text to @end, may be a pending metric's. */
+/* For a pending metric: its row, or any row if it has a key. */
 void metric_offer_row(struct metric *metric, uint64_t row, const char *text, const char *end);
 
 void metric_take_bytes(struct metric *metric, const void *bytes);

@@ -14,7 +14,7 @@
 
 static void name_after_place(FILE *out, const struct metric_spec *spec, const char *path)
 {
-	int key_length = (int)strlen(spec->key);
+	int key_length = (int)spec->key_length;
 
 	while (key_length && strchr(": \t=", spec->key[key_length - 1]))
 		key_length--;

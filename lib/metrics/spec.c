@@ -117,6 +117,7 @@ static int take_parameter(struct parser *parser, const char *word)
 
 	if (metric_is_word(word, length, "key")) {
 		spec->key = value + strspn(value, " \t");
+		spec->key_length = strlen(spec->key);
 		return *spec->key ? 0 : mark(parser, value, 0, "a key is the start of a row");
 	}
 	if (metric_is_word(word, length, "unit")) {

@@ -15,6 +15,7 @@ struct metric_spec {
 	/* One allocation, which the other strings are parts of. Those not given are empty. */
 	char *strings;
 	const char *name, *path, *key, *unit;
+	size_t key_length;
 	const struct metric_type *type;
 	/* With a key, @row counts only the rows that start with it. */
 	uint64_t row, column, offset;

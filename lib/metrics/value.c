@@ -78,10 +78,11 @@ bool metric_parse_real(const char *text, double *number)
 
 static unsigned int digit_at(const char *text, const char *end)
 {
-	char c = text < end ? to_lower(*text) : ' ';
+	char c = text < end ? *text : ' ';
 
 	if (c >= '0' && c <= '9')
 		return c - '0';
+	c = to_lower(c);
 	return c >= 'a' && c <= 'f' ? c - 'a' + 10 : NO_DIGIT;
 }
 
@@ -125,7 +126,8 @@ const char *metric_from_text(struct metric_value *value, const struct metric_typ
 
 	is_negative = text < end && *text == '-';
 	text += is_negative || (text < end && *text == '+');
-	if (end - text > 2 && metric_is_word(text, 2, "0x") && digit_at(text + 2, end) < 16) {
+	if (end - text > 2 && *text == '0' && to_lower(text[1]) == 'x' &&
+	    digit_at(text + 2, end) < 16) {
 		base = 16;
 		text += 2;
 	}

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -32,12 +33,14 @@ static struct {
 	pid_t pid;
 	pthread_t thread;
 	bool is_running;
+	sem_t stop_request;
+	_Atomic uint64_t period_ns;
 
 	/* For all that follows. */
 	pthread_mutex_t lock;
-	pthread_cond_t stop_request;
-	bool must_stop, has_thinned;
-	uint64_t period_ns, memory;
+	bool has_thinned;
+	uint64_t memory;
+	size_t samples_each;
 	struct metric_set set;
 	/* By the metrics' places in the set, which are also their ids. */
 	struct track tracks[METRIC_SET_MAX];
@@ -85,8 +88,6 @@ static void halve_the_rate(void)
 
 static void keep_sample(size_t id, uint64_t time)
 {
-	size_t limit = MAX(plugin.memory / sizeof(struct scorep_sample) / plugin.set.metrics.count,
-			   MIN_SAMPLES);
 	const struct metric *metric = plugin.set.metrics.items[id];
 	struct scorep_sample sample = { time, metric->value.as_unsigned };
 	struct track *track = &plugin.tracks[id];
@@ -95,20 +96,31 @@ static void keep_sample(size_t id, uint64_t time)
 		if (!track->has_warned)
 			warn_of_metric(metric, "has gaps");
 		track->has_warned = true;
-	} else if (!series_add(&track->series, sample, limit)) {
+	} else if (!series_add(&track->series, sample, plugin.samples_each)) {
 		halve_the_rate();
-		series_add(&track->series, sample, limit);
+		series_add(&track->series, sample, plugin.samples_each);
 	}
 }
 
 static void take_round(void)
 {
-	uint64_t time = plugin.clock();
+	uint64_t time;
 
+	pthread_mutex_lock(&plugin.lock);
+	time = plugin.clock();
 	metric_set_read(&plugin.set);
 	for (size_t id = 0; id < plugin.set.metrics.count; id++)
 		if (plugin.set.metrics.items[id]->is_active)
 			keep_sample(id, time);
+	pthread_mutex_unlock(&plugin.lock);
+}
+
+/* Returns false if it is to stop. */
+static bool sleep_until(uint64_t ns)
+{
+	struct timespec deadline = { (time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S) };
+
+	return TEMP_FAILURE_RETRY(sem_clockwait(&plugin.stop_request, CLOCK_MONOTONIC, &deadline));
 }
 
 /* Rounds keep to their grid, and those that were overslept are not made up. */
@@ -116,21 +128,14 @@ static void *sample_until_stopped(void *unused)
 {
 	uint64_t next_ns = now_ns();
 
-	pthread_mutex_lock(&plugin.lock);
-	while (!plugin.must_stop) {
-		struct timespec deadline;
+	for (;;) {
+		uint64_t period_ns = plugin.period_ns;
 
-		next_ns += ((now_ns() - next_ns) / plugin.period_ns + 1) * plugin.period_ns;
-		deadline = (struct timespec){ (time_t)(next_ns / NS_PER_S),
-					      (long)(next_ns % NS_PER_S) };
-		while (!plugin.must_stop &&
-		       !pthread_cond_timedwait(&plugin.stop_request, &plugin.lock, &deadline))
-			continue;
-		if (!plugin.must_stop)
-			take_round();
+		next_ns += ((now_ns() - next_ns) / period_ns + 1) * period_ns;
+		if (!sleep_until(next_ns))
+			return NULL;
+		take_round();
 	}
-	pthread_mutex_unlock(&plugin.lock);
-	return NULL;
 }
 
 /* The program's signals are for its own threads. */
@@ -139,7 +144,6 @@ static void start_thread(void)
 	sigset_t all, saved;
 	int err;
 
-	plugin.must_stop = false;
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &saved);
 	err = pthread_create(&plugin.thread, NULL, sample_until_stopped, NULL);
@@ -156,16 +160,10 @@ static void stop_thread(void)
 	if (!plugin.is_running)
 		return;
 
-	pthread_mutex_lock(&plugin.lock);
-	plugin.must_stop = true;
-	pthread_cond_signal(&plugin.stop_request);
-	pthread_mutex_unlock(&plugin.lock);
+	sem_post(&plugin.stop_request);
 	pthread_join(plugin.thread, NULL);
 	plugin.is_running = false;
-
-	pthread_mutex_lock(&plugin.lock);
 	take_round();
-	pthread_mutex_unlock(&plugin.lock);
 }
 
 static uint64_t setting(const char *variable, uint64_t fallback, uint64_t max)
@@ -184,20 +182,13 @@ static uint64_t setting(const char *variable, uint64_t fallback, uint64_t max)
 
 static int32_t initialise(void)
 {
-	pthread_condattr_t attributes;
-
 	plugin.pid = getpid();
 	plugin.has_thinned = false;
 	plugin.period_ns = NS_PER_US *
 			   setting(VARIABLE_PREFIX "PERIOD", DEFAULT_PERIOD_US, MAX_PERIOD_US);
 	plugin.memory = setting(VARIABLE_PREFIX "MEMORY_KB", DEFAULT_MEMORY_KB, MAX_MEMORY_KB)
 			<< 10;
-
-	pthread_condattr_init(&attributes);
-	pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-	pthread_cond_init(&plugin.stop_request, &attributes);
-	pthread_condattr_destroy(&attributes);
-	return 0;
+	return sem_init(&plugin.stop_request, false, 0);
 }
 
 static void finalise(void)
@@ -211,7 +202,7 @@ static void finalise(void)
 		plugin.tracks[id] = (struct track){ 0 };
 	}
 	metric_set_free(&plugin.set);
-	pthread_cond_destroy(&plugin.stop_request);
+	sem_destroy(&plugin.stop_request);
 }
 
 static struct scorep_metric describe_metric(const struct metric *metric)
@@ -248,6 +239,9 @@ static struct scorep_metric *describe(char *token)
 		free(shown);
 	}
 
+	plugin.samples_each =
+		MAX(plugin.memory / sizeof(struct scorep_sample) / MAX(plugin.set.metrics.count, 1),
+		    MIN_SAMPLES);
 	described = calloc(plugin.set.metrics.count - first + 1, sizeof(*described));
 	for (size_t id = first; id < plugin.set.metrics.count; id++) {
 		plugin.set.metrics.items[id]->is_active = false;
@@ -306,8 +300,8 @@ static void start_again(void)
 	pthread_mutex_lock(&plugin.lock);
 	for (size_t id = 0; id < plugin.set.metrics.count; id++)
 		plugin.tracks[id].series.samples.count = 0;
-	take_round();
 	pthread_mutex_unlock(&plugin.lock);
+	take_round();
 }
 
 static void synchronise(bool is_responsible, enum scorep_moment moment)
