@@ -2,8 +2,8 @@
 
 pages = {'perfvar.4': 'perfvar.4'}
 foreach name : ['perfvar', 'perfvar-doctor', 'perfvar-filter', 'perfvar-governor',
-                'perfvar-partes', 'perfvar-report', 'perfvar-run', 'perfvar-timers',
-                'perfvar-vkern', 'perfvar-watch']
+                'perfvar-metrics', 'perfvar-partes', 'perfvar-report', 'perfvar-run',
+                'perfvar-timers', 'perfvar-vkern', 'perfvar-watch', 'urja']
   pages += {name + '.1': name}
 endforeach
 
