@@ -216,6 +216,10 @@ static int read_inputs(struct inputs *inputs, const struct request *request, str
 	err = sample_read(&inputs->noise, noise_path, request->noise_column, error);
 	if (err == -EDOM && request->column)
 		err = sample_read(&inputs->noise, noise_path, request->column, error);
+	if (!err) {
+		filter_tell_of_title(&inputs->measured, request->measured_path);
+		filter_tell_of_title(&inputs->noise, noise_path);
+	}
 	return err;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "cli.h"
 #include "filter_output.h"
 #include "layout.h"
 #include "util/staged.h"
@@ -109,4 +110,11 @@ const char *filter_verdict_text(enum verdict_kind kind)
 					     "too short" };
 
 	return texts[kind];
+}
+
+void filter_tell_of_title(const struct sample *sample, const char *path)
+{
+	if (sample->title_line)
+		cli_message("%s: the text up to line %lu is taken as a title", path,
+			    sample->title_line);
 }

@@ -16,4 +16,6 @@ void filter_print_quantiles(const struct filter_quantile *quantiles);
 json_t *filter_quantiles_to_json(const struct filter_quantile *quantiles);
 const char *filter_verdict_text(enum verdict_kind kind);
 
+void filter_tell_of_title(const struct sample *sample, const char *path);
+
 #endif /* PERFVAR_TOOLS_FILTER_OUTPUT_H */

@@ -191,6 +191,7 @@ static int find_lengths(struct request *request, struct error *error)
 
 	if (sample_read(lengths, request->file, NULL, error))
 		return -EINVAL;
+	filter_tell_of_title(lengths, request->file);
 	if (settings->count && settings->count < lengths->values.count)
 		lengths->values.count = settings->count;
 	array_for_each(length, &lengths->values)

@@ -110,8 +110,10 @@ static int read_unusual_line(struct line_reader *reader, char *line)
 		return 0;
 	if (!text_to_real(text, &value))
 		return add_checked(reader->sample, value, reader->line, reader->error);
-	if (is_title(reader, text))
+	if (is_title(reader, text)) {
+		reader->sample->title_line = reader->line;
 		return 0;
+	}
 	if (strpbrk(text, ",;\t"))
 		return error_set(
 			reader->error, -EDOM,

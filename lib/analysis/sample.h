@@ -14,6 +14,8 @@
 /* Zero it to start, and free() its items. */
 struct sample {
 	DECLARE_ARRAY(double, values);
+	/* The last line that sample_read() took for a title; it may be a damaged value. */
+	unsigned long title_line;
 };
 
 /*

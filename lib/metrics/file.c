@@ -21,6 +21,8 @@ const char *metric_file_strerror(int err)
 		return "a row, or all that a device gives, may have at most 16 MiB";
 	case EILSEQ:
 		return "the file is in UTF-16; save it as UTF-8";
+	case EPROTO:
+		return "its rows end in a carriage return alone; save it with line feeds";
 	case ESPIPE:
 		return "it is a pipe or a terminal, which cannot be read again; use a file";
 	default:
@@ -181,6 +183,8 @@ static int read_rows(struct metric_file *file, struct metric_buffer *buffer, boo
 
 		if (!length && kept)
 			offer_row(file, file->nr_rows++, text, text + kept);
+		if (!length && kept && file->nr_rows == 1 && memchr(text, '\r', kept - 1))
+			return -EPROTO;
 		if (length <= 0)
 			return (int)length;
 		if (!offset && has_binary)

@@ -138,3 +138,10 @@ draw_from() {
 		and (.quantiles[3].filtered_ns | near($(sed -n 50000p theirs); 0.002))
 		and (.quantiles[4].filtered_ns | near($(sed -n 75000p theirs); 0.002))"
 }
+
+@test "a first line that is no number is not dropped in silence" {
+	{ echo '#DIV/0!' && seq 5000 5300; } >met.csv
+	seq 300 >tf.csv
+	run -0 perfvar filter
+	says 'met.csv: the text up to line 1 is taken as a title'
+}

@@ -79,6 +79,8 @@ gives() {
 	says "f: row 1, column 1: 'd' is not a number"
 	gives '\xff\xfe5\x00' f+
 	says UTF-16
+	gives '1\r2\r' f+r=1
+	says 'carriage return'
 	mkfifo pipe
 	run -1 perfvar metrics --once pipe+ /dev/zero+ .+
 	says 'is a pipe'
