@@ -2,6 +2,7 @@
 # Only the core and the drop-ins are installed. The others are linked into the tools.
 
 subdir('core')
+subdir('tacvar')
 
 base = declare_dependency(
   include_directories: [include_directories('.', '..'), uapi_includes],
@@ -74,7 +75,7 @@ urja = declare_dependency(dependencies: sampler, compile_args: urja_paths,
     dependencies: sampler))
 
 if can_analyse
-  analysis_needs = [format, libcsv, gsl, math]
+  analysis_needs = [format, tacvar, libcsv, gsl, math]
   # Its loops have to be vectorised.
   filter = static_library('filter',
     'analysis/filter/blur.c', 'analysis/filter/curve.c', 'analysis/filter/filter.c',
@@ -88,7 +89,7 @@ if can_analyse
       'analysis/run_manifest.c', 'analysis/run_regions.c',
       'analysis/statistics.c', 'analysis/table.c', 'analysis/interval.c',
       'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
-      'analysis/run_metrics.c', 'analysis/run_timing.c',
+      'analysis/run_metrics.c', 'analysis/run_tacvar.c', 'analysis/run_timing.c',
       'analysis/sample.c', 'analysis/verdict.c',
       link_whole: filter, dependencies: analysis_needs))
 

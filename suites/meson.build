@@ -4,3 +4,36 @@ executable('perfvar-stencil', 'stencil.c',
   dependencies: [core_shared, math],
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'))
+
+npb_wraps = ['timer_start_', 'timer_stop_', 'timer_start', 'timer_stop', 'check_timer_flag_',
+             'check_timer_flag', 'adi_', 'rhs_', 'ssor_']
+
+# Each has its sources, a symbol that draws it into the link, and the functions that it wraps.
+adapters = {
+  'npb-omp': [['adapters/npb.c', 'adapters/npb_omp.c'], '__wrap_timer_start',
+              npb_wraps + 'GOMP_parallel'],
+  'lmbench': [['adapters/lmbench.c'], '__wrap_benchmp',
+              ['gettimeofday', 'benchmp', 'get_enough']],
+}
+if mpi.found()
+  adapters += {'npb-mpi': [['adapters/npb.c', 'adapters/npb_mpi.c'], '__wrap_timer_start',
+    npb_wraps + ['MPI_Init', 'mpi_init_', 'mpi_init_f08_', 'MPI_Finalize', 'vranlc_',
+                 'mpi_allreduce_', 'mpi_allreduce_f08_', 'strstr']]}
+endif
+
+adapter_needs = {}
+foreach name, adapter : adapters
+  flags = '-Wl,-u,' + adapter[1] + ',--wrap=' + ',--wrap='.join(adapter[2])
+  archive = static_library('perfvar-' + name, 'adapters/adapter.c', adapter[0],
+    include_directories: tacvar_includes,
+    dependencies: name == 'npb-mpi' ? mpi.partial_dependency(compile_args: true, includes: true) : [],
+    install: true)
+  # A Fortran compiler's wrapper may not name the C library of MPI.
+  import('pkgconfig').generate(
+    name: 'perfvar-' + name,
+    description: 'Records an unmodified copy of ' + name,
+    libraries: [flags, '-L${libdir}', '-lperfvar-' + name] + (name == 'npb-mpi' ? ['-lmpi'] : []),
+    requires: 'perfvar-tacvar')
+  adapter_needs += {name: declare_dependency(link_with: archive, link_args: flags,
+    dependencies: [tacvar, core_shared])}
+endforeach

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-tool_sources = files('doctor.c', 'doctor_checks.c', 'governor.c', 'governor_set.c',
+tool_sources = files('config.c', 'doctor.c', 'doctor_checks.c', 'governor.c', 'governor_set.c',
                      'governor_status.c', 'metrics.c', 'perfvar.c', 'run.c')
 # Also for the program that is linked with MPI.
 shared_sources = files('cli.c')
-tool_needs = [sampler]
+tool_needs = [sampler, tacvar]
 
 if can_analyse
   tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c', 'report.c',

@@ -47,6 +47,7 @@ static const struct cli_command commands[] = {
 	{ "vkern", vkern_main, "time work of known lengths, to show a timer's error" },
 	{ "partes", partes_main, "find how short an interval a timer can measure" },
 	{ "filter", filter_main, "remove a timer's noise from measured times" },
+	{ "config", config_main, "fix the timer and counters of TacVar's library at build time" },
 	{ "governor", governor_main, "control CPU frequency, and replay or compare policies" },
 	{ "watch", watch_main, "show power, and changes of frequency, clocksource and CPUs" },
 };

@@ -147,11 +147,11 @@ json_t *report_to_json(const struct run *run)
 		json_put(report, copied[i], member(run->manifest, copied[i]));
 	json_put(report, "simulated", json_boolean(run->simulated));
 	json_put(report, "complete", json_boolean(!json_array_size(run->damage)));
-	json_put(report, "ranks", json_u64(run->writers.count));
+	json_put(report, "ranks", json_u64(run->tacvar_ranks ?: run->writers.count));
 	json_put(report, "exit_status",
 		 json_u64_if(run->exit_status != RUN_UNKNOWN, run->exit_status));
 	json_put(report, "signal", json_u64_if(run->signal, run->signal));
-	json_put(report, "elapsed_ns", json_u64(run->elapsed_ns));
+	json_put(report, "elapsed_ns", json_u64_if(!run->tacvar_ranks, run->elapsed_ns));
 	json_put(report, "recorder_cpu_ns",
 		 json_u64_if(run->recorder_cpu_ns, run->recorder_cpu_ns));
 	json_put(report, "threads", describe_threads(run));

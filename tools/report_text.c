@@ -210,7 +210,11 @@ static void print_notes(const char *title, const json_t *notes)
 
 void report_print_text(const struct run *run, bool all)
 {
-	print_heading(run);
+	if (run->tacvar_ranks)
+		print_fact("Data", "TacVar's, of %zu rank%s; timer: %s", run->tacvar_ranks,
+			   run->tacvar_ranks == 1 ? "" : "s", run->timer ?: "unknown");
+	else
+		print_heading(run);
 	if (run->threads.count && run->nr_events)
 		print_threads(run, all);
 	if (run->domains.count)

@@ -58,6 +58,10 @@ int run_load(struct run *run, const char *path, struct error *error)
 {
 	int err = run_open(run, path, error);
 
+	if (err == -ENOENT && run->fd >= 0 && !run->manifest) {
+		err = run_read_tacvar(run);
+		return err == -ENOMEM ? error_no_memory(error) : err;
+	}
 	if (err)
 		return err;
 

@@ -142,6 +142,8 @@ struct run {
 	uint64_t recorder_cpu_ns;
 	/* Recorded on the fake hardware. */
 	bool simulated;
+	/* Zero unless this is a data folder of TacVar's, which has only regions. */
+	size_t tacvar_ranks;
 
 	struct run_event events[RUN_MAX_EVENTS];
 	size_t nr_events;

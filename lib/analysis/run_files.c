@@ -35,12 +35,12 @@ void run_note_damage(struct run *run, const char *what, const char *why)
 	notes_add(run->missing, what, "%s", why);
 }
 
-static void name_file(char name[RUN_NAME_SIZE], const struct run_writer *writer, const char *kind)
+static void name_file(char name[NAME_MAX + 1], const struct run_writer *writer, const char *kind)
 {
 	if (writer->rank == RUN_UNKNOWN)
-		snprintf(name, RUN_NAME_SIZE, "%s", kind);
+		snprintf(name, NAME_MAX + 1, "%s", kind);
 	else
-		snprintf(name, RUN_NAME_SIZE, RUN_RANK_PREFIX "%d.%s", writer->rank, kind);
+		snprintf(name, NAME_MAX + 1, RUN_RANK_PREFIX "%d.%s", writer->rank, kind);
 }
 
 static json_int_t promised_rows(const struct run_writer *writer, const char *kind)
@@ -52,7 +52,7 @@ static json_int_t promised_rows(const struct run_writer *writer, const char *kin
 
 bool run_file_is_expected(const struct run *run, const struct run_writer *writer, const char *kind)
 {
-	char name[RUN_NAME_SIZE];
+	char name[NAME_MAX + 1];
 
 	name_file(name, writer, kind);
 	return promised_rows(writer, kind) || !faccessat(run->fd, name, F_OK, 0);
@@ -75,7 +75,7 @@ bool run_file_open(struct run_file *file, struct run *run, struct run_writer *wr
 bool run_file_close(struct run_file *file)
 {
 	json_int_t promised = promised_rows(file->writer, file->kind);
-	char what[2 * RUN_NAME_SIZE], count[64] = "";
+	char what[2 * NAME_MAX], count[64] = "";
 	struct error why;
 
 	fclose(file->stream);

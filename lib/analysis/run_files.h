@@ -3,6 +3,7 @@
 #ifndef PERFVAR_ANALYSIS_RUN_FILES_H
 #define PERFVAR_ANALYSIS_RUN_FILES_H
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "analysis/interrupt_rates.h"
@@ -14,7 +15,7 @@ struct run_file {
 	struct run *run;
 	struct run_writer *writer;
 	const char *kind;
-	char name[RUN_NAME_SIZE];
+	char name[NAME_MAX + 1];
 	FILE *stream;
 	uint64_t rows;
 	uint64_t bad_rows;
@@ -52,8 +53,12 @@ int run_file_read_table(struct run_file *file, const struct run_table_reader *re
 int run_read_manifests(struct run *run, struct error *error);
 int run_read_counters(struct run *run);
 int run_read_regions(struct run *run);
+void run_describe_regions(struct run *run);
 int run_read_metrics(struct run *run);
 int run_read_interrupts(struct run *run, struct run_writer *writer, struct interrupt_rates *rates);
+
+/* In place of all the others. Fails with -ENOENT if this is not such a folder. */
+int run_read_tacvar(struct run *run);
 
 /* After the others, since it needs to know how long each writer lasted. */
 int run_read_energy(struct run *run);

@@ -52,7 +52,7 @@ static int name_region(struct regions_reader *reader, uint32_t id, const char *n
 
 static int name_lost_region(struct regions_reader *reader, uint32_t id)
 {
-	char name[2 * RUN_NAME_SIZE];
+	char name[2 * NAME_MAX];
 
 	snprintf(name, sizeof(name), "(name lost: %" PRIu32 " in %s)", id, reader->file.name);
 	return name_region(reader, id, name);
@@ -184,7 +184,7 @@ static int read_blocks(struct regions_reader *reader)
 	return err;
 }
 
-static void describe_regions(struct run *run)
+void run_describe_regions(struct run *run)
 {
 	uint64_t dropped = 0, unmatched = 0;
 
@@ -224,7 +224,7 @@ int run_read_regions(struct run *run)
 	json_decref(reader.indices);
 
 	if (!err) {
-		describe_regions(run);
+		run_describe_regions(run);
 		details_note_gaps(run);
 	}
 	return err;

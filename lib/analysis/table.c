@@ -69,6 +69,11 @@ int table_column(const struct table *table, const char *name)
 	return -1;
 }
 
+const char *table_heading(const struct table *table, int column)
+{
+	return cell(&table->header, column);
+}
+
 int table_require(const struct table *table, const char *name, int *column, struct error *error)
 {
 	*column = table_column(table, name);

@@ -48,7 +48,10 @@ void table_close(struct table *table);
 /* A column's number, or -1. */
 int table_column(const struct table *table, const char *name);
 
-/* The same, but fails with -EINVAL if there is none. */
+/* Null past the last. */
+const char *table_heading(const struct table *table, int column);
+
+/* The same as table_column(), but fails with -EINVAL if there is none. */
 int table_require(const struct table *table, const char *name, int *column, struct error *error);
 
 /* Returns 1 for a row and 0 at the end. After -EINVAL, the next row can be read. */

@@ -23,7 +23,7 @@ core_shared = declare_dependency(link_with: libperfvar.get_shared_lib(),
 core = declare_dependency(link_with: libperfvar.get_static_lib(),
   include_directories: core_includes, dependencies: threads)
 
-install_headers('include/perfvar.h')
+install_headers('include/perfvar.h', 'include/perfvar.f90')
 install_headers('include/perfvar/inline.h', 'include/perfvar/timers.h', subdir: 'perfvar')
 
 # Outside /usr the loader would not find the library without a run path.

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* The rules that are the same for MPI and for OpenMP. The flags have gfortran's names. */
+#ifndef PERFVAR_ADAPTERS_NPB_RULES_H
+#define PERFVAR_ADAPTERS_NPB_RULES_H
+
+#include "npb.h"
+
+extern int __mg_data_MOD_timeron __attribute__((weak));
+extern int __ft_data_MOD_timers_enabled __attribute__((weak));
+
+/* clang-format off */
+#define NPB_COMMON_RULES \
+	{ "bt", 1, "a time step", NPB_ADI_CALLED, .ends = NPB_ADI_RETURNED }, \
+	{ "sp", 1, "a time step", NPB_ADI_CALLED, .ends = NPB_ADI_RETURNED }, \
+	{ "lu", 1, "an SSOR iteration", NPB_RHS_RETURNED, .follows_on = true, \
+	  .begins_with_total = true }, \
+	{ "ft", 1, "evolve, inverse FFT and checksum", NPB_START(4), NPB_STOP(5), \
+	  .flag = &__ft_data_MOD_timers_enabled }
+/* clang-format on */
+
+#endif /* PERFVAR_ADAPTERS_NPB_RULES_H */
