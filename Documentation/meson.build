@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 pages = {'perfvar.4': 'perfvar.4'}
-foreach name : ['perfvar', 'perfvar-doctor', 'perfvar-filter', 'perfvar-governor',
+foreach name : ['perfvar', 'perfvar-config', 'perfvar-doctor', 'perfvar-filter', 'perfvar-governor',
                 'perfvar-metrics', 'perfvar-partes', 'perfvar-report', 'perfvar-run',
                 'perfvar-timers', 'perfvar-vkern', 'perfvar-watch', 'urja']
   pages += {name + '.1': name}

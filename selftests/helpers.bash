@@ -71,3 +71,11 @@ comma_locale() {
 	localedef -i de_DE -f ISO-8859-1 "$LOCPATH/comma"
 	[ "$(LC_ALL=comma locale decimal_point)" = , ]
 }
+
+# install_for_file: in setup_file. The tree is moved, as a user may do, to $prefix.
+install_for_file() {
+	MAKEFLAGS='' make -s -C "$top" install PREFIX="$BATS_RUN_TMPDIR/first"
+	mv "$BATS_RUN_TMPDIR/first" "$BATS_FILE_TMPDIR/moved"
+	export prefix=$BATS_FILE_TMPDIR/moved
+	export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+}

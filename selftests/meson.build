@@ -51,6 +51,7 @@ programs = {
   # Users' calls go through the shared library; the static one adds its internals.
   'instructions': ['bench/instructions.c', [core_shared, core], []],
 }
+programs += {'steps': [['bench/steps.c', 'suites/npb_common.c'], adapter_needs['npb-omp'], []]}
 if host_machine.cpu_family() == 'x86_64'
   programs += {'hot_path': ['bench/hot_path.c', core_shared, []]}
 endif
@@ -72,5 +73,10 @@ foreach sanitizer : meson.is_cross_build() ? [] : ['address', 'thread']
       dependencies: sanitized, build_by_default: false),
   ]
 endforeach
+
+# The tests build these against an installed tree. This is so that the linters see them.
+test_programs += static_library('stand_ins',
+  'suites/lmbench_program.c', 'suites/lmbench_timing.c', 'suites/npb_kernel.c',
+  build_by_default: false)
 
 alias_target('test-programs', test_programs)

@@ -10,8 +10,8 @@ npb_wraps = ['timer_start_', 'timer_stop_', 'timer_start', 'timer_stop', 'check_
 
 # Each has its sources, a symbol that draws it into the link, and the functions that it wraps.
 adapters = {
-  'npb-omp': [['adapters/npb.c', 'adapters/npb_omp.c'], '__wrap_timer_start',
-              npb_wraps + 'GOMP_parallel'],
+  'npb-omp': [['adapters/npb.c', 'adapters/npb_omp.c', 'adapters/npb_gomp.c'],
+              '__wrap_timer_start', npb_wraps + 'GOMP_parallel'],
   'lmbench': [['adapters/lmbench.c'], '__wrap_benchmp',
               ['gettimeofday', 'benchmp', 'get_enough']],
 }

@@ -30,4 +30,5 @@ install_headers('include/perfvar/inline.h', 'include/perfvar/timers.h', subdir: 
 import('pkgconfig').generate(libperfvar.get_shared_lib(),
   name: 'perfvar',
   description: 'Region timing, a fast clock and counters',
+  variables: 'fortran=${includedir}/perfvar.f90',
   libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'])

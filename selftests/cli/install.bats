@@ -6,10 +6,7 @@
 load ../helpers
 
 setup_file() {
-	MAKEFLAGS='' make -s -C "$top" install PREFIX="$BATS_FILE_TMPDIR/first"
-	mv "$BATS_FILE_TMPDIR/first" "$BATS_FILE_TMPDIR/moved"
-	export prefix=$BATS_FILE_TMPDIR/moved
-	export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+	install_for_file
 }
 
 setup() {

@@ -17,11 +17,3 @@ static const struct npb_rule rules[] = {
 };
 
 const struct npb_suite tacvar_npb_suite = { "npb-omp", rules };
-
-WRAP(void, GOMP_parallel,
-     (void (*function)(void *), void *data, unsigned int nr_threads, unsigned int flags))
-{
-	tacvar_npb_see(NPB_PARALLEL_CALLED);
-	__real_GOMP_parallel(function, data, nr_threads, flags);
-	tacvar_npb_see(NPB_PARALLEL_RETURNED);
-}
