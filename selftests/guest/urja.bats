@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # urja and PAPI's names, with counters, energy and frequencies.
 # shellcheck disable=SC2016,SC2154 # jq and inner shells expand; the loaded files set variables
-# bats file_tags=once
+# bats file_tags=once,x86
 
 load dvfs
 load ../urja
