@@ -10,8 +10,8 @@ SHELL := /bin/bash
 
 with_cache := . selftests/vm/cache.sh &&
 ninja = flock $(1)/lock ninja --quiet -C $(1) $(2) | sed '/no work to do/d'
-link_programs = mkdir -p $(1)/bin && cd $(1)/bin && { [ -L urja ] || { \
-	ln -sf ../tools/{perfvar,urja,rapl_read.sh} ../suites/perfvar-stencil . && \
+link_programs = mkdir -p $(1)/bin && cd $(1)/bin && { [ -L perfvar-workload ] || { \
+	ln -sf ../tools/{perfvar,urja,rapl_read.sh} ../suites/perfvar-{stencil,workload,workload-mpi} . && \
 	ln -sf perfvar partes-mpi.x && ln -sf perfvar filt.x; }; }
 
 # Goals such as "setup check" depend on their order. Ninja and Kbuild still use

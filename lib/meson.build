@@ -10,7 +10,8 @@ base = declare_dependency(
 
 util = declare_dependency(dependencies: base,
   link_with: static_library('util',
-    'util/array.c', 'util/error.c', 'util/file.c', 'util/staged.c', 'util/text.c',
+    'util/array.c', 'util/error.c', 'util/file.c', 'util/program.c', 'util/staged.c',
+    'util/text.c',
     dependencies: base))
 
 format = declare_dependency(dependencies: [util, governors],
@@ -49,30 +50,36 @@ sampler = declare_dependency(dependencies: sampler_needs,
     'sampler/output.c', 'sampler/perf.c', 'sampler/record.c',
     'sampler/region_log.c', 'sampler/ring_reader.c', 'sampler/row_sources.c',
     'sampler/sampler.c', 'sampler/task_stats.c', 'sampler/task_tree.c',
-    'sampler/timer_cost.c', 'sampler/energy_script.c', 'sampler/metric_log.c',
+    'sampler/timer_cost.c', 'sampler/energy_script.c', 'sampler/node.c', 'sampler/metric_log.c',
     'sampler/papi_formula.c', 'sampler/papi_names.c', metrics_sources,
     dependencies: sampler_needs))
 
 # An installed tree may be moved, so its parts find each other by relative paths.
-urja_paths = ['-DURJA_BIN="@0@"'.format(get_option('prefix') / get_option('bindir'))]
+tree_paths = ['-DPERFVAR_BIN="@0@"'.format(get_option('prefix') / get_option('bindir'))]
 foreach name, ends : {'BIN_FROM_LIB': ['libdir', 'bindir'], 'LIB_FROM_BIN': ['bindir', 'libdir']}
   way = get_option(ends[1])
   foreach _ : get_option(ends[0]).split('/')
     way = '..' / way
   endforeach
-  urja_paths += '-DURJA_@0@="@1@"'.format(name, way)
+  tree_paths += '-DPERFVAR_@0@="@1@"'.format(name, way)
 endforeach
 
+if mpi.found()
+  shared_module('perfvar-mpi', 'mpi/collectives.c',
+    dependencies: [core_shared, mpi, dependency('dl')], gnu_symbol_visibility: 'hidden',
+    install: true, install_rpath: '$ORIGIN')
+endif
+
 urja_session = files('urja/mailbox.c', 'urja/session.c')
-shared_library('urja', 'urja/preload.c', urja_session, c_args: urja_paths,
+shared_library('urja', 'urja/preload.c', urja_session, c_args: tree_paths,
   include_directories: uapi_includes, dependencies: [threads, dependency('dl')],
   gnu_symbol_visibility: 'hidden', link_args: '-Wl,-z,now,-z,nodelete', install: true)
 
-urja = declare_dependency(dependencies: sampler, compile_args: urja_paths,
+urja = declare_dependency(dependencies: sampler, compile_args: tree_paths,
   link_with: static_library('urja_monitor',
     'urja/inbox.c', 'urja/log.c', 'urja/monitor.c', 'urja/policy_log.c', 'urja/settings.c',
     'urja/sink.c', urja_session,
-    dependencies: sampler))
+    c_args: tree_paths, dependencies: sampler))
 
 if can_analyse
   analysis_needs = [format, tacvar, libcsv, gsl, math]
@@ -89,9 +96,16 @@ if can_analyse
       'analysis/run_manifest.c', 'analysis/run_regions.c',
       'analysis/statistics.c', 'analysis/table.c', 'analysis/interval.c',
       'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
-      'analysis/run_metrics.c', 'analysis/run_tacvar.c', 'analysis/run_timing.c',
+      'analysis/run_metrics.c', 'analysis/run_tacvar.c', 'analysis/run_steps.c',
+      'analysis/run_timing.c',
       'analysis/sample.c', 'analysis/verdict.c',
       link_whole: filter, dependencies: analysis_needs))
+
+  campaign = declare_dependency(dependencies: analysis,
+    link_with: static_library('campaign',
+      'campaign/cell.c', 'campaign/judge.c', 'campaign/plan.c', 'campaign/results.c',
+      'campaign/shapes.c', 'campaign/spec.c',
+      dependencies: analysis))
 
   timing = declare_dependency(dependencies: [analysis, sampler],
     link_with: static_library('timing',

@@ -37,3 +37,18 @@ foreach name, adapter : adapters
   adapter_needs += {name: declare_dependency(link_with: archive, link_args: flags,
     dependencies: [tacvar, core_shared])}
 endforeach
+
+openmp = dependency('openmp', required: false)
+workloads = {'perfvar-workload': ['workloads/ranks_one.c', []]}
+if mpi.found()
+  workloads += {'perfvar-workload-mpi': ['workloads/ranks_mpi.c', mpi]}
+endif
+
+foreach name, ranks : workloads
+  executable(name, 'adapters/adapter.c', 'workloads/loops.c', 'workloads/main.c',
+    'workloads/solvers.c', ranks[0],
+    c_args: openmp.found() ? [] : ['-Wno-unknown-pragmas'],
+    dependencies: [tacvar, core_shared, math, openmp, ranks[1]],
+    install: true,
+    install_rpath: '$ORIGIN/..' / get_option('libdir'))
+endforeach

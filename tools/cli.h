@@ -17,6 +17,7 @@
 int run_main(int argc, char **argv);
 int report_main(int argc, char **argv);
 int metrics_main(int argc, char **argv);
+int campaign_main(int argc, char **argv);
 int config_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
 int watch_main(int argc, char **argv);

@@ -9,10 +9,12 @@ tool_needs = [sampler, tacvar]
 if can_analyse
   tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c', 'report.c',
                         'report_dvfs.c', 'report_json.c', 'report_regions.c', 'report_table.c',
-                        'report_metrics.c', 'report_text.c', 'report_timing.c', 'timers.c')
+                        'report_metrics.c', 'report_ranks.c', 'report_text.c', 'report_timing.c', 'timers.c')
+  tool_sources += files('campaign.c', 'campaign_analyze.c', 'campaign_run.c',
+                        'campaign_tables.c', 'plot.c')
   shared_sources += files('experiment.c', 'filter_output.c', 'layout.c', 'partes.c',
                           'partes_output.c', 'vkern.c')
-  tool_needs += timing
+  tool_needs += [campaign, timing]
 endif
 
 if libnl.found()
@@ -20,7 +22,7 @@ if libnl.found()
 endif
 
 shared_tools = static_library('tools', shared_sources, dependencies: tool_needs)
-executable('perfvar', tool_sources, link_with: shared_tools, dependencies: tool_needs,
+executable('perfvar', tool_sources, link_with: shared_tools, dependencies: [tool_needs, urja],
   install: true)
 
 executable('urja', 'urja.c', 'cli.c', dependencies: urja, install: true)

@@ -22,6 +22,7 @@ int report_main(int argc, char **argv)
 #define AS_REPORT __attribute__((alias("report_main")))
 int governor_replay_main(int argc, char **argv) AS_REPORT;
 int governor_sweep_main(int argc, char **argv) AS_REPORT;
+int campaign_main(int argc, char **argv) AS_REPORT;
 int timers_main(int argc, char **argv) AS_REPORT;
 int vkern_main(int argc, char **argv) AS_REPORT;
 int partes_main(int argc, char **argv) AS_REPORT;
@@ -48,6 +49,7 @@ static const struct cli_command commands[] = {
 	{ "partes", partes_main, "find how short an interval a timer can measure" },
 	{ "filter", filter_main, "remove a timer's noise from measured times" },
 	{ "config", config_main, "fix the timer and counters of TacVar's library at build time" },
+	{ "campaign", campaign_main, "run timers x counters x workloads, here or through Slurm" },
 	{ "governor", governor_main, "control CPU frequency, and replay or compare policies" },
 	{ "watch", watch_main, "show power, and changes of frequency, clocksource and CPUs" },
 };

@@ -12,6 +12,8 @@ void report_print_dvfs(const struct run_dvfs *dvfs);
 json_t *report_dvfs_to_json(const struct run_dvfs *dvfs);
 void report_print_metrics(const struct run *run, bool all);
 json_t *report_metrics_to_json(const struct run *run);
+json_t *report_balance_to_json(const struct run_region *region);
+json_t *report_clocks_to_json(const struct run *run);
 void report_add_timing(json_t *row, const struct run_region *region);
 json_t *report_to_json(const struct run *run);
 

@@ -116,6 +116,7 @@ static json_t *describe_region(const struct run *run, const struct run_region *r
 	json_put(row, "stddev_ns", json_u64_if(has_rows, llround(shape->deviation)));
 	describe_details(row, run, region);
 	report_add_timing(row, region);
+	json_put(row, "ranks", report_balance_to_json(region));
 	return row;
 }
 
@@ -158,6 +159,7 @@ json_t *report_to_json(const struct run *run)
 	json_put(report, "totals", describe_totals(run));
 	describe_energy(report, run);
 	json_put(report, "metrics", report_metrics_to_json(run));
+	json_put(report, "clocks", report_clocks_to_json(run));
 	json_put(report, "timer", json_text(run->timer));
 	json_put(report, "governor", report_dvfs_to_json(&run->dvfs));
 

@@ -28,12 +28,14 @@ static void value_cell(struct grid *grid, const struct run_metric *metric, doubl
 static void metric_row(struct grid *grid, const struct run_metric *metric)
 {
 	char *name = cli_need(text_escape_dup(json_get_text(metric->description, "column", "")));
+	char *host = cli_need(text_escape_dup(metric->writer->host));
 
 	if (metric->writer->rank == RUN_UNKNOWN)
 		grid_cell(grid, "%s", name);
 	else
-		grid_cell(grid, "%s, rank %d", name, metric->writer->rank);
+		grid_cell(grid, "%s on %s", name, host);
 	free(name);
+	free(host);
 
 	value_cell(grid, metric, metric->min);
 	value_cell(grid, metric, metric->mean);
@@ -72,7 +74,6 @@ json_t *report_metrics_to_json(const struct run *run)
 
 		json_put(row, "name", json_text(json_get_text(metric->description, "name", "")));
 		json_put(row, "unit", json_text(json_get_text(metric->description, "unit", NULL)));
-		json_put(row, "rank", json_u64_if(writer->rank != RUN_UNKNOWN, writer->rank));
 		json_put(row, "host", json_text(writer->host));
 		json_put(row, "samples", json_u64(metric->samples));
 		json_put(row, "gaps", json_u64(metric->gaps));

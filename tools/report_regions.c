@@ -173,6 +173,7 @@ void report_print_regions(const struct run *run, bool all)
 				   count };
 
 	print_times(&shown);
+	report_print_balance(&shown);
 	report_print_timing(&shown);
 	print_noise(&shown);
 	if (run->nr_region_events || run->min_energy_ns)

@@ -27,6 +27,7 @@ static inline const struct run_region *region_at(const struct selection *shown, 
 }
 
 void report_print_timing(const struct selection *shown);
+void report_print_balance(const struct selection *shown);
 
 /* Short lists keep the order of the run. Returns an array to free(). */
 struct ranked *report_rank(const struct run *run, size_t count, size_t shown,

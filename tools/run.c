@@ -11,6 +11,7 @@
 #include "governor.h"
 #include "metrics.h"
 #include "sampler/record.h"
+#include "urja/session.h"
 
 #define MAX_EVERY 1000000000
 #define DEFAULT_ENERGY_MS 2
@@ -28,6 +29,7 @@ enum {
 	OPTION_TIMER,
 	OPTION_CALIBRATE,
 	OPTION_METRIC,
+	OPTION_MPI,
 };
 
 /* They are parsed last, since the backend decides which names are known. */
@@ -48,6 +50,7 @@ static void print_help(void)
 	       "                     %s)\n"
 	       "      --metric SPEC  also record numbers from files, or cpufreq, temperatures,\n"
 	       "                     memory or network; may be repeated; see perfvar metrics\n"
+	       "      --mpi          make regions of MPI's collectives and the time between them\n"
 	       "      --ring-rows N  region rows that a thread can hold, at 24 bytes each;\n"
 	       "                     rounded up to a power of two (default: %u)\n"
 	       "      --every N      time only every Nth call of each region (default: 1)\n"
@@ -120,6 +123,20 @@ static void add_region_events(struct row_settings *rows, struct region_event_lis
 	free(lists->texts.items);
 }
 
+static void preload_mpi_regions(void)
+{
+	char library[PATH_MAX];
+
+	if (session_find_library(library, "libperfvar-mpi.so")) {
+		session_add_preload(library);
+		return;
+	}
+	cli_message(
+		"--mpi needs " PERFVAR_LIB_FROM_BIN
+		"/libperfvar-mpi.so from perfvar's folder, at a path with no space or colon; it is built where MPI is found");
+	exit(EXIT_FAILURE);
+}
+
 static uint64_t round_up_to_power_of_two(uint64_t value)
 {
 	return 2ULL << (63 - __builtin_clzll(value - 1));
@@ -146,6 +163,7 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 		{ "interval", required_argument, NULL, 'i' },
 		{ "events", required_argument, NULL, 'e' },
 		{ "metric", required_argument, NULL, OPTION_METRIC },
+		{ "mpi", no_argument, NULL, OPTION_MPI },
 		{ "ring-rows", required_argument, NULL, OPTION_RING_ROWS },
 		{ "every", required_argument, NULL, OPTION_EVERY },
 		{ "region-events", required_argument, NULL, OPTION_REGION_EVENTS },
@@ -178,6 +196,9 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 			break;
 		case OPTION_METRIC:
 			metrics_add(settings->metrics, optarg, settings->absent);
+			break;
+		case OPTION_MPI:
+			preload_mpi_regions();
 			break;
 		case OPTION_RING_ROWS:
 			settings->ring_rows = round_up_to_power_of_two(

@@ -106,22 +106,20 @@ static bool takes_preload(const char *path)
 	if (fd < 0)
 		return true;
 	takes = read(fd, &header, sizeof(header)) != sizeof(header) ||
-		memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
-		(header.e_ident[EI_CLASS] == ELFCLASS64 && has_interpreter(fd, &header));
+		strncmp((char *)header.e_ident, ELFMAG, SELFMAG) != 0;
+	if (!takes && header.e_ident[EI_CLASS] == ELFCLASS64)
+		takes = has_interpreter(fd, &header);
 	close(fd);
 	return takes;
 }
 
-/* Its path cannot be quoted in LD_PRELOAD. */
 static bool find_library(char path[PATH_MAX])
 {
-	if ((session_find_part(path, SELF, URJA_LIB_FROM_BIN "/liburja.so") ||
-	     session_find_part(path, SELF, "../lib/liburja.so")) &&
-	    !strpbrk(path, " :"))
+	if (session_find_library(path, "liburja.so"))
 		return true;
 
 	urja_inform(
-		"short threads may be missed, since " URJA_LIB_FROM_BIN
+		"short threads may be missed, since " PERFVAR_LIB_FROM_BIN
 		"/liburja.so is not found from urja's folder, or has a space or a colon in its path");
 	return false;
 }
@@ -151,16 +149,13 @@ static struct mailbox *start_monitor(pid_t pid, const char *command, int job_fd)
 
 static int become(char **command, const char *library)
 {
-	const char *others = urja_variable("LD_PRELOAD");
 	int job_fd = session_open_job();
 	struct error error;
-	char *preload;
 	int err;
 
 	session_begin_job(job_fd);
 	start_monitor(getpid(), *command, job_fd);
-	if (asprintf(&preload, "%s%s%s", others ?: "", others ? ":" : "", library) >= 0)
-		setenv("LD_PRELOAD", preload, true);
+	session_add_preload(library);
 
 	execvp(*command, command);
 	err = command_explain(*command, errno, &error);

@@ -74,15 +74,20 @@ int run_load(struct run *run, const char *path, struct error *error)
 	return 0;
 }
 
+void run_region_free(struct run_region *region)
+{
+	free(region->name);
+	free(region->lengths_ns.items);
+	free(region->timer_noise.values.items);
+	free(region->balance.steps.items);
+}
+
 void run_free(struct run *run)
 {
 	array_for_each(writer, &run->writers)
 		json_decref(writer->manifest);
-	array_for_each(region, &run->regions) {
-		free(region->name);
-		free(region->lengths_ns.items);
-		free(region->timer_noise.values.items);
-	}
+	array_for_each(region, &run->regions)
+		run_region_free(region);
 	free(run->dvfs.frequencies.items);
 	free(run->writers.items);
 	free(run->threads.items);

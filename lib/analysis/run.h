@@ -19,6 +19,16 @@
 /* Calls, and samples of the timer's noise. */
 #define RUN_MIN_TO_FILTER 100
 
+/* Adding @offset_ns, and @drift times the time since @at_ns, gives the first rank's time. */
+struct run_clock {
+	/* Null outside a job. */
+	const char *source;
+	uint64_t at_ns;
+	double offset_ns, drift;
+	/* NAN if it is not known. */
+	double error_ns;
+};
+
 /* One "perfvar run": the only one, or a rank's. */
 struct run_writer {
 	json_t *manifest;
@@ -28,6 +38,7 @@ struct run_writer {
 	uint64_t start_ns;
 	/* Its end, or the last thing that it recorded if it was killed. */
 	uint64_t last_ns;
+	struct run_clock clock;
 };
 
 struct run_thread {
@@ -53,13 +64,15 @@ struct run_domain {
 	double watts;
 	bool known;
 	bool has_gaps;
+	/* While a host is being read. */
+	uint64_t host_uj, host_ns;
 };
 
 struct run_metric {
 	/* Its entry in the writer's manifest. */
 	const json_t *description;
 	const struct run_writer *writer;
-	uint64_t samples, gaps;
+	uint64_t samples, gaps, first_ns, last_ns;
 	double first, last, min, mean, max;
 };
 
@@ -82,8 +95,33 @@ struct run_region_energy {
 	uint64_t calls, too_short;
 };
 
+struct run_step {
+	uint64_t sum_ns, max_ns;
+	double last_end_ns;
+	int late_rank;
+	uint32_t nr_ranks;
+};
+
+/* There are no steps unless several ranks have recorded equally many calls. */
+struct run_balance {
+	DECLARE_ARRAY(struct run_step, steps);
+	uint32_t nr_ranks;
+	/* The steps' longest calls over their mean ones, less one; and the time between the two. */
+	double imbalance, lost_ns;
+	int late_rank;
+	size_t times_late;
+
+	/* While a writer is being read. */
+	const struct run_writer *writer;
+	uint32_t tid;
+	size_t next_step;
+};
+
 struct run_region {
 	char *name;
+	/* In a data folder: whether it is region 1000. */
+	bool is_step;
+	struct run_balance balance;
 	/* The lengths of the calls that left a row, in no particular order. */
 	DECLARE_ARRAY(uint64_t, lengths_ns);
 	struct distribution distribution;
@@ -180,6 +218,7 @@ int run_load(struct run *run, const char *path, struct error *error);
 /* The same, but it reads only the manifests. */
 int run_open(struct run *run, const char *path, struct error *error);
 void run_free(struct run *run);
+void run_region_free(struct run_region *region);
 
 /* Gives each region of a loaded run its verdict. Fails with -ENOMEM. */
 int run_judge_timing(struct run *run);

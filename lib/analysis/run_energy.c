@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads energy.csv. Ranks that share a host see the same joules, so one of them counts. */
+/* Reads energy.csv. Ranks that share a host take turns; if they did not, one of them counts. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -145,9 +145,8 @@ static int read_file(struct run *run, struct run_writer *writer)
 		struct run_domain *domain = &run->domains.items[column->domain];
 
 		domain->has_gaps |= !is_whole;
-		if (column->known_ns)
-			add_energy(domain, column->uj,
-				   1000.0 * (double)column->uj / (double)column->known_ns);
+		domain->host_uj += column->uj;
+		domain->host_ns += column->known_ns;
 	}
 	free(reader.columns.items);
 	return err;
@@ -158,32 +157,55 @@ static uint64_t duration_ns(const struct run_writer *writer)
 	return writer->last_ns - writer->start_ns;
 }
 
-/* Returns an object from each host's name to the index of its longest recording. */
+/* Returns an object from each host's name to the indices of the writers that count. */
 static json_t *choose_writers(const struct run *run)
 {
 	json_t *chosen = json_object();
 
 	array_for_each(writer, &run->writers) {
-		const json_t *rival = json_object_get(chosen, writer->host);
+		const json_t *job = json_object_get(writer->manifest, "job");
+		json_t *indices = json_object_get(chosen, writer->host);
+		json_int_t index = writer - run->writers.items;
 
 		if (!json_get_text(json_object_get(writer->manifest, "sources"), "energy", NULL))
 			continue;
-		if (!rival || duration_ns(writer) >
-				      duration_ns(&run->writers.items[json_integer_value(rival)]))
-			json_object_set_new(chosen, writer->host,
-					    json_integer(writer - run->writers.items));
+		if (indices && json_is_true(json_object_get(job, "takes_turns")))
+			json_array_append_new(indices, json_integer(index));
+		else if (!indices ||
+			 duration_ns(writer) > duration_ns(&run->writers.items[json_integer_value(
+						       json_array_get(indices, 0))]))
+			json_object_set_new(chosen, writer->host, json_pack("[I]", index));
 	}
 	return chosen;
 }
 
+static int read_host(struct run *run, const json_t *indices)
+{
+	const json_t *index;
+	int err = 0;
+	size_t i;
+
+	json_array_foreach(indices, i, index)
+		err = err ?: read_file(run, &run->writers.items[json_integer_value(index)]);
+
+	array_for_each(domain, &run->domains) {
+		if (domain->host_ns)
+			add_energy(domain, domain->host_uj,
+				   1000.0 * (double)domain->host_uj / (double)domain->host_ns);
+		domain->host_uj = 0;
+		domain->host_ns = 0;
+	}
+	return err;
+}
+
 int run_read_energy(struct run *run)
 {
-	json_t *chosen = choose_writers(run), *index;
+	json_t *chosen = choose_writers(run), *indices;
 	int err = chosen ? 0 : -ENOMEM;
 	const char *host;
 
-	json_object_foreach(chosen, host, index)
-		err = err ?: read_file(run, &run->writers.items[json_integer_value(index)]);
+	json_object_foreach(chosen, host, indices)
+		err = err ?: read_host(run, indices);
 	json_decref(chosen);
 
 	array_for_each(domain, &run->domains) {

@@ -147,8 +147,11 @@ static int add_writer(struct run *run, json_t *manifest, int rank, struct error 
 		return error_no_memory(error);
 	}
 
-	*writer = (struct run_writer){ manifest, rank, json_get_text(manifest, "host", ""),
-				       start_ns, start_ns };
+	*writer = (struct run_writer){ .manifest = manifest,
+				       .rank = rank,
+				       .host = json_get_text(manifest, "host", ""),
+				       .start_ns = start_ns,
+				       .last_ns = start_ns };
 	if ((uint64_t)json_integer_value(end_ns) > start_ns)
 		writer->last_ns = json_integer_value(end_ns);
 	run->simulated |= json_is_true(json_object_get(manifest, "simulated"));

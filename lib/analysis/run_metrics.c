@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads metrics.csv. Each writer's metrics stay apart, since their files may be its own. */
+/* Reads metrics.csv. Ranks of a host take turns at recording the same metrics. */
 
 #include <errno.h>
 #include <math.h>
@@ -17,8 +17,8 @@ struct metric_column {
 struct metrics_reader {
 	struct run_file file;
 	int time;
-	/* Where its metrics begin in the run's. */
-	size_t first;
+	/* Of its metrics, among the run's. */
+	size_t first, count;
 	DECLARE_ARRAY(struct metric_column, columns);
 };
 
@@ -41,7 +41,7 @@ static int read_header(void *data, const struct table *table, struct error *erro
 	struct run *run = reader->file.run;
 	int err = table_require(table, "time_ns", &reader->time, error);
 
-	for (size_t i = reader->first; !err && i < run->metrics.count; i++) {
+	for (size_t i = reader->first; !err && i < reader->first + reader->count; i++) {
 		struct metric_column *column = array_push(&reader->columns);
 
 		if (!column)
@@ -53,18 +53,24 @@ static int read_header(void *data, const struct table *table, struct error *erro
 	return err;
 }
 
-static void add_value(struct run_metric *metric, double value)
+static void add_value(struct run_metric *metric, double value, uint64_t time_ns)
 {
 	if (isnan(value)) {
 		metric->gaps++;
 		return;
 	}
 	if (!metric->samples++) {
-		metric->first = value;
 		metric->min = value;
 		metric->max = value;
 	}
-	metric->last = value;
+	if (metric->samples == 1 || time_ns < metric->first_ns) {
+		metric->first = value;
+		metric->first_ns = time_ns;
+	}
+	if (time_ns >= metric->last_ns) {
+		metric->last = value;
+		metric->last_ns = time_ns;
+	}
 	metric->min = fmin(metric->min, value);
 	metric->max = fmax(metric->max, value);
 	metric->mean += value / (double)metric->samples - metric->mean / (double)metric->samples;
@@ -87,18 +93,28 @@ static int read_row(void *data, const struct table *table, struct error *error)
 	run_file_saw_time(&reader->file, time_ns);
 	for (size_t i = 0; i < reader->columns.count; i++)
 		add_value(&reader->file.run->metrics.items[reader->first + i],
-			  reader->columns.items[i].value);
+			  reader->columns.items[i].value, time_ns);
 	return 0;
 }
 
-static int read_writer(struct run *run, struct run_writer *writer)
+/* @known goes from each host's name to where its metrics begin. */
+static int find_metrics(struct metrics_reader *reader, struct run *run, struct run_writer *writer,
+			json_t *known)
 {
-	static const struct run_table_reader format = { "time_ns", read_header, read_row };
 	const json_t *listed = json_object_get(writer->manifest, "metrics"), *description;
-	struct metrics_reader reader = { .first = run->metrics.count };
+	const json_t *first = json_object_get(known, writer->host);
 	size_t i;
-	int err;
 
+	reader->count = json_array_size(listed);
+	reader->first = json_integer_value(first);
+	if (!reader->count ||
+	    (first &&
+	     json_equal(listed, json_object_get(run->metrics.items[reader->first].writer->manifest,
+						"metrics"))))
+		return 0;
+
+	reader->first = run->metrics.count;
+	json_object_set_new(known, writer->host, json_u64(reader->first));
 	json_array_foreach(listed, i, description) {
 		struct run_metric *metric = array_push(&run->metrics);
 
@@ -107,8 +123,17 @@ static int read_writer(struct run *run, struct run_writer *writer)
 		metric->description = description;
 		metric->writer = writer;
 	}
-	if (!json_array_size(listed) || !run_file_open(&reader.file, run, writer, RUN_METRICS))
-		return 0;
+	return 0;
+}
+
+static int read_writer(struct run *run, struct run_writer *writer, json_t *known)
+{
+	static const struct run_table_reader format = { "time_ns", read_header, read_row };
+	struct metrics_reader reader = { 0 };
+	int err = find_metrics(&reader, run, writer, known);
+
+	if (err || !reader.count || !run_file_open(&reader.file, run, writer, RUN_METRICS))
+		return err;
 
 	err = run_file_read_table(&reader.file, &format, &reader);
 	run_file_close(&reader.file);
@@ -118,9 +143,11 @@ static int read_writer(struct run *run, struct run_writer *writer)
 
 int run_read_metrics(struct run *run)
 {
+	json_t *known = json_object();
 	int err = 0;
 
 	array_for_each(writer, &run->writers)
-		err = err ?: read_writer(run, writer);
+		err = err ?: read_writer(run, writer, known);
+	json_decref(known);
 	return err;
 }

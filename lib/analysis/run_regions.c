@@ -10,12 +10,14 @@
 #include "analysis/region_file.h"
 #include "analysis/run_details.h"
 #include "analysis/run_files.h"
+#include "analysis/run_steps.h"
 #include "format/notes.h"
 #include "util/text.h"
 
 struct regions_reader {
 	struct run_file file;
 	struct details_reader details;
+	struct steps_reader steps;
 	/* From names to their index in the run. */
 	json_t *indices;
 	/* From this file's ids to that index plus one. */
@@ -77,8 +79,9 @@ static int read_name(struct regions_reader *reader, const struct block_name *ite
 	return name_region(reader, item->region, item->name);
 }
 
-static int read_row(struct regions_reader *reader, const struct row_unpacker *rows)
+static int read_row(struct regions_reader *reader, const struct row_unpacker *rows, uint32_t tid)
 {
+	struct run *run = reader->file.run;
 	const struct region_row *row = &rows->row;
 	uint64_t length_ns = row->end_ns - row->begin_ns, *slot;
 	struct run_region *region;
@@ -108,7 +111,13 @@ static int read_row(struct regions_reader *reader, const struct row_unpacker *ro
 	region->max_ns = MAX(region->max_ns, length_ns);
 	region->migrated += row->begin_cpu != row->end_cpu;
 	details_reader_add(&reader->details, region, rows, length_ns);
-	return 0;
+	if (run->writers.count == 1)
+		return 0;
+	return steps_add_row(&reader->steps, run, reader->file.writer,
+			     (struct region_row){ .begin_ns = row->begin_ns,
+						  .end_ns = row->end_ns,
+						  .region = region - run->regions.items },
+			     tid);
 }
 
 static int read_rows(struct regions_reader *reader, const struct block_header *block)
@@ -116,7 +125,7 @@ static int read_rows(struct regions_reader *reader, const struct block_header *b
 	struct row_unpacker rows = block_rows(block);
 
 	for (size_t i = 0; i < block->nr_rows; i++) {
-		int err = row_unpack(&rows) ? read_row(reader, &rows) : -EINVAL;
+		int err = row_unpack(&rows) ? read_row(reader, &rows, block->tid) : -EINVAL;
 
 		if (err)
 			return err;
@@ -219,11 +228,15 @@ int run_read_regions(struct run *run)
 		err = details_reader_open(&reader.details, run, writer) ?: read_blocks(&reader);
 		details_reader_close(&reader.details);
 		run_file_close(&reader.file);
+		if (!err && run->writers.count > 1)
+			err = steps_end_writer(&reader.steps, run, writer);
 	}
+	free(reader.steps.rows.items);
 	free(reader.known.items);
 	json_decref(reader.indices);
 
 	if (!err) {
+		steps_finish(run);
 		run_describe_regions(run);
 		details_note_gaps(run);
 	}

@@ -132,6 +132,7 @@ static struct run_region *get_region(struct tacvar_reader *reader, const struct 
 	snprintf(name, sizeof(name), "%.*s %.256s%s", length, label, *known ? known : "region",
 		 *known ? "" : label + length);
 	region->name = text_escape_dup(name + !length);
+	region->is_step = strtol(table_text(table, reader->id), NULL, 10) == TACVAR_REGION_STEP;
 	region->noise_uncounted = UINT32_MAX;
 	json_object_set_new_nocheck(reader->indices, label,
 				    json_integer(region - run->regions.items));
@@ -274,8 +275,9 @@ int run_read_tacvar(struct run *run)
 
 	if (count > 0 && array_push(&run->writers)) {
 		run->manifest = json_object();
-		*run->writers.items = (struct run_writer){ json_incref(run->manifest), RUN_UNKNOWN,
-							   "", 0, 0 };
+		*run->writers.items = (struct run_writer){ .manifest = json_incref(run->manifest),
+							   .rank = RUN_UNKNOWN,
+							   .host = "" };
 		err = read_files(run, entries, count);
 	}
 	while (count-- > 0)

@@ -47,6 +47,7 @@ static int spawn(pid_t *pid, char *const *argv, int out_fd)
 
 static int read_answer(int fd, struct answer *answer)
 {
+	struct pollfd readable = { .fd = fd, .events = POLLIN };
 	size_t length = 0;
 	ssize_t more = 1;
 	char *rest;
@@ -54,7 +55,7 @@ static int read_answer(int fd, struct answer *answer)
 	while (more > 0) {
 		if (length + 1 == sizeof(answer->text))
 			return -EMSGSIZE;
-		if (poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, PATIENCE_MS) != 1)
+		if (poll(&readable, 1, PATIENCE_MS) != 1)
 			return -ETIMEDOUT;
 		more = read(fd, answer->text + length, sizeof(answer->text) - 1 - length);
 		length += more > 0 ? more : 0;
@@ -69,7 +70,7 @@ static int read_answer(int fd, struct answer *answer)
 
 static int ask(const struct energy_meter *meter, const char *option, struct answer *answer)
 {
-	const char *argv[] = { "sudo", "-n", "--", meter->script, option, NULL };
+	const char *argv[SUDO_WORDS + 3] = { "sudo", "-n", "--", meter->script, option, NULL };
 	int ends[2], err;
 	pid_t pid;
 
@@ -106,7 +107,7 @@ static int add_zone(struct energy_meter *meter, const char *name, const char *ra
 
 static int open_script(struct energy_meter *meter, struct error *why)
 {
-	struct answer names, numbers;
+	struct answer names = { 0 }, numbers = { 0 };
 	int err = ask(meter, "-n", &names) ?: ask(meter, "-i", &numbers);
 
 	if (geteuid() && (err ? err == -EACCES : names.count != numbers.count || !names.count)) {

@@ -155,7 +155,7 @@ static struct count scale(struct perfvar_reading reading)
 struct count event_count(const struct event *event, const struct perfvar_reading *parts)
 {
 	struct count whole = { .coverage_ppm = PPM, .known = true };
-	long double sum = 0;
+	double sum = 0;
 
 	if (!event->nr_terms)
 		return scale(perfvar_reading_join(parts, event->nr_parts));
@@ -163,11 +163,11 @@ struct count event_count(const struct event *event, const struct perfvar_reading
 	for (size_t i = 0; i < event->nr_terms; i++) {
 		struct count term = scale(parts[i]);
 
-		sum += (long double)term.value * event->terms[i].weight;
+		sum += (double)term.value * event->terms[i].weight;
 		whole.coverage_ppm = MIN(whole.coverage_ppm, term.coverage_ppm);
 		whole.known &= term.known;
 	}
 	/* The terms of a difference are not read at the same instant. */
-	whole.value = sum > 0 ? (uint64_t)MIN(sum + 0.5L, (long double)INT64_MAX) : 0;
+	whole.value = sum > 0 ? (uint64_t)MIN(sum + 0.5, (double)(INT64_MAX / 2)) : 0;
 	return whole;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <sys/timex.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -19,6 +20,14 @@ static json_int_t clock_ns(clockid_t clock)
 
 	clock_gettime(clock, &time);
 	return time.tv_sec * (json_int_t)NS_PER_S + time.tv_nsec;
+}
+
+static json_t *realtime_offset(void)
+{
+	uint64_t before_ns = perfvar_now_ns();
+	json_int_t wall_ns = clock_ns(CLOCK_REALTIME);
+
+	return json_integer(wall_ns - (json_int_t)(before_ns + (perfvar_now_ns() - before_ns) / 2));
 }
 
 static json_t *describe_command(char *const *argv)
@@ -68,7 +77,8 @@ static json_t *section(json_t *parent, const char *key)
 
 static void describe_machine(json_t *manifest)
 {
-	json_int_t offset_ns = clock_ns(CLOCK_REALTIME) - (json_int_t)perfvar_now_ns();
+	struct timex discipline = { 0 };
+	bool is_synchronised = adjtimex(&discipline) >= 0 && !(discipline.status & STA_UNSYNC);
 	struct utsname system;
 	json_t *cpu, *clock;
 	char model[128];
@@ -87,7 +97,9 @@ static void describe_machine(json_t *manifest)
 
 	clock = section(manifest, "clock");
 	json_put(clock, "name", json_text("CLOCK_MONOTONIC_RAW"));
-	json_put(clock, "realtime_offset_ns", json_integer(offset_ns));
+	json_put(clock, "realtime_offset_ns", realtime_offset());
+	json_put(clock, "realtime_error_ns",
+		 json_u64_if(is_synchronised, discipline.maxerror * NS_PER_US));
 }
 
 static void describe_sampler(json_t *manifest, const struct sampler *sampler)
@@ -131,6 +143,7 @@ json_t *manifest_create(const struct sampler *sampler, char *const *argv,
 
 		json_put(identity, "id", json_text(job->id));
 		json_put(identity, "size", json_u64_if(job->size, job->size));
+		json_put(identity, "takes_turns", json_true());
 		json_put(manifest, "rank", json_u64(job->rank));
 	}
 	describe_machine(manifest);
@@ -153,6 +166,7 @@ void manifest_set_end(json_t *manifest, const struct sampler *sampler, uint64_t 
 	json_t *end = section(manifest, "end"), *rows;
 
 	json_put(end, "end_ns", json_u64(end_ns));
+	json_put(end, "realtime_offset_ns", realtime_offset());
 	json_put(end, "exit_status", json_u64(status));
 	json_put(end, "signal", json_u64_if(signal, signal));
 	json_put(end, "recorder_cpu_ns", json_integer(clock_ns(CLOCK_PROCESS_CPUTIME_ID)));

@@ -76,9 +76,9 @@ static bool resolve_plainly(struct event *event)
 static void *open_pfm(void)
 {
 	void *library = perfvar_load_library("libpfm.so.4") ?: perfvar_papi_library();
-	int (*initialise)(void) = perfvar_find_symbol(library, "pfm_initialize");
+	void *initialise = perfvar_find_symbol(library, "pfm_initialize");
 
-	return initialise && !initialise() ? library : NULL;
+	return initialise && !((int (*)(void))initialise)() ? library : NULL;
 }
 
 static bool encode_in_modes(void *pfm, const char *name, int modes, struct perf_event_attr *attr)

@@ -174,6 +174,9 @@ static int run_prepared(struct recording *recording, struct record_result *resul
 	err = folder_claim(&recording->folder, recording->request->folder, job, recording->manifest,
 			   error);
 	if (!err) {
+		if (job)
+			node_join(&recording->sampler.node, job->id, recording->folder.path,
+				  &recording->loop);
 		memcpy(result->folder, recording->folder.path, sizeof(result->folder));
 		err = run_in_folder(recording, result, error);
 		if (result->stage == RECORD_RAN)

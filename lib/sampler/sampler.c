@@ -126,6 +126,7 @@ static void close_files(struct sampler *sampler)
 void sampler_close(struct sampler *sampler)
 {
 	close_files(sampler);
+	node_leave(&sampler->node);
 	dvfs_free(&sampler->dvfs);
 	metric_log_close(&sampler->metrics);
 	interrupts_free(&sampler->interrupts);
@@ -179,8 +180,11 @@ static void sample_metrics(struct sampler *sampler, uint64_t now_ns)
 	if (!has_metrics(sampler))
 		return;
 
-	metric_log_read(&sampler->metrics);
-	metric_log_row(&sampler->metrics, now_ns);
+	/* A follower's first reading is the base of its differences. */
+	if (!sampler->node.follows || !sampler->next_sample_ns)
+		metric_log_read(&sampler->metrics);
+	if (!sampler->node.follows)
+		metric_log_row(&sampler->metrics, now_ns);
 }
 
 void sampler_start(struct sampler *sampler, uint64_t now_ns)
@@ -201,7 +205,7 @@ void sampler_start(struct sampler *sampler, uint64_t now_ns)
 
 static void sample_energy(struct sampler *sampler, uint64_t now_ns)
 {
-	if (sampler->energy.source)
+	if (sampler->energy.source && !sampler->node.follows)
 		energy_sample(&sampler->energy, &sampler->files[SAMPLER_ENERGY], now_ns);
 }
 
@@ -217,6 +221,11 @@ static void sample(struct sampler *sampler, uint64_t now_ns)
 	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)
 		output_flush(&sampler->files[i]);
 
+	/* Ranks that start later take more cores, so it looks again, ever more rarely. */
+	if (!(sampler->nr_samples & (sampler->nr_samples + 1)))
+		node_keep_off_ranks(&sampler->node);
+	sampler->nr_samples++;
+
 	/* Samples keep to their grid, and those that were overslept are not made up. */
 	sampler->next_sample_ns += ((now_ns - sampler->next_sample_ns) / interval_ns + 1) *
 				   interval_ns;
@@ -230,9 +239,13 @@ uint64_t sampler_poll(struct sampler *sampler)
 	uint64_t energy_ns = LOOP_NEVER, now_ns = perfvar_now_ns();
 
 	notice_regions(sampler);
+	if (node_poll(&sampler->node) && sampler->energy.source) {
+		energy_read(&sampler->energy, now_ns);
+		energy_reset(&sampler->energy, now_ns);
+	}
 	if (now_ns >= sampler->next_sample_ns)
 		sample(sampler, now_ns);
-	if (sampler->energy.source)
+	if (sampler->energy.source && !sampler->node.follows)
 		energy_ns = energy_poll(&sampler->energy, now_ns);
 	return MIN(MIN(dvfs_ns, MIN(rings_ns, threads_ns)),
 		   MIN(energy_ns, sampler->next_sample_ns));
@@ -243,6 +256,7 @@ void sampler_stop(struct sampler *sampler, uint64_t end_ns)
 	sample_energy(sampler, end_ns);
 	counters_end_threads(&sampler->counters, end_ns);
 	sample_metrics(sampler, end_ns);
+	node_leave(&sampler->node);
 	interrupts_sample(&sampler->interrupts, true);
 	dvfs_stop(&sampler->dvfs);
 }

@@ -10,6 +10,7 @@
 #include "sampler/folder.h"
 #include "sampler/interrupts.h"
 #include "sampler/metric_log.h"
+#include "sampler/node.h"
 
 #define SAMPLER_DEFAULT_INTERVAL_MS 100
 
@@ -49,12 +50,13 @@ struct sampler {
 	struct interrupts interrupts;
 	struct dvfs dvfs;
 	struct metric_log metrics;
+	struct node node;
 	bool collecting;
 	bool has_regions;
 
 	struct folder *folder;
 	struct output files[NR_SAMPLER_FILES];
-	uint64_t next_sample_ns;
+	uint64_t next_sample_ns, nr_samples;
 };
 
 extern const char *const sampler_file_names[NR_SAMPLER_FILES];

@@ -6,6 +6,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -34,7 +35,7 @@ static struct {
 	pthread_t thread;
 	bool is_running;
 	sem_t stop_request;
-	_Atomic uint64_t period_ns;
+	atomic_uint_least64_t period_ns;
 
 	/* For all that follows. */
 	pthread_mutex_t lock;

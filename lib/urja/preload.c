@@ -90,9 +90,9 @@ static bool find_monitor(char path[PATH_MAX])
 
 	/* In an installed tree, in a build tree, and for a copy of this library. */
 	return (dladdr(&once, &library) &&
-		(session_find_part(path, library.dli_fname, URJA_BIN_FROM_LIB "/urja") ||
+		(session_find_part(path, library.dli_fname, PERFVAR_BIN_FROM_LIB "/urja") ||
 		 session_find_part(path, library.dli_fname, "../tools/urja"))) ||
-	       realpath(URJA_BIN "/urja", path);
+	       realpath(PERFVAR_BIN "/urja", path);
 }
 
 static void start_monitor(void)
@@ -109,7 +109,7 @@ static void start_monitor(void)
 
 	if (!mailbox)
 		dprintf(STDERR_FILENO,
-			"[URJA][INIT][ERROR]> nothing is monitored: liburja.so could not start " URJA_BIN_FROM_LIB
+			"[URJA][INIT][ERROR]> nothing is monitored: liburja.so could not start " PERFVAR_BIN_FROM_LIB
 			"/urja from its folder\n");
 	export_address(address);
 }
@@ -117,9 +117,8 @@ static void start_monitor(void)
 static void begin(void)
 {
 	int saved_errno = errno;
-	const char *address = environ && *find_variable() ?
-				      *find_variable() + sizeof(SESSION_VARIABLE) :
-				      "";
+	const char *assignment = environ ? *find_variable() : NULL;
+	const char *address = assignment ? assignment + sizeof(SESSION_VARIABLE) : "";
 
 	next_pthread_create = dlsym(RTLD_NEXT, "pthread_create");
 	next_thrd_create = dlsym(RTLD_NEXT, "thrd_create");

@@ -248,3 +248,25 @@ bool session_find_part(char path[PATH_MAX], const char *origin, const char *rela
 		 relative);
 	return realpath(joined, path);
 }
+
+bool session_find_library(char path[PATH_MAX], const char *name)
+{
+	char installed[PATH_MAX], built[PATH_MAX];
+
+	snprintf(installed, sizeof(installed), PERFVAR_LIB_FROM_BIN "/%s", name);
+	snprintf(built, sizeof(built), "../lib/%s", name);
+	return (session_find_part(path, "/proc/self/exe", installed) ||
+		session_find_part(path, "/proc/self/exe", built)) &&
+	       !strpbrk(path, " :");
+}
+
+void session_add_preload(const char *path)
+{
+	const char *others = getenv("LD_PRELOAD") ?: "";
+	char *list;
+
+	if (asprintf(&list, "%s%s%s", others, *others ? ":" : "", path) < 0)
+		return;
+	setenv("LD_PRELOAD", list, true);
+	free(list);
+}

@@ -73,7 +73,8 @@ static void add_suffix(char path[PATH_MAX], const char *suffix)
 	if (dot + length + rest > path + PATH_MAX)
 		return;
 	memmove(dot + length, dot, rest);
-	memcpy(dot, suffix, length);
+	while (*suffix)
+		*dot++ = *suffix++;
 }
 
 static void make_own_name(char path[PATH_MAX])

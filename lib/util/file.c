@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -137,4 +138,16 @@ void file_close_all_but(const int *kept, size_t count)
 	}
 	if (fds)
 		closedir(fds);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	return remove(path);
+}
+
+void file_remove_tree(const char *path)
+{
+	const int max_open_folders = 16;
+
+	nftw(path, remove_entry, max_open_folders, FTW_DEPTH | FTW_PHYS);
 }

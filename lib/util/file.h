@@ -23,6 +23,9 @@ int file_make_folders(const char *path);
 /* Returns how much was written. If that is not all, errno says why. */
 size_t file_write(int fd, const void *data, size_t size);
 
+/* It follows no link. */
+void file_remove_tree(const char *path);
+
 void file_close_all_but(const int *kept, size_t count);
 
 #endif /* PERFVAR_UTIL_FILE_H */

@@ -6,6 +6,7 @@ cache=${PERFVAR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfvar}
 kernel_tools=$cache/kernel-tools
 kselftest=$kernel_tools/tools/testing/selftests
 arm64_root=$cache/arm64-root
+slurm_root=$cache/slurm
 guest_kernels=(6.1 6.12)
 guest_architectures=(amd64 arm64)
 

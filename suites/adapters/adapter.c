@@ -68,6 +68,18 @@ bool tacvar_adapter_start(const tacvar_context_t *context)
 	       !perfvar_timer_open(&timer, config->settings.timer);
 }
 
+void tacvar_adapter_describe(int total_id, const char *step_description)
+{
+	const tacvar_region_info_t regions[] = {
+		{ total_id, "total", NULL, "the timed part of the kernel", "always", 1 },
+		{ TACVAR_REGION_STEP, "step", NULL, step_description,
+		  "TACVAR_ENABLE_PER_STEP_TIMING=1", 1 },
+	};
+
+	tacvar_region_info_register(regions, step_description ? 2 : 1);
+	tacvar_region_info_write();
+}
+
 int tacvar_adapter_region(const tacvar_context_t *context, const char *name)
 {
 	bool has_class = strcmp(context->klass, "X") != 0;

@@ -29,6 +29,9 @@ extern struct tacvar_config tacvar_adapter_config;
 bool tacvar_adapter_configure(const char *consumer, bool is_quiet);
 bool tacvar_adapter_start(const tacvar_context_t *context);
 
+/* Writes region_info.csv. @step_description is null if there are no steps. */
+void tacvar_adapter_describe(int total_id, const char *step_description);
+
 /* The region of "perfvar run" that the report of a data folder would name so. */
 int tacvar_adapter_region(const tacvar_context_t *context, const char *name);
 

@@ -87,23 +87,10 @@ void tacvar_npb_prepare(int rank)
 	npb.step_region = tacvar_adapter_region(&npb.context, "step");
 }
 
-static void describe_regions(void)
-{
-	const tacvar_region_info_t regions[] = {
-		{ npb.rule->total_slot, "total", NULL, "the timed part of the kernel", "always",
-		  1 },
-		{ TACVAR_REGION_STEP, "step", NULL, npb.rule->step_description,
-		  "TACVAR_ENABLE_PER_STEP_TIMING=1", 1 },
-	};
-
-	tacvar_region_info_register(regions, npb.rule->step_description ? 2 : 1);
-	tacvar_region_info_write();
-}
-
 void tacvar_npb_open(void)
 {
 	if (npb.is_configured && tacvar_adapter_start(&npb.context) && !npb.context.rank)
-		describe_regions();
+		tacvar_adapter_describe(npb.rule->total_slot, npb.rule->step_description);
 }
 
 /* Without MPI, the first of NPB's calls gets here, before it starts any thread. */

@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <glob.h>
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "analysis/run.h"
+#include "campaign/results.h"
+
+#define LONG_PATH_SIZE (PATH_MAX + 32)
+#define DETAIL_PATTERN "^ *timer +([0-9]+) *\\(([^)]*)\\) *:? *([0-9.]+) +([0-9.]+) +([0-9.]+)"
+#define DETAIL_PARTS 6
+#define COPY_NAME(name, text) snprintf(name, sizeof(name), "%.*s", (int)sizeof(name) - 1, text)
+
+/* What follows "LABEL =", or null. */
+static const char *value_in(const char *line, const char *label)
+{
+	line += strspn(line, " ");
+	if (strncmp(line, label, strlen(label)) != 0)
+		return NULL;
+	line += strlen(label) + strspn(line + strlen(label), " ");
+	return *line == '=' ? line + 1 + strspn(line + 1, " ") : NULL;
+}
+
+static int add_detail(struct result *result, const char *line, const regmatch_t *parts)
+{
+	struct result_detail *detail = array_push(&result->details);
+	size_t length = 0;
+
+	if (!detail)
+		return -ENOMEM;
+	detail->id = (int)strtol(line + parts[1].rm_so, NULL, 10);
+	for (regoff_t i = parts[2].rm_so; i < parts[2].rm_eo && length + 1 < sizeof(detail->name);
+	     i++)
+		if (line[i] != ' ')
+			detail->name[length++] = line[i];
+	detail->min_s = strtod(line + parts[3].rm_so, NULL);
+	detail->max_s = strtod(line + parts[4].rm_so, NULL);
+	detail->mean_s = strtod(line + parts[5].rm_so, NULL);
+	return 0;
+}
+
+static int read_log(struct result *result, const char *folder)
+{
+	char path[LONG_PATH_SIZE], *line = NULL;
+	regmatch_t parts[DETAIL_PARTS];
+	size_t size = 0;
+	regex_t detail;
+	int err = 0;
+	FILE *log;
+
+	snprintf(path, sizeof(path), "%s/" CELL_LOG, folder);
+	if (regcomp(&detail, DETAIL_PATTERN, REG_EXTENDED))
+		return -ENOMEM;
+	log = fopen(path, "re");
+	while (log && !err && getline(&line, &size, log) > 0) {
+		const char *time = value_in(line, "Time in seconds"),
+			   *klass = value_in(line, "Class");
+		const char *ranks = value_in(line, "Total processes");
+
+		line[strcspn(line, "\r\n")] = '\0';
+		if (time)
+			err = sample_add(&result->times, strtod(time, NULL));
+		else if (klass)
+			snprintf(result->klass, sizeof(result->klass), "%.1s", klass);
+		else if (ranks)
+			result->nr_ranks = strtol(ranks, NULL, 10);
+		else if (!regexec(&detail, line, DETAIL_PARTS, parts, 0))
+			err = add_detail(result, line, parts);
+	}
+	if (log)
+		fclose(log);
+	regfree(&detail);
+	free(line);
+	return err;
+}
+
+static void worsen(struct result *result, enum cell_outcome outcome, const struct error *why)
+{
+	if (outcome <= result->outcome)
+		return;
+	result->outcome = outcome;
+	result->why = *why;
+}
+
+static int read_rows(struct result *result, const char *folder)
+{
+	struct error why;
+	struct run run;
+	int err = run_load(&run, folder, &why);
+
+	if (err && err != -ENOMEM)
+		error_set(&why, 0, "%.900s has no rows", folder);
+	else if (json_array_size(run.damage))
+		error_set(&why, 0, "%s", json_get_text(json_array_get(run.damage, 0), "why", ""));
+	if (err || json_array_size(run.damage))
+		worsen(result, CELL_FAIL, &why);
+
+	array_for_each(region, &run.regions)
+		err = err   ?:
+			      sample_add_all(region->is_step ? &result->steps : &result->totals,
+					     region->lengths_ns.items, region->lengths_ns.count);
+	run_free(&run);
+	return err == -ENOMEM ? err : 0;
+}
+
+/* In TacVar's tree, the rows are in a folder below the rest. */
+static int read_run(struct result *result, const char *folder, const char *rows_folder)
+{
+	struct tacvar_config config = { 0 };
+	char path[LONG_PATH_SIZE];
+	struct error why;
+	enum cell_outcome outcome = cell_read_status(folder, &why);
+
+	snprintf(path, sizeof(path), "%s/" CELL_CONFIG, folder);
+	if (tacvar_config_read(&config, path)) {
+		COPY_NAME(result->backend, config.values[TACVAR_KEY_BACKEND].text);
+		COPY_NAME(result->events, config.values[TACVAR_KEY_NAMES].text);
+	}
+	worsen(result, outcome, &why);
+	return outcome == CELL_PASS ? read_log(result, folder) ?: read_rows(result, rows_folder) :
+				      0;
+}
+
+static int find(glob_t *found, const char *folder, const char *pattern)
+{
+	char path[2 * PATH_MAX + CAMPAIGN_NAME_SIZE], *out = path;
+
+	for (const char *c = folder; *c && out < path + 2 * PATH_MAX; *out++ = *c++)
+		if (strchr("*?[\\", *c))
+			*out++ = '\\';
+	snprintf(out, CAMPAIGN_NAME_SIZE - 1, "/%s", pattern);
+	return glob(path, GLOB_ONLYDIR, NULL, found) == GLOB_NOSPACE ? -ENOMEM : 0;
+}
+
+static int read_cell(struct result *result, const char *folder, size_t repeats)
+{
+	char path[LONG_PATH_SIZE];
+	glob_t found = { 0 };
+	int err = 0;
+
+	snprintf(path, sizeof(path), "%s/" CELL_STATUS, folder);
+	if (!access(path, F_OK) || !repeats) {
+		err = find(&found, folder, "data_*");
+		if (!err)
+			err = read_run(result, folder,
+				       found.gl_pathc ? found.gl_pathv[found.gl_pathc - 1] :
+							folder);
+		globfree(&found);
+		repeats = 0;
+	}
+	for (size_t repeat = 1; !err && repeat <= repeats; repeat++) {
+		snprintf(path, sizeof(path), "%s/data_r%zu", folder, repeat);
+		err = read_run(result, path, path);
+	}
+
+	err = err ?: sample_sort(&result->times);
+	err = err ?: sample_sort(&result->totals);
+	return err ?: sample_sort(&result->steps);
+}
+
+static int load_planned(struct results *results, const struct campaign *campaign)
+{
+	size_t repeats = json_integer_value(json_object_get(campaign->spec, "repeats"));
+	struct cells cells = { 0 };
+	int err = cells_plan(&cells, campaign, false);
+
+	for (size_t i = 0; !err && i < cells.list.count / repeats; i++) {
+		const struct cell *cell = &cells.list.items[i];
+		struct result *result = array_push(&results->cells);
+		char folder[PATH_MAX];
+
+		if (!result)
+			return -ENOMEM;
+		COPY_NAME(result->timer, cell->timer);
+		COPY_NAME(result->profile, json_get_text(cell->profile, "name", ""));
+		campaign_lower_case(result->kernel, cell->kernel);
+		cell_folder(folder, campaign, cell);
+		*strrchr(folder, '/') = '\0';
+		err = read_cell(result, folder, repeats);
+	}
+	free(cells.list.items);
+	return err;
+}
+
+/* From runs/TIMER_PROFILE/KERNEL. A timer's name may have underscores too. */
+static void name_after(struct result *result, char *path)
+{
+	char *kernel = strrchr(path, '/'), *setting, *profile;
+
+	campaign_lower_case(result->kernel, kernel + 1);
+	*kernel = '\0';
+	setting = strrchr(path, '/') + 1;
+	profile = strrchr(setting, '_');
+	COPY_NAME(result->profile, profile ? profile + 1 : "unknown");
+	if (profile)
+		*profile = '\0';
+	COPY_NAME(result->timer, setting);
+}
+
+static int load_found(struct results *results, const char *folder)
+{
+	glob_t found = { 0 };
+	int err = find(&found, folder, "runs/*/*");
+
+	for (size_t i = 0; !err && i < found.gl_pathc; i++) {
+		struct result *result = array_push(&results->cells);
+
+		err = result ? read_cell(result, found.gl_pathv[i], 0) : -ENOMEM;
+		if (!err)
+			name_after(result, found.gl_pathv[i]);
+	}
+	globfree(&found);
+	return err;
+}
+
+static int compare_groups(const struct result *a, const struct result *b)
+{
+	return strcmp(a->kernel, b->kernel) ?: strcmp(a->profile, b->profile);
+}
+
+static int compare_results(const void *a, const void *b)
+{
+	return compare_groups(a, b) ?:
+		       strcmp(((const struct result *)a)->timer, ((const struct result *)b)->timer);
+}
+
+int results_load(struct results *results, const char *folder, struct error *error)
+{
+	struct campaign campaign = { 0 };
+	char path[LONG_PATH_SIZE];
+	int err;
+
+	*results = (struct results){ 0 };
+	snprintf(path, sizeof(path), "%s/" CAMPAIGN_SPEC, folder);
+	if (access(path, F_OK))
+		err = load_found(results, folder);
+	else
+		err = campaign_open(&campaign, folder, error) ?: load_planned(results, &campaign);
+	memcpy(results->digest, campaign.digest, sizeof(results->digest));
+	campaign_close(&campaign);
+
+	if (err)
+		return err == -ENOMEM ? error_no_memory(error) : err;
+	if (!results->cells.count)
+		return error_set(error, -ENOENT,
+				 "%s has neither " CAMPAIGN_SPEC " nor runs/TIMER_PROFILE/KERNEL",
+				 folder);
+	qsort(results->cells.items, results->cells.count, sizeof(struct result), compare_results);
+	return 0;
+}
+
+void results_free(struct results *results)
+{
+	array_for_each(result, &results->cells) {
+		free(result->times.values.items);
+		free(result->totals.values.items);
+		free(result->steps.values.items);
+		free(result->details.items);
+	}
+	free(results->cells.items);
+}
+
+const struct result *results_end_of_group(const struct results *results, const struct result *first)
+{
+	const struct result *end = first;
+
+	while (end < results->cells.items + results->cells.count && !compare_groups(end, first))
+		end++;
+	return end;
+}

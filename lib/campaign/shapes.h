@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the steps of one kernel and profile look like under each timer. */
+#ifndef PERFVAR_CAMPAIGN_SHAPES_H
+#define PERFVAR_CAMPAIGN_SHAPES_H
+
+#include "campaign/results.h"
+
+#define SHAPE_BINS 24
+
+struct shape_bins {
+	bool is_logarithmic;
+	double edges_ns[SHAPE_BINS + 1];
+};
+
+struct shape_verdict {
+	size_t nr_timers;
+	/* Of the timers' medians, over their mean; and the median of their variation. */
+	double spread, variation;
+	/* "timer-stable", "timer-sensitive", or null. */
+	const char *agreement;
+	bool is_heavy_tailed;
+};
+
+/* These take a sample that is in order, and not empty. The second is deviation over mean. */
+double shape_mean(const struct sample *sample);
+double shape_variation(const struct sample *sample);
+double shape_share_in_bin(const struct sample *sample, const struct shape_bins *bins, size_t bin);
+
+/* From the lowest first percentile to the highest 99th. Returns false if none has steps. */
+bool shape_choose_bins(struct shape_bins *bins, const struct result *first,
+		       const struct result *end);
+
+/* Fails with -ENOMEM. */
+int shape_judge(struct shape_verdict *verdict, const struct result *first,
+		const struct result *end);
+
+#endif /* PERFVAR_CAMPAIGN_SHAPES_H */

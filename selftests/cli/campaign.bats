@@ -1,0 +1,174 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# perfvar campaign.
+# shellcheck disable=SC2016,SC2154 # jq and inner shells expand; helpers sets top
+
+load ../helpers
+
+# spec [JQ_FILTER]: two timers and two workloads, which log their starts.
+spec() {
+	jq -n 'def logged($name): "echo $TACVAR_DATA_DIR >>starts; sh -c \"${BEFORE:-}\" && perfvar-workload \($name) -n 50 -s 20";
+		{hostname: "", cores: 1, class: "S", mpi_home: "", papi_home: "", kernels: ["Calls", "loop"],
+		timers: ["native", "page"], counter_profiles: [{name: "e0", backend: "none", events: []}],
+		commands: {Calls: logged("syscall"), loop: logged("compute")}} | '"${1:-.}" >spec.json
+}
+
+prepare() {
+	spec "$@"
+	perfvar campaign init c --spec spec.json
+	perfvar campaign pretest c
+	rm starts
+}
+
+@test "the example passes its pretest, and its digest is TacVar's" {
+	for step in init pretest; do
+		OMP_NUM_THREADS=1 perfvar campaign "$step" example
+	done
+	[ "$(cat example/campaign.sha256)" = "$(jq -cSj . example/campaign.json | sha256sum | cut -d' ' -f1)" ]
+	run -1 perfvar campaign init example
+	says 'already holds'
+}
+
+@test "each repeat is a shuffle of all cells, and the analysis pools them" {
+	prepare '.repeats = 3 | .timers += ["mpi_wtime"] | .counter_profiles += [{name: "clock", backend: "asm", events: ["task-clock", "faults"]}]'
+	run -0 perfvar campaign run c
+	says '24 passed, 12 skipped, 0 failed'
+	[ "$(sed 's/.*_r//' starts | uniq -c | xargs)" = '12 1 12 2 12 3' ]
+	[ "$(sed 's/_r.$//' starts | xargs -n 12 | sort -u | wc -l)" -eq 3 ]
+	[ "$(sort -u starts | wc -l)" -eq 36 ]
+
+	perfvar campaign analyze c --font 'It'\''s `touch hacked`' --json >report.json
+	holds '.complete and .n_cells == 12 and .n_pass == 8 and (.verdicts | map(.timers) == [2, 2, 2, 2])'
+	grep -E '^page,clock,calls,PASS,[0-9.e-]+,,1,asm,"task-clock,faults"$' c/summary/overall_runtime.csv
+	grep '^mpi_wtime,e0,loop,SKIP,,' c/summary/overall_runtime.csv
+	grep '^native,e0,loop,60,' c/summary/step_dist_stats.csv
+	grep '^native,e0,loop,3,' c/summary/total_dist_stats.csv
+	for figure in c/summary/figures/{hist,icdf}_calls_e0; do
+		[ "$(head -qc 4 "$figure".{png,pdf,eps} | tr -cd 'A-Z')" = PNGPDFPS ]
+		grep -F "(${figure#c/}.png)" c/REPORT.md
+	done
+	[ -z "$(find . -name hacked)" ]
+}
+
+@test "a run needs a passed pretest of the same campaign, its host, and no other MPI job" {
+	spec
+	perfvar campaign init c --spec spec.json
+	run -1 perfvar campaign run c
+	says 'has not passed a pretest'
+	BEFORE='exit 3' run -1 perfvar campaign pretest c
+	says 'FAIL native_e0/Calls r1: its exit status was 3'
+	run -1 perfvar campaign run c
+	perfvar campaign pretest c
+
+	cp "$(command -v sleep)" mpirun
+	./mpirun 60 3>&- &
+	wait_for mpirun "/proc/$!/comm"
+	run -1 perfvar campaign run c
+	says "process $!"
+	kill $!
+	wait $! || true
+
+	spec '.seed = 2 | .hostname = "elsewhere"'
+	perfvar campaign init d --spec spec.json
+	cp -r c/preflight d
+	run -1 perfvar campaign run d
+	says 'has not passed a pretest'
+	run -1 perfvar campaign pretest d
+	says 'is for elsewhere'
+	sed -i 's/"seed": 1/"seed": 2/' c/campaign.json
+	run -1 perfvar campaign run c
+	says 'has changed since it was frozen'
+}
+
+@test "after an interruption or a kill it resumes, with nothing lost or run twice" {
+	prepare
+	export BEFORE='[ "$(wc -l <starts)" != 2 ] && [ "$(wc -l <starts)" != 4 ] || { echo $$ >stuck; exec sleep 60; }'
+	for signal in TERM KILL; do
+		perfvar campaign run c >/dev/null 2>&1 3>&- &
+		wait_for . stuck
+		kill "-$signal" $!
+		wait $! || true
+		[ "$signal" = KILL ] || rm stuck
+	done
+	run -1 perfvar campaign run c
+	says 'another process is still running'
+	kill "$(cat stuck)"
+	find c/runs -name '.lock*' -exec flock -w 20 {} true \;
+
+	run -1 perfvar campaign analyze c
+	says '2 not run'
+	run -0 perfvar campaign run c
+	says '4 passed'
+	perfvar campaign run c
+	[ "$(wc -l <starts) $(sort -u starts | wc -l)" = '6 4' ]
+	[ -z "$(find c/runs -name '.*')" ]
+}
+
+@test "a wrong answer, no rows and a time-out each fail their cell" {
+	prepare '.timers = ["page"] | .timeout_s = 1 | .kernels += ["wrong", "blind", "slow"]
+		| .commands += {wrong: "perfvar-workload syscall; echo Verification = UNSUCCESSFUL", blind: ["true"], slow: ["sleep", "30"]}'
+	run -1 perfvar campaign run c
+	says '2 passed, 0 skipped, 3 failed'
+	says 'recorded no rows'
+	says 'longer than timeout_s'
+	run -1 perfvar campaign analyze c
+	perfvar campaign analyze c --allow-partial
+	grep PARTIAL c/REPORT.md
+}
+
+@test "a bad campaign is refused with its field" {
+	while IFS='|' read -r change message; do
+		spec "$change"
+		run -1 perfvar campaign init c --spec spec.json
+		says "$message"
+	done <<-'EOF'
+		del(.class)|"class" must be given as text
+		.repeats = "3"|"repeats" must be given as a whole number
+		.repeets = 3|did you mean "repeats"
+		.repeats = 1000000|from 1 to 100000 runs
+		.kernels += ["../x"]|"kernels", entry 3
+		.kernels += ["MG"]|MG needs an entry in "commands"
+		. + {kernels: ["BT"], suite_root: "/npb", cores: 8}|a square
+		.timers = ["sundial"]|TACVAR_TIMER=sundial
+		.counter_profiles[0].events = ["cycles"]|profile e0
+	EOF
+	[ ! -e c ]
+}
+
+# result TIMER KERNEL STEP_NS...: as TacVar leaves it.
+result() {
+	local folder=old/runs/$1_e0/$2
+
+	mkdir -p "$folder/data_20260101T000000"
+	echo PASS >"$folder/STATUS"
+	echo TACVAR_COUNTER_BACKEND=none >"$folder/tacvar.conf"
+	printf '%s\n' ' Class           =   C' ' Time in seconds =  1.25' ' Total processes =  4' \
+		' timer  3(psinv   ) :   0.1000   0.3000   0.2000' >"$folder/stdout.log"
+	{ echo region_id,elapsed_ns && echo 1,9999 && printf '1000,%s\n' "${@:3}"; } \
+		>"$folder/data_20260101T000000/npb-mpi_$2_C_r0000_t0000_p1.csv"
+}
+
+@test "TacVar's tree gives its tables and its verdicts" {
+	result native mg 100 200 300 400
+	result cntvct_el0_dmb mg 102 204 306 408
+	result native cg 100 100 100
+	result cntvct_el0_dmb cg 130 130 130
+	perfvar campaign analyze old --json >report.json
+	holds '.verdicts | map([.name, .agreement, .heavy_tailed]) == [["cg_e0", "timer-sensitive", false], ["mg_e0", "timer-stable", true]]'
+	grep -x native,e0,mg,4,100,250,250,370,397,400,0.447214 old/summary/step_dist_stats.csv
+	grep -x cntvct_el0_dmb,e0,cg,PASS,1.25,C,4,none, old/summary/overall_runtime.csv
+	grep -x native,e0,mg,3,psinv,0.1,0.3,0.2 old/summary/detail_from_stdout.csv
+	cp old/summary/step_histograms.json report.json
+	holds '.cg_e0 | .edges_ns[0] == 100 and .edges_ns[24] == 130 and .shares.native[0] == 1 and .shares.cntvct_el0_dmb[23] == 1'
+}
+
+@test "Slurm runs the cells that are left as a job array, and srun's ranks fill one folder" {
+	prepare
+	perfvar campaign run c --cell 1
+	"$top/selftests/suites/in_slurm" sh -ec 'perfvar campaign run c --slurm -- --wait
+		srun -n 2 perfvar run -o run -- instrumented calls 10 0' 3>&-
+	[ "$(wc -l <starts) $(sort -u starts | wc -l) $(cat c/slurm/* | grep -c PASS)" = '4 4 3' ]
+	perfvar campaign analyze c
+	perfvar report --json run >report.json
+	holds '.complete and .ranks == 2 and region("call").count == 20'
+}

@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# perfvar run --mpi, ranks on several hosts, and our own workloads.
+# shellcheck disable=SC2016,SC2154 # jq and inner shells expand; helpers sets top
+
+load ../helpers
+
+export OMP_NUM_THREADS=1
+
+@test "every workload checks its answer, on threads and on ranks" {
+	for workload in stencil cg triad chase compute phases syscall; do
+		OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive record -- perfvar-workload "$workload" -n 61 -s 45
+		holds "region(\"$workload step\").count == 45"
+	done
+	for workload in stencil cg; do
+		private_mpirun -n 3 perfvar-workload-mpi "$workload" -n 61 -s 45 | grep '= SUCCESSFUL'
+	done
+	[ "$(ls)" = $'report.json\nrun' ]
+	run -2 perfvar-workload cg -n 0
+}
+
+@test "a C program's collectives become regions by call site" {
+	private_mpirun -n 2 perfvar run -o run --mpi -- perfvar-workload-mpi stencil -n 64 -s 10
+	perfvar report --json run >report.json
+	holds '[.regions[] | [(.name | sub("\\+0x[0-9a-f]+$"; "")), .count, .unmatched]] | sort
+		== [["after MPI_Allreduce at perfvar-workload-mpi", 24, 0], ["after MPI_Init_thread at perfvar-workload-mpi", 2, 0],
+		["in MPI_Allreduce at perfvar-workload-mpi", 24, 0], ["stencil step", 20, 0], ["stencil total", 2, 0]]'
+	holds '.clocks | map([.source, .offset_ns, .error_ns]) == [["barriers", 0, 0], ["barriers", 0, 0]]'
+}
+
+@test "on two hosts, a Fortran program's late rank is found, and each host has its metrics once" {
+	mpif90 "$top/selftests/suites/uneven.f90" -o uneven
+	"$top/selftests/suites/on_hosts" -n 2 perfvar run -o run --mpi --metric /proc/loadavg+ -- ./uneven
+	perfvar report --json run >report.json
+	holds '.complete and [.metrics[].host] == ["one", "two"]'
+	holds '.clocks[1] | .source == "barriers" and .error_ns < 1e7 and (.offset_ns + 1e12 | fabs) <= .error_ns + 1000'
+	holds '.regions[] | select(.name | startswith("after MPI_Barrier at uneven+")).ranks
+		| .late_ranks == [0, 1, 0, 1, 0, 1] and .imbalance > 0.8 and (.lost_ns | near(6 * 15e6; 0.5))'
+	holds '.regions[] | select(.name | startswith("in MPI_Allreduce")) | .count == 12 and .sum_ns > 1e8 and .ranks == null'
+	run -0 perfvar report run
+	says 'Clocks are aligned by barriers, to within'
+}
+
+@test "without --mpi the hosts' wall clocks align them" {
+	"$top/selftests/suites/on_hosts" -n 2 perfvar run -o run -- instrumented calls 5 0
+	perfvar report --json run >report.json
+	holds '.clocks[1] | .source == "wall clocks" and (.offset_ns + 1e12 | fabs) < 1e6'
+}
+
+@test "a node's metrics are recorded once, and go on when their rank ends" {
+	local step=(env SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2)
+	local record=(perfvar run -o run -i 20 --metric 'm:value+' --)
+
+	echo 1 >value
+	"${step[@]}" SLURM_PROCID=0 "${record[@]}" sh -c 'echo up >first; until [ -e second ]; do sleep 0.05; done; sleep 0.3' 3>&- &
+	wait_for up first
+	"${step[@]}" SLURM_PROCID=1 "${record[@]}" sh -c 'touch second; until [ -e third ]; do sleep 0.05; done; sleep 0.2' 3>&- &
+	wait %1
+	echo 2 >new && mv new value && touch third
+	wait
+	[ "$(tail -n 1 run/rank-0.metrics.csv | cut -d, -f1)" -lt "$(sed -n 2p run/rank-1.metrics.csv | cut -d, -f1)" ]
+	perfvar report --json run >report.json
+	holds '.metrics | length == 1 and .[0].first == 1 and .[0].last == 2'
+}
+
+@test "a rank's sampler moves to a spare core, and leaves the rank where it was" {
+	[ "$(lscpu -p=core | grep -v '#' | sort -u | wc -l)" -gt 1 ] || skip 'this machine has one core'
+	SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0 taskset -c 0 perfvar run -o run -i 10 -- \
+		sh -c 'sleep 0.3; awk "/Cpus_allowed_list/ { print \$2 }" /proc/$$/status /proc/$PPID/status' >cpus
+	[[ $(xargs <cpus) =~ ^0\ [1-9] ]]
+}
