@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 pages = {'perfvar.4': 'perfvar.4'}
-foreach name : ['perfvar', 'perfvar-config', 'perfvar-doctor', 'perfvar-filter', 'perfvar-governor',
-                'perfvar-metrics', 'perfvar-partes', 'perfvar-report', 'perfvar-run',
+foreach name : ['perfvar', 'perfvar-campaign', 'perfvar-config', 'perfvar-doctor', 'perfvar-filter',
+                'perfvar-governor', 'perfvar-metrics', 'perfvar-partes', 'perfvar-report', 'perfvar-run',
                 'perfvar-timers', 'perfvar-vkern', 'perfvar-watch', 'urja']
   pages += {name + '.1': name}
 endforeach

@@ -11,7 +11,7 @@
 static const char *const excuses[] = {
 	"tacvar: cannot count ",
 	"tacvar: cannot use the timer ",
-	"tacvar: nothing is recorded: TACVAR_TIMER=",
+	": it is only for ",
 };
 
 static enum cell_outcome judge_log(const char *folder, struct error *why)
@@ -28,8 +28,9 @@ static enum cell_outcome judge_log(const char *folder, struct error *why)
 		if (strstr(line, "UNSUCCESSFUL") || strstr(line, "a name is unknown"))
 			outcome = error_set(why, CELL_FAIL, "%s", line + strspn(line, " "));
 		for (size_t i = 0; outcome == CELL_PASS && i < ARRAY_SIZE(excuses); i++)
-			if (strstr(line, excuses[i]))
-				outcome = error_set(why, CELL_SKIP, "%s", strstr(line, excuses[i]));
+			if (strstr(line, "tacvar: ") && strstr(line, excuses[i]))
+				outcome = error_set(why, CELL_SKIP, "%s",
+						    strstr(line, "TACVAR_TIMER=") ?: line);
 	}
 	if (log)
 		fclose(log);
