@@ -41,7 +41,7 @@ static void print_script(FILE *out, const struct plot *plot)
 	int column = 2;
 
 	quote(out, "name = ", plot->name, "\n");
-	quote(out, "font = ", plot->font, "\n");
+	quote(out, "face = ", plot->font, "\n");
 	quote(out, "set title ", plot->title, "\n");
 	quote(out, "set xlabel ", plot->x_label, "\n");
 	quote(out, "set ylabel ", plot->y_label, "\n");
@@ -49,7 +49,7 @@ static void print_script(FILE *out, const struct plot *plot)
 		plot->is_x_logarithmic ? "set logscale x\n" : "",
 		plot->is_y_logarithmic ? "set logscale y\n" : "");
 	fputs("do for [kind in 'png pdf eps'] {\n"
-	      "\teval 'set terminal '.kind.'cairo noenhanced font font.\",12\" size '."
+	      "\teval 'set terminal '.kind.'cairo noenhanced font face.\",12\" size '."
 	      "(kind eq 'png' ? '900,540' : '6,3.6')\n"
 	      "\tset output name.'.'.kind\n\tplot ",
 	      out);

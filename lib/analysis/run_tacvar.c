@@ -145,7 +145,7 @@ static int read_row(void *data, const struct table *table, struct error *error)
 	struct run *run = reader->file.run;
 	/* TacVar's own counters do not follow a thread to another CPU. */
 	bool has_counts = strcmp(table_text(table, reader->valid), "0") != 0;
-	uint64_t ns, deltas[RUN_MAX_REGION_EVENTS], *slot;
+	uint64_t ns, deltas[RUN_MAX_REGION_EVENTS] = { 0 }, *slot;
 	struct run_region *region;
 	int err = table_number(table, reader->elapsed, &ns, error);
 

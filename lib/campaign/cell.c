@@ -96,7 +96,7 @@ static _Noreturn void execute(const struct campaign *campaign, const struct cell
 
 	if (argv && *argv && !chdir(*workspace ? workspace : campaign->folder))
 		execvp(*argv, (char **)argv);
-	fprintf(stderr, "cannot execute %s in its workspace: %s\n", argv ? *argv : "it",
+	fprintf(stderr, "cannot start %s in its workspace: %s\n", argv ? *argv : "it",
 		strerror(errno));
 	_exit(EXEC_FAILED);
 }

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # The adapters, linked into stand-ins that make the suites' calls.
 # shellcheck disable=SC2046,SC2154 # pkg-config's words are split; helpers and bats set variables
+# shellcheck disable=SC2030,SC2031 # each test has its own CALLS
 
 load ../helpers
 

@@ -44,7 +44,7 @@ prepare() {
 	grep '^native,e0,loop,60,' c/summary/step_dist_stats.csv
 	grep '^native,e0,loop,3,' c/summary/total_dist_stats.csv
 	for figure in c/summary/figures/{hist,icdf}_calls_e0; do
-		[ "$(head -qc 4 "$figure".{png,pdf,eps} | tr -cd 'A-Z')" = PNGPDFPS ]
+		[ "$(head -qc 4 "$figure".{png,pdf,eps} | tr -cd '[:upper:]')" = PNGPDFPS ]
 		grep -F "(${figure#c/}.png)" c/REPORT.md
 	done
 	[ -z "$(find . -name hacked)" ]

@@ -1,13 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The parameter "probes" tells how many of the kernel's tracepoints are in use. */
+/* The parameter "probes" tells how many of the kernel's tracepoints perfvar.ko is using. */
 
+#include <linux/kallsyms.h>
 #include <linux/moduleparam.h>
 #include <linux/sysfs.h>
 #include <linux/tracepoint.h>
 
+/* A debug kernel has probes of its own. */
 static void count_if_used(struct tracepoint *tracepoint, void *count)
 {
-	*(unsigned int *)count += !!rcu_access_pointer(tracepoint->funcs);
+	struct tracepoint_func *probe;
+	char symbol[KSYM_SYMBOL_LEN];
+
+	preempt_disable();
+	for (probe = rcu_dereference_sched(tracepoint->funcs); probe && probe->func; probe++) {
+		sprint_symbol_no_offset(symbol, (unsigned long)probe->func);
+		*(unsigned int *)count += !!strstr(symbol, "[perfvar]");
+	}
+	preempt_enable();
 }
 
 static int probes_get(char *text, const struct kernel_param *param)
@@ -29,4 +39,4 @@ static const struct kernel_param_ops probes_ops = {
 };
 
 module_param_cb(probes, &probes_ops, NULL, 0444);
-MODULE_PARM_DESC(probes, "Tracepoints that have a probe");
+MODULE_PARM_DESC(probes, "The probes that perfvar.ko has on tracepoints");

@@ -69,7 +69,7 @@ static void call(const char *word, int is_in_c)
 		mpi_allreduce_(NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 	else if (!strcmp(word, "parallel") || !strcmp(word, "batches"))
 		in_two_threads(*word == 'p' ? do_nothing : take_batch);
-	else if (*word == 'S' && strstr(getenv("CALLS"), word))
+	else if (*word == 'S' && strstr(getenv("CALLS") ?: "", word))
 		return;
 	else if (!strcmp(word, "nap"))
 		usleep(100000);
@@ -81,7 +81,7 @@ int main(int argc, char **argv)
 {
 	const char *name = strrchr(argv[0], '/') + 1;
 	int is_in_c = !strncmp(name, "is.", 3) || !strncmp(name, "dt.", 3);
-	char *calls = strdup(getenv("CALLS"));
+	char *calls = strdup(getenv("CALLS") ?: "");
 
 #ifdef WITH_MPI
 	MPI_Init(&argc, &argv);
@@ -91,7 +91,7 @@ int main(int argc, char **argv)
 	else
 		check_timer_flag_(&FLAG);
 
-	for (char *rest = calls, *word; (word = strsep(&rest, " \n"));)
+	for (char *rest = calls, *word; (word = strsep(&rest, "\n "));)
 		if (*word)
 			call(word, is_in_c);
 	printf("flag %d, starts %d\n", FLAG, nr_starts);

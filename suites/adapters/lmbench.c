@@ -83,7 +83,9 @@ static void end_interval(void)
 }
 
 /* Ours is outside theirs, so that their results stay as they were. */
-WRAP(int, gettimeofday, (struct timeval * time, void *zone))
+/* clang-format off */
+WRAP(int, gettimeofday, (struct timeval *time, void *zone))
+/* clang-format on */
 {
 	int result;
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,7 +19,7 @@ static struct {
 	struct tacvar_interval total;
 	bool in_total, times_steps;
 	unsigned long nr_totals;
-	_Atomic bool saw_step;
+	atomic_bool saw_step;
 	/* LU says how many steps it will take, or zero. */
 	long planned_steps;
 	/* The detail timers are on for our sake alone. */

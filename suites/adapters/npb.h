@@ -32,10 +32,10 @@ struct npb_rule {
 	int begins, ends;
 	/* If not zero, a step ends at that many of @ends. */
 	int nr_ends;
-	/* A step also ends where the next begins. */
-	bool follows_on;
 	/* Only the first of a run of @begins counts. Of the starts, this one does not break a run. */
 	int within_run;
+	/* A step also ends where the next begins. */
+	bool follows_on;
 	/* The first begins with the total, and what follows the last is no step. */
 	bool begins_with_total;
 	bool is_in_threads;

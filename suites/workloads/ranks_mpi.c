@@ -4,7 +4,7 @@
 
 #include "workload.h"
 
-const char ranks_consumer[] = "npb-mpi";
+const char *const ranks_consumer = "npb-mpi";
 int ranks_own, ranks_count;
 
 void ranks_begin(void)

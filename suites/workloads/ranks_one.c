@@ -2,7 +2,7 @@
 
 #include "workload.h"
 
-const char ranks_consumer[] = "npb-omp";
+const char *const ranks_consumer = "npb-omp";
 int ranks_own, ranks_count = 1;
 
 void ranks_begin(void)

@@ -21,7 +21,7 @@ extern const struct workload workload_compute, workload_phases, workload_syscall
 void *workload_allocate(size_t count, size_t size);
 
 /* From ranks_mpi.c, or from ranks_one.c for a program that is alone. */
-extern const char ranks_consumer[];
+extern const char *const ranks_consumer;
 extern int ranks_own, ranks_count;
 
 void ranks_begin(void);
