@@ -10,9 +10,10 @@ SHELL := /bin/bash
 
 with_cache := . selftests/vm/cache.sh &&
 ninja = flock $(1)/lock ninja --quiet -C $(1) $(2) | sed '/no work to do/d'
-link_programs = mkdir -p $(1)/bin && cd $(1)/bin && { [ -L perfvar-workload ] || { \
+old_names := filt.x partes-mpi.x scorsa-sched scorsa-plot swf2workload gen-layout test-distance
+link_programs = mkdir -p $(1)/bin && cd $(1)/bin && { [ -L $(lastword $(old_names)) ] || { \
 	ln -sf ../tools/{perfvar,urja,rapl_read.sh} ../suites/perfvar-{stencil,workload,workload-mpi} . && \
-	ln -sf perfvar partes-mpi.x && ln -sf perfvar filt.x; }; }
+	for name in $(old_names); do ln -sf perfvar $$name; done; }; }
 
 # Goals such as "setup check" depend on their order. Ninja and Kbuild still use
 # every core.

@@ -18,6 +18,9 @@ jansson = dependency('jansson', version: '>= 2.11')
 libcsv = cc.find_library('csv', has_headers: 'csv.h', required: false)
 gsl = dependency('gsl', required: false)
 can_analyse = libcsv.found() and gsl.found()
+inih = dependency('inih', required: false)
+can_simulate = can_analyse and inih.found()
+zlib = dependency('zlib', required: false)
 # A cross build would find this machine's.
 mpi = dependency(meson.is_cross_build() ? '' : 'mpi', language: 'c', include_type: 'system',
   required: false)
@@ -29,6 +32,8 @@ add_project_arguments(
   '-D_GNU_SOURCE',
   '-DPERFVAR_VERSION="@0@"'.format(meson.project_version()),
   can_analyse ? ['-DHAVE_ANALYSIS'] : [],
+  can_simulate ? ['-DHAVE_SIM'] : [],
+  zlib.found() ? ['-DHAVE_ZLIB'] : [],
   libnl.found() ? ['-DHAVE_LIBNL'] : [],
   '-Wno-unused-parameter',
   '-Wdeclaration-after-statement',
@@ -43,6 +48,9 @@ install_subdir('uapi/perfvar', install_dir: get_option('includedir'))
 
 subdir('governors')
 subdir('lib')
+if can_simulate
+  subdir('sim')
+endif
 subdir('tools')
 subdir('suites')
 if rst2man.found()
@@ -54,6 +62,8 @@ endif
 
 summary({
   'commands that analyse (libcsv, GSL)': can_analyse,
+  'the simulator (those, and inih)': can_simulate,
+  'gzipped input (zlib)': zlib.found(),
   'vkern and partes on ranks (MPI)': mpi.found(),
   'perfvar watch (libnl-genl-3)': libnl.found(),
   'manual pages (rst2man)': rst2man.found(),

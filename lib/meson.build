@@ -82,7 +82,7 @@ urja = declare_dependency(dependencies: sampler, compile_args: tree_paths,
     c_args: tree_paths, dependencies: sampler))
 
 if can_analyse
-  analysis_needs = [format, tacvar, libcsv, gsl, math]
+  analysis_needs = [format, tacvar, libcsv, gsl, math, zlib]
   # Its loops have to be vectorised.
   filter = static_library('filter',
     'analysis/filter/blur.c', 'analysis/filter/curve.c', 'analysis/filter/filter.c',
@@ -98,7 +98,7 @@ if can_analyse
       'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
       'analysis/run_metrics.c', 'analysis/run_tacvar.c', 'analysis/run_steps.c',
       'analysis/run_timing.c',
-      'analysis/sample.c', 'analysis/verdict.c',
+      'analysis/sample.c', 'analysis/verdict.c', 'util/decoder.c', 'util/input.c',
       link_whole: filter, dependencies: analysis_needs))
 
   campaign = declare_dependency(dependencies: analysis,

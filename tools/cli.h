@@ -27,6 +27,12 @@ int vkern_main(int argc, char **argv);
 int partes_main(int argc, char **argv);
 int partes_old_main(int argc, char **argv);
 int filter_main(int argc, char **argv);
+int sim_main(int argc, char **argv);
+int sim_old_run_main(int argc, char **argv);
+int sim_plot_main(int argc, char **argv);
+int sim_convert_main(int argc, char **argv);
+int sim_layout_main(int argc, char **argv);
+int sim_distance_main(int argc, char **argv);
 
 struct cli_command {
 	const char *name;

@@ -63,10 +63,10 @@ int experiment_choose_folder(char folder[PATH_MAX], const char *asked, const cha
 	return 0;
 }
 
-void experiment_write(struct staged_files *files, const double *values, size_t count)
+void experiment_write(FILE *out, const double *values, size_t count)
 {
-	for (size_t i = 0; files->stream && i < count; i++)
-		fprintf(files->stream, "%lld\n", (long long)values[i]);
+	for (size_t i = 0; out && i < count; i++)
+		fprintf(out, "%lld\n", (long long)values[i]);
 }
 
 int experiment_finish(const struct member *member, int err, const struct error *error)

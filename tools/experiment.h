@@ -22,8 +22,8 @@ void experiment_join_ranks(const char *command, char **argv);
 int experiment_choose_folder(char folder[PATH_MAX], const char *asked, const char *command,
 			     const char *marker, struct error *error);
 
-/* One whole number on each line, into the file that is open. */
-void experiment_write(struct staged_files *files, const double *values, size_t count);
+/* One whole number on each line, unless @out is null. */
+void experiment_write(FILE *out, const double *values, size_t count);
 
 /* Says what went wrong, once for the team. Returns an exit status. */
 int experiment_finish(const struct member *member, int err, const struct error *error);

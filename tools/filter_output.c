@@ -53,8 +53,10 @@ static void write_explained(FILE *file, const struct filter_result *result)
 
 static void write_figure(struct staged_files *files, const char *name, double value)
 {
-	if (staged_open(files, "%s", name))
-		fprintf(files->stream, "%.*f\n", SHARE_DECIMALS, value);
+	FILE *out = staged_open(files, "%s", name);
+
+	if (out)
+		fprintf(out, "%.*f\n", SHARE_DECIMALS, value);
 }
 
 int filter_write_files(const char *folder, const struct filter_result *result,
@@ -62,12 +64,12 @@ int filter_write_files(const char *folder, const struct filter_result *result,
 		       struct error *error)
 {
 	struct staged_files files = { .folder = folder };
-	double sum = 0;
+	FILE *out = staged_open(&files, "tr_hist.csv");
+	double sum = out ? write_histogram(out, histogram) : 0;
 
-	if (staged_open(&files, "tr_hist.csv"))
-		sum = write_histogram(files.stream, histogram);
-	if (staged_open(&files, "sim_cdf.csv"))
-		write_explained(files.stream, result);
+	out = staged_open(&files, "sim_cdf.csv");
+	if (out)
+		write_explained(out, result);
 	write_figure(&files, "wd.out", distance.ns);
 	write_figure(&files, "er.out", distance.relative);
 	write_figure(&files, "ep.out", fabs(sum - 1));

@@ -17,6 +17,12 @@ if can_analyse
   tool_needs += [campaign, timing]
 endif
 
+if can_simulate
+  tool_sources += files('sim.c', 'sim_formats.c', 'sim_json.c', 'sim_options.c', 'sim_plot.c',
+                        'sim_run.c', 'sim_text.c')
+  tool_needs += sim
+endif
+
 if libnl.found()
   tool_sources += files('watch.c')
 endif
@@ -34,6 +40,7 @@ if can_analyse and mpi.found()
     dependencies: [tool_needs, mpi], install: true)
 endif
 
-foreach old_name : ['filt.x', 'partes-mpi.x']
+foreach old_name : ['filt.x', 'partes-mpi.x', 'scorsa-sched', 'scorsa-plot', 'swf2workload',
+                    'gen-layout', 'test-distance']
   install_symlink(old_name, pointing_to: 'perfvar', install_dir: get_option('bindir'))
 endforeach

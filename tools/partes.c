@@ -151,14 +151,16 @@ static int write_files(const char *folder, const struct partes_series series[2],
 	struct staged_files files = { .folder = folder };
 
 	for (int side = 0; side < 2; side++) {
+		FILE *out;
+
 		for (int rank = 0; rank < nr_members; rank++) {
-			staged_open(&files, "partes_t%c_r%d.csv", 'a' + side, rank);
-			experiment_write(&files, series[side].measured + rank * settings->nr_tests,
+			out = staged_open(&files, "partes_t%c_r%d.csv", 'a' + side, rank);
+			experiment_write(out, series[side].measured + rank * settings->nr_tests,
 					 settings->nr_tests);
 		}
-		staged_open(&files, "partes_t%c_cdf.csv", 'a' + side);
+		out = staged_open(&files, "partes_t%c_cdf.csv", 'a' + side);
 		for (uint64_t i = 0; i < settings->nr_tiles; i++)
-			experiment_write(&files,
+			experiment_write(out,
 					 &(double){ partes_tile(&series[side].sorted, i,
 								settings->nr_tiles) },
 					 1);

@@ -30,6 +30,22 @@ int partes_old_main(int argc, char **argv) AS_REPORT;
 int filter_main(int argc, char **argv) AS_REPORT;
 #endif
 
+#ifndef HAVE_SIM
+int sim_main(int argc, char **argv)
+{
+	cli_message(
+		"this build has no simulator, since inih, libcsv or GSL was not found; install them and build again");
+	return EXIT_FAILURE;
+}
+
+#define AS_SIM __attribute__((alias("sim_main")))
+int sim_old_run_main(int argc, char **argv) AS_SIM;
+int sim_plot_main(int argc, char **argv) AS_SIM;
+int sim_convert_main(int argc, char **argv) AS_SIM;
+int sim_layout_main(int argc, char **argv) AS_SIM;
+int sim_distance_main(int argc, char **argv) AS_SIM;
+#endif
+
 #ifndef HAVE_LIBNL
 int watch_main(int argc, char **argv)
 {
@@ -52,12 +68,18 @@ static const struct cli_command commands[] = {
 	{ "campaign", campaign_main, "run timers x counters x workloads, here or through Slurm" },
 	{ "governor", governor_main, "control CPU frequency, and replay or compare policies" },
 	{ "watch", watch_main, "show power, and changes of frequency, clocksource and CPUs" },
+	{ "sim", sim_main, "simulate a cluster's queue, energy and variability" },
 };
 
 /* Links to this program. */
 static const struct cli_command old_names[] = {
 	{ "filt.x", filter_main, NULL },
 	{ "partes-mpi.x", partes_old_main, NULL },
+	{ "scorsa-sched", sim_old_run_main, NULL },
+	{ "scorsa-plot", sim_plot_main, NULL },
+	{ "swf2workload", sim_convert_main, NULL },
+	{ "gen-layout", sim_layout_main, NULL },
+	{ "test-distance", sim_distance_main, NULL },
 };
 
 /*

@@ -216,14 +216,12 @@ static int note_result(const struct vkern *vkern, struct results *results)
 	const char *name = results->count ? vkern->watch.timer->name : "";
 	struct staged_files *files = &results->files;
 
-	if (!results->count) {
-		staged_open(files, "intended.csv");
-		experiment_write(files, vkern->intended, count);
-	}
-	staged_open(files, "met%s%s.csv", *name ? "-" : "", name);
-	experiment_write(files, vkern->measured, count);
-	staged_open(files, "tf%s%s.csv", *name ? "-" : "", name);
-	experiment_write(files, vkern->noise, count);
+	if (!results->count)
+		experiment_write(staged_open(files, "intended.csv"), vkern->intended, count);
+	experiment_write(staged_open(files, "met%s%s.csv", *name ? "-" : "", name), vkern->measured,
+			 count);
+	experiment_write(staged_open(files, "tf%s%s.csv", *name ? "-" : "", name), vkern->noise,
+			 count);
 	return vkern_score(vkern, &results->scores[results->count++]);
 }
 

@@ -84,8 +84,10 @@ static bool is_header(struct table *table, const char *key_column)
 {
 	const char *line = text_after(table->line, TABLE_UTF8_MARK) ?: table->line;
 
-	for (const char *separator = ",;\t"; *separator; separator++) {
+	for (const char *separator = ",;\t|"; *separator; separator++) {
 		csv_set_delim(&table->parser, *separator);
+		/* sacct quotes nothing, so there a quote is part of a name. */
+		csv_set_quote(&table->parser, *separator == '|' && *line != '"' ? '\0' : '"');
 		if (!split(table, line, &table->header) && table_column(table, key_column) >= 0)
 			return true;
 	}
@@ -237,28 +239,17 @@ int table_number(const struct table *table, int column, uint64_t *value, struct 
 			 table->line_number, cell(&table->header, column) ?: "?", text);
 }
 
-static bool could_group_thousands(const char *text, const char *mark)
-{
-	text += *text == '-';
-	return mark - text <= 3 && *text != '0' && strspn(mark + 1, "0123456789") == 3 && !mark[4];
-}
-
 int table_real(const struct table *table, int column, double *value, struct error *error)
 {
 	/* Semicolons go with decimal commas. */
 	char foreign = csv_get_delim((struct csv_parser *)&table->parser) == ';' ? '.' : ',';
-	const char *text = table_text(table, column), *mark = strchr(text, foreign);
-	bool is_ambiguous = mark && could_group_thousands(text, mark);
-	const char *problem = is_ambiguous ? "could be in thousands or have decimals" :
-					     "is not a number";
-	char copy[64];
+	const char *text = table_text(table, column);
+	int err = text_to_local_real(text, foreign, value);
 
-	if (!is_ambiguous && snprintf(copy, sizeof(copy), "%s", text) < (int)sizeof(copy)) {
-		if (strchr(copy, ','))
-			*strchr(copy, ',') = '.';
-		if (!text_to_real(copy, value))
-			return 0;
-	}
+	if (!err)
+		return 0;
 	return error_set(error, -EINVAL, "line %lu, column %s: '%.40s' %s; write it as in 1234.5",
-			 table->line_number, cell(&table->header, column) ?: "?", text, problem);
+			 table->line_number, cell(&table->header, column) ?: "?", text,
+			 err == -EDOM ? "could be in thousands or have decimals" :
+					"is not a number");
 }

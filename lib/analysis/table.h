@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Reads a CSV file with a header, a line at a time, also as an editor or a
- * spreadsheet saves it: any line ends, a byte order mark, semicolons or tabs,
- * quotes, other letter case, and title or empty rows.
+ * spreadsheet saves it: any line ends, a byte order mark, semicolons, tabs or
+ * bars, quotes, other letter case, and title or empty rows.
  */
 #ifndef PERFVAR_ANALYSIS_TABLE_H
 #define PERFVAR_ANALYSIS_TABLE_H

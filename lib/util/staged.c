@@ -25,21 +25,25 @@ static void fail(struct staged_files *files, const char *path, int number)
 				       strerror(number));
 }
 
-static void finish_stream(struct staged_files *files)
+static void finish_streams(struct staged_files *files)
 {
-	if (files->stream && (ferror(files->stream) | fclose(files->stream)))
-		fail(files, files->paths.items[files->paths.count - 1], errno ?: EIO);
-	files->stream = NULL;
+	array_for_each(entry, &files->entries) {
+		if (entry->stream && (ferror(entry->stream) | fclose(entry->stream)))
+			fail(files, entry->path, errno ?: EIO);
+		entry->stream = NULL;
+	}
 }
 
 FILE *staged_open(struct staged_files *files, const char *format, ...)
 {
-	char name[NAME_MAX], temporary[TEMPORARY_SIZE], **path;
+	char name[NAME_MAX], temporary[TEMPORARY_SIZE];
+	struct staged_file *entry;
 	struct stat status;
 	va_list arguments;
-	int err = files->paths.count ? 0 : file_make_folders(files->folder);
+	int err = files->entries.count ? 0 : file_make_folders(files->folder);
 
-	finish_stream(files);
+	if (!files->writes_all_at_once)
+		finish_streams(files);
 	if (err < 0)
 		fail(files, files->folder, -err);
 	if (files->err)
@@ -48,35 +52,35 @@ FILE *staged_open(struct staged_files *files, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(name, sizeof(name), format, arguments);
 	va_end(arguments);
-	path = array_push(&files->paths);
-	if (!path || asprintf(path, "%s/%s", files->folder, name) < 0) {
-		files->paths.count -= !!path;
+	entry = array_push(&files->entries);
+	if (!entry || asprintf(&entry->path, "%s/%s", files->folder, name) < 0) {
+		files->entries.count -= !!entry;
 		fail(files, name, ENOMEM);
 		return NULL;
 	}
 
 	errno = EISDIR;
-	if (stat(*path, &status) || !S_ISDIR(status.st_mode))
-		files->stream = fopen(temporary_of(*path, temporary), "we");
-	if (!files->stream)
-		fail(files, *path, errno);
-	return files->stream;
+	if (stat(entry->path, &status) || !S_ISDIR(status.st_mode))
+		entry->stream = fopen(temporary_of(entry->path, temporary), "we");
+	if (!entry->stream)
+		fail(files, entry->path, errno);
+	return entry->stream;
 }
 
 int staged_finish(struct staged_files *files, int err, struct error *error)
 {
 	char temporary[TEMPORARY_SIZE];
 
-	finish_stream(files);
-	array_for_each(path, &files->paths) {
-		temporary_of(*path, temporary);
-		if (!err && !files->err && rename(temporary, *path))
-			fail(files, *path, errno);
+	finish_streams(files);
+	array_for_each(entry, &files->entries) {
+		temporary_of(entry->path, temporary);
+		if (!err && !files->err && rename(temporary, entry->path))
+			fail(files, entry->path, errno);
 		if (err || files->err)
 			unlink(temporary);
-		free(*path);
+		free(entry->path);
 	}
-	free(files->paths.items);
+	free(files->entries.items);
 	if (!err && files->err)
 		*error = files->error;
 	return err ?: files->err;

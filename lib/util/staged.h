@@ -8,11 +8,17 @@
 #include "util/array.h"
 #include "util/error.h"
 
+struct staged_file {
+	char *path;
+	FILE *stream;
+};
+
 /* Start with only @folder, which is created if need be. */
 struct staged_files {
 	const char *folder;
-	DECLARE_ARRAY(char *, paths);
-	FILE *stream;
+	/* If set, every file stays open until the end. */
+	bool writes_all_at_once;
+	DECLARE_ARRAY(struct staged_file, entries);
 	int err;
 	struct error error;
 };

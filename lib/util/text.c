@@ -37,6 +37,26 @@ int text_to_real(const char *text, double *value)
 	return end == text || *end || strpbrk(text, "xX") || !isfinite(*value) ? -EINVAL : 0;
 }
 
+static bool could_group_thousands(const char *text, const char *mark)
+{
+	text += *text == '-';
+	return mark - text <= 3 && *text != '0' && strspn(mark + 1, "0123456789") == 3 && !mark[4];
+}
+
+int text_to_local_real(const char *text, char doubtful, double *value)
+{
+	const char *mark = strchr(text, doubtful);
+	char copy[64];
+
+	if (mark && could_group_thousands(text, mark))
+		return -EDOM;
+	if (snprintf(copy, sizeof(copy), "%s", text) >= (int)sizeof(copy))
+		return -EINVAL;
+	if (strchr(copy, ','))
+		*strchr(copy, ',') = '.';
+	return text_to_real(copy, value);
+}
+
 char *text_put_decimal(char out[TEXT_DECIMAL_SIZE], double value, int decimals)
 {
 	char *end = out + snprintf(out, TEXT_DECIMAL_SIZE, "%.*f", decimals, value);

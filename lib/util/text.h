@@ -16,6 +16,12 @@ int text_take_u64(const char **text, uint64_t *value);
 /* Accepts a finite decimal number, with or without an exponent. Fails with -EINVAL. */
 int text_to_real(const char *text, double *value);
 
+/*
+ * The same with a decimal point or comma. Fails with -EDOM if the mark is the @doubtful one and
+ * could as well stand between thousands.
+ */
+int text_to_local_real(const char *text, char doubtful, double *value);
+
 #define TEXT_DECIMAL_SIZE 400
 
 /* With at most @decimals places, and no zeros at the end. Returns @out. */

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include "sim/backfill.h"
+
+static void easy_pass(struct scheduler *scheduler)
+{
+	struct reservation reservation;
+
+	if (!backfill_reserve(scheduler, &reservation))
+		return;
+	queue_for_each(position, &scheduler->queue, scheduler->queue.head + 1, &reservation.filter)
+		backfill_try(scheduler, &reservation, position);
+}
+
+const struct sim_policy sim_easy = {
+	.name = "easy",
+	.summary = "later jobs may start if they do not delay the first",
+	.looks_ahead = true,
+	.pass = easy_pass,
+};

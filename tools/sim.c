@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include "cli.h"
+#include "sim.h"
+
+static const struct cli_command commands[] = {
+	{ "run", sim_run_main, "schedule a workload, and sum up waits, energy and noise" },
+	{ "plot", sim_plot_main, "draw a schedule" },
+	{ "convert", sim_convert_main, "turn an SWF or sacct trace into a JSON workload" },
+	{ "layout", sim_layout_main, "write a layout of racks, drawers and sleds" },
+	{ "distance", sim_distance_main, "tabulate the distances between a layout's sockets" },
+};
+
+int sim_main(int argc, char **argv)
+{
+	static const struct cli_menu menu = {
+		commands, ARRAY_SIZE(commands),
+		"Each has --help.\n\n"
+		"Example: perfvar sim run -w trace.swf.gz --policy fcfs,easy\n"
+	};
+
+	return cli_dispatch(&menu, argc - 1, argv + 1);
+}

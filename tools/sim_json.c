@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The simulator's summary as JSON. */
+
+#include <math.h>
+#include <sys/param.h>
+
+#include "format/json.h"
+#include "format/policy.h"
+#include "sim.h"
+#include "sim/scheduler.h"
+
+static const char *const figure_keys[NR_FIGURES] = {
+	[FIGURE_MEAN_WAIT] = "mean_wait_s",
+	[FIGURE_MAX_WAIT] = "max_wait_s",
+	[FIGURE_MEAN_SLOWDOWN] = "mean_bounded_slowdown",
+	[FIGURE_MAKESPAN] = "makespan_s",
+	[FIGURE_UTILIZATION] = "utilization",
+	[FIGURE_ENERGY] = "energy_j",
+	[FIGURE_PEAK_POWER] = "peak_power_w",
+	[FIGURE_MEAN_SPREAD] = "mean_spread",
+};
+
+static json_t *add_outcome(json_t *object, const struct outcome *outcome)
+{
+	json_t *left_out = json_object();
+
+	json_put(object, "jobs", json_u64(outcome->nr_started));
+	for (size_t i = 0; i < NR_FIGURES; i++)
+		json_put(object, figure_keys[i], json_real_or_null(outcome->figures[i]));
+	json_put(object, "backscaled_jobs", json_u64(outcome->nr_shrunk));
+	json_put(object, "slowed_jobs", json_u64(outcome->nr_slowed));
+	for (size_t i = 0; i < NR_FATES; i++)
+		json_put(left_out, fate_names[i].key, json_u64(outcome->nr_left_out[i]));
+	json_put(object, "left_out", left_out);
+	return object;
+}
+
+static json_t *range_to_json(struct range range)
+{
+	return isnan(range.low) ? json_null() : json_pack("[ff]", range.low, range.high);
+}
+
+static void add_findings(json_t *object, const struct findings *findings)
+{
+	json_t *ranges = json_object();
+
+	add_outcome(object, &findings->outcome);
+	for (size_t i = 0; i < NR_FIGURES; i++)
+		if (!isnan(findings->ranges[i].low))
+			json_put(ranges, figure_keys[i], range_to_json(findings->ranges[i]));
+	json_put(object, "intervals", ranges);
+	json_put(object, "without_power_control",
+		 findings->has_unlimited ? add_outcome(json_object(), &findings->unlimited) :
+					   json_null());
+	json_put(object, "without_variability",
+		 findings->has_steady ? add_outcome(json_object(), &findings->steady) :
+					json_null());
+}
+
+static json_t *scaling_to_json(const struct sim_scaling *scaling)
+{
+	json_t *list = json_array();
+
+	for (const struct scale *at = scaling->scales; at < scaling->scales + scaling->count; at++)
+		json_array_append_new(list,
+				      json_pack("{s:I, s:f, s:o, s:b}", "tasks",
+						(json_int_t)at->nr_tasks, "slowdown", at->slowdown,
+						"interval", range_to_json(at->range), "lower_bound",
+						at->is_lower_bound));
+	return list;
+}
+
+static json_t *profile_to_json(const struct sim_summary *summary, size_t index)
+{
+	static const char *const sources[] = { "default", "measured", "fitted" };
+	const struct study *study = summary->study;
+	const struct profile *profile = &study->profiles[index];
+	const struct speed *speed = study->paces[index].speeds;
+
+	return json_pack("{s:o, s:o, s:b, s:o, s:f, s:s, s:f, s:s, s:o, s:f, s:f, s:o, s:o, s:o}",
+			 "name", json_text(profile->name), "run", json_text(profile->path),
+			 "simulated_hardware", profile->is_simulated, "jobs",
+			 json_u64(study->nr_jobs_of[index]), "busy_power_w", profile->model.busy_w,
+			 "power_source", sources[profile->power_source], "memory_bound",
+			 pace_memory_share(&profile->model), "memory_bound_source",
+			 sources[profile->response_source], "states_khz",
+			 policy_states_to_json(&profile->model.states), "governed_time",
+			 speed->stretch, "governed_power_w",
+			 study->idle_w + (double)speed->extra_mw / MW_PER_W, "step",
+			 json_text(profile->step_name), "steps", json_u64(profile->nr_steps),
+			 "scaling", scaling_to_json(&summary->scalings[index]));
+}
+
+static void add_extent(json_t *object, const struct cluster *cluster, const struct outcome *outcome)
+{
+	uint32_t first = UINT32_MAX, last = 0;
+
+	for (size_t i = 0; i < cluster->nr_families; i++) {
+		first = MIN(first, cluster->families[i].first);
+		last = MAX(last, cluster->families[i].first + cluster->families[i].count - 1);
+	}
+	if (cluster->layout_path) {
+		first = cluster->layout.sockets.items[first].number;
+		last = cluster->layout.sockets.items[last].number;
+	}
+	json_put(object, "sockets", json_u64(cluster->nr_sockets));
+	json_put(object, "socket_range", json_pack("[oo]", json_u64(first), json_u64(last + 1UL)));
+	json_put(object, "time_range_s",
+		 json_pack("[ff]", ticks_seconds(outcome->first_us),
+			   ticks_seconds(MIN(outcome->last_us, cluster->length_us))));
+}
+
+static void add_settings(json_t *object, const struct sim_summary *summary)
+{
+	const struct study *study = summary->study;
+	const struct workload *workload = study->scenario.workload;
+	json_t *dropped = json_object(), *profiles = json_array();
+
+	json_put(object, "workload", json_text(workload->name));
+	for (size_t i = 0; i < NR_DROPS; i++)
+		json_put(dropped, workload_drop_reasons[i].key, json_u64(workload->dropped[i]));
+	json_put(object, "dropped", dropped);
+	json_put(object, "cut_to_request", json_u64(workload->nr_cut));
+	json_put(object, "placement", json_string(placement_name(study->scenario.placement)));
+	json_put(object, "idle_power_w", json_real(study->idle_w));
+	json_put(object, "power_cap_w", json_real_or_null(study->cap_w ?: NAN));
+	json_put(object, "governor",
+		 study->governor ? json_pack("{s:s, s:o}", "policy", study->governor->policy->name,
+					     "tunables", policy_tunables_to_json(study->governor)) :
+				   json_null());
+	json_put(object, "seed", json_u64(study->seed));
+	json_put(object, "repeats", json_u64(study->noise ? study->nr_repeats : 0));
+	for (size_t i = 0; i < study->nr_profiles; i++)
+		json_array_append_new(profiles, profile_to_json(summary, i));
+	json_put(object, "profiles", profiles);
+}
+
+json_t *sim_policy_to_json(const struct sim_summary *summary, size_t index)
+{
+	const struct findings *findings = &summary->findings[index];
+	json_t *object = json_pack("{s:s}", "policy", findings->policy->name);
+
+	add_findings(object, findings);
+	add_extent(object, summary->study->scenario.cluster, &findings->outcome);
+	add_settings(object, summary);
+	return object;
+}
+
+json_t *sim_to_json(const struct sim_summary *summary)
+{
+	json_t *list;
+
+	if (summary->nr_policies == 1)
+		return sim_policy_to_json(summary, 0);
+	list = json_array();
+	for (size_t i = 0; i < summary->nr_policies; i++)
+		json_array_append_new(list, sim_policy_to_json(summary, i));
+	return json_pack("{s:o}", "policies", list);
+}

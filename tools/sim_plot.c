@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* perfvar sim plot, and scorsa-plot */
+
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli.h"
+#include "format/json.h"
+#include "plot.h"
+#include "sim.h"
+#include "sim/chart.h"
+#include "util/text.h"
+
+#define NAME "plot"
+#define DATA_SUFFIX "-data"
+
+enum {
+	OPTION_FROM = 256,
+	OPTION_UNTIL,
+};
+
+struct plot_request {
+	const char *results;
+	struct scorsa_files scorsa;
+	/* Less the format's suffix. */
+	char stem[PATH_MAX];
+	const char *formats;
+};
+
+struct time_unit {
+	const char *label;
+	double seconds;
+};
+
+static struct time_unit unit_for(double span_s)
+{
+	static const struct time_unit units[] = { { "time (days)", 86400 },
+						  { "time (hours)", 3600 },
+						  { "time (minutes)", 60 },
+						  { "time (s)", 1 } };
+	size_t i = 0;
+
+	while (i + 1 < ARRAY_SIZE(units) && span_s < 4 * units[i].seconds)
+		i++;
+	return units[i];
+}
+
+static void add_line(json_t *lines, const char *title, const struct chart *chart,
+		     unsigned int series, double scale)
+{
+	json_t *line = chart->has[series] ? json_array() : NULL;
+
+	for (int x = 0; line && x < CHART_WIDTH; x++)
+		json_array_append_new(line, json_real_or_null(scale * chart->series[series][x]));
+	json_put(lines, title, line);
+}
+
+static struct plot_panel power_panel(const struct chart *chart)
+{
+	bool is_large = chart->nr_sockets > 10000;
+	struct plot_panel panel = { is_large ? "power (MW)" : "power (kW)", json_object() };
+	double scale = is_large ? 1e-6 : 1e-3;
+	json_t *cap = chart->cap_w ? json_array() : NULL;
+
+	add_line(panel.lines, "modelled", chart, CHART_POWER, scale);
+	for (int x = 0; cap && x < CHART_WIDTH; x++)
+		json_array_append_new(cap, json_real(scale * chart->cap_w));
+	json_put(panel.lines, "cap", cap);
+	return panel;
+}
+
+static size_t fill_panels(struct plot_panel panels[4], const struct chart *chart)
+{
+	bool is_scorsas = !chart->has[CHART_POWER];
+	size_t count = 0;
+
+	panels[0] = (struct plot_panel){ "sockets (%)", json_object() };
+	add_line(panels[0].lines, "busy", chart, CHART_BUSY, 100.0 / chart->nr_sockets);
+	panels[1] = (struct plot_panel){ "jobs", json_object() };
+	add_line(panels[1].lines, "queued", chart, CHART_QUEUED, 1);
+	add_line(panels[1].lines, "submitted", chart, CHART_SUBMITTED, 1);
+	panels[2] = (struct plot_panel){ is_scorsas ? "statistics" : "fragmentation",
+					 json_object() };
+	for (unsigned int i = 0; i < NR_MEASURES; i++)
+		if (is_scorsas || i == MEASURE_FRAG || i >= NR_SCORSA_MEASURES)
+			add_line(panels[2].lines, measure_names[i], chart, i, 1);
+	panels[3] = power_panel(chart);
+
+	for (size_t i = 0; i < 4; i++) {
+		if (json_object_size(panels[i].lines))
+			panels[count++] = panels[i];
+		else
+			json_decref(panels[i].lines);
+	}
+	return count;
+}
+
+/* gnuplot draws beside its data, so an earlier figure stays until the new one is whole. */
+static int move_figures(const struct plot_request *request, const char *folder, struct error *error)
+{
+	char from[2 * PATH_MAX], to[2 * PATH_MAX], *rest = strdupa(request->formats), *format;
+
+	while ((format = strsep(&rest, " "))) {
+		snprintf(from, sizeof(from), "%s/" NAME ".%s", folder, format);
+		snprintf(to, sizeof(to), "%s.%s", request->stem, format);
+		if (rename(from, to))
+			return error_set(error, -errno, "cannot write %s: %s", to, strerror(errno));
+		if (request->results)
+			puts(to);
+	}
+	return 0;
+}
+
+static int draw(const struct plot_request *request, const struct chart *chart, struct error *error)
+{
+	struct time_unit unit = unit_for(chart->until_s - chart->from_s);
+	void *rgb = cli_need(malloc(3UL * CHART_WIDTH * CHART_HEIGHT));
+	char folder[PATH_MAX + sizeof(DATA_SUFFIX)], title[128];
+	struct plot_panel panels[4];
+	struct plot_stack stack = {
+		.folder = folder,
+		.name = NAME,
+		.formats = request->formats,
+		.title = title,
+		.x_label = unit.label,
+		.y_label = "socket",
+		.x_min = chart->from_s / unit.seconds,
+		.x_max = chart->until_s / unit.seconds,
+		.y_min = chart->first_socket,
+		.y_max = chart->end_socket,
+		.rgb = rgb,
+		.width = CHART_WIDTH,
+		.height = CHART_HEIGHT,
+		.panels = panels,
+		.nr_panels = fill_panels(panels, chart),
+	};
+	int err;
+
+	snprintf(folder, sizeof(folder), "%s" DATA_SUFFIX, request->stem);
+	snprintf(title, sizeof(title), "%zu jobs on %u sockets%s%s", chart->nr_jobs,
+		 chart->nr_sockets, *chart->policy ? ", " : "", chart->policy);
+	chart_pixels(chart, rgb);
+	err = plot_draw_stack(&stack, error) ?: move_figures(request, folder, error);
+	for (size_t i = 0; i < stack.nr_panels; i++)
+		json_decref(panels[i].lines);
+	free(rgb);
+	return err;
+}
+
+static void name_figures(struct plot_request *request, const char *output)
+{
+	static const char *const suffixes[] = { ".png", ".svg", ".pdf", ".eps" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+		if (text_ends_with(output, suffixes[i])) {
+			snprintf(request->stem, sizeof(request->stem), "%.*s",
+				 (int)(strlen(output) - strlen(suffixes[i])), output);
+			request->formats = suffixes[i] + 1;
+			return;
+		}
+	}
+	snprintf(request->stem, sizeof(request->stem), "%s/" NAME, output);
+	request->formats = "png svg pdf";
+}
+
+static _Noreturn void print_help(void)
+{
+	cli_help(
+		"usage: perfvar sim plot [OPTION]... DIR\n"
+		"       scorsa-plot -c CONFIG -w WORKLOAD -s SCHEDULE -t STATS [OPTION]...\n\n"
+		"Draws which sockets each job held, above utilization, queue, fragmentation and\n"
+		"power. DIR is from perfvar sim run -o, and gets plot.png, plot.svg and plot.pdf.\n"
+		"scorsa's four files give plot.pdf here. plot-data keeps the data and the script.\n\n"
+		"  -o PATH          another folder, or one file ending in .png, .svg, .pdf or .eps\n"
+		"  --from SECONDS   draw only from this time\n"
+		"  --until SECONDS  and until this one\n\n"
+		"Example: perfvar sim plot results -o first-day.png --until 86400\n");
+}
+
+static void parse_options(struct plot_request *request, struct chart *chart, int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "config", required_argument, NULL, 'c' },
+		{ "workload", required_argument, NULL, 'w' },
+		{ "schedule", required_argument, NULL, 's' },
+		{ "stats", required_argument, NULL, 't' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "from", required_argument, NULL, OPTION_FROM },
+		{ "until", required_argument, NULL, OPTION_UNTIL },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+	static const char letters[] = "cwst";
+	struct scorsa_files *files = &request->scorsa;
+	const char **paths[] = { &files->config, &files->workload, &files->schedule,
+				 &files->stats };
+	const char *output = NULL;
+	int option, nr_files = 0;
+
+	chart->from_s = NAN;
+	chart->until_s = NAN;
+	while ((option = cli_next_option(argc, argv, ":c:w:s:t:o:h", options)) != -1) {
+		if (option == 'h')
+			print_help();
+		else if (option == 'o')
+			output = cli_folder();
+		else if (option == OPTION_FROM)
+			chart->from_s = cli_real("--from", -TICKS_MAX_S, TICKS_MAX_S);
+		else if (option == OPTION_UNTIL)
+			chart->until_s = cli_real("--until", 0, TICKS_MAX_S);
+		else
+			*paths[strchr(letters, option) - letters] = optarg;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		nr_files += !!*paths[i];
+	request->results = argv[optind];
+	if (request->results ? nr_files || argc - optind > 1 : nr_files < (int)ARRAY_SIZE(paths))
+		cli_wrong_usage("give either one folder of results, or all of -c, -w, -s and -t");
+	name_figures(request, output ?: request->results ?: NAME ".pdf");
+}
+
+int sim_plot_main(int argc, char **argv)
+{
+	struct chart *chart = cli_need(calloc(1, sizeof(*chart)));
+	struct plot_request request = { 0 };
+	json_t *notes = json_array();
+	struct error error;
+	int err;
+
+	parse_options(&request, chart, argc, argv);
+	if (request.results)
+		err = chart_read_results(chart, request.results, &error);
+	else
+		err = chart_read_scorsa(chart, &request.scorsa, notes, &error);
+	cli_warn_of_notes(notes);
+	err = err ?: draw(&request, chart, &error);
+	if (err)
+		cli_message("%s", error.text);
+	json_decref(notes);
+	free(chart);
+	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+}
