@@ -3,7 +3,7 @@
 pages = {'perfvar.4': 'perfvar.4'}
 foreach name : ['perfvar', 'perfvar-campaign', 'perfvar-config', 'perfvar-doctor', 'perfvar-filter',
                 'perfvar-governor', 'perfvar-metrics', 'perfvar-partes', 'perfvar-report', 'perfvar-run',
-                'perfvar-timers', 'perfvar-vkern', 'perfvar-watch', 'urja']
+                'perfvar-sim', 'perfvar-timers', 'perfvar-vkern', 'perfvar-watch', 'urja']
   pages += {name + '.1': name}
 endforeach
 

@@ -34,6 +34,11 @@ foreach source : [
     dependencies: harness, build_by_default: false)
 endforeach
 
+foreach source : can_simulate ? ['lib/scheduling_test.c', 'lib/job_model_test.c'] : []
+  test_programs += executable(import('fs').stem(source), source,
+    dependencies: [harness, sim], build_by_default: false)
+endforeach
+
 programs = {
   'plain': ['programs/plain.c', threads, []],
   'plain_static': ['programs/plain.c', threads, ['-static']],
@@ -52,6 +57,9 @@ programs = {
   'instructions': ['bench/instructions.c', [core_shared, core], []],
 }
 programs += {'steps': [['bench/steps.c', 'suites/npb_common.c'], adapter_needs['npb-omp'], []]}
+if mpi.found()
+  programs += {'sleeping_ranks': ['programs/sleeping_ranks.c', [core, mpi], []]}
+endif
 if host_machine.cpu_family() == 'x86_64'
   programs += {'hot_path': ['bench/hot_path.c', core_shared, []]}
 endif

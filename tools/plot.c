@@ -126,26 +126,31 @@ static void print_image(FILE *out, const struct plot_stack *stack)
 		"\tset yrange [%.10g:%.10g]; set tmargin at screen %g; set bmargin at screen %g\n"
 		"\tplot name.'.rgb' binary array=(%d,%d) format='%%uchar' dx=%.10g dy=%.10g \\\n"
 		"\t\torigin=(%.10g,%.10g) with rgbimage notitle\n"
-		"\tunset title; set grid; set yrange [0:*]; set offsets 0, 0, graph 0.05, 0\n",
+		"\tunset title; set grid\n",
 		stack->y_min, stack->y_max, STACK_TOP, STACK_MIDDLE, stack->width, stack->height,
 		column_width(stack), row_height, stack->x_min + column_width(stack) / 2,
 		stack->y_min + row_height / 2);
 }
 
-/* A step of 1, 2 or 5 times a power of ten, for two or three labels. */
-static double tick_step(const struct plot_panel *panel)
+static void print_y_axis(FILE *out, const struct plot_panel *panel)
 {
+	double least = 0, most = 0, step, power;
 	const json_t *line, *value;
-	double most = 0, power;
 	const char *title;
 	size_t i;
 
-	json_object_foreach(panel->lines, title, line)
-		json_array_foreach(line, i, value)
+	json_object_foreach(panel->lines, title, line) {
+		json_array_foreach(line, i, value) {
+			least = fmin(least, json_number_value(value));
 			most = fmax(most, json_number_value(value));
-	most = (most ?: 1) / 3.01;
-	power = pow(10, floor(log10(most)));
-	return power * (most <= 2 * power ? 2 : most <= 5 * power ? 5 : 10);
+		}
+	}
+	most = most ?: 1;
+	/* 1, 2 or 5 times a power of ten, for two to four labels. */
+	step = (most - least) / 3.5;
+	power = pow(10, floor(log10(step)));
+	step = power * (step <= 2 * power ? 2 : step <= 5 * power ? 5 : 10);
+	fprintf(out, "\tset yrange [%g:%g]; set ytics %g\n", 1.08 * least, 1.08 * most, step);
 }
 
 static void print_panel(FILE *out, const struct plot_stack *stack, size_t index, int *column)
@@ -160,10 +165,9 @@ static void print_panel(FILE *out, const struct plot_stack *stack, size_t index,
 	if (index + 1 == stack->nr_panels)
 		quote(out, "\tset format x '%g'; set xlabel ", stack->x_label, "\n");
 	quote(out, "\tset ylabel ", panel->label, "\n");
-	fprintf(out,
-		"\tset tmargin at screen %g; set bmargin at screen %g; set ytics %g\n"
-		"\tset yrange [*<0:%g<*]\n\tplot ",
-		bottom + height - STACK_GAP, bottom, tick_step(panel), tick_step(panel));
+	print_y_axis(out, panel);
+	fprintf(out, "\tset tmargin at screen %g; set bmargin at screen %g\n\tplot ",
+		bottom + height - STACK_GAP, bottom);
 	json_object_foreach(panel->lines, title, line) {
 		fprintf(out, "%sname.'.dat' using 1:%d with lines linetype %d ",
 			type ? ", \\\n\t\t" : "", ++*column, type + 1);
@@ -188,7 +192,7 @@ static void print_stack_script(FILE *out, const struct plot_stack *stack)
 	fputs("\tif (kind eq 'png') { set terminal pngcairo noenhanced font 'sans,12' size 1519,1100 }\n"
 	      "\tif (kind eq 'svg') { set terminal svg noenhanced font 'sans,15' size 1519,1100 background 'white' }\n"
 	      "\tif (kind eq 'pdf' || kind eq 'eps') { eval 'set terminal '.kind.'cairo noenhanced font \"sans,13\" size 10,7.25' }\n"
-	      "\tset output name.'.'.kind\n\tset multiplot; unset offsets\n",
+	      "\tset output name.'.'.kind\n\tset multiplot\n",
 	      out);
 	print_image(out, stack);
 	for (size_t i = 0; i < stack->nr_panels; i++)

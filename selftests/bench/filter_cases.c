@@ -21,18 +21,20 @@ static void print_error(const struct filter_case *which)
 	free_case(&drawn);
 }
 
+static void write_sample(FILE *out, const struct sample *sample)
+{
+	for (size_t i = 0; out && i < sample->values.count; i++)
+		fprintf(out, "%ld\n", lround(sample->values.items[i]));
+}
+
 static int write_case(const struct filter_case *which, const char *folder, size_t count)
 {
 	struct drawn_case drawn = draw_case(which, count, 1);
 	struct staged_files files = { .folder = folder };
 	struct error error;
 
-	if (staged_open(&files, "met.csv"))
-		array_for_each(value, &drawn.measured.values)
-			fprintf(files.stream, "%ld\n", lround(*value));
-	if (staged_open(&files, "tf.csv"))
-		array_for_each(value, &drawn.noise.values)
-			fprintf(files.stream, "%ld\n", lround(*value));
+	write_sample(staged_open(&files, "met.csv"), &drawn.measured);
+	write_sample(staged_open(&files, "tf.csv"), &drawn.noise);
 	free_case(&drawn);
 	return !!staged_finish(&files, 0, &error);
 }

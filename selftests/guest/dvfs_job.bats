@@ -224,3 +224,15 @@ decisions_of() {
 	says 'false failed'
 	[ "$(limits)" = '3000000 3000000 3000000 3000000' ]
 }
+
+# bats test_tags=x86,once
+@test "a governed run is a profile that gives the simulator the processor's response and power" {
+	machine processor=server
+	echo memory >"$fakehw/workload"
+	perfvar run -o run --governor budget --set slowdown=20 -- plain workers 4 2000
+	echo '1 0 -1 1000 1 -1 -1 1 1000 -1 1 1 1 -1 -1 -1 -1 -1' >trace.swf
+	perfvar sim run -w trace.swf --sockets 1 --profile run --governor budget --json >report.json
+	holds '.profiles[0] | .simulated_hardware and .memory_bound_source == "fitted" and .power_source != "default"
+		and .memory_bound > 0.5 and .memory_bound < 0.95 and .states_khz[0] > .states_khz[-1]'
+	holds '.makespan_s > 1000 and .makespan_s < 1065 and .energy_j < 0.97 * .without_power_control.energy_j'
+}
