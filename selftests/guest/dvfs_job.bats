@@ -131,7 +131,7 @@ ranks_share_a_frequency() {
 		ranks=()
 		for rank in 0 1; do
 			env "${step[@]}" SLURM_PROCID=$rank taskset -c $rank perfvar run -o "$route" -i 1000 \
-				--governor budget --set interval_ms=50 -- sleep 4 3>&- &
+				--governor budget --set interval_ms=150 -- sleep 4 3>&- &
 			ranks+=($!)
 		done
 		wait "${ranks[@]}"
