@@ -21,6 +21,7 @@ can_analyse = libcsv.found() and gsl.found()
 inih = dependency('inih', required: false)
 can_simulate = can_analyse and inih.found()
 zlib = dependency('zlib', required: false)
+otf2 = dependency('otf2', version: '>= 3', required: false)
 # A cross build would find this machine's.
 mpi = dependency(meson.is_cross_build() ? '' : 'mpi', language: 'c', include_type: 'system',
   required: false)
@@ -33,6 +34,7 @@ add_project_arguments(
   '-DPERFVAR_VERSION="@0@"'.format(meson.project_version()),
   can_analyse ? ['-DHAVE_ANALYSIS'] : [],
   can_simulate ? ['-DHAVE_SIM'] : [],
+  otf2.found() ? ['-DHAVE_OTF2'] : [],
   zlib.found() ? ['-DHAVE_ZLIB'] : [],
   libnl.found() ? ['-DHAVE_LIBNL'] : [],
   '-Wno-unused-parameter',
@@ -63,6 +65,7 @@ endif
 summary({
   'commands that analyse (libcsv, GSL)': can_analyse,
   'the simulator (those, and inih)': can_simulate,
+  'export to OTF2 (otf2 3)': otf2.found(),
   'gzipped input (zlib)': zlib.found(),
   'vkern and partes on ranks (MPI)': mpi.found(),
   'perfvar watch (libnl-genl-3)': libnl.found(),

@@ -97,9 +97,19 @@ if can_analyse
       'analysis/statistics.c', 'analysis/table.c', 'analysis/interval.c',
       'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
       'analysis/run_metrics.c', 'analysis/run_tacvar.c', 'analysis/run_steps.c',
-      'analysis/run_timing.c',
+      'analysis/run_timing.c', 'analysis/run_readings.c',
+      'analysis/compare/change.c', 'analysis/compare/comparison.c', 'analysis/compare/set.c',
+      'analysis/explain/causes.c', 'analysis/explain/explain.c', 'analysis/explain/inquiry.c',
+      'analysis/explain/period.c', 'analysis/explain/places.c', 'analysis/explain/shapes.c',
+      'analysis/explain/sightings.c', 'analysis/explain/slow_calls.c',
       'analysis/sample.c', 'analysis/verdict.c', 'util/decoder.c', 'util/input.c',
       link_whole: filter, dependencies: analysis_needs))
+
+  export = declare_dependency(dependencies: [analysis, otf2],
+    link_with: static_library('export',
+      'export/columns.c', 'export/csv.c', 'export/lanes.c', 'export/perfetto.c',
+      otf2.found() ? 'export/otf2.c' : [],
+      dependencies: [analysis, otf2]))
 
   campaign = declare_dependency(dependencies: analysis,
     link_with: static_library('campaign',

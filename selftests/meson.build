@@ -28,7 +28,7 @@ foreach source : [
   'lib/calibration_test.c', 'lib/clock_test.c', 'lib/names_test.c',
   'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
   'lib/statistics_test.c', 'lib/text_test.c', 'lib/metrics_test.c',
-  'lib/papi_formula_test.c', 'lib/steps_test.c',
+  'lib/papi_formula_test.c', 'lib/steps_test.c', 'lib/change_test.c',
 ]
   test_programs += executable(import('fs').stem(source), source,
     dependencies: harness, build_by_default: false)
@@ -47,6 +47,8 @@ programs = {
   'metric_rounds': ['bench/metric_rounds.c', threads, []],
   'instrumented': ['programs/instrumented.c', core_shared, []],
   'instrumented_static': ['programs/instrumented.c', core, ['-static']],
+  'troubled': ['programs/troubled.c', [core, format], []],
+  'invent_run': ['programs/invent_run.c', [format, math], []],
   'gauged': ['programs/gauged.c', core, []],
   'disturbed': ['programs/disturbed.c', [core, format], []],
   'dump_rows': ['programs/dump_rows.c', analysis, []],

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "format/json.h"
 #include "sim/json_stream.h"
 
 struct json_stream {
@@ -119,22 +118,4 @@ int json_stream_read(struct input *input, char opening, size_t limit, json_visit
 	if (!err && next_token(&stream) != EOF)
 		return input_fail(input, error, "there is more after the closing %c", closing);
 	return err;
-}
-
-void json_stream_put_text(FILE *out, const char *text)
-{
-	const char *c = text;
-	json_t *string;
-
-	while (*c >= ' ' && *c < 0x7f && *c != '"' && *c != '\\')
-		c++;
-	if (!*c) {
-		fputc_unlocked('"', out);
-		fputs_unlocked(text, out);
-		fputc_unlocked('"', out);
-		return;
-	}
-	string = json_string(text) ?: json_text(text);
-	json_dumpf(string, out, JSON_ENCODE_ANY);
-	json_decref(string);
 }

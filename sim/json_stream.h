@@ -14,7 +14,4 @@ typedef int json_visitor(void *data, const char *key, json_t *element, struct er
 int json_stream_read(struct input *input, char opening, size_t limit, json_visitor *visit,
 		     void *data, struct error *error);
 
-/* Writes a string with its quotes. */
-void json_stream_put_text(FILE *out, const char *text);
-
 #endif /* PERFVAR_SIM_JSON_STREAM_H */

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "sim/json_stream.h"
+#include "format/json.h"
 #include "sim/results.h"
-#include "tacvar/journal.h"
+#include "util/cell.h"
 #include "util/text.h"
 
 #define SHARE_DECIMALS 12
@@ -73,9 +73,9 @@ static void write_schedule(struct sim_results *results, const struct allocation 
 	char line[LINE_SIZE], *at = line;
 
 	fputs_unlocked(results->nr_started ? ",\n" : "\n", out);
-	json_stream_put_text(out, workload_text(scenario->workload, job->id));
+	json_print_text(out, workload_text(scenario->workload, job->id));
 	fputs_unlocked(": {\"family\": ", out);
-	json_stream_put_text(out, scenario->cluster->families[plan->family].name);
+	json_print_text(out, scenario->cluster->families[plan->family].name);
 	at = put_time(at, ", \"start\": ", allocation->start_us);
 	at = put_time(at, ", \"end\": ", allocation->end_us);
 	at = stpcpy(stpcpy(at, ", \"reused\": "), allocation->is_reused ? "true" : "false");
@@ -93,7 +93,7 @@ static void write_schedule(struct sim_results *results, const struct allocation 
 
 static void put_text(FILE *out, const char *text)
 {
-	tacvar_print_text(out, text, strlen(text));
+	cell_print(out, text, strlen(text));
 	fputc_unlocked(',', out);
 }
 

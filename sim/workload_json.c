@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "format/json.h"
 #include "sim/json_stream.h"
 #include "sim/ticks.h"
 #include "sim/workload_formats.h"
@@ -143,7 +144,7 @@ void workload_write(const struct workload *workload, FILE *out)
 	fputc('[', out);
 	array_for_each(job, &workload->jobs) {
 		fputs(job == workload->jobs.items ? "{\"id\": " : ", {\"id\": ", out);
-		json_stream_put_text(out, workload_text(workload, job->id));
+		json_print_text(out, workload_text(workload, job->id));
 		write_time(out, "arrival", job->arrival_us);
 		write_time(out, "time", job->run_us);
 		if (job->requested_us)
@@ -155,7 +156,7 @@ void workload_write(const struct workload *workload, FILE *out)
 			(unsigned int)job->color);
 		if (job->profile) {
 			fputs(", \"profile\": ", out);
-			json_stream_put_text(out, workload_text(workload, job->profile));
+			json_print_text(out, workload_text(workload, job->profile));
 		}
 		fputc('}', out);
 	}

@@ -36,79 +36,78 @@ struct analysis {
 	json_t *verdicts;
 };
 
-static json_t *in_microseconds(const json_t *list)
+static struct plot_series *add_timer(struct plot_panel *panel, const struct result *result,
+				     enum plot_style style)
 {
-	json_t *scaled = json_array();
-	const json_t *ns;
-	size_t i;
-
-	json_array_foreach(list, i, ns)
-		json_array_append_new(scaled, json_real(json_number_value(ns) / NS_PER_US));
-	return scaled;
+	return plot_add_series(panel, result->timer, style, plot_color(panel->series.count));
 }
 
-static int draw_histogram(struct analysis *analysis, struct plot plot, const char *group,
+static int draw_histogram(struct analysis *analysis, struct plot *plot, const char *group,
 			  const struct shape_bins *bins, const struct result *first,
 			  const struct result *end, struct error *error)
 {
-	json_t *edges = json_array(), *shares = json_object(), *xs;
-	int err;
+	struct plot_panel *panel = plot_add_panel(plot, "share of the steps");
+	json_t *edges = json_array(), *shares = json_object();
 
 	for (size_t i = 0; i <= SHAPE_BINS; i++)
 		json_array_append_new(edges, json_real(bins->edges_ns[i]));
 	for (const struct result *result = first; result < end; result++) {
-		json_t *line = result->steps.values.count ? json_array() : NULL;
+		struct plot_series *series;
+		json_t *line;
 
-		for (size_t i = 0; line && i < SHAPE_BINS; i++)
-			json_array_append_new(line, json_real(shape_share_in_bin(&result->steps,
-										 bins, i)));
+		if (!result->steps.values.count)
+			continue;
+		series = add_timer(panel, result, PLOT_STEPS);
+		line = json_array();
+		for (size_t i = 0; i < SHAPE_BINS; i++) {
+			double share = shape_share_in_bin(&result->steps, bins, i);
+
+			json_array_append_new(line, json_real(share));
+			plot_add_point(series, bins->edges_ns[i] / NS_PER_US, share);
+		}
+		plot_add_point(series, bins->edges_ns[SHAPE_BINS] / NS_PER_US, 0);
 		json_object_set_new(shares, result->timer, line);
 	}
 	json_put(analysis->histograms, group,
 		 json_pack("{s:o, s:o}", "edges_ns", edges, "shares", shares));
 
-	xs = in_microseconds(edges);
-	plot.x_label = "time of a step (µs)";
-	plot.y_label = "share of the steps";
-	plot.is_x_logarithmic = bins->is_logarithmic;
-	plot.has_steps = true;
-	plot.xs = xs;
-	plot.lines = shares;
-	err = plot_draw(&plot, error);
-	json_decref(xs);
-	return err;
+	plot->x_label = "time of a step (µs)";
+	plot->is_logarithmic = bins->is_logarithmic;
+	return plot_draw(plot, error);
 }
 
-static int draw_quantiles(struct analysis *analysis, struct plot plot, const char *group,
+static int draw_quantiles(struct analysis *analysis, struct plot *plot, const char *group,
 			  const struct shape_bins *bins, const struct result *first,
 			  const struct result *end, struct error *error)
 {
+	struct plot_panel *panel = plot_add_panel(plot, "time of a step (µs)");
 	json_t *shares = json_array(), *times = json_object();
-	int err;
 
-	plot.lines = json_object();
 	for (size_t i = 1; i <= PERCENTILES; i++)
 		json_array_append_new(shares, json_real((double)i / 100));
 	for (const struct result *result = first; result < end; result++) {
-		json_t *line = result->steps.values.count ? json_array() : NULL;
+		struct plot_series *series;
+		json_t *line;
 
-		for (size_t i = 1; line && i <= PERCENTILES; i++)
-			json_array_append_new(line, json_real(sample_quantile(&result->steps,
-									      (double)i / 100)));
-		if (line)
-			json_object_set_new(plot.lines, result->timer, in_microseconds(line));
+		if (!result->steps.values.count)
+			continue;
+		series = add_timer(panel, result, PLOT_LINE);
+		line = json_array();
+		for (size_t i = 1; i <= PERCENTILES; i++) {
+			double ns = sample_quantile(&result->steps, (double)i / 100);
+
+			json_array_append_new(line, json_real(ns));
+			plot_add_point(series, (double)i / 100, ns / NS_PER_US);
+		}
 		json_object_set_new(times, result->timer, line);
 	}
 	json_put(analysis->quantiles, group,
 		 json_pack("{s:o, s:o}", "shares", shares, "ns", times));
 
-	plot.x_label = "share of the steps";
-	plot.y_label = "time of a step (µs)";
-	plot.is_y_logarithmic = bins->is_logarithmic;
-	plot.xs = shares;
-	err = plot_draw(&plot, error);
-	json_decref(plot.lines);
-	return err;
+	plot->x_label = "share of the steps";
+	plot->is_logarithmic = false;
+	panel->is_logarithmic = bins->is_logarithmic;
+	return plot_draw(plot, error);
 }
 
 /* A name from TacVar's tree can be anything, and this one goes into paths and Markdown. */
@@ -124,7 +123,13 @@ static int analyse_group(struct analysis *analysis, const struct result *first,
 {
 	char group[GROUP_SIZE], name[GROUP_SIZE + 8];
 	struct plot plot = {
-		.folder = analysis->figures, .name = name, .font = analysis->font, .title = group
+		.folder = analysis->figures,
+		.name = name,
+		.formats = "png pdf eps",
+		.font = analysis->font,
+		.title = group,
+		.width = 900,
+		.height = 540,
 	};
 	struct shape_verdict verdict;
 	struct shape_bins bins;
@@ -146,9 +151,9 @@ static int analyse_group(struct analysis *analysis, const struct result *first,
 
 	cli_progress("drawing %s", group);
 	snprintf(name, sizeof(name), "hist_%s", group);
-	err = draw_histogram(analysis, plot, group, &bins, first, end, error);
+	err = draw_histogram(analysis, &plot, group, &bins, first, end, error);
 	snprintf(name, sizeof(name), "icdf_%s", group);
-	err = err ?: draw_quantiles(analysis, plot, group, &bins, first, end, error);
+	err = err ?: draw_quantiles(analysis, &plot, group, &bins, first, end, error);
 	cli_progress(NULL);
 	return err;
 }

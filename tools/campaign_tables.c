@@ -4,6 +4,7 @@
 #include "campaign.h"
 #include "campaign/shapes.h"
 #include "tacvar/journal.h"
+#include "util/cell.h"
 
 static void text_cell(FILE *out, const char *text)
 {
@@ -12,7 +13,7 @@ static void text_cell(FILE *out, const char *text)
 
 static void begin_row(FILE *out, const struct result *result)
 {
-	tacvar_print_text(out, result->timer, strlen(result->timer));
+	cell_print(out, result->timer, strlen(result->timer));
 	text_cell(out, result->profile);
 	text_cell(out, result->kernel);
 }

@@ -249,10 +249,10 @@ unsigned int cli_timer(const char *word)
 	return id;
 }
 
-const char *cli_folder(void)
+const char *cli_path(const char *option)
 {
 	if (!*optarg)
-		cli_wrong_usage("-o needs the name of a folder");
+		cli_wrong_usage("%s needs the name of a folder or file", option);
 	return optarg;
 }
 

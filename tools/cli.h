@@ -16,6 +16,8 @@
 /* Each gets its own name as argv[0]. */
 int run_main(int argc, char **argv);
 int report_main(int argc, char **argv);
+int compare_main(int argc, char **argv);
+int export_main(int argc, char **argv);
 int metrics_main(int argc, char **argv);
 int campaign_main(int argc, char **argv);
 int config_main(int argc, char **argv);
@@ -91,8 +93,8 @@ unsigned int cli_choose(const char *what, const char *word,
 /* Returns an id. Ends the program unless this processor has that timer. */
 unsigned int cli_timer(const char *word);
 
-/* The value of -o. */
-const char *cli_folder(void);
+/* The present option's value. Ends the program if it is empty. */
+const char *cli_path(const char *option);
 
 /* Returns the result of an allocation, or ends the program if it is null. */
 void *cli_need(void *memory);

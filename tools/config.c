@@ -89,7 +89,7 @@ int config_main(int argc, char **argv)
 			architecture = architecture_name(
 				cli_choose("architecture", optarg, architecture_name));
 		if (option == 'o')
-			files.folder = cli_folder();
+			files.folder = cli_path("-o");
 	}
 	if (argc - optind != 1 || !consumer)
 		cli_wrong_usage("give one tacvar.conf, and a --consumer");

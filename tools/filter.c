@@ -73,7 +73,7 @@ static void take_option(struct request *request, int option)
 		request->noise_path = optarg;
 		break;
 	case 'o':
-		request->folder = cli_folder();
+		request->folder = cli_path("-o");
 		break;
 	case 'g':
 		request->ticks_per_ns = cli_real("-g", 1e-9, 1e6);

@@ -303,7 +303,7 @@ static void parse_options(struct sweeper *sweeper, int argc, char **argv)
 			exit(EXIT_SUCCESS);
 		}
 		if (option == 'o')
-			snprintf(sweeper->folder, sizeof(sweeper->folder), "%s", cli_folder());
+			snprintf(sweeper->folder, sizeof(sweeper->folder), "%s", cli_path("-o"));
 		if (option == OPTION_REPEAT)
 			sweeper->repeats = cli_number("--repeat", 1, SWEEP_MAX_REPEATS);
 		if (option == OPTION_SET)

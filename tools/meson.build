@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 tool_sources = files('config.c', 'doctor.c', 'doctor_checks.c', 'governor.c', 'governor_set.c',
-                     'governor_status.c', 'metrics.c', 'perfvar.c', 'run.c')
+                     'governor_status.c', 'metrics.c', 'perfvar.c', 'repeat.c', 'run.c')
 # Also for the program that is linked with MPI.
 shared_sources = files('cli.c')
 tool_needs = [sampler, tacvar]
@@ -10,11 +10,14 @@ if can_analyse
   tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c', 'report.c',
                         'report_dvfs.c', 'report_json.c', 'report_regions.c', 'report_table.c',
                         'report_metrics.c', 'report_ranks.c', 'report_text.c', 'report_timing.c', 'timers.c')
+  tool_sources += files('compare.c', 'compare_html.c', 'compare_output.c', 'export.c',
+                        'figures_calls.c', 'figures_distribution.c', 'figures_readings.c',
+                        'findings.c', 'html.c', 'report_html.c')
   tool_sources += files('campaign.c', 'campaign_analyze.c', 'campaign_run.c',
                         'campaign_tables.c', 'plot.c')
   shared_sources += files('experiment.c', 'filter_output.c', 'layout.c', 'partes.c',
                           'partes_output.c', 'vkern.c')
-  tool_needs += [campaign, timing]
+  tool_needs += [campaign, export, timing]
 endif
 
 if can_simulate

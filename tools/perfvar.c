@@ -22,6 +22,8 @@ int report_main(int argc, char **argv)
 #define AS_REPORT __attribute__((alias("report_main")))
 int governor_replay_main(int argc, char **argv) AS_REPORT;
 int governor_sweep_main(int argc, char **argv) AS_REPORT;
+int compare_main(int argc, char **argv) AS_REPORT;
+int export_main(int argc, char **argv) AS_REPORT;
 int campaign_main(int argc, char **argv) AS_REPORT;
 int timers_main(int argc, char **argv) AS_REPORT;
 int vkern_main(int argc, char **argv) AS_REPORT;
@@ -58,7 +60,10 @@ int watch_main(int argc, char **argv)
 static const struct cli_command commands[] = {
 	{ "doctor", doctor_main, "show what this machine can measure, and how to fix the rest" },
 	{ "run", run_main, "record a command's regions, counters and energy" },
-	{ "report", report_main, "summarise a recorded run" },
+	{ "report", report_main, "summarise a recorded run, and explain its slow calls" },
+	{ "compare", compare_main,
+	  "tell whether one program or set of runs is faster than another" },
+	{ "export", export_main, "convert a run for pandas, Vampir or Perfetto" },
 	{ "metrics", metrics_main, "read numbers from files, such as those of /proc and /sys" },
 	{ "timers", timers_main, "compare the timers, and recommend one" },
 	{ "vkern", vkern_main, "time work of known lengths, to show a timer's error" },

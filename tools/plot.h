@@ -3,47 +3,96 @@
 #ifndef PERFVAR_TOOLS_PLOT_H
 #define PERFVAR_TOOLS_PLOT_H
 
-#include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
 
+#include "util/array.h"
 #include "util/error.h"
 
-struct plot {
-	const char *folder, *name;
-	const char *font, *title, *x_label, *y_label;
-	bool is_x_logarithmic, is_y_logarithmic;
+#define PLOT_MAX_PANELS 16
+
+enum plot_style {
+	PLOT_LINE,
+	PLOT_THIN_LINE,
 	/* A value holds from its x to the next one. */
-	bool has_steps;
-	/* A list of numbers, and an object from each line's title to a list as long. */
-	const json_t *xs;
-	json_t *lines;
+	PLOT_STEPS,
+	PLOT_AREA,
+	PLOT_DOTS,
+	/* Larger dots, for few. */
+	PLOT_MARKS,
+	/* Each point has a bar from @low to @high along x. */
+	PLOT_RANGES,
+	/* Only a colour in the key. */
+	PLOT_SWATCH,
 };
 
-/* Writes NAME.dat, .gp, .png, .pdf and .eps. */
-int plot_draw(const struct plot *plot, struct error *error);
+struct plot_point {
+	double x, y, low, high;
+};
+
+struct plot_series {
+	/* It may be empty. */
+	char title[160];
+	enum plot_style style;
+	uint32_t color;
+	/* A @y of NAN is a gap. */
+	DECLARE_ARRAY(struct plot_point, points);
+};
 
 struct plot_panel {
-	const char *label;
-	/* From each line's title to its mean in each of the image's columns. */
-	json_t *lines;
+	char label[160];
+	bool is_logarithmic;
+	/* Its height beside the others'; 1 at first. */
+	double weight;
+	/* If they are equal, the range is that of the points, and from zero unless logarithmic. */
+	double y_min, y_max;
+	/* It fills the panel from the bottom row up, and stays the caller's. A plot has one at most. */
+	const void *rgb;
+	int width, height;
+	/* In place of numbers, at 0.5, 1.5 and so on. They stay the caller's. */
+	const char *const *row_names;
+	size_t nr_rows;
+	DECLARE_ARRAY(struct plot_series, series);
 };
 
-/* An image above panels, on one x axis. */
-struct plot_stack {
+/* Panels above each other, on one x axis. Zero it to start. */
+struct plot {
 	const char *folder, *name;
 	/* Of png, svg, pdf and eps, between spaces. */
 	const char *formats;
-	const char *title, *x_label, *y_label;
-	double x_min, x_max, y_min, y_max;
-	/* From the bottom row up. */
-	const void *rgb;
+	/* Each may be null. */
+	const char *font, *title, *x_label;
+	/* In pixels. */
 	int width, height;
-	const struct plot_panel *panels;
+	bool is_logarithmic, has_key_inside;
+	/* The room for the key, in characters, so that figures line up; or zero for what it needs. */
+	size_t key_length;
+	/* If they are equal, the range is that of the points. */
+	double x_min, x_max;
+	struct plot_panel panels[PLOT_MAX_PANELS];
 	size_t nr_panels;
 };
 
-/* Writes NAME.dat, .rgb and .gp, and a figure in each format. */
-int plot_draw_stack(const struct plot_stack *stack, struct error *error);
+struct plot_unit {
+	const char *name;
+	double ns;
+};
+
+/* The largest of which @ns has several. */
+struct plot_unit plot_time_unit(double ns);
+
+/* Colours that most colour-blind readers can tell apart, in turn. */
+uint32_t plot_color(size_t index);
+
+struct plot_panel *plot_add_panel(struct plot *plot, const char *format, ...) __printf(2, 3);
+
+/* It is good until the panel's next one. */
+struct plot_series *plot_add_series(struct plot_panel *panel, const char *title,
+				    enum plot_style style, uint32_t color);
+struct plot_point *plot_add_point(struct plot_series *series, double x, double y);
+
+/* Writes NAME.dat and .gp, .rgb for an image, and the figures. It frees the series. */
+int plot_draw(struct plot *plot, struct error *error);
 
 /* Whether the system has it, as far as can be told. */
 bool plot_has_font(const char *font);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "findings.h"
 #include "format/json.h"
 #include "report.h"
 
@@ -91,7 +92,23 @@ static void describe_details(json_t *row, const struct run *run, const struct ru
 	json_put(row, "energy_too_short", json_u64_if(run->min_energy_ns, energy->too_short));
 }
 
-static json_t *describe_region(const struct run *run, const struct run_region *region)
+static json_t *describe_excess(const struct explanation *explanation)
+{
+	json_t *causes;
+
+	if (!explanation->known)
+		return json_null();
+	causes = json_object();
+	for (size_t cause = 0; cause < NR_CAUSES; cause++)
+		if (explanation->known & 1U << cause)
+			json_put(causes, cause_name(cause),
+				 json_u64(llround(explanation->parts_ns[cause])));
+	return json_pack("{s:o, s:o}", "ns", json_u64(llround(explanation->excess_ns)), "causes_ns",
+			 causes);
+}
+
+static json_t *describe_region(const struct run *run, const struct run_region *region,
+			       const struct explanation *explanation)
 {
 	const struct distribution *shape = &region->distribution;
 	bool has_rows = region->lengths_ns.count, was_timed = has_rows || region->dropped;
@@ -115,6 +132,7 @@ static json_t *describe_region(const struct run *run, const struct run_region *r
 	json_put(row, "mean_ns", json_u64_if(has_rows, llround(shape->mean)));
 	json_put(row, "stddev_ns", json_u64_if(has_rows, llround(shape->deviation)));
 	describe_details(row, run, region);
+	json_put(row, "excess", describe_excess(explanation));
 	report_add_timing(row, region);
 	json_put(row, "ranks", report_balance_to_json(region));
 	return row;
@@ -138,7 +156,7 @@ static void describe_energy(json_t *report, const struct run *run)
 	json_put(report, "power_total_w", total->known ? json_real(total->watts) : json_null());
 }
 
-json_t *report_to_json(const struct run *run)
+json_t *report_to_json(const struct run *run, const struct diagnosis *diagnosis)
 {
 	static const char *const copied[] = { "command", "host",     "cpu",
 					      "kernel",	 "settings", "sources" };
@@ -146,6 +164,7 @@ json_t *report_to_json(const struct run *run)
 
 	for (size_t i = 0; i < ARRAY_SIZE(copied); i++)
 		json_put(report, copied[i], member(run->manifest, copied[i]));
+	json_put(report, "findings", findings_to_json(run, diagnosis));
 	json_put(report, "simulated", json_boolean(run->simulated));
 	json_put(report, "complete", json_boolean(!json_array_size(run->damage)));
 	json_put(report, "ranks", json_u64(run->tacvar_ranks ?: run->writers.count));
@@ -164,7 +183,9 @@ json_t *report_to_json(const struct run *run)
 	json_put(report, "governor", report_dvfs_to_json(&run->dvfs));
 
 	array_for_each(region, &run->regions)
-		json_array_append_new(regions, describe_region(run, region));
+		json_array_append_new(
+			regions, describe_region(run, region,
+						 &diagnosis->regions[region - run->regions.items]));
 	json_put(report, "regions", regions);
 	json_object_set(report, "missing", run->missing);
 	json_object_set(report, "passed_over", run->passed_over);

@@ -33,7 +33,7 @@ static void region_row(struct grid *grid, const struct run_region *region, bool 
 	time_cell(grid, was_timed, (double)region->max_ns);
 }
 
-static uint64_t weigh_region(const struct run *run, size_t index)
+uint64_t report_weigh_region(const struct run *run, size_t index)
 {
 	return run->regions.items[index].sum_ns;
 }
@@ -166,13 +166,56 @@ static void print_counts(const struct selection *shown)
 		puts(REPORT_SCALED_LEGEND);
 }
 
-void report_print_regions(const struct run *run, bool all)
+static void print_causes(const struct selection *shown, const struct diagnosis *diagnosis)
+{
+	struct grid grid = { 0 };
+	uint32_t columns = 0;
+
+	for (size_t i = 0; i < shown->count; i++) {
+		const struct explanation *explanation = &diagnosis->regions[shown->order[i].index];
+
+		for (size_t cause = 0; cause < NR_CAUSES; cause++)
+			columns |= (explanation->parts_ns[cause] > explanation->excess_ns / 200)
+				   << cause;
+	}
+	if (!columns)
+		return;
+
+	grid_cell(&grid, "Above the median");
+	grid_cell(&grid, "time");
+	for (size_t cause = 0; cause < NR_CAUSES; cause++)
+		if (columns & 1U << cause)
+			grid_cell(&grid, "%s", cause_name(cause));
+	grid_end_row(&grid);
+	for (size_t i = 0; i < shown->count; i++) {
+		const struct explanation *explanation = &diagnosis->regions[shown->order[i].index];
+
+		if (!explanation->known || !explanation->excess_ns)
+			continue;
+		grid_cell(&grid, "%s", region_at(shown, i)->name);
+		grid_cell(&grid, "%s", figure_time(explanation->excess_ns).text);
+		for (size_t cause = 0; cause < NR_CAUSES; cause++)
+			if (columns & explanation->known & 1U << cause)
+				grid_cell(&grid, "%.0f%%",
+					  100 * explanation->parts_ns[cause] /
+						  explanation->excess_ns);
+			else if (columns & 1U << cause)
+				grid_cell(&grid, "-");
+		grid_end_row(&grid);
+	}
+	putchar('\n');
+	grid_print(&grid);
+}
+
+void report_print_regions(const struct run *run, const struct diagnosis *diagnosis, bool all)
 {
 	size_t count = all ? run->regions.count : MIN(run->regions.count, MAX_REGION_ROWS);
-	struct selection shown = { run, report_rank(run, run->regions.count, count, weigh_region),
+	struct selection shown = { run,
+				   report_rank(run, run->regions.count, count, report_weigh_region),
 				   count };
 
 	print_times(&shown);
+	print_causes(&shown, diagnosis);
 	report_print_balance(&shown);
 	report_print_timing(&shown);
 	print_noise(&shown);

@@ -33,6 +33,8 @@ void report_print_balance(const struct selection *shown);
 struct ranked *report_rank(const struct run *run, size_t count, size_t shown,
 			   uint64_t (*weigh)(const struct run *run, size_t index));
 
+uint64_t report_weigh_region(const struct run *run, size_t index);
+
 const char *report_heading(const struct run_event *event);
 void report_count_cell(struct grid *grid, const struct run_event *event, struct count count);
 

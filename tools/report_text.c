@@ -9,6 +9,7 @@
 #include <sys/param.h>
 
 #include "cli.h"
+#include "findings.h"
 #include "format/json.h"
 #include "report.h"
 #include "report_table.h"
@@ -31,21 +32,23 @@ static __printf(2, 3) void print_fact(const char *label, const char *format, ...
 	layout_paragraph(text_escape(escaped, text), LABEL_WIDTH, LABEL_WIDTH);
 }
 
-static void print_command(const struct run *run)
+char *report_command(char *line, size_t size, const json_t *words)
 {
-	char line[MAX_COMMAND_LENGTH] = "";
 	const json_t *word;
 	size_t i, length = 0;
 
-	json_array_foreach(json_object_get(run->manifest, "command"), i, word) {
+	*line = '\0';
+	json_array_foreach(words, i, word) {
 		const char *text = json_string_value(word) ?: "";
 		const char *quote = !*text || strchr(text, ' ') ? "'" : "";
 
-		if (length < sizeof(line))
-			length += snprintf(line + length, sizeof(line) - length, "%s%s%s ", quote,
-					   text, quote);
+		if (length < size)
+			length += snprintf(line + length, size - length, "%s%s%s%s", i ? " " : "",
+					   quote, text, quote);
 	}
-	print_fact("Command", "%s%s", line, length >= sizeof(line) ? "..." : "");
+	if (length >= size)
+		memcpy(line + size - sizeof("..."), "...", sizeof("..."));
+	return line;
 }
 
 static void print_time(const struct run *run)
@@ -67,8 +70,10 @@ static void print_time(const struct run *run)
 static void print_heading(const struct run *run)
 {
 	const json_t *sources = json_object_get(run->manifest, "sources");
+	char line[MAX_COMMAND_LENGTH];
 
-	print_command(run);
+	print_fact("Command", "%s",
+		   report_command(line, sizeof(line), json_object_get(run->manifest, "command")));
 	print_fact("Machine", "%s, %s, Linux %s", json_get_text(run->manifest, "host", "?"),
 		   json_get_text(json_object_get(run->manifest, "cpu"), "model", "?"),
 		   json_get_text(run->manifest, "kernel", "?"));
@@ -208,13 +213,15 @@ static void print_notes(const char *title, const json_t *notes)
 	}
 }
 
-void report_print_text(const struct run *run, bool all)
+void report_print_text(const struct run *run, const struct diagnosis *diagnosis, bool all)
 {
 	if (run->tacvar_ranks)
 		print_fact("Data", "TacVar's, of %zu rank%s; timer: %s", run->tacvar_ranks,
 			   run->tacvar_ranks == 1 ? "" : "s", run->timer ?: "unknown");
 	else
 		print_heading(run);
+	if (run->regions.count)
+		findings_print(run, diagnosis);
 	if (run->threads.count && run->nr_events)
 		print_threads(run, all);
 	if (run->domains.count)
@@ -224,7 +231,7 @@ void report_print_text(const struct run *run, bool all)
 	if (run->dvfs.description)
 		report_print_dvfs(&run->dvfs);
 	if (run->regions.count)
-		report_print_regions(run, all);
+		report_print_regions(run, diagnosis, all);
 	print_notes("Not measured (see perfvar doctor)", run->missing);
 	print_notes("Sources passed over", run->passed_over);
 }

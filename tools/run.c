@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* perfvar run */
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@
 #include "core/timers.h"
 #include "governor.h"
 #include "metrics.h"
+#include "repeat.h"
 #include "sampler/record.h"
 #include "urja/session.h"
 
@@ -30,6 +32,7 @@ enum {
 	OPTION_CALIBRATE,
 	OPTION_METRIC,
 	OPTION_MPI,
+	OPTION_REPEAT,
 };
 
 /* They are parsed last, since the backend decides which names are known. */
@@ -45,6 +48,7 @@ static void print_help(void)
 	       "Records COMMAND with its threads and child processes, and passes on its\n"
 	       "streams, signals and exit status.\n\n"
 	       "  -o, --output DIR   the run folder (default: a new one, which it names)\n"
+	       "      --repeat N     record N runs into it, for perfvar compare\n"
 	       "  -i, --interval MS  time between samples (default: %d)\n"
 	       "  -e, --events LIST  what to count, between commas; may be repeated (default:\n"
 	       "                     %s)\n"
@@ -155,11 +159,13 @@ static void configure_governor(struct governor_config *config, bool is_chosen,
 		cli_wrong_usage("%s", error.text);
 }
 
-static void parse_options(int argc, char **argv, struct record_request *request,
-			  struct governor_config *governor)
+/* Returns the number of runs for a set, or zero. */
+static uint64_t parse_options(int argc, char **argv, struct record_request *request,
+			      struct governor_config *governor)
 {
 	static const struct option options[] = {
 		{ "output", required_argument, NULL, 'o' },
+		{ "repeat", required_argument, NULL, OPTION_REPEAT },
 		{ "interval", required_argument, NULL, 'i' },
 		{ "events", required_argument, NULL, 'e' },
 		{ "metric", required_argument, NULL, OPTION_METRIC },
@@ -180,11 +186,15 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 	struct sampler_settings *settings = &request->settings;
 	struct region_event_lists lists = { 0 };
 	struct assignments assignments = { 0 };
+	uint64_t nr_runs = 0;
 
 	for (;;) {
 		switch (cli_next_option(argc, argv, "+:o:i:e:h", options)) {
 		case 'o':
-			request->folder = cli_folder();
+			request->folder = cli_path("-o");
+			break;
+		case OPTION_REPEAT:
+			nr_runs = cli_number("--repeat", 1, REPEAT_MAX);
 			break;
 		case 'i':
 			settings->interval_ns = cli_number("-i", 1, CLI_MAX_INTERVAL_MS) *
@@ -239,34 +249,20 @@ static void parse_options(int argc, char **argv, struct record_request *request,
 		default:
 			add_region_events(&settings->rows, &lists);
 			configure_governor(governor, settings->governor, &assignments);
-			return;
+			return nr_runs;
 		}
 	}
 }
 
-int run_main(int argc, char **argv)
+static int record_one(const char *folder, void *data)
 {
-	struct record_request request = { .warn = cli_warn };
-	struct metric_set metrics = { 0 };
-	struct governor_config governor;
+	struct record_request *request = data;
 	struct record_result result;
 	struct error error;
 	int err;
 
-	sampler_default_settings(&request.settings);
-	request.settings.metrics = &metrics;
-	request.settings.absent = cli_need(json_array());
-	governor_default_config(&governor);
-	parse_options(argc, argv, &request, &governor);
-	if (optind == argc)
-		cli_wrong_usage("no command to run; give one after --");
-	if (!request.settings.events.count)
-		add_events(&request.settings.events, EVENTS_DEFAULT);
-	request.argv = argv + optind;
-
-	err = record(&request, &result, &error);
-	metric_set_free(&metrics);
-	json_decref(request.settings.absent);
+	request->folder = folder;
+	err = record(request, &result, &error);
 	if (err)
 		cli_message("%s%s",
 			    result.stage == RECORD_RAN ? "the recording is incomplete: " : "",
@@ -276,7 +272,51 @@ int run_main(int argc, char **argv)
 	if (result.stage == RECORD_NOT_EXECUTED)
 		return cli_status_of_failed_exec(err);
 
-	if (!request.folder && result.is_first_rank)
+	if (!folder && result.is_first_rank)
 		cli_message("recorded; read it with: perfvar report %s", result.folder);
 	return cli_end_as_command(result.wait_status) ?: err ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int record_set(struct record_request *request, uint64_t nr_runs)
+{
+	char set[PATH_MAX];
+
+	repeat_claim(set, request->folder, "set");
+	for (uint64_t number = 1; number <= nr_runs; number++) {
+		int status = repeat_once(set, number, record_one, request);
+
+		if (status) {
+			cli_message("run %" PRIu64 " of %" PRIu64 " has failed, and ends the set",
+				    number, nr_runs);
+			return cli_end_as_command(status);
+		}
+	}
+	if (!request->folder)
+		cli_message("recorded; compare it with: perfvar compare %s OTHER", set);
+	return EXIT_SUCCESS;
+}
+
+int run_main(int argc, char **argv)
+{
+	struct record_request request = { .warn = cli_warn };
+	struct metric_set metrics = { 0 };
+	struct governor_config governor;
+	uint64_t nr_runs;
+	int status;
+
+	sampler_default_settings(&request.settings);
+	request.settings.metrics = &metrics;
+	request.settings.absent = cli_need(json_array());
+	governor_default_config(&governor);
+	nr_runs = parse_options(argc, argv, &request, &governor);
+	if (optind == argc)
+		cli_wrong_usage("no command to run; give one after --");
+	if (!request.settings.events.count)
+		add_events(&request.settings.events, EVENTS_DEFAULT);
+	request.argv = argv + optind;
+
+	status = nr_runs ? record_set(&request, nr_runs) : record_one(request.folder, &request);
+	metric_set_free(&metrics);
+	json_decref(request.settings.absent);
+	return status;
 }

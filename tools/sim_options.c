@@ -180,7 +180,7 @@ static void take_option(struct sim_request *request, struct later_options *later
 	case 'h':
 		print_help();
 	case 'o':
-		request->folder = cli_folder();
+		request->folder = cli_path("-o");
 		break;
 	case OPTION_POLICY:
 		add_policies(request, optarg);

@@ -29,72 +29,59 @@ struct plot_request {
 	const char *formats;
 };
 
-struct time_unit {
-	const char *label;
-	double seconds;
-};
-
-static struct time_unit unit_for(double span_s)
-{
-	static const struct time_unit units[] = { { "time (days)", 86400 },
-						  { "time (hours)", 3600 },
-						  { "time (minutes)", 60 },
-						  { "time (s)", 1 } };
-	size_t i = 0;
-
-	while (i + 1 < ARRAY_SIZE(units) && span_s < 4 * units[i].seconds)
-		i++;
-	return units[i];
-}
-
-static void add_line(json_t *lines, const char *title, const struct chart *chart,
+static void add_line(struct plot_panel *panel, const char *title, const struct chart *chart,
 		     unsigned int series, double scale)
 {
-	json_t *line = chart->has[series] ? json_array() : NULL;
+	double unit_s = plot_time_unit(NS_PER_S * (chart->until_s - chart->from_s)).ns / NS_PER_S;
+	double bin_s = (chart->until_s - chart->from_s) / CHART_WIDTH;
+	struct plot_series *line;
 
-	for (int x = 0; line && x < CHART_WIDTH; x++)
-		json_array_append_new(line, json_real_or_null(scale * chart->series[series][x]));
-	json_put(lines, title, line);
+	if (!chart->has[series])
+		return;
+	line = plot_add_series(panel, title, PLOT_THIN_LINE, plot_color(panel->series.count));
+	for (int x = 0; x < CHART_WIDTH; x++)
+		plot_add_point(line, (chart->from_s + (x + 0.5) * bin_s) / unit_s,
+			       scale * chart->series[series][x]);
 }
 
-static struct plot_panel power_panel(const struct chart *chart)
+static void add_power(struct plot *plot, const struct chart *chart)
 {
 	bool is_large = chart->nr_sockets > 10000;
-	struct plot_panel panel = { is_large ? "power (MW)" : "power (kW)", json_object() };
+	struct plot_panel *panel = plot_add_panel(plot, "power (%s)", is_large ? "MW" : "kW");
 	double scale = is_large ? 1e-6 : 1e-3;
-	json_t *cap = chart->cap_w ? json_array() : NULL;
+	struct plot_series *cap;
 
-	add_line(panel.lines, "modelled", chart, CHART_POWER, scale);
-	for (int x = 0; cap && x < CHART_WIDTH; x++)
-		json_array_append_new(cap, json_real(scale * chart->cap_w));
-	json_put(panel.lines, "cap", cap);
-	return panel;
+	add_line(panel, "modelled", chart, CHART_POWER, scale);
+	if (!chart->cap_w)
+		return;
+	cap = plot_add_series(panel, "cap", PLOT_LINE, plot_color(1));
+	plot_add_point(cap, plot->x_min, scale * chart->cap_w);
+	plot_add_point(cap, plot->x_max, scale * chart->cap_w);
 }
 
-static size_t fill_panels(struct plot_panel panels[4], const struct chart *chart)
+static void add_panels(struct plot *plot, const struct chart *chart, const void *rgb)
 {
+	struct plot_panel *panel = plot_add_panel(plot, "socket");
 	bool is_scorsas = !chart->has[CHART_POWER];
-	size_t count = 0;
 
-	panels[0] = (struct plot_panel){ "sockets (%)", json_object() };
-	add_line(panels[0].lines, "busy", chart, CHART_BUSY, 100.0 / chart->nr_sockets);
-	panels[1] = (struct plot_panel){ "jobs", json_object() };
-	add_line(panels[1].lines, "queued", chart, CHART_QUEUED, 1);
-	add_line(panels[1].lines, "submitted", chart, CHART_SUBMITTED, 1);
-	panels[2] = (struct plot_panel){ is_scorsas ? "statistics" : "fragmentation",
-					 json_object() };
+	panel->weight = 3.5;
+	panel->y_min = chart->first_socket;
+	panel->y_max = chart->end_socket;
+	panel->rgb = rgb;
+	panel->width = CHART_WIDTH;
+	panel->height = CHART_HEIGHT;
+
+	add_line(plot_add_panel(plot, "sockets (%%)"), "busy", chart, CHART_BUSY,
+		 100.0 / chart->nr_sockets);
+	panel = plot_add_panel(plot, "jobs");
+	add_line(panel, "queued", chart, CHART_QUEUED, 1);
+	add_line(panel, "submitted", chart, CHART_SUBMITTED, 1);
+	panel = plot_add_panel(plot, is_scorsas ? "statistics" : "fragmentation");
 	for (unsigned int i = 0; i < NR_MEASURES; i++)
 		if (is_scorsas || i == MEASURE_FRAG || i >= NR_SCORSA_MEASURES)
-			add_line(panels[2].lines, measure_names[i], chart, i, 1);
-	panels[3] = power_panel(chart);
-
-	for (size_t i = 0; i < 4; i++) {
-		if (json_object_size(panels[i].lines))
-			panels[count++] = panels[i];
-		else
-			json_decref(panels[i].lines);
-	}
-	return count;
+			add_line(panel, measure_names[i], chart, i, 1);
+	if (!is_scorsas)
+		add_power(plot, chart);
 }
 
 /* gnuplot draws beside its data, so an earlier figure stays until the new one is whole. */
@@ -115,36 +102,29 @@ static int move_figures(const struct plot_request *request, const char *folder, 
 
 static int draw(const struct plot_request *request, const struct chart *chart, struct error *error)
 {
-	struct time_unit unit = unit_for(chart->until_s - chart->from_s);
+	struct plot_unit unit = plot_time_unit(NS_PER_S * (chart->until_s - chart->from_s));
 	void *rgb = cli_need(malloc(3UL * CHART_WIDTH * CHART_HEIGHT));
-	char folder[PATH_MAX + sizeof(DATA_SUFFIX)], title[128];
-	struct plot_panel panels[4];
-	struct plot_stack stack = {
+	char folder[PATH_MAX + sizeof(DATA_SUFFIX)], title[128], x_label[32];
+	struct plot plot = {
 		.folder = folder,
 		.name = NAME,
 		.formats = request->formats,
 		.title = title,
-		.x_label = unit.label,
-		.y_label = "socket",
-		.x_min = chart->from_s / unit.seconds,
-		.x_max = chart->until_s / unit.seconds,
-		.y_min = chart->first_socket,
-		.y_max = chart->end_socket,
-		.rgb = rgb,
-		.width = CHART_WIDTH,
-		.height = CHART_HEIGHT,
-		.panels = panels,
-		.nr_panels = fill_panels(panels, chart),
+		.x_label = x_label,
+		.width = CHART_WIDTH + 200,
+		.height = 1100,
+		.x_min = chart->from_s * NS_PER_S / unit.ns,
+		.x_max = chart->until_s * NS_PER_S / unit.ns,
 	};
 	int err;
 
+	snprintf(x_label, sizeof(x_label), "time (%s)", unit.name);
 	snprintf(folder, sizeof(folder), "%s" DATA_SUFFIX, request->stem);
 	snprintf(title, sizeof(title), "%zu jobs on %u sockets%s%s", chart->nr_jobs,
 		 chart->nr_sockets, *chart->policy ? ", " : "", chart->policy);
 	chart_pixels(chart, rgb);
-	err = plot_draw_stack(&stack, error) ?: move_figures(request, folder, error);
-	for (size_t i = 0; i < stack.nr_panels; i++)
-		json_decref(panels[i].lines);
+	add_panels(&plot, chart, rgb);
+	err = plot_draw(&plot, error) ?: move_figures(request, folder, error);
 	free(rgb);
 	return err;
 }
@@ -205,7 +185,7 @@ static void parse_options(struct plot_request *request, struct chart *chart, int
 		if (option == 'h')
 			print_help();
 		else if (option == 'o')
-			output = cli_folder();
+			output = cli_path("-o");
 		else if (option == OPTION_FROM)
 			chart->from_s = cli_real("--from", -TICKS_MAX_S, TICKS_MAX_S);
 		else if (option == OPTION_UNTIL)

@@ -130,7 +130,7 @@ static void take_option(struct request *request, int option)
 	else if (option == OPTION_THREADS)
 		request->nr_threads = cli_number("--threads", 1, TEAM_MAX_THREADS);
 	else if (option == 'o')
-		request->folder = cli_folder();
+		request->folder = cli_path("-o");
 	else if (option == 'h')
 		cli_help(help);
 	request->in_steps |= option == OPTION_ITERATIONS;

@@ -38,6 +38,15 @@ static void sum_up_ends(struct run *run)
 	run_note_damage(run, "the end of the run", why.text);
 }
 
+static void find_origin(struct run *run)
+{
+	int64_t first_ns = INT64_MAX;
+
+	array_for_each(writer, &run->writers)
+		first_ns = MIN(first_ns, run_time_ns(run, writer, writer->start_ns));
+	run->origin_ns = first_ns;
+}
+
 int run_open(struct run *run, const char *path, struct error *error)
 {
 	*run = (struct run){
@@ -59,7 +68,7 @@ int run_load(struct run *run, const char *path, struct error *error)
 	int err = run_open(run, path, error);
 
 	if (err == -ENOENT && run->fd >= 0 && !run->manifest) {
-		err = run_read_tacvar(run);
+		err = run_read_tacvar(run, NULL);
 		return err == -ENOMEM ? error_no_memory(error) : err;
 	}
 	if (err)
@@ -71,7 +80,23 @@ int run_load(struct run *run, const char *path, struct error *error)
 				 "out of memory while reading %s; it takes 8 bytes a region row",
 				 path);
 	sum_up_ends(run);
+	find_origin(run);
 	return 0;
+}
+
+int run_visit_calls(struct run *run, struct run_writer *writer, struct call_visitor *visitor)
+{
+	struct error ignored;
+	struct run again;
+	int err;
+
+	if (!run->tacvar_ranks)
+		return run_visit_regions(run, writer, visitor);
+
+	run_open(&again, run->path, &ignored);
+	err = run_read_tacvar(&again, &(struct revisit){ run, visitor });
+	run_free(&again);
+	return err == -ENOMEM ? err : 0;
 }
 
 void run_region_free(struct run_region *region)

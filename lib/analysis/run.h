@@ -172,6 +172,8 @@ struct run {
 	json_t *manifest;
 	DECLARE_ARRAY(struct run_writer, writers);
 
+	/* The earliest start, on the first rank's clock. */
+	uint64_t origin_ns;
 	/* Of the slowest rank. */
 	uint64_t elapsed_ns;
 	/* The first that is not zero. RUN_UNKNOWN if the end was not recorded. */

@@ -8,6 +8,7 @@
 #include "analysis/run_files.h"
 #include "format/json.h"
 #include "util/text.h"
+#include "util/cell.h"
 
 /* Two perf events on one thread differ by a little, which is not another thread. */
 #define OTHER_MIN_SHARE 1000
@@ -121,7 +122,7 @@ static void set_name(struct run_thread *thread, const char *name)
 	char shortened[sizeof(thread->name)], escaped[TEXT_ESCAPED_SIZE(sizeof(thread->name))];
 	size_t length = sizeof(shortened);
 
-	name += *name == RUN_GUARD;
+	name += *name == CELL_GUARD;
 	do
 		snprintf(shortened, length--, "%s", name);
 	while (strlen(text_escape(escaped, shortened)) >= sizeof(thread->name));

@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "analysis/run_details.h"
-#include "analysis/run_files.h"
 #include "format/notes.h"
 
 /* Each end of a call comes up to a period after its snapshot. */
@@ -27,7 +26,7 @@ static int find_event(struct run *run, const json_t *description)
 	return (int)run->nr_region_events++;
 }
 
-int details_reader_open(struct details_reader *reader, struct run *run, struct run_writer *writer)
+void details_reader_open(struct details_reader *reader, struct run *run, struct run_writer *writer)
 {
 	const json_t *rows = json_object_get(writer->manifest, "rows");
 	const json_t *events = json_object_get(rows, "events");
@@ -47,7 +46,6 @@ int details_reader_open(struct details_reader *reader, struct run *run, struct r
 					    find_event(run, json_array_get(events, i)) :
 					    -1;
 	run->min_energy_ns = MAX(run->min_energy_ns, reader->min_energy_ns);
-	return run_read_interrupts(run, writer, &reader->interrupts);
 }
 
 void details_reader_close(struct details_reader *reader)

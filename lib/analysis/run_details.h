@@ -18,8 +18,8 @@ struct details_reader {
 	uint64_t min_energy_ns;
 };
 
-/* Fails only for lack of memory. Close it in either case. */
-int details_reader_open(struct details_reader *reader, struct run *run, struct run_writer *writer);
+/* The caller may then fill in @interrupts, which details_reader_close() frees. */
+void details_reader_open(struct details_reader *reader, struct run *run, struct run_writer *writer);
 void details_reader_close(struct details_reader *reader);
 
 /* @length_ns leaves out the gauges that were timed inside the call. */

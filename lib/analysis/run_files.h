@@ -9,6 +9,7 @@
 #include "analysis/interrupt_rates.h"
 #include "analysis/run.h"
 #include "analysis/table.h"
+#include "analysis/visit.h"
 
 /* One file of one writer, while it is being read. */
 struct run_file {
@@ -53,12 +54,19 @@ int run_file_read_table(struct run_file *file, const struct run_table_reader *re
 int run_read_manifests(struct run *run, struct error *error);
 int run_read_counters(struct run *run);
 int run_read_regions(struct run *run);
+int run_visit_regions(struct run *run, struct run_writer *writer, struct call_visitor *visitor);
 void run_describe_regions(struct run *run);
 int run_read_metrics(struct run *run);
 int run_read_interrupts(struct run *run, struct run_writer *writer, struct interrupt_rates *rates);
 
+/* The calls that are read go to @visitor, as those of @loaded. */
+struct revisit {
+	const struct run *loaded;
+	struct call_visitor *visitor;
+};
+
 /* In place of all the others. Fails with -ENOENT if this is not such a folder. */
-int run_read_tacvar(struct run *run);
+int run_read_tacvar(struct run *run, const struct revisit *revisit);
 
 /* After the others, since it needs to know how long each writer lasted. */
 int run_read_energy(struct run *run);

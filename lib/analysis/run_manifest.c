@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "analysis/run_files.h"
 #include "format/notes.h"
@@ -30,6 +31,11 @@ static int parse(const struct run *run, const char *name, json_t **manifest, str
 	struct stat status;
 	int err = 0, first;
 
+	if (!stream && errno == ENOENT && !faccessat(run->fd, RUN_SET_PREFIX "1", F_OK, 0))
+		return error_set(error, -ENOENT,
+				 "%s is a set of runs; name one, such as %s/" RUN_SET_PREFIX
+				 "1, or use perfvar compare",
+				 run->path, run->path);
 	if (!stream && errno == ENOENT)
 		return error_set(
 			error, -ENOENT,

@@ -22,19 +22,6 @@ struct metrics_reader {
 	DECLARE_ARRAY(struct metric_column, columns);
 };
 
-/* A spreadsheet drops the guard. */
-static int find_column(const struct table *table, const char *heading, int *number,
-		       struct error *error)
-{
-	char *guarded;
-
-	if (asprintf(&guarded, "%c%s", RUN_GUARD, heading) < 0)
-		return error_no_memory(error);
-	*number = table_column(table, guarded);
-	free(guarded);
-	return *number >= 0 ? 0 : table_require(table, heading, number, error);
-}
-
 static int read_header(void *data, const struct table *table, struct error *error)
 {
 	struct metrics_reader *reader = data;
@@ -42,13 +29,15 @@ static int read_header(void *data, const struct table *table, struct error *erro
 	int err = table_require(table, "time_ns", &reader->time, error);
 
 	for (size_t i = reader->first; !err && i < reader->first + reader->count; i++) {
+		const char *heading = json_get_text(run->metrics.items[i].description, "column",
+						    "");
 		struct metric_column *column = array_push(&reader->columns);
 
 		if (!column)
 			return error_no_memory(error);
-		err = find_column(table,
-				  json_get_text(run->metrics.items[i].description, "column", ""),
-				  &column->number, error);
+		column->number = table_guarded_column(table, heading);
+		if (column->number < 0)
+			err = table_require(table, heading, &column->number, error);
 	}
 	return err;
 }

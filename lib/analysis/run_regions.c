@@ -22,11 +22,17 @@ struct regions_reader {
 	json_t *indices;
 	/* From this file's ids to that index plus one. */
 	DECLARE_ARRAY(size_t, known);
+	/* If there is one, it gets the rows, and the run stays as it is. */
+	struct call_visitor *visitor;
 };
 
-static int name_region(struct regions_reader *reader, uint32_t id, const char *name)
+/* For a visitor: a region that the run does not show. */
+#define HIDDEN SIZE_MAX
+
+static int name_region(struct regions_reader *reader, uint32_t id, const char *raw)
 {
-	const json_t *index = json_object_get(reader->indices, name);
+	char name[TEXT_ESCAPED_SIZE(2 * NAME_MAX)];
+	const json_t *index = json_object_get(reader->indices, text_escape(name, raw));
 	struct run *run = reader->file.run;
 	struct run_region *region;
 
@@ -36,15 +42,15 @@ static int name_region(struct regions_reader *reader, uint32_t id, const char *n
 	    !array_extend(&reader->known, id + 1 - reader->known.count))
 		return -ENOMEM;
 
-	if (index) {
-		reader->known.items[id] = json_integer_value(index) + 1;
+	if (index || reader->visitor) {
+		reader->known.items[id] = index ? (size_t)json_integer_value(index) + 1 : HIDDEN;
 		return 0;
 	}
 
 	region = array_push(&run->regions);
 	if (!region)
 		return -ENOMEM;
-	region->name = text_escape_dup(name);
+	region->name = strdup(name);
 	reader->known.items[id] = run->regions.count;
 	if (!region->name || json_object_set_new_nocheck(reader->indices, name,
 							 json_integer(region - run->regions.items)))
@@ -67,7 +73,8 @@ static inline int find_region(struct regions_reader *reader, uint32_t id,
 			  0 :
 			  name_lost_region(reader, id);
 
-	if (!err)
+	*region = NULL;
+	if (!err && reader->known.items[id] != HIDDEN)
 		*region = &reader->file.run->regions.items[reader->known.items[id] - 1];
 	return err;
 }
@@ -79,7 +86,29 @@ static int read_name(struct regions_reader *reader, const struct block_name *ite
 	return name_region(reader, item->region, item->name);
 }
 
-static int read_row(struct regions_reader *reader, const struct row_unpacker *rows, uint32_t tid)
+static int visit_row(struct regions_reader *reader, const struct row_unpacker *rows,
+		     const struct block_header *block, size_t region, uint64_t length_ns)
+{
+	struct call_visitor *visitor = reader->visitor;
+	const struct run_writer *writer = reader->file.writer;
+	const struct region_row *row = &rows->row;
+	struct run_region details;
+	int64_t begin_ns;
+
+	if (visitor->wants && !visitor->wants(visitor, region, length_ns))
+		return 0;
+	details = (struct run_region){ .lengths_ns = { &length_ns, 1 } };
+	details_reader_add(&reader->details, &details, rows, length_ns);
+	begin_ns = run_time_ns(reader->file.run, writer, row->begin_ns);
+	return visitor->take(visitor,
+			     &(struct call){ writer, region, block->pid, block->tid, row->begin_cpu,
+					     row->end_cpu, begin_ns,
+					     run_time_ns(reader->file.run, writer, row->end_ns),
+					     length_ns, &details });
+}
+
+static int read_row(struct regions_reader *reader, const struct row_unpacker *rows,
+		    const struct block_header *block)
 {
 	struct run *run = reader->file.run;
 	const struct region_row *row = &rows->row;
@@ -90,18 +119,22 @@ static int read_row(struct regions_reader *reader, const struct row_unpacker *ro
 	if (row->end_ns < row->begin_ns || row->end_ns > INT64_MAX)
 		return -EINVAL;
 	err = find_region(reader, row->region, &region);
-	if (err)
+	if (!region)
 		return err;
 
 	reader->file.rows++;
 	for (const struct row_detail *at = rows->details; at < rows->details + rows->nr_details;
 	     at++) {
 		if (at->key == DETAIL_GAUGE)
-			return sample_add(&region->timer_noise,
-					  (double)length_ns - (double)at->first);
+			return reader->visitor ? 0 :
+						 sample_add(&region->timer_noise,
+							    (double)length_ns - (double)at->first);
 		if (at->key == DETAIL_PAUSED)
 			length_ns -= MIN(at->first, length_ns);
 	}
+
+	if (reader->visitor)
+		return visit_row(reader, rows, block, region - run->regions.items, length_ns);
 
 	slot = array_push(&region->lengths_ns);
 	if (!slot)
@@ -117,7 +150,7 @@ static int read_row(struct regions_reader *reader, const struct row_unpacker *ro
 			     (struct region_row){ .begin_ns = row->begin_ns,
 						  .end_ns = row->end_ns,
 						  .region = region - run->regions.items },
-			     tid);
+			     block->tid);
 }
 
 static int read_rows(struct regions_reader *reader, const struct block_header *block)
@@ -125,7 +158,7 @@ static int read_rows(struct regions_reader *reader, const struct block_header *b
 	struct row_unpacker rows = block_rows(block);
 
 	for (size_t i = 0; i < block->nr_rows; i++) {
-		int err = row_unpack(&rows) ? read_row(reader, &rows, block->tid) : -EINVAL;
+		int err = row_unpack(&rows) ? read_row(reader, &rows, block) : -EINVAL;
 
 		if (err)
 			return err;
@@ -139,7 +172,7 @@ static int read_tally(struct regions_reader *reader, const struct block_tally *t
 	struct run_region *region;
 	int err = find_region(reader, tally->region, &region);
 
-	if (err)
+	if (!region || reader->visitor)
 		return err;
 
 	region->dropped += tally->dropped;
@@ -160,7 +193,7 @@ static int read_block(struct regions_reader *reader, const struct block_header *
 	case BLOCK_TALLY:
 		return read_tally(reader, block_payload(block));
 	case BLOCK_GAP:
-		reader->file.run->region_gaps++;
+		reader->file.run->region_gaps += !reader->visitor;
 		return 0;
 	default:
 		return 0;
@@ -225,7 +258,9 @@ int run_read_regions(struct run *run)
 		if (err || !run_file_open(&reader.file, run, writer, RUN_REGIONS))
 			continue;
 		reader.known.count = 0;
-		err = details_reader_open(&reader.details, run, writer) ?: read_blocks(&reader);
+		details_reader_open(&reader.details, run, writer);
+		err = run_read_interrupts(run, writer, &reader.details.interrupts) ?:
+			      read_blocks(&reader);
 		details_reader_close(&reader.details);
 		run_file_close(&reader.file);
 		if (!err && run->writers.count > 1)
@@ -240,5 +275,29 @@ int run_read_regions(struct run *run)
 		run_describe_regions(run);
 		details_note_gaps(run);
 	}
+	return err;
+}
+
+int run_visit_regions(struct run *run, struct run_writer *only, struct call_visitor *visitor)
+{
+	struct regions_reader reader = { .indices = json_object(), .visitor = visitor };
+	struct run_writer *end = only ? only + 1 : run->writers.items + run->writers.count;
+	int err = 0;
+
+	for (size_t i = 0; !err && i < run->regions.count; i++)
+		if (json_object_set_new_nocheck(reader.indices, run->regions.items[i].name,
+						json_u64(i)))
+			err = -ENOMEM;
+	for (struct run_writer *writer = only ?: run->writers.items; !err && writer < end;
+	     writer++) {
+		if (!run_file_open(&reader.file, run, writer, RUN_REGIONS))
+			continue;
+		reader.known.count = 0;
+		details_reader_open(&reader.details, run, writer);
+		err = read_blocks(&reader);
+		fclose(reader.file.stream);
+	}
+	free(reader.known.items);
+	json_decref(reader.indices);
 	return err;
 }

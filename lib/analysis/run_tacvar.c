@@ -29,6 +29,10 @@ struct tacvar_reader {
 	/* From a label to its name in region_info.csv, and to its index in the run. */
 	json_t *region_names, *indices;
 	json_t *ranks;
+	/* It may be null. Each file counts as a thread. */
+	const struct revisit *revisit;
+	uint32_t nr_files;
+	int64_t file_ns;
 };
 
 static int is_rows_file(const struct dirent *entry)
@@ -139,6 +143,33 @@ static struct run_region *get_region(struct tacvar_reader *reader, const struct 
 	return region->name ? region : NULL;
 }
 
+static int visit_row(struct tacvar_reader *reader, size_t region, uint64_t ns,
+		     const uint64_t *deltas)
+{
+	struct call_visitor *visitor = reader->revisit->visitor;
+	struct run_region details = { .noise_uncounted = UINT32_MAX };
+	struct call call = { .writer = reader->revisit->loaded->writers.items,
+			     .region = region,
+			     .tid = reader->nr_files,
+			     .begin_cpu = RUN_UNKNOWN,
+			     .end_cpu = RUN_UNKNOWN,
+			     .begin_ns = reader->file_ns,
+			     .end_ns = (int64_t)((reader->file_ns + ns) & INT64_MAX),
+			     .length_ns = ns,
+			     .details = &details };
+
+	reader->file_ns = call.end_ns;
+	/* The folder may have grown since it was loaded. */
+	if (region >= reader->revisit->loaded->regions.count ||
+	    (visitor->wants && !visitor->wants(visitor, region, ns)))
+		return 0;
+	for (size_t i = 0; i < reader->file.run->nr_region_events; i++)
+		details.counters[i] = (struct run_region_counter){
+			.value = deltas[i], .calls = deltas[i] != TACVAR_UNKNOWN
+		};
+	return visitor->take(visitor, &call);
+}
+
 static int read_row(void *data, const struct table *table, struct error *error)
 {
 	struct tacvar_reader *reader = data;
@@ -158,6 +189,8 @@ static int read_row(void *data, const struct table *table, struct error *error)
 		return err;
 
 	region = get_region(reader, table);
+	if (region && reader->revisit)
+		return visit_row(reader, region - run->regions.items, ns, deltas);
 	slot = region ? array_push(&region->lengths_ns) : NULL;
 	if (!slot)
 		return error_no_memory(error);
@@ -224,6 +257,8 @@ static int read_file(struct tacvar_reader *reader, struct run *run, const char *
 
 	if (!run_file_open(file, run, run->writers.items, name))
 		return 0;
+	reader->nr_files++;
+	reader->file_ns = 0;
 	if (text_ends_with(name, TACVAR_JOURNAL_SUFFIX))
 		err = recover(file, &text);
 	if (!err)
@@ -244,14 +279,16 @@ static bool is_superseded(const struct run *run, const char *name)
 	return !faccessat(run->fd, csv, F_OK, 0);
 }
 
-static int read_files(struct run *run, struct dirent **entries, int count)
+static int read_files(struct run *run, struct dirent **entries, int count,
+		      const struct revisit *revisit)
 {
 	static const struct run_table_reader info = { "region_id", find_label_columns,
 						      read_info_row };
 	static const struct run_table_reader rows = { "region_id", read_header, read_row };
 	struct tacvar_reader reader = { .region_names = json_object(),
 					.indices = json_object(),
-					.ranks = json_object() };
+					.ranks = json_object(),
+					.revisit = revisit };
 	int err = 0;
 
 	if (!faccessat(run->fd, REGION_INFO, F_OK, 0))
@@ -267,7 +304,7 @@ static int read_files(struct run *run, struct dirent **entries, int count)
 	return err;
 }
 
-int run_read_tacvar(struct run *run)
+int run_read_tacvar(struct run *run, const struct revisit *revisit)
 {
 	struct dirent **entries = NULL;
 	int count = scandirat(run->fd, ".", &entries, is_rows_file, versionsort);
@@ -278,7 +315,7 @@ int run_read_tacvar(struct run *run)
 		*run->writers.items = (struct run_writer){ .manifest = json_incref(run->manifest),
 							   .rank = RUN_UNKNOWN,
 							   .host = "" };
-		err = read_files(run, entries, count);
+		err = read_files(run, entries, count, revisit);
 	}
 	while (count-- > 0)
 		free(entries[count]);

@@ -6,6 +6,7 @@
 
 #include "analysis/table.h"
 #include "util/text.h"
+#include "util/cell.h"
 
 /* Returns false at the end. An overlong line is cut, and keeps its true length. */
 static bool read_line(struct table *table)
@@ -252,4 +253,14 @@ int table_real(const struct table *table, int column, double *value, struct erro
 			 table->line_number, cell(&table->header, column) ?: "?", text,
 			 err == -EDOM ? "could be in thousands or have decimals" :
 					"is not a number");
+}
+
+int table_guarded_column(const struct table *table, const char *name)
+{
+	const char *heading;
+
+	for (int column = 0; (heading = table_heading(table, column)); column++)
+		if (*heading == CELL_GUARD && !strcasecmp(heading + 1, name))
+			return column;
+	return table_column(table, name);
 }

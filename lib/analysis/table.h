@@ -48,6 +48,9 @@ void table_close(struct table *table);
 /* A column's number, or -1. */
 int table_column(const struct table *table, const char *name);
 
+/* The same, for a heading that may be behind the guard which a spreadsheet drops. */
+int table_guarded_column(const struct table *table, const char *name);
+
 /* Null past the last. */
 const char *table_heading(const struct table *table, int column);
 

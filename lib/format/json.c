@@ -28,3 +28,21 @@ const char *json_get_text(const json_t *object, const char *key, const char *fal
 {
 	return json_string_value(json_object_get(object, key)) ?: fallback;
 }
+
+void json_print_text(FILE *out, const char *text)
+{
+	const char *c = text;
+	json_t *string;
+
+	while (*c >= ' ' && *c < 0x7f && *c != '"' && *c != '\\')
+		c++;
+	if (!*c) {
+		fputc_unlocked('"', out);
+		fputs_unlocked(text, out);
+		fputc_unlocked('"', out);
+		return;
+	}
+	string = json_string(text) ?: json_text(text);
+	json_dumpf(string, out, JSON_ENCODE_ANY);
+	json_decref(string);
+}

@@ -28,6 +28,9 @@ static inline void json_put(json_t *object, const char *key, json_t *value)
 	json_object_set_new(object, key, value);
 }
 
+/* Writes a string with its quotes. */
+void json_print_text(FILE *out, const char *text);
+
 /* A string member, or @fallback if it is absent or of another type. */
 const char *json_get_text(const json_t *object, const char *key, const char *fallback);
 

@@ -18,6 +18,9 @@
 #define RUN_RANK_PREFIX "rank-"
 #define RUN_NAME_SIZE 64
 
+/* A set of runs is a folder of run folders. Ours are numbered behind this. */
+#define RUN_SET_PREFIX "run-"
+
 #define RUN_MAX_EVENTS 32
 #define RUN_EVENT_NAME_SIZE 128
 
@@ -28,9 +31,5 @@
 
 #define RUN_COVERAGE_SUFFIX "_coverage_ppm"
 #define RUN_ENERGY_SUFFIX "_uj"
-
-/* Spreadsheets take a cell that starts with one of these for a formula or a quote. */
-#define RUN_GUARDED_CHARACTERS "=+-@'"
-#define RUN_GUARD '\''
 
 #endif /* PERFVAR_FORMAT_RUN_FOLDER_H */

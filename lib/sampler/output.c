@@ -9,6 +9,7 @@
 #include "sampler/output.h"
 #include "util/file.h"
 #include "util/text.h"
+#include "util/cell.h"
 
 #define MAX_DIGITS 20
 
@@ -78,8 +79,8 @@ void output_guarded(struct output *output, const char *text, bool is_quoted)
 
 	if (is_quoted)
 		*out++ = '"';
-	if (*text && strchr(RUN_GUARDED_CHARACTERS, *text))
-		*out++ = RUN_GUARD;
+	if (*text && strchr(CELL_GUARDED, *text))
+		*out++ = CELL_GUARD;
 	for (; *text; text++) {
 		if (*text == '"')
 			*out++ = '"';

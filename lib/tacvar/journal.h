@@ -65,8 +65,7 @@ int tacvar_journal_convert(const struct tacvar_journal *journal);
  */
 int tacvar_journal_print(const struct tacvar_journal_header *header, size_t size, FILE *out);
 
-/* So that a spreadsheet takes it for text. The second puts a comma before it. */
-void tacvar_print_text(FILE *out, const char *text, size_t length);
+/* After a comma, and so that a spreadsheet takes it for text. */
 void tacvar_print_cell(FILE *out, const char *text, size_t length);
 
 #endif /* PERFVAR_TACVAR_JOURNAL_H */

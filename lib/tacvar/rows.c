@@ -6,28 +6,14 @@
 #include <string.h>
 
 #include "tacvar/journal.h"
+#include "util/cell.h"
 
 #define PRINT_NAME(out, name) tacvar_print_cell(out, name, strnlen(name, sizeof(name)))
-
-void tacvar_print_text(FILE *out, const char *text, size_t length)
-{
-	bool is_quoted = memchr(text, ',', length) || memchr(text, '"', length);
-
-	fputs(is_quoted ? "\"" : "", out);
-	if (length && strchr("=+-@'", *text))
-		fputc('\'', out);
-	for (size_t i = 0; i < length; i++) {
-		if (text[i] == '"')
-			fputc('"', out);
-		fputc((unsigned char)text[i] < ' ' ? ' ' : text[i], out);
-	}
-	fputs(is_quoted ? "\"" : "", out);
-}
 
 void tacvar_print_cell(FILE *out, const char *text, size_t length)
 {
 	fputc(',', out);
-	tacvar_print_text(out, text, length);
+	cell_print(out, text, length);
 }
 
 static void print_header(const struct tacvar_journal_header *header, FILE *out)

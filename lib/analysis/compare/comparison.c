@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/compare/comparison.h"
+#include "format/notes.h"
+
+static bool is_interleaved(const struct run_set *a, const struct run_set *b)
+{
+	const double *first = a->starts_s.items, *second = b->starts_s.items;
+
+	if (a->starts_s.count != b->starts_s.count || a->starts_s.count < 2)
+		return false;
+	for (size_t i = 1; i < a->starts_s.count; i++)
+		if (!(first[i] > second[i - 1] && second[i] > first[i - 1]))
+			return false;
+	return true;
+}
+
+static int list_rows(struct comparison *comparison)
+{
+	for (int side = 0; side < 2; side++) {
+		const struct run_set *own = &comparison->sets[side];
+
+		array_for_each(quantity, &own->quantities) {
+			const struct quantity *other = run_set_find(&comparison->sets[!side],
+								    quantity->kind, quantity->name);
+
+			if (!other)
+				notes_add(comparison->warnings, quantity->name, "only %s has %s%s",
+					  own->path,
+					  quantity->kind == QUANTITY_REGION ? "the region " : "",
+					  quantity->name);
+			if (!other || side)
+				continue;
+			if (!array_push(&comparison->rows))
+				return -ENOMEM;
+			comparison->rows.items[comparison->rows.count - 1] =
+				(struct compared){ .sides = { quantity, other } };
+		}
+	}
+	return 0;
+}
+
+static int in_order(const void *left, const void *right)
+{
+	const struct quantity *a = *((const struct compared *)left)->sides;
+	const struct quantity *b = *((const struct compared *)right)->sides;
+
+	if (a->kind != b->kind)
+		return (int)a->kind - (int)b->kind;
+	return a->sum_ns != b->sum_ns ? (a->sum_ns < b->sum_ns) - (a->sum_ns > b->sum_ns) :
+					(a > b) - (a < b);
+}
+
+static bool is_time_row(const struct compared *row)
+{
+	return row->sides[0]->kind <= QUANTITY_REGION;
+}
+
+/* The times share one chance of a false alarm, and the other rows another. */
+static double confidence_of(const struct comparison *comparison, const struct compared *row)
+{
+	double count = 0;
+
+	array_for_each(other, &comparison->rows)
+		count += is_time_row(other) == is_time_row(row);
+	return 1 - (1 - COMPARISON_CONFIDENCE) / count;
+}
+
+static void judge(const struct comparison *comparison, struct compared *row, double *scratch)
+{
+	struct change_rules rules = { comparison->tolerance, row->confidence,
+				      comparison->is_paired };
+	struct draws draws[2];
+
+	for (int side = 0; side < 2; side++) {
+		const struct quantity *quantity = row->sides[side];
+
+		draws[side] = (struct draws){ scratch, quantity->runs.count,
+					      quantity->runs.items->within };
+		for (size_t i = 0; i < quantity->runs.count; i++)
+			scratch[i] = quantity->runs.items[i].value;
+		row->values[side] = gsl_stats_median(scratch, 1, quantity->runs.count);
+		/* A count may be zero. A small one varies at least as rare events do. */
+		for (size_t i = 0; i < quantity->runs.count; i++)
+			scratch[i] = log(fmax(quantity->runs.items[i].value, 0.5));
+		if (quantity->kind == QUANTITY_COUNTER)
+			draws[side].within = 1 / sqrt(row->values[side] + 1);
+		rules.is_paired &= quantity->runs.count == comparison->sets[side].starts_s.count;
+		scratch += quantity->runs.count;
+	}
+	row->change = change_judge(draws[0], draws[1], rules);
+}
+
+static void warn_of_design(struct comparison *comparison)
+{
+	const struct run_set *sets = comparison->sets;
+
+	conditions_compare(sets[0].conditions, sets[1].conditions, sets[0].path, sets[1].path,
+			   comparison->warnings);
+	if (sets[0].starts_s.count == 1 || sets[1].starts_s.count == 1)
+		notes_add(
+			comparison->warnings, "one run",
+			"one run cannot show how runs vary, so %g%% is assumed; record sets with perfvar run --repeat, or use --run",
+			100 * CHANGE_ASSUMED_DEVIATION);
+	else if (!comparison->is_paired)
+		notes_add(
+			comparison->warnings, "not interleaved",
+			"the runs did not take turns, so a change of the machine between the sets would pass for the program's; --run interleaves them");
+}
+
+int comparison_make(struct comparison *comparison, const char *first, const char *second,
+		    double tolerance, struct error *error)
+{
+	struct run_set *sets = comparison->sets;
+	double *scratch, confidences[2] = { 0 };
+	int err;
+
+	*comparison = (struct comparison){ .tolerance = tolerance, .warnings = json_array() };
+	err = run_set_load(&sets[0], first, comparison->warnings, error) ?:
+		      run_set_load(&sets[1], second, comparison->warnings, error);
+	if (err)
+		return err;
+	comparison->is_paired = is_interleaved(&sets[0], &sets[1]);
+	warn_of_design(comparison);
+	if (list_rows(comparison))
+		return error_no_memory(error);
+	if (!comparison->rows.count)
+		return error_set(error, -ENODATA, "%s and %s have no region or figure in common",
+				 first, second);
+
+	scratch = calloc(sets[0].starts_s.count + sets[1].starts_s.count, sizeof(*scratch));
+	if (!scratch)
+		return error_no_memory(error);
+	qsort(comparison->rows.items, comparison->rows.count, sizeof(struct compared), in_order);
+	array_for_each(row, &comparison->rows) {
+		double *confidence = &confidences[is_time_row(row)];
+
+		*confidence = *confidence ?: confidence_of(comparison, row);
+		row->confidence = *confidence;
+		judge(comparison, row, scratch);
+	}
+	free(scratch);
+	return 0;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+	run_set_free(&comparison->sets[0]);
+	run_set_free(&comparison->sets[1]);
+	free(comparison->rows.items);
+	json_decref(comparison->warnings);
+}
+
+static enum gate gate_of(const struct change *change, double limit)
+{
+	if (change->low > 0 && change->estimate > limit)
+		return GATE_FAILED;
+	return change->high > limit ? GATE_UNDECIDED : GATE_PASSED;
+}
+
+enum gate comparison_gate(const struct comparison *comparison, double limit,
+			  const struct compared **culprit)
+{
+	enum quantity_kind kind = QUANTITY_TIME;
+	enum gate worst = GATE_PASSED;
+
+	array_for_each(row, &comparison->rows)
+		if (row->sides[0]->kind == QUANTITY_REGION)
+			kind = QUANTITY_REGION;
+	*culprit = NULL;
+	array_for_each(row, &comparison->rows) {
+		if (row->sides[0]->kind == kind && gate_of(&row->change, limit) > worst) {
+			worst = gate_of(&row->change, limit);
+			*culprit = row;
+		}
+	}
+	/* A program that crashes early is fast. */
+	if (!worst && comparison->sets[0].nr_faulty + comparison->sets[1].nr_faulty)
+		return GATE_UNDECIDED;
+	return worst;
+}

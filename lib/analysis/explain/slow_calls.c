@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Findings of one cause: in the calls that it has made slow, or in all. */
+
+#include <math.h>
+
+#include "analysis/explain/inquiry.h"
+
+/* Shares of the region's time. Every machine has some interrupts, preemption and stalls. */
+#define MIN_LOSS 0.015
+#define MIN_BACKGROUND_LOSS 0.05
+#define MIN_UNEXPLAINED_LOSS 0.15
+#define MIN_LOSS_OF_FEW 0.2
+#define MIN_STEADY_LOSS 0.15
+
+#define FEW_CALLS 5
+#define MIN_UNEXPLAINED_FACTOR 2
+#define IN_ONE_PLACE 0.9
+
+static bool is_background(enum cause cause)
+{
+	return cause <= (enum cause)PERFVAR_NOISE_PREEMPTED;
+}
+
+static double lost_by(const struct inquiry *inquiry, const struct sighting *sighting)
+{
+	return sighting->weight * (length_of(sighting) - inquiry->explanation->typical_ns);
+}
+
+/* A place that has nearly all of the loss is very likely that of the worst call. */
+static void locate(const struct inquiry *inquiry, struct subset slow, struct finding *finding)
+{
+	const struct sighting *worst = finding->worst;
+	const struct run *run = inquiry->run;
+	double on_host = 0, on_cpu = 0, in_rank = 0, least = IN_ONE_PLACE * finding->lost_ns;
+
+	array_for_each(at, &slow) {
+		double lost_ns = (*at)->host == worst->host ? lost_by(inquiry, *at) : 0;
+
+		on_host += lost_ns;
+		on_cpu += (*at)->cpu == worst->cpu ? lost_ns : 0;
+		in_rank += (*at)->writer == worst->writer ? lost_ns : 0;
+	}
+	if (on_host >= least && run->writers.count > 1)
+		finding->host = run->writers.items[worst->writer].host;
+	if (in_rank >= least && run->writers.count > 1)
+		finding->rank = run->writers.items[worst->writer].rank;
+	/* Other causes go with the thread, on whatever CPU it happens to be. */
+	if (on_cpu >= least && (is_background(finding->cause) ||
+				finding->cause == (enum cause)PERFVAR_NOISE_FREQUENCY))
+		finding->cpu = worst->cpu;
+}
+
+static double least_loss(const struct finding *finding)
+{
+	if (finding->period_ns)
+		return finding->cause == CAUSE_UNEXPLAINED ? MIN_BACKGROUND_LOSS : MIN_LOSS;
+	if (finding->nr_calls < FEW_CALLS)
+		return MIN_LOSS_OF_FEW;
+	if (finding->cause == CAUSE_UNEXPLAINED)
+		return MIN_UNEXPLAINED_LOSS;
+	return is_background(finding->cause) ? MIN_BACKGROUND_LOSS : MIN_LOSS;
+}
+
+/* Many calls that lose little would hide how slow the ones are that matter. */
+static struct subset keep_costliest(struct inquiry *inquiry, struct subset slow)
+{
+	double typical_ns = inquiry->explanation->typical_ns, sum = 0, logs = 0;
+	struct subset kept = { slow.items, 0 };
+
+	array_for_each(at, &slow) {
+		sum += sqrt(length_of(*at) - typical_ns) * (*at)->weight;
+		logs += sqrt(length_of(*at) - typical_ns) * (*at)->weight *
+			log(length_of(*at) - typical_ns);
+	}
+	array_for_each(at, &slow)
+		if (length_of(*at) - typical_ns >= exp(logs / sum) / 8)
+			kept.items[kept.count++] = *at;
+	return kept;
+}
+
+void find_slow_calls(struct inquiry *inquiry, enum cause cause)
+{
+	const struct explanation *explanation = inquiry->explanation;
+	struct finding finding = finding_new(inquiry, PATTERN_SLOW_CALLS);
+	struct subset slow = { inquiry->spare[0], 0 };
+	double parts_ns[NR_CAUSES], slow_ns = explanation->slow_ns;
+
+	if (cause == CAUSE_UNEXPLAINED)
+		slow_ns = fmax(slow_ns, MIN_UNEXPLAINED_FACTOR * explanation->typical_ns);
+	array_for_each(at, &inquiry->all)
+		if ((*at)->cause == cause && !(*at)->is_claimed && length_of(*at) > slow_ns)
+			slow.items[slow.count++] = *at;
+	slow = keep_costliest(inquiry, slow);
+	if (!slow.count)
+		return;
+
+	finding.worst = *slow.items;
+	array_for_each(at, &slow) {
+		causes_split(inquiry, *at, parts_ns);
+		finding.share += (*at)->weight * parts_ns[cause];
+		finding.lost_ns += lost_by(inquiry, *at);
+		finding.nr_calls += (*at)->weight;
+		if (length_of(*at) > length_of(finding.worst))
+			finding.worst = *at;
+	}
+	finding.cause = cause;
+	finding.share = fmin(finding.share / finding.lost_ns, 1);
+	finding.slow_ns = finding.usual_ns + finding.lost_ns / finding.nr_calls;
+	finding.period_ns = find_period_ns(inquiry, slow);
+	locate(inquiry, slow, &finding);
+	if (finding_keep(inquiry, &finding, least_loss(&finding)))
+		array_for_each(at, &slow)
+			(*at)->is_claimed = true;
+}
+
+/* What hits the typical call too is not in the time above that. */
+void find_steady_loss(struct inquiry *inquiry, enum cause cause)
+{
+	const struct explanation *explanation = inquiry->explanation;
+	struct finding finding = finding_new(inquiry, PATTERN_EVERY_CALL);
+
+	if (!is_background(cause) && cause != (enum cause)PERFVAR_NOISE_PAGE_FAULT)
+		return;
+	finding.cause = cause;
+	finding.share = 1;
+	finding.slow_ns = explanation->typical_ns;
+	finding.usual_ns = finding.slow_ns - explanation->typical[cause];
+	finding.nr_calls = (double)inquiry->region->lengths_ns.count;
+	finding.lost_ns = finding.nr_calls * explanation->typical[cause];
+	finding.worst = inquiry->all.items[inquiry->all.count / 2];
+	finding_keep(inquiry, &finding, MIN_STEADY_LOSS);
+}

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * troubled SCENARIO [SCALE]: calls of the region "solve", with one planted trouble. A call waits
+ * for the clock, so that it takes the same time on any machine; SCALE stretches all times.
+ */
+
+#include <perfvar.h>
+
+#include "disturb.h"
+#include "scenario.h"
+
+#define CALLS 600
+#define CALL_US 500
+#define SLICE_US 10
+
+static long scale;
+static bool is_over;
+
+/* In slices, so that time which is taken from the thread is added to the call. */
+static void work_us(long us)
+{
+	uint64_t left_ns = us * scale * NS_PER_US, last_ns = perfvar_system_ns();
+
+	while (left_ns) {
+		uint64_t now_ns = perfvar_system_ns(), step_ns = now_ns - last_ns;
+
+		if (step_ns > SLICE_US * scale * NS_PER_US)
+			step_ns = SLICE_US * scale * NS_PER_US;
+		left_ns -= step_ns < left_ns ? step_ns : left_ns;
+		last_ns = now_ns;
+	}
+}
+
+static void solve(void (*trouble)(int call))
+{
+	int step = perfvar_region("step"), id = perfvar_region("solve");
+
+	scale = scale ?: *words ? number(0) : 1;
+	for (int call = 0; call < CALLS; call++) {
+		perfvar_begin(step);
+		perfvar_begin(id);
+		work_us(CALL_US);
+		trouble(call);
+		perfvar_end(id);
+		work_us(CALL_US / 10);
+		perfvar_end(step);
+	}
+}
+
+/* One call in twelve, with no period. */
+static bool is_hit(int call)
+{
+	uint32_t bits = (call + 1) * 2654435761U;
+
+	return (bits ^ bits >> 15) * 2246822519U >> 16 < 65536 / 12;
+}
+
+#define TROUBLE(name, condition, action) \
+	static void name##_in(int call)  \
+	{                                \
+		if (condition)           \
+			action;          \
+	}                                \
+	static void name(void)           \
+	{                                \
+		solve(name##_in);        \
+	}
+
+TROUBLE(quiet, false, abort())
+TROUBLE(sleeps, is_hit(call), usleep(6 * CALL_US * scale))
+TROUBLE(faults, is_hit(call), touch_new_pages(2000))
+TROUBLE(irq, is_hit(call), disturb(PERFVAR_NOISE_IRQ, 8 * CALL_US * scale))
+TROUBLE(softirq, is_hit(call), disturb(PERFVAR_NOISE_SOFTIRQ, 8 * CALL_US * scale))
+TROUBLE(works, is_hit(call), work_us(6 * CALL_US))
+TROUBLE(warms, call < CALLS / 10, work_us(3 * CALL_US))
+TROUBLE(drifts, true, work_us(2 * CALL_US * call / CALLS))
+TROUBLE(modes, call % 5 > 2, work_us(CALL_US))
+TROUBLE(lags, gettid() != getpid(), work_us(CALL_US))
+TROUBLE(slow_cpu, (call % 50 || (pin_to_cpu(call / 50 % 2), 1)) && sched_getcpu() == 1,
+	work_us(CALL_US))
+
+static void *rival_every_25_ms(void *unused)
+{
+	struct timespec next;
+
+	/* Without the privilege it still wins, since it has slept. */
+	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 });
+	clock_gettime(CLOCK_MONOTONIC, &next);
+	while (!__atomic_load_n(&is_over, __ATOMIC_RELAXED)) {
+		next.tv_nsec += 25 * scale * (long)NS_PER_MS;
+		next.tv_sec += next.tv_nsec / (long)NS_PER_S;
+		next.tv_nsec %= (long)NS_PER_S;
+		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL);
+		spin_us(5 * CALL_US * scale);
+	}
+	return NULL;
+}
+
+static void preempted(void)
+{
+	pthread_t thread;
+
+	scale = *words ? number(0) : 1;
+	pin_to_cpu(1);
+	require(!pthread_create(&thread, NULL, rival_every_25_ms, NULL));
+	quiet();
+	__atomic_store_n(&is_over, true, __ATOMIC_RELAXED);
+	pthread_join(thread, NULL);
+}
+
+static void *lag(void *unused)
+{
+	pin_to_cpu(1);
+	lags();
+	return NULL;
+}
+
+static void slow_thread(void)
+{
+	pthread_t thread;
+
+	scale = *words ? number(0) : 1;
+	require(!pthread_create(&thread, NULL, lag, NULL));
+	pin_to_cpu(0);
+	lags();
+	pthread_join(thread, NULL);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct scenario scenarios[] = {
+		{ "quiet", quiet },
+		{ "sleeps", sleeps },
+		{ "faults", faults },
+		{ "irq", irq },
+		{ "softirq", softirq },
+		{ "works", works },
+		{ "warms", warms },
+		{ "drifts", drifts },
+		{ "modes", modes },
+		{ "preempted", preempted },
+		{ "slow-thread", slow_thread },
+		{ "slow-cpu", slow_cpu },
+	};
+
+	return run_scenario(scenarios, ARRAY_SIZE(scenarios), argv);
+}

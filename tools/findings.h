@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A run's findings in plain words. */
+#ifndef PERFVAR_TOOLS_FINDINGS_H
+#define PERFVAR_TOOLS_FINDINGS_H
+
+#include "analysis/explain/explain.h"
+
+#define FINDINGS_NONE "No region has slow calls that cost enough to tell of."
+
+struct wording {
+	char summary[1536], evidence[512];
+	const char *advice;
+};
+
+struct wording finding_words(const struct run *run, const struct finding *finding);
+
+/* What a better recording could tell apart, or null. */
+const char *findings_blind_spot(const struct run *run);
+
+const char *cause_words(enum cause cause);
+
+void findings_print(const struct run *run, const struct diagnosis *diagnosis);
+json_t *findings_to_json(const struct run *run, const struct diagnosis *diagnosis);
+
+#endif /* PERFVAR_TOOLS_FINDINGS_H */
