@@ -8,7 +8,8 @@
 #define FINDINGS_NONE "No region has slow calls that cost enough to tell of."
 
 struct wording {
-	char summary[1536], evidence[512];
+	/* Its first backquotes are around the region's name. */
+	char summary[4096], evidence[512];
 	const char *advice;
 };
 

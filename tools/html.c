@@ -22,6 +22,7 @@ static const char head[] =
 	"  margin: 2em auto; padding: 0 1.5em; overflow-wrap: anywhere }\n"
 	"h1 { font: 600 1.5em ui-monospace, monospace; margin-bottom: .2em }\n"
 	"h2 { font-size: 1.25em; margin-top: 1.7em; border-bottom: 1px solid #d8dde4 }\n"
+	"code { background: #e4e8ed; padding: 0 .25em; border-radius: 3px }\n"
 	".aside, figcaption { color: #5a6472; font-size: .92em; margin: .3em 0 }\n"
 	".warning { background: #fff4d6; padding: .5em .9em; border-radius: 4px }\n"
 	".finding { border-left: 4px solid #d55e00; background: #f6f7f9; padding: .5em 1em; margin: .7em 0 }\n"
@@ -79,7 +80,7 @@ void html_element(struct html *html, const char *tag, const char *format, ...)
 	va_end(arguments);
 	fprintf(html->out, "<%s>", tag);
 	put_text(html->out, text);
-	fprintf(html->out, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+	fprintf(html->out, "</%.*s>", (int)strcspn(tag, " "), tag);
 }
 
 void html_table(struct html *html, ...)

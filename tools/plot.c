@@ -196,7 +196,7 @@ static void print_series(FILE *out, const struct plot_series *series, int *block
 		[PLOT_LINE] = "lines linewidth 1.6",
 		[PLOT_THIN_LINE] = "lines",
 		[PLOT_STEPS] = "steps linewidth 2",
-		[PLOT_AREA] = "filledcurves y=0 fillstyle solid 0.45 border",
+		[PLOT_AREA] = "filledcurves y=0 fillstyle solid 0.55 noborder",
 		[PLOT_DOTS] = "points pointtype 7 pointsize (kind eq 'png' ? 0.7 : 0.35)",
 		[PLOT_MARKS] = "points pointtype 7 pointsize (kind eq 'png' ? 1.3 : 0.7)",
 		[PLOT_RANGES] = "xerrorbars pointtype 7 pointsize 0.7 linewidth 2",
@@ -207,7 +207,8 @@ static void print_series(FILE *out, const struct plot_series *series, int *block
 		fprintf(out, ", \\\n\t\tname.'.dat' index %d", (*block)++);
 	else
 		fputs(", \\\n\t\tkeyentry", out);
-	fprintf(out, " with %s linecolor rgb 0x%06x", styles[series->style], series->color);
+	fprintf(out, " with %s %scolor rgb 0x%06x", styles[series->style],
+		series->style == PLOT_AREA ? "fill" : "line", series->color);
 	quote(out, " title ", series->title, MAX_KEY_LENGTH, "");
 }
 
@@ -286,7 +287,7 @@ static void print_script(FILE *out, const struct plot *plot)
 		x = extent_of(plot->panels, plot->nr_panels, true, plot->is_logarithmic);
 	for (size_t i = 0; i < plot->nr_panels; i++)
 		weights += plot->panels[i].weight;
-	each = (top - 3 * LINE_HEIGHT + PANEL_GAP) / weights;
+	each = (top - 3.6 * LINE_HEIGHT + PANEL_GAP) / weights;
 
 	quote(out, "set encoding utf8\nname = ", plot->name, SIZE_MAX, "\n");
 	quote(out, "face = ", plot->font ?: "sans", SIZE_MAX, "\n");
@@ -303,8 +304,8 @@ static void print_script(FILE *out, const struct plot *plot)
 		double pixels = each * plot->panels[i].weight - PANEL_GAP;
 
 		if (i + 1 == plot->nr_panels)
-			quote(out, "\tset format x '%g'; set xlabel ", plot->x_label, SIZE_MAX,
-			      "\n");
+			quote(out, "\tset format x '%g'; set xlabel offset 0, 0.3 ", plot->x_label,
+			      SIZE_MAX, "\n");
 		fprintf(out, "\tset tmargin at screen %g; set bmargin at screen %g\n",
 			top / plot->height, (top - pixels) / plot->height);
 		print_panel(out, &plot->panels[i], x, pixels, &block);

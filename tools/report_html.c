@@ -56,9 +56,15 @@ static void add_findings(struct html *html, const struct run *run,
 	html_element(html, "h2", "Findings");
 	array_for_each(finding, &diagnosis->findings) {
 		struct wording wording = finding_words(run, finding);
+		const char *name = run->regions.items[finding->region].name;
+		int before = (int)strcspn(wording.summary, "`");
 
 		fputs("<div class=finding>", html->out);
-		html_element(html, "p", "%s", wording.summary);
+		fputs("<p>", html->out);
+		html_element(html, "span", "%.*s", before, wording.summary);
+		html_element(html, "code", "%s", name);
+		html_element(html, "span", "%s", wording.summary + before + strlen(name) + 2);
+		fputs("</p>\n", html->out);
 		html_element(html, "p", "%s", wording.evidence);
 		html_element(html, "p", "Try: %s.", wording.advice);
 		fputs("</div>\n", html->out);

@@ -23,6 +23,9 @@ static int take(struct call_visitor *visitor, const struct call *call)
 			       .first_value = lanes->values.count,
 			       .cpu = call->begin_cpu };
 	span->end_ns = MAX(call->end_ns, span->begin_ns);
+	/* A chosen timer starts just after the begin, so a call may seem to end before one inside it. */
+	if (lanes->spans.count > 1 && span[-1].tid == span->tid && span[-1].pid == span->pid)
+		span->end_ns = MAX(span->end_ns, span[-1].end_ns);
 	for (uint32_t i = 0; i < lanes->columns->count; i++) {
 		const struct column *column = &lanes->columns->items[i];
 		struct span_value *slot;

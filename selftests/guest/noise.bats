@@ -114,3 +114,26 @@ rows_of() {
 	says 'too short'
 	holds 'why("energy of short calls") | contains("must last 20 ms")'
 }
+
+# bats test_tags=icount
+@test "with the module, the report names each planted cause, and nothing in a quiet run" {
+	machine
+	while read -r scenario finding; do
+		record -i 1000 -- troubled "$scenario" 1 120
+		holds ".sources.noise == \"module\" and (.findings | $finding)"
+	done <<-'EOF'
+		quiet length == 0
+		irq .[0] | .region == "solve" and .cause == "irq" and .share > 0.8
+		softirq .[0] | .cause == "softirq" and .share > 0.8
+		sleeps .[0] | .cause == "blocked" and .share > 0.9
+		faults .[0] | .cause == "page_fault" and .share > 0.8
+		preempted .[0] | .cause == "preempted" and .cpu == 1
+	EOF
+}
+
+# bats test_tags=arm64
+@test "real counts of instructions tell more work from a disturbance" {
+	machine
+	record -i 1000 --region-events instructions -- troubled works 1 120
+	holds '.findings[0] | .region == "solve" and .cause == "instructions" and .share > 0.9'
+}

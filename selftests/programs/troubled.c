@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * troubled SCENARIO [SCALE]: calls of the region "solve", with one planted trouble. A call waits
+ * troubled SCENARIO [SCALE CALLS]: calls of the region "solve", with one planted trouble. A call waits
  * for the clock, so that it takes the same time on any machine; SCALE stretches all times.
  */
 
@@ -9,11 +9,10 @@
 #include "disturb.h"
 #include "scenario.h"
 
-#define CALLS 600
 #define CALL_US 500
 #define SLICE_US 10
 
-static long scale;
+static long scale = 1, nr_calls = 600;
 static bool is_over;
 
 /* In slices, so that time which is taken from the thread is added to the call. */
@@ -35,8 +34,7 @@ static void solve(void (*trouble)(int call))
 {
 	int step = perfvar_region("step"), id = perfvar_region("solve");
 
-	scale = scale ?: *words ? number(0) : 1;
-	for (int call = 0; call < CALLS; call++) {
+	for (int call = 0; call < nr_calls; call++) {
 		perfvar_begin(step);
 		perfvar_begin(id);
 		work_us(CALL_US);
@@ -68,12 +66,12 @@ static bool is_hit(int call)
 
 TROUBLE(quiet, false, abort())
 TROUBLE(sleeps, is_hit(call), usleep(6 * CALL_US * scale))
-TROUBLE(faults, is_hit(call), touch_new_pages(2000))
+TROUBLE(faults, is_hit(call), touch_new_pages(1000))
 TROUBLE(irq, is_hit(call), disturb(PERFVAR_NOISE_IRQ, 8 * CALL_US * scale))
 TROUBLE(softirq, is_hit(call), disturb(PERFVAR_NOISE_SOFTIRQ, 8 * CALL_US * scale))
 TROUBLE(works, is_hit(call), work_us(6 * CALL_US))
-TROUBLE(warms, call < CALLS / 10, work_us(3 * CALL_US))
-TROUBLE(drifts, true, work_us(2 * CALL_US * call / CALLS))
+TROUBLE(warms, call < nr_calls / 10, work_us(3 * CALL_US))
+TROUBLE(drifts, true, work_us(2 * CALL_US * call / nr_calls))
 TROUBLE(modes, call % 5 > 2, work_us(CALL_US))
 TROUBLE(lags, gettid() != getpid(), work_us(CALL_US))
 TROUBLE(slow_cpu, (call % 50 || (pin_to_cpu(call / 50 % 2), 1)) && sched_getcpu() == 1,
@@ -100,7 +98,6 @@ static void preempted(void)
 {
 	pthread_t thread;
 
-	scale = *words ? number(0) : 1;
 	pin_to_cpu(1);
 	require(!pthread_create(&thread, NULL, rival_every_25_ms, NULL));
 	quiet();
@@ -119,7 +116,6 @@ static void slow_thread(void)
 {
 	pthread_t thread;
 
-	scale = *words ? number(0) : 1;
 	require(!pthread_create(&thread, NULL, lag, NULL));
 	pin_to_cpu(0);
 	lags();
@@ -143,5 +139,9 @@ int main(int argc, char **argv)
 		{ "slow-cpu", slow_cpu },
 	};
 
+	if (argc > 3) {
+		scale = atol(argv[2]);
+		nr_calls = atol(argv[3]);
+	}
 	return run_scenario(scenarios, ARRAY_SIZE(scenarios), argv);
 }

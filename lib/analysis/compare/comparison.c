@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <errno.h>
+#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
@@ -84,7 +85,9 @@ static void judge(const struct comparison *comparison, struct compared *row, dou
 					      quantity->runs.items->within };
 		for (size_t i = 0; i < quantity->runs.count; i++)
 			scratch[i] = quantity->runs.items[i].value;
-		row->values[side] = gsl_stats_median(scratch, 1, quantity->runs.count);
+		gsl_sort(scratch, 1, quantity->runs.count);
+		row->values[side] = gsl_stats_trmean_from_sorted_data(0.2, scratch, 1,
+								      quantity->runs.count);
 		/* A count may be zero. A small one varies at least as rare events do. */
 		for (size_t i = 0; i < quantity->runs.count; i++)
 			scratch[i] = log(fmax(quantity->runs.items[i].value, 0.5));

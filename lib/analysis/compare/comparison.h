@@ -10,7 +10,7 @@
 
 struct compared {
 	const struct quantity *sides[2];
-	/* The medians over the runs. */
+	/* The means over the runs, less the highest and the lowest fifth. */
 	double values[2];
 	double confidence;
 	struct change change;

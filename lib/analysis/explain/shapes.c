@@ -7,6 +7,9 @@
 #include "analysis/explain/inquiry.h"
 
 #define MIN_LOSS 0.03
+/* A shared machine has slow phases of its own, which come close to this. */
+#define MIN_PHASE_FACTOR 2
+
 #define MIN_WARM_UP_FACTOR 1.5
 #define MAX_WARM_UP_SHARE 0.3
 #define MIN_WARM_UP_CALLS 3
@@ -20,8 +23,6 @@
 #define MIN_MODE 8
 #define GAP 3
 #define MIN_GAP_FACTOR 1.25
-/* A shared machine has phases of its own, so closer modes must alternate to count. */
-#define MIN_PHASE_FACTOR 2
 #define MIN_ALTERNATION 0.3
 
 static struct subset unclaimed(struct inquiry *inquiry)
@@ -64,6 +65,9 @@ void find_warm_up(struct inquiry *inquiry)
 
 	finding = finding_of_contrast(inquiry, PATTERN_WARM_UP, slice(calls, 0, count),
 				      slice(calls, count, calls.count));
+	if (finding.cause == CAUSE_UNEXPLAINED &&
+	    finding.slow_ns < MIN_PHASE_FACTOR * finding.usual_ns)
+		return;
 	if (finding_keep(inquiry, &finding, MIN_LOSS))
 		for (struct sighting *at = *inquiry->all.items; at <= calls.items[count - 1]; at++)
 			at->is_claimed = true;

@@ -13,7 +13,7 @@
 #define MIN_STEADY_LOSS 0.15
 
 #define FEW_CALLS 5
-#define MIN_UNEXPLAINED_FACTOR 2
+#define MIN_UNEXPLAINED_FACTOR 2.5
 #define IN_ONE_PLACE 0.9
 
 static bool is_background(enum cause cause)

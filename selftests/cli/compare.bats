@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# perfvar compare, and perfvar run --repeat.
+# shellcheck disable=SC2016 # inner shells expand
+
+load ../helpers
+
+# invent_set FOLDER TROUBLE FIRST_SEED: the trouble "node" makes its median 1.25 times as long.
+invent_set() {
+	mkdir "$1"
+	for run in 1 2 3 4 5; do
+		invent_run "$1/$run" "$2" $(($3 + run)) 200 4
+	done
+}
+
+@test "sets are judged the same, slower or faster, and the gate follows" {
+	invent_set a quiet 0
+	invent_set b quiet 10
+	invent_set slow node 20
+	perfvar compare a b --json --fail-above 5% >report.json
+	holds 'region("solve") | .verdict == "same" and .interval[0] < .change and .change < .interval[1]'
+	holds '.a.runs == 5 and .gate.result == "passed" and .energy == null'
+
+	run -3 perfvar compare a slow --fail-above 5%
+	says 'solve is '
+	run -0 perfvar compare a slow --fail-above 60%
+	perfvar compare slow a --json >report.json
+	holds 'region("solve").verdict == "faster" and (.time | .verdict == "faster" and (.change | -. | near(1 / 3; 0.03)))'
+}
+
+@test "single runs are inconclusive, however many calls they have" {
+	invent_run a quiet 1 50000
+	invent_run b quiet 2 50000
+	run -4 --separate-stderr perfvar compare a b --json --fail-above 5%
+	says 'one run cannot show how runs vary'
+	echo "$output" >report.json
+	holds 'region("solve") | .verdict == "inconclusive" and .repeats_needed > 3'
+}
+
+@test "other conditions, lone regions and failed runs are warned of" {
+	perfvar run -o a --repeat 2 -- instrumented names one both
+	perfvar run -o b --every 2 -- sh -c 'instrumented names both; exit 1' || true
+	sed -i 's/"kernel": "/&other-/' b/run.json
+	run -4 perfvar compare a b --fail-above 10000%
+	says 'the kernel differs'
+	says 'the --every differs: 1 in a, and 2 in b'
+	says 'only a has the region one'
+	says 'the command of b failed'
+	run -1 perfvar compare a missing
+	says 'cannot open the run folder missing'
+}
+
+@test "two commands are run in turns, and a slowdown fails the gate" {
+	run -3 --separate-stderr perfvar compare --json --repeat 7 -o sets --fail-above 5% \
+		'echo a | tee -a order; instrumented calls 5 2000' 'echo b >>order; instrumented calls 5 8000' -- -i 7
+	echo "$output" >report.json
+	holds '.interleaved and .warnings == [] and region("call").change > 1'
+	[ "$(paste -sd '' order)" = abbaabbaabbaab ]
+	grep -q 7000000 sets/b/run-7/run.json
+
+	run -1 perfvar compare --run true 'exit 9'
+	says "'exit 9' has failed, with exit status 9"
+}
+
+@test "--repeat fills a new folder, and stops at a failure" {
+	run -5 perfvar run --repeat 9 -o set -- sh -c 'echo >>count; [ "$(wc -l <count)" -lt 3 ] || exit 5'
+	says 'run 3 of 9 has failed'
+	[ "$(echo set/*)" = 'set/run-1 set/run-2 set/run-3' ]
+	run -1 perfvar run --repeat 2 -o set -- true
+	says 'not an empty folder'
+	run -1 perfvar report set
+	says 'name one, such as set/run-1'
+}

@@ -1,0 +1,75 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# The report's findings: on real runs without the module, and on invented ones.
+# shellcheck disable=SC2016 # jq expands
+
+load ../helpers
+
+# finds SCENARIO FILTER: a busy machine adds troubles of its own, which may hide the planted one.
+finds() {
+	for _ in 1 2 3; do
+		record -- troubled "$1"
+		! holds "[.findings[] | select($2)] | map(.region) == [\"solve\"]" || return 0
+	done
+	return 1
+}
+
+invent() {
+	rm -rf run
+	invent_run run "$@"
+	perfvar report --json run >report.json
+}
+
+@test "planted sleeps, page faults and periodic preemption are named, in the innermost region" {
+	finds sleeps '.cause == "blocked" and .share > 0.9 and .calls >= 55 and .period_ns == null'
+	holds 'region("solve").excess | .causes_ns.blocked > 55 * 3e6 and ((.causes_ns | add) - .ns | fabs) < 10
+		and (.causes_ns | has("irq") | not)'
+	finds faults '.cause == "page_fault" and .share > 0.7'
+	finds preempted '.cause == "preempted" and .share > 0.8 and .cpu == 1 and (.period_ns // 0 | near(25e6; 0.02))'
+	run -0 perfvar report run
+	[[ ${output//$'\n     '/ } =~ \`solve\`\ calls\ are\ [0-9.]+x\ slower\;\ [0-9]+%\ of\ that\ is\ preemption\ on\ CPU\ 1,\ every\ 2[45] ]]
+	says 'The module would add'
+}
+
+@test "warm-up, drift, modes, a slow thread and a slow CPU are told apart" {
+	finds warms '.cause == "warm_up" and .calls >= 55 and .calls < 70'
+	finds drifts '.cause == "drift" and .slow_ns > 2 * .usual_ns'
+	finds modes '.cause == "modes" and (.modes[1].share | near(0.4; 0.2)) and (.modes[1].ns | near(1e6; 0.2))'
+	finds slow-thread '.cause == "slow_thread" and .cpu == 1 and .tid != null'
+	finds slow-cpu '.cause == "slow_cpu" and .cpu == 1'
+}
+
+@test "counts tell more work, cache misses, frequency and migration apart" {
+	for pair in instructions:instructions misses:cache_misses frequency:frequency migration:migration; do
+		for seed in 1 2 3; do
+			invent "${pair%:*}" "$seed" 2000
+			holds ".findings | length == 1 and .[0].cause == \"${pair#*:}\" and .[0].share > 0.9"
+		done
+	done
+}
+
+@test "a slow rank or node is found, also among many" {
+	invent rank 1 100 300
+	holds '.findings | map([.cause, .rank, .host]) == [["slow_rank", 2, "node1"]]'
+	invent node 1 500 8
+	holds '.findings | map([.cause, .rank, .host]) == [["slow_node", null, "node1"]]'
+}
+
+@test "a sample of a long run gives the same shares" {
+	invent instructions 1 1000000
+	holds '.findings[0] | .cause == "instructions" and (.calls | near(5e4; 0.03))'
+	holds 'region("solve").excess | .causes_ns.irq / .ns | near(0.067; 0.1)'
+}
+
+@test "quiet runs have no findings" {
+	for seed in $(seq 40); do
+		rm -rf run
+		invent_run run quiet "$seed" $((12 * seed * seed)) $((seed % 4 + 1))
+		perfvar report --json run
+	done | jq -s . >report.json
+	holds 'length == 40 and all(.findings == [] and .regions[0].excess.ns > 0)'
+
+	# What a real machine does to a quiet program was measured, and is no pattern.
+	record -- troubled quiet
+	holds 'all(.findings[]; .pattern == "slow_calls" and .cause != "page_fault" and .cause != "blocked")'
+}
