@@ -3,6 +3,7 @@
 # module into the running kernel.
 
 PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 300
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
 SHELL := /bin/bash
@@ -10,6 +11,8 @@ SHELL := /bin/bash
 
 with_cache := . selftests/vm/cache.sh &&
 ninja = flock $(1)/lock ninja --quiet -C $(1) $(2) | sed '/no work to do/d'
+sources := Documentation Kbuild LICENSES README.md debian governors kmod lib meson.build \
+	meson_options.txt sim suites tools uapi
 old_names := filt.x partes-mpi.x scorsa-sched scorsa-plot swf2workload gen-layout test-distance
 link_programs = mkdir -p $(1)/bin && cd $(1)/bin && { [ -L $(lastword $(old_names)) ] || { \
 	ln -sf ../tools/{perfvar,urja,rapl_read.sh} ../suites/perfvar-{stencil,workload,workload-mpi} . && \
@@ -18,8 +21,8 @@ link_programs = mkdir -p $(1)/bin && cd $(1)/bin && { [ -L $(lastword $(old_name
 # Goals such as "setup check" depend on their order. Ninja and Kbuild still use
 # every core.
 .NOTPARALLEL:
-.PHONY: all setup programs test-programs arm64 module demo check check-debug lint bench \
-	install modules_install clean
+.PHONY: all setup programs test-programs arm64 module demo check check-debug check-sanitized \
+	check-release fuzz lint bench deb install modules_install clean
 
 all: programs
 	@if [ -d "$(KDIR)" ]; then $(MAKE) --no-print-directory module; else \
@@ -68,6 +71,37 @@ check: test-programs arm64
 
 check-debug: test-programs
 	@selftests/run debug
+
+# sanitized FOLDER SANITIZERS [COMPILER] [FLAGS] [OPTIONS]
+sanitized = [ -e $(1)/build.ninja ] || { $(with_cache) CC=$(or $(3),gcc) \
+	CFLAGS='-fno-sanitize-recover=all $(4)' meson setup -Dkselftest="$$kselftest" \
+	-Db_sanitize=$(2) -Db_lundef=false -Doptimization=1 $(5) $(1) >/dev/null; }
+memory_checks := address,undefined
+
+check-sanitized: test-programs
+	@$(call sanitized,build/address,$(memory_checks))
+	@$(call sanitized,build/thread,thread)
+	@$(call ninja,build/address,all test-programs) && $(call link_programs,build/address)
+	@$(call ninja,build/thread,all test-programs) && $(call link_programs,build/thread)
+	@selftests/run address thread
+
+check-release: test-programs
+	@.ci/setup release
+	@selftests/run release
+
+fuzz: test-programs
+	@.ci/setup release
+	@$(call sanitized,build/fuzz,$(memory_checks),clang,-fsanitize=fuzzer-no-link,-Dfuzzer=true)
+	@$(call ninja,build/fuzz,selftests/fuzzer)
+	@selftests/fuzz/run $(FUZZ_SECONDS)
+
+deb:
+	@.ci/setup release
+	@rm -rf build/deb && mkdir -p build/deb/perfvar
+	@cp -a $(sources) build/deb/perfvar
+	@cd build/deb/perfvar && MAKEFLAGS= dpkg-buildpackage -b -us -uc >../log 2>&1 || \
+		{ tail -n 30 ../log; exit 1; }
+	@rm -rf build/deb/perfvar && ls build/deb/*.deb
 
 lint:
 	@selftests/lint

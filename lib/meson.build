@@ -10,9 +10,9 @@ base = declare_dependency(
 
 util = declare_dependency(dependencies: base,
   link_with: static_library('util',
-    'util/array.c', 'util/error.c', 'util/file.c', 'util/program.c', 'util/staged.c',
-    'util/text.c',
-    dependencies: base))
+    'util/array.c', 'util/decoder.c', 'util/error.c', 'util/file.c', 'util/input.c',
+    'util/program.c', 'util/staged.c', 'util/text.c',
+    dependencies: [base, zlib]))
 
 format = declare_dependency(dependencies: [util, governors],
   link_with: static_library('format',
@@ -32,7 +32,7 @@ metrics_sources = files('metrics/file.c', 'metrics/metric.c', 'metrics/presets.c
   'metrics/set.c', 'metrics/spec.c', 'metrics/value.c')
 plugin_sources = [metrics_sources,
   files('scorep/plugin.c', 'scorep/series.c', 'util/array.c', 'util/error.c')]
-shared_module('fileparser_plugin', plugin_sources, dependencies: threads,
+shared_library('fileparser_plugin', plugin_sources, dependencies: threads,
   gnu_symbol_visibility: 'hidden', override_options: ['optimization=3'],
   c_args: cc.get_supported_arguments('-fno-plt'), install: true)
 
@@ -67,6 +67,7 @@ endforeach
 if mpi.found()
   shared_module('perfvar-mpi', 'mpi/collectives.c',
     dependencies: [core_shared, mpi, dependency('dl')], gnu_symbol_visibility: 'hidden',
+    link_args: '-Wl,-soname,libperfvar-mpi.so',
     install: true, install_rpath: '$ORIGIN')
 endif
 
@@ -82,7 +83,7 @@ urja = declare_dependency(dependencies: sampler, compile_args: tree_paths,
     c_args: tree_paths, dependencies: sampler))
 
 if can_analyse
-  analysis_needs = [format, tacvar, libcsv, gsl, math, zlib]
+  analysis_needs = [format, tacvar, libcsv, gsl, math]
   # Its loops have to be vectorised.
   filter = static_library('filter',
     'analysis/filter/blur.c', 'analysis/filter/curve.c', 'analysis/filter/filter.c',
@@ -102,7 +103,7 @@ if can_analyse
       'analysis/explain/causes.c', 'analysis/explain/explain.c', 'analysis/explain/inquiry.c',
       'analysis/explain/period.c', 'analysis/explain/places.c', 'analysis/explain/shapes.c',
       'analysis/explain/sightings.c', 'analysis/explain/slow_calls.c',
-      'analysis/sample.c', 'analysis/verdict.c', 'util/decoder.c', 'util/input.c',
+      'analysis/sample.c', 'analysis/verdict.c',
       link_whole: filter, dependencies: analysis_needs))
 
   export = declare_dependency(dependencies: [analysis, otf2],

@@ -17,6 +17,7 @@ harness = declare_dependency(
   dependencies: [here, timing, closed_loop])
 
 test_programs = []
+is_sanitized = get_option('b_sanitize') != 'none'
 
 foreach source : [
   'kmod/device_test.c', 'kmod/energy_test.c', 'kmod/netlink_test.c',
@@ -67,12 +68,15 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 
 foreach name, program : programs
+  if is_sanitized and '-static' in program[2]
+    continue
+  endif
   test_programs += executable(name, program[0],
     include_directories: ['.', '../lib'],
     dependencies: program[1], link_args: program[2], build_by_default: false)
 endforeach
 
-foreach sanitizer : meson.is_cross_build() ? [] : ['address', 'thread']
+foreach sanitizer : meson.is_cross_build() or is_sanitized ? [] : ['address', 'thread']
   flags = ['-fsanitize=undefined,' + sanitizer, '-fno-sanitize-recover=all']
   sanitized = declare_dependency(compile_args: flags, link_args: flags,
     include_directories: '../lib', dependencies: threads)
@@ -87,6 +91,18 @@ endforeach
 # The tests build these against an installed tree. This is so that the linters see them.
 test_programs += static_library('stand_ins',
   'suites/lmbench_program.c', 'suites/lmbench_timing.c', 'suites/npb_kernel.c',
+  build_by_default: false)
+
+fuzz_sources = files('fuzz/files.c', 'fuzz/folders.c', 'fuzz/main.c')
+if get_option('fuzzer')
+  executable('fuzzer', fuzz_sources, dependencies: [campaign, export, sampler, sim],
+    link_args: '-fsanitize=fuzzer', build_by_default: false)
+elif can_simulate
+  # So that the linters see them, and they keep up with the readers.
+  test_programs += static_library('fuzz_targets', fuzz_sources,
+    dependencies: [campaign, export, sampler, sim], build_by_default: false)
+endif
+test_programs += static_library('abi', 'abi/layouts.c', 'abi/first_program.c', dependencies: core,
   build_by_default: false)
 
 alias_target('test-programs', test_programs)

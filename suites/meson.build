@@ -52,3 +52,7 @@ foreach name, ranks : workloads
     install: true,
     install_rpath: '$ORIGIN/..' / get_option('libdir'))
 endforeach
+
+install_data('slow_loop.c', install_dir: get_option('datadir') / 'perfvar' / 'examples')
+# So that it is known to compile.
+executable('slow_loop', 'slow_loop.c', dependencies: core_shared)

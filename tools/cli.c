@@ -29,7 +29,7 @@ static int print_menu(const struct cli_menu *menu, FILE *out)
 {
 	fprintf(out, "usage: %s COMMAND [ARGUMENT]...\n\n", program);
 	for (size_t i = 0; i < menu->count; i++)
-		fprintf(out, "  %-10s%s\n", menu->commands[i].name, menu->commands[i].summary);
+		fprintf(out, "  %-11s%s\n", menu->commands[i].name, menu->commands[i].summary);
 	fprintf(out, "\n%s", menu->advice);
 	return out == stdout ? EXIT_SUCCESS : EXIT_USAGE;
 }

@@ -22,6 +22,7 @@ int metrics_main(int argc, char **argv);
 int campaign_main(int argc, char **argv);
 int config_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
+int selfcheck_main(int argc, char **argv);
 int watch_main(int argc, char **argv);
 int governor_main(int argc, char **argv);
 int timers_main(int argc, char **argv);

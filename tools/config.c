@@ -6,6 +6,7 @@
 
 #include "cli.h"
 #include "tacvar/config.h"
+#include "util/input.h"
 #include "util/staged.h"
 
 static const char help[] =
@@ -61,6 +62,20 @@ static void print_header(FILE *out, const struct tacvar_config *config, const ch
 	fprintf(out, "#define TACVAR_ENABLE_PER_STEP_TIMING %d\n\n#endif\n", config->is_per_step);
 }
 
+static bool read_config(struct tacvar_config *config, const char *path, const char *consumer,
+			const char *architecture)
+{
+	struct error error;
+	char *text = input_read_all(path, TACVAR_CONFIG_MAX_SIZE, &error);
+	bool is_good = text && tacvar_config_parse(config, path, text) &&
+		       tacvar_config_check(config, consumer, architecture);
+
+	if (!is_good)
+		cli_warn(text ? config->error : error.text);
+	free(text);
+	return is_good;
+}
+
 int config_main(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -94,11 +109,8 @@ int config_main(int argc, char **argv)
 	if (argc - optind != 1 || !consumer)
 		cli_wrong_usage("give one tacvar.conf, and a --consumer");
 
-	if (!tacvar_config_read(&config, argv[optind]) ||
-	    !tacvar_config_check(&config, consumer, architecture)) {
-		cli_warn(config.error);
+	if (!read_config(&config, argv[optind], consumer, architecture))
 		return EXIT_FAILURE;
-	}
 
 	out = staged_open(&files, "tacvar_generated_config.h");
 	if (out)

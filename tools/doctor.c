@@ -25,17 +25,17 @@ static const char *const health_names[] = {
 	[HEALTH_MISSING] = "missing",
 };
 
-static void print_line(const char *name, const struct diagnosis *diagnosis)
+static void print_line(const char *name, const struct checkup *checkup)
 {
-	printf("%-21s%-9s%s%s%s\n", name, health_names[diagnosis->health], diagnosis->detail,
-	       *diagnosis->fix ? "; fix: " : "", diagnosis->fix);
+	printf("%-21s%-9s%s%s%s\n", name, health_names[checkup->health], checkup->detail,
+	       *checkup->fix ? "; fix: " : "", checkup->fix);
 }
 
-static json_t *to_json(const char *name, const struct diagnosis *diagnosis)
+static json_t *to_json(const char *name, const struct checkup *checkup)
 {
 	return json_pack("{s:s, s:s, s:o, s:o}", "name", name, "status",
-			 health_names[diagnosis->health], "detail", json_text(diagnosis->detail),
-			 "fix", json_text(*diagnosis->fix ? diagnosis->fix : NULL));
+			 health_names[checkup->health], "detail", json_text(checkup->detail), "fix",
+			 json_text(*checkup->fix ? checkup->fix : NULL));
 }
 
 int doctor_main(int argc, char **argv)
@@ -61,13 +61,13 @@ int doctor_main(int argc, char **argv)
 
 	checks = as_json ? cli_need(json_array()) : NULL;
 	for (size_t i = 0; i < doctor_nr_checks; i++) {
-		struct diagnosis diagnosis = { 0 };
+		struct checkup checkup = { 0 };
 
-		doctor_checks[i].examine(&diagnosis);
+		doctor_checks[i].examine(&checkup);
 		if (as_json)
-			json_array_append_new(checks, to_json(doctor_checks[i].name, &diagnosis));
+			json_array_append_new(checks, to_json(doctor_checks[i].name, &checkup));
 		else
-			print_line(doctor_checks[i].name, &diagnosis);
+			print_line(doctor_checks[i].name, &checkup);
 	}
 
 	if (as_json)

@@ -11,7 +11,7 @@ enum health {
 	HEALTH_MISSING,
 };
 
-struct diagnosis {
+struct checkup {
 	enum health health;
 	char detail[512];
 	/* A command. Empty if all is well. */
@@ -20,7 +20,7 @@ struct diagnosis {
 
 struct check {
 	const char *name;
-	void (*examine)(struct diagnosis *diagnosis);
+	void (*examine)(struct checkup *checkup);
 };
 
 extern const struct check doctor_checks[];

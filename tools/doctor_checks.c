@@ -24,25 +24,25 @@
 
 #define LOAD_MODULE "make module && sudo insmod build/kmod/host/perfvar.ko"
 
-static __printf(3, 4) void find(struct diagnosis *diagnosis, enum health health, const char *format,
+static __printf(3, 4) void find(struct checkup *checkup, enum health health, const char *format,
 				...)
 {
 	va_list arguments;
 
-	diagnosis->health = health;
+	checkup->health = health;
 	va_start(arguments, format);
-	vsnprintf(diagnosis->detail, sizeof(diagnosis->detail), format, arguments);
+	vsnprintf(checkup->detail, sizeof(checkup->detail), format, arguments);
 	va_end(arguments);
 }
 
-static void prescribe(struct diagnosis *diagnosis, const char *command)
+static void prescribe(struct checkup *checkup, const char *command)
 {
-	snprintf(diagnosis->fix, sizeof(diagnosis->fix), "%s", command);
+	snprintf(checkup->fix, sizeof(checkup->fix), "%s", command);
 }
 
-static void prescribe_right(struct diagnosis *diagnosis, const char *right)
+static void prescribe_right(struct checkup *checkup, const char *right)
 {
-	snprintf(diagnosis->fix, sizeof(diagnosis->fix),
+	snprintf(checkup->fix, sizeof(checkup->fix),
 		 "echo %u | sudo tee " MODULE_PARAMETERS "/%s_gid", getegid(), right);
 }
 
@@ -81,7 +81,7 @@ static const char *netlink_state(void)
 #endif
 }
 
-static void examine_module(struct diagnosis *diagnosis)
+static void examine_module(struct checkup *checkup)
 {
 	int fd = module_open();
 	struct perfvar_info info;
@@ -91,23 +91,23 @@ static void examine_module(struct diagnosis *diagnosis)
 		close(fd);
 
 	if (!err) {
-		find(diagnosis, HEALTH_OK, PERFVAR_DEVICE_PATH " answers, %s; your rights:%s%s%s",
+		find(checkup, HEALTH_OK, PERFVAR_DEVICE_PATH " answers, %s; your rights:%s%s%s",
 		     netlink_state(), info.rights & PERFVAR_RIGHT_MEASURE ? " measure" : "",
 		     info.rights & PERFVAR_RIGHT_ENERGY ? " energy" : "",
 		     info.rights & PERFVAR_RIGHT_FREQUENCY ? " frequency" : "");
 	} else if (err == -EACCES) {
-		find(diagnosis, HEALTH_LIMITED, "loaded, but you have none of its rights");
-		prescribe_right(diagnosis, "measure");
+		find(checkup, HEALTH_LIMITED, "loaded, but you have none of its rights");
+		prescribe_right(checkup, "measure");
 	} else {
-		find(diagnosis, HEALTH_MISSING, "%s", module_strerror(err));
-		prescribe(diagnosis,
+		find(checkup, HEALTH_MISSING, "%s", module_strerror(err));
+		prescribe(checkup,
 			  module_is_loaded() ?
 				  "start the container with --device " PERFVAR_DEVICE_PATH :
 				  LOAD_MODULE);
 	}
 }
 
-static void examine_secure_boot(struct diagnosis *diagnosis)
+static void examine_secure_boot(struct checkup *checkup)
 {
 	char variable[EFI_VALUE_OFFSET + 2] = "", lockdown[64], enforce[4];
 	bool is_on, needs_signature;
@@ -119,20 +119,20 @@ static void examine_secure_boot(struct diagnosis *diagnosis)
 	needs_signature = is_on || *enforce == 'Y' || (*lockdown && !strstr(lockdown, "[none]"));
 
 	if (!needs_signature) {
-		find(diagnosis, HEALTH_OK, "off, so an unsigned module loads");
+		find(checkup, HEALTH_OK, "off, so an unsigned module loads");
 	} else if (module_is_loaded()) {
-		find(diagnosis, HEALTH_OK, "%s, and the module's signature was accepted",
+		find(checkup, HEALTH_OK, "%s, and the module's signature was accepted",
 		     is_on ? "on" : "off");
 	} else {
-		find(diagnosis, HEALTH_LIMITED, "%s the module must be signed with an enrolled key",
+		find(checkup, HEALTH_LIMITED, "%s the module must be signed with an enrolled key",
 		     is_on ? "on, so" : "off, but");
 		prescribe(
-			diagnosis,
+			checkup,
 			"/lib/modules/$(uname -r)/build/scripts/sign-file sha256 KEY CERT.der perfvar.ko && sudo mokutil --import CERT.der");
 	}
 }
 
-static void examine_clocksource(struct diagnosis *diagnosis)
+static void examine_clocksource(struct checkup *checkup)
 {
 	char current[PERFVAR_CLOCKSOURCE_SIZE], available[256];
 
@@ -141,16 +141,15 @@ static void examine_clocksource(struct diagnosis *diagnosis)
 	file_read(available, sizeof(available), PERFVAR_CLOCKSOURCE_DIR "/available_clocksource");
 
 	if (perfvar_kernel_trusts_cycles()) {
-		find(diagnosis, HEALTH_OK, "%s, so time is read from the cycle counter", current);
+		find(checkup, HEALTH_OK, "%s, so time is read from the cycle counter", current);
 	} else if (strstr(available, PERFVAR_CYCLE_CLOCKSOURCE " ")) {
-		find(diagnosis, HEALTH_LIMITED, "%s, so time is read with clock_gettime", current);
-		prescribe(diagnosis, "echo " PERFVAR_CYCLE_CLOCKSOURCE
-				     " | sudo tee " PERFVAR_CLOCKSOURCE_DIR "/current_clocksource");
+		find(checkup, HEALTH_LIMITED, "%s, so time is read with clock_gettime", current);
+		prescribe(checkup, "echo " PERFVAR_CYCLE_CLOCKSOURCE
+				   " | sudo tee " PERFVAR_CLOCKSOURCE_DIR "/current_clocksource");
 	} else {
-		find(diagnosis, HEALTH_LIMITED,
+		find(checkup, HEALTH_LIMITED,
 		     "%s; the kernel offers no TSC, so time is read with clock_gettime", current);
-		prescribe(diagnosis,
-			  "sudo dmesg | grep -i tsc  # says why; often a firmware matter");
+		prescribe(checkup, "sudo dmesg | grep -i tsc  # says why; often a firmware matter");
 	}
 }
 
@@ -159,64 +158,64 @@ static bool module_counts(uint32_t type, uint64_t config)
 	return !perfvar_device_probe(&(struct perfvar_event){ .type = type, .config = config });
 }
 
-static void examine_pmu(struct diagnosis *diagnosis)
+static void examine_pmu(struct checkup *checkup)
 {
 	if (!perf_probe_pmu()) {
-		find(diagnosis, HEALTH_OK, "hardware events can be counted");
+		find(checkup, HEALTH_OK, "hardware events can be counted");
 	} else if (module_counts(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES)) {
-		find(diagnosis, HEALTH_OK, "hardware events can be counted through the module");
+		find(checkup, HEALTH_OK, "hardware events can be counted through the module");
 	} else if (find_path(PERFVAR_PMU_DIR "/cpu*", NULL, 0) ||
 		   find_path(PERFVAR_PMU_DIR "/armv*", NULL, 0)) {
-		find(diagnosis, HEALTH_LIMITED, "present, but perf refuses you");
-		prescribe(diagnosis, "sudo sysctl kernel.perf_event_paranoid=1");
+		find(checkup, HEALTH_LIMITED, "present, but perf refuses you");
+		prescribe(checkup, "sudo sysctl kernel.perf_event_paranoid=1");
 	} else {
-		find(diagnosis, HEALTH_MISSING, "none, so only software events are counted");
-		prescribe(diagnosis,
+		find(checkup, HEALTH_MISSING, "none, so only software events are counted");
+		prescribe(checkup,
 			  "start the virtual machine with a PMU, as by qemu -cpu host,pmu=on");
 	}
 }
 
 #ifdef __aarch64__
-static void examine_user_reads(struct diagnosis *diagnosis)
+static void examine_user_reads(struct checkup *checkup)
 {
 	uint64_t allowed = 0;
 
 	file_read_u64(&allowed, "/proc/sys/kernel/perf_user_access");
 	if (allowed) {
-		find(diagnosis, HEALTH_OK, "1; a thread may read its counters with MRS");
+		find(checkup, HEALTH_OK, "1; a thread may read its counters with MRS");
 	} else {
-		find(diagnosis, HEALTH_LIMITED, "0; each read of a counter is a system call");
-		prescribe(diagnosis, "sudo sysctl kernel.perf_user_access=1");
+		find(checkup, HEALTH_LIMITED, "0; each read of a counter is a system call");
+		prescribe(checkup, "sudo sysctl kernel.perf_user_access=1");
 	}
 }
 #endif
 
-static void examine_paranoid(struct diagnosis *diagnosis)
+static void examine_paranoid(struct checkup *checkup)
 {
 	int level;
 
 	if (machine_perf_paranoid(&level)) {
-		find(diagnosis, HEALTH_MISSING,
+		find(checkup, HEALTH_MISSING,
 		     "the kernel has no perf events, so counts come from /proc");
-		prescribe(diagnosis, "boot a kernel with CONFIG_PERF_EVENTS=y");
+		prescribe(checkup, "boot a kernel with CONFIG_PERF_EVENTS=y");
 	} else if (!perf_probe_access(true)) {
-		find(diagnosis, HEALTH_OK, "%d; you may count user and kernel mode", level);
+		find(checkup, HEALTH_OK, "%d; you may count user and kernel mode", level);
 	} else if (module_counts(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY)) {
-		find(diagnosis, HEALTH_OK, "%d; the module counts for you what perf would refuse",
+		find(checkup, HEALTH_OK, "%d; the module counts for you what perf would refuse",
 		     level);
 	} else if (!perf_probe_access(false) || level > 2) {
-		find(diagnosis, HEALTH_LIMITED, "%d; %s", level,
+		find(checkup, HEALTH_LIMITED, "%d; %s", level,
 		     !perf_probe_access(false) ? "you may count user mode only" :
 						 "perf refuses you, so counts come from /proc");
-		prescribe(diagnosis, "sudo sysctl kernel.perf_event_paranoid=1");
+		prescribe(checkup, "sudo sysctl kernel.perf_event_paranoid=1");
 	} else {
-		find(diagnosis, HEALTH_LIMITED,
+		find(checkup, HEALTH_LIMITED,
 		     "%d, but a sandbox refuses perf, so counts come from /proc", level);
-		prescribe(diagnosis, "start the container with --cap-add PERFMON");
+		prescribe(checkup, "start the container with --cap-add PERFMON");
 	}
 }
 
-static void examine_rapl(struct diagnosis *diagnosis)
+static void examine_rapl(struct checkup *checkup)
 {
 	bool has_pmu = find_path(PERFVAR_PMU_DIR "/power/events/energy-*", NULL, 0);
 	struct energy_meter meter;
@@ -224,29 +223,28 @@ static void examine_rapl(struct diagnosis *diagnosis)
 	energy_init(&meter, NULL);
 	energy_open(&meter, NULL);
 	if (meter.source) {
-		find(diagnosis, HEALTH_OK, "%zu energy domains, read through %s%s",
+		find(checkup, HEALTH_OK, "%zu energy domains, read through %s%s",
 		     meter.domains.count, meter.source == &energy_from_module ? "the " : "",
 		     meter.source->name);
 	} else if (has_pmu && module_is_loaded()) {
-		find(diagnosis, HEALTH_LIMITED, "present, but you lack the module's energy right");
-		prescribe_right(diagnosis, "energy");
+		find(checkup, HEALTH_LIMITED, "present, but you lack the module's energy right");
+		prescribe_right(checkup, "energy");
 	} else if (find_path(ENERGY_POWERCAP_DIR "/intel-rapl*:*", NULL, 0)) {
-		find(diagnosis, HEALTH_LIMITED, "present, but only root may read it");
-		prescribe(diagnosis,
-			  "sudo chgrp $(id -g) " ENERGY_POWERCAP_DIR
-			  "/intel-rapl:*/energy_uj && sudo chmod g+r " ENERGY_POWERCAP_DIR
-			  "/intel-rapl:*/energy_uj");
+		find(checkup, HEALTH_LIMITED, "present, but only root may read it");
+		prescribe(checkup, "sudo chgrp $(id -g) " ENERGY_POWERCAP_DIR
+				   "/intel-rapl:*/energy_uj && sudo chmod g+r " ENERGY_POWERCAP_DIR
+				   "/intel-rapl:*/energy_uj");
 	} else if (has_pmu) {
-		find(diagnosis, HEALTH_LIMITED, "present, but only root may read it");
-		prescribe(diagnosis, "sudo sysctl kernel.perf_event_paranoid=0");
+		find(checkup, HEALTH_LIMITED, "present, but only root may read it");
+		prescribe(checkup, "sudo sysctl kernel.perf_event_paranoid=0");
 	} else {
-		find(diagnosis, HEALTH_MISSING, "no energy counters; a virtual machine has none");
-		prescribe(diagnosis, "sudo modprobe -a rapl intel_rapl_msr");
+		find(checkup, HEALTH_MISSING, "no energy counters; a virtual machine has none");
+		prescribe(checkup, "sudo modprobe -a rapl intel_rapl_msr");
 	}
 	energy_close(&meter);
 }
 
-static void examine_cpufreq(struct diagnosis *diagnosis)
+static void examine_cpufreq(struct checkup *checkup)
 {
 	char policy[128], driver[32] = "", governor[32] = "", mode[32], status[128];
 
@@ -255,21 +253,21 @@ static void examine_cpufreq(struct diagnosis *diagnosis)
 		file_read(governor, sizeof(governor), "%s/scaling_governor", policy);
 	}
 	if (!*driver) {
-		find(diagnosis, HEALTH_MISSING,
+		find(checkup, HEALTH_MISSING,
 		     "no driver, so firmware or a hypervisor sets the frequency");
-		prescribe(diagnosis, "sudo modprobe acpi-cpufreq");
+		prescribe(checkup, "sudo modprobe acpi-cpufreq");
 		return;
 	}
 
 	if (!find_path(MACHINE_CPU_DIR "/*_pstate/status", status, sizeof(status)) ||
 	    file_read(mode, sizeof(mode), "%s", status) || strcmp(mode, "active") != 0) {
-		find(diagnosis, HEALTH_OK, "driver %s, in passive mode under governor %s", driver,
+		find(checkup, HEALTH_OK, "driver %s, in passive mode under governor %s", driver,
 		     governor);
 		return;
 	}
-	find(diagnosis, HEALTH_LIMITED,
-	     "driver %s, in active mode: it takes limits, but no governor", driver);
-	snprintf(diagnosis->fix, sizeof(diagnosis->fix), "echo passive | sudo tee %s", status);
+	find(checkup, HEALTH_LIMITED, "driver %s, in active mode: it takes limits, but no governor",
+	     driver);
+	snprintf(checkup->fix, sizeof(checkup->fix), "echo passive | sudo tee %s", status);
 }
 
 const struct check doctor_checks[] = {

@@ -12,7 +12,7 @@ if can_analyse
                         'report_metrics.c', 'report_ranks.c', 'report_text.c', 'report_timing.c', 'timers.c')
   tool_sources += files('compare.c', 'compare_html.c', 'compare_output.c', 'export.c',
                         'figures_calls.c', 'figures_distribution.c', 'figures_readings.c',
-                        'findings.c', 'html.c', 'report_html.c')
+                        'findings.c', 'html.c', 'report_html.c', 'selfcheck.c')
   tool_sources += files('campaign.c', 'campaign_analyze.c', 'campaign_run.c',
                         'campaign_tables.c', 'plot.c')
   shared_sources += files('experiment.c', 'filter_output.c', 'layout.c', 'partes.c',
@@ -47,3 +47,6 @@ foreach old_name : ['filt.x', 'partes-mpi.x', 'scorsa-sched', 'scorsa-plot', 'sw
                     'gen-layout', 'test-distance']
   install_symlink(old_name, pointing_to: 'perfvar', install_dir: get_option('bindir'))
 endforeach
+
+install_data('completion.bash', rename: 'perfvar',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions')

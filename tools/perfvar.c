@@ -24,6 +24,7 @@ int governor_replay_main(int argc, char **argv) AS_REPORT;
 int governor_sweep_main(int argc, char **argv) AS_REPORT;
 int compare_main(int argc, char **argv) AS_REPORT;
 int export_main(int argc, char **argv) AS_REPORT;
+int selfcheck_main(int argc, char **argv) AS_REPORT;
 int campaign_main(int argc, char **argv) AS_REPORT;
 int timers_main(int argc, char **argv) AS_REPORT;
 int vkern_main(int argc, char **argv) AS_REPORT;
@@ -73,6 +74,7 @@ static const struct cli_command commands[] = {
 	{ "campaign", campaign_main, "run timers x counters x workloads, here or through Slurm" },
 	{ "governor", governor_main, "control CPU frequency, and replay or compare policies" },
 	{ "watch", watch_main, "show power, and changes of frequency, clocksource and CPUs" },
+	{ "selfcheck", selfcheck_main, "test the module on this machine's hardware" },
 	{ "sim", sim_main, "simulate a cluster's queue, energy and variability" },
 };
 

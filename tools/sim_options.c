@@ -48,7 +48,7 @@ static const struct option options[] = {
 	{ "profile", required_argument, NULL, OPTION_PROFILE },
 	{ "step", required_argument, NULL, OPTION_STEP },
 	{ "seed", required_argument, NULL, OPTION_SEED },
-	{ "repeats", required_argument, NULL, OPTION_REPEATS },
+	{ "repeat", required_argument, NULL, OPTION_REPEATS },
 	{ "governor", required_argument, NULL, OPTION_GOVERNOR },
 	{ "set", required_argument, NULL, OPTION_SET },
 	{ "power-cap", required_argument, NULL, OPTION_POWER_CAP },
@@ -83,7 +83,7 @@ static _Noreturn void print_help(void)
 	       "  --profile [NAME=]RUN take jobs' power and variability from a run; repeatable\n"
 	       "  --step [NAME=]REGION the region that ends in a barrier (the longest in sum)\n"
 	       "  --seed N             for profiles and steps that are drawn (1)\n"
-	       "  --repeats N          simulations behind each confidence interval (%d)\n"
+	       "  --repeat N           simulations behind each confidence interval (%d)\n"
 	       "  --governor POLICY    run jobs under a frequency policy; see perfvar governor\n"
 	       "  --set KEY=VALUE      one of its tunables\n"
 	       "  --power-cap WATTS    for the whole machine; jobs start slower or wait\n"
@@ -202,7 +202,7 @@ static void take_option(struct sim_request *request, struct later_options *later
 		request->seed = cli_number("--seed", 0, UINT32_MAX);
 		break;
 	case OPTION_REPEATS:
-		request->nr_repeats = cli_number("--repeats", 0, MAX_REPEATS);
+		request->nr_repeats = cli_number("--repeat", 0, MAX_REPEATS);
 		break;
 	case OPTION_GOVERNOR:
 		governor_default_config(&request->governor);

@@ -7,6 +7,7 @@
 #include "analysis/sample.h"
 #include "analysis/statistics.h"
 #include "analysis/table.h"
+#include "util/input.h"
 #include "util/text.h"
 
 #define BLOCK_SIZE (2 * TABLE_MAX_LINE)
@@ -100,12 +101,9 @@ static bool is_title(const struct line_reader *reader, const char *text)
 
 static int read_unusual_line(struct line_reader *reader, char *line)
 {
-	char *text =
-		strip(line + (text_after(line, TABLE_UTF8_MARK) ? strlen(TABLE_UTF8_MARK) : 0));
+	char *text = strip(line);
 	double value;
 
-	if (table_is_utf16(text))
-		return error_set(reader->error, -EINVAL, "it is in UTF-16; save it as UTF-8");
 	if (!*text || text_after(text, "# "))
 		return 0;
 	if (!text_to_real(text, &value))
@@ -139,9 +137,6 @@ static int read_line(struct line_reader *reader, char *line, char *end)
 	}
 
 	*end = '\0';
-	if (strlen(line) != (size_t)(end - line) && !table_is_utf16(line))
-		return error_set(reader->error, -EINVAL,
-				 "line %lu is not text; save the file as UTF-8", reader->line);
 	return read_unusual_line(reader, line);
 }
 
@@ -150,18 +145,11 @@ static ptrdiff_t read_block(struct line_reader *reader, char *block, size_t leng
 {
 	char *line = block, *last = block + length;
 
-	/* A carriage return at the very end may have its line feed in the next block. */
-	for (char *end = block; end < last; end++) {
-		bool is_pair = *end == '\r' && end + 1 < last && end[1] == '\n';
-		int err;
+	for (char *end; (end = memchr(line, '\n', last - line)); line = end + 1) {
+		int err = read_line(reader, line, end);
 
-		if (*end != '\n' && (*end != '\r' || end + 1 == last))
-			continue;
-		err = read_line(reader, line, end);
 		if (err)
 			return err;
-		end += is_pair;
-		line = end + 1;
 	}
 	if (last - line > TABLE_MAX_LINE)
 		return error_set(reader->error, -EINVAL, "line %lu is longer than %d bytes",
@@ -182,32 +170,31 @@ static int read_lines(struct sample *sample, FILE *file, struct error *error)
 			block[kept++] = '\n';
 		kept = read_block(&reader, block, kept + got);
 	}
-	if (ferror(file))
-		kept = error_set(error, -EIO, "%s", strerror(errno));
 	free(block);
 	return kept < 0 ? (int)kept : 0;
 }
 
 int sample_read(struct sample *sample, const char *path, const char *column, struct error *error)
 {
-	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
+	struct input input;
 	struct error why;
-	int err;
+	int err = input_open(&input, path, error);
 
 	sample->values.count = 0;
-	if (!file)
-		return error_set(error, -errno, "cannot read %s: %s", path, strerror(errno));
-
-	err = column ? read_column(sample, file, column, &why) : read_lines(sample, file, &why);
-	if (file != stdin)
-		fclose(file);
-	if (err == -ENOMEM)
-		return error_set(
-			error, err,
-			"%s is too large: the limits are %d values and this machine's memory", path,
-			SAMPLE_MAX_VALUES);
 	if (err)
-		return error_set(error, err, "%s: %s", path, why.text);
+		return err;
+
+	err = column ? read_column(sample, input.file, column, &why) :
+		       read_lines(sample, input.file, &why);
+	if (err == -ENOMEM)
+		error_set(error, err,
+			  "%s is too large: the limits are %d values and this machine's memory",
+			  path, SAMPLE_MAX_VALUES);
+	else if (err)
+		error_set(error, err, "%s: %s", path, why.text);
+	err = input_close(&input, err, error);
+	if (err)
+		return err;
 	return sample->values.count ?
 		       0 :
 		       error_set(error, -ENODATA, "%s is empty: it needs a number on each line",

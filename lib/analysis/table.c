@@ -83,7 +83,7 @@ int table_require(const struct table *table, const char *name, int *column, stru
 
 static bool is_header(struct table *table, const char *key_column)
 {
-	const char *line = text_after(table->line, TABLE_UTF8_MARK) ?: table->line;
+	const char *line = text_after(table->line, TEXT_UTF8_MARK) ?: table->line;
 
 	for (const char *separator = ",;\t|"; *separator; separator++) {
 		csv_set_delim(&table->parser, *separator);
@@ -95,7 +95,7 @@ static bool is_header(struct table *table, const char *key_column)
 	return false;
 }
 
-bool table_is_utf16(const char *first_line)
+static bool starts_utf16(const char *first_line)
 {
 	return text_after(first_line, "\xff\xfe") || text_after(first_line, "\xfe\xff");
 }
@@ -111,7 +111,7 @@ int table_open(struct table *table, FILE *file, const char *key_column, struct e
 	while (table->line_number < TABLE_MAX_TITLE_LINES && read_line(table)) {
 		if (is_header(table, key_column))
 			return 0;
-		is_utf16 |= table_is_utf16(table->line);
+		is_utf16 |= starts_utf16(table->line);
 	}
 
 	table_close(table);

@@ -17,7 +17,6 @@
 
 #define TABLE_MAX_LINE 65536
 #define TABLE_MAX_TITLE_LINES 100
-#define TABLE_UTF8_MARK "\xef\xbb\xbf"
 
 struct table_cells {
 	DECLARE_ARRAY(char, text);
@@ -68,7 +67,5 @@ int table_number(const struct table *table, int column, uint64_t *value, struct 
 
 /* Any finite number, with a decimal point or comma, unless that could mark thousands. */
 int table_real(const struct table *table, int column, double *value, struct error *error);
-
-bool table_is_utf16(const char *first_line);
 
 #endif /* PERFVAR_ANALYSIS_TABLE_H */

@@ -9,6 +9,7 @@
 #include "format/json.h"
 #include "format/policy.h"
 #include "governors/decision.h"
+#include "util/input.h"
 
 struct trace_reader {
 	struct trace *trace;
@@ -101,17 +102,18 @@ static int read_table(struct trace_reader *reader, FILE *file, struct error *err
 
 static int load_file(struct trace_reader *reader, const char *path, struct error *error)
 {
-	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
+	struct input input;
 	struct error why;
-	int err;
+	int err = input_open(&input, path, error);
 
-	if (!file)
-		return error_set(error, -errno, "cannot read %s: %s", path, strerror(errno));
-
-	err = read_table(reader, file, &why);
-	fclose(file);
 	if (err)
-		return err == -ENOMEM ? err : error_set(error, err, "%s: %s", path, why.text);
+		return err;
+	err = read_table(reader, input.file, &why);
+	if (err && err != -ENOMEM)
+		error_set(error, err, "%s: %s", input.name, why.text);
+	err = input_close(&input, err, error);
+	if (err)
+		return err;
 
 	array_for_each(group, &reader->trace->groups)
 		offer_frequencies_seen(group);

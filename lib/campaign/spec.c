@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include "tacvar/config.h"
 #include "util/file.h"
 #include "util/program.h"
+#include "util/input.h"
 #include "util/staged.h"
 #include "util/text.h"
 
@@ -29,19 +31,15 @@ static const char optional[] =
 
 json_t *campaign_read_json(const char *path, struct error *error)
 {
-	char *text = malloc(MAX_SPEC_SIZE);
-	int err = text ? file_read(text, MAX_SPEC_SIZE, "%s", path) : -ENOMEM;
+	char *text = input_read_all(path, MAX_SPEC_SIZE, error);
 	json_error_t problem;
-	json_t *json = NULL;
+	json_t *json;
 
-	if (err)
-		error_set(error, err, "cannot read %s: %s", path, strerror(-err));
-	else
-		json = json_loads(text_after(text, "\xef\xbb\xbf") ?: text, JSON_REJECT_DUPLICATES,
-				  &problem);
-	if (!err && !json)
-		error_set(error, 0,
-			  "%s: line %d, column %d: %s; it must be JSON in UTF-8, under 1 MiB", path,
+	if (!text)
+		return NULL;
+	json = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+	if (!json)
+		error_set(error, 0, "%s: line %d, column %d: %s; it must be JSON", path,
 			  problem.line, problem.column, problem.text);
 	free(text);
 	return json;
@@ -78,11 +76,34 @@ static const char *describe_type(const json_t *model)
 	return json_is_string(model) ? "text" : json_is_array(model) ? "a list" : "an object";
 }
 
+/* Fields may be in any letter case, and whole numbers written as 4.0 or 1e2. */
+static void mend_fields(json_t *spec)
+{
+	json_t *given = json_copy(spec), *value;
+	char lower[CAMPAIGN_NAME_SIZE];
+	const char *key;
+
+	json_object_foreach(given, key, value) {
+		double real = json_real_value(value);
+
+		campaign_lower_case(lower, key);
+		if (strcmp(lower, key) != 0 && !json_object_get(spec, lower)) {
+			json_object_set(spec, lower, value);
+			json_object_del(spec, key);
+			key = lower;
+		}
+		if (json_is_real(value) && fabs(real) < INT32_MAX && real == floor(real))
+			json_put(spec, key, json_integer((json_int_t)real));
+	}
+	json_decref(given);
+}
+
 static int check_fields(json_t *spec, json_t *models, json_t *defaults, struct error *error)
 {
 	const char *key;
 	json_t *value;
 
+	mend_fields(spec);
 	json_object_update_missing(spec, defaults);
 	json_object_update(models, defaults);
 	json_object_foreach(models, key, value) {

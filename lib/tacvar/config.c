@@ -11,7 +11,6 @@
 #include "util/macros.h"
 
 #define BLANKS " \t"
-#define MAX_FILE_SIZE 65536
 #define MAX_NS_PER_TICK 1e6
 #define EVENT_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.:=,"
 
@@ -114,7 +113,7 @@ static bool read_line(struct tacvar_config *config, char *text, unsigned long li
 				      "write KEY=VALUE, or begin a comment with #");
 
 	for (enum tacvar_key known = 0; known < TACVAR_NR_KEYS; known++)
-		if (!strcmp(key, keys[known]))
+		if (!strcasecmp(key, keys[known]))
 			return set(config, known, value, line);
 	/* The file is also read by make, and may set PAPI_HOME and the like. */
 	if (strncasecmp(key, "TACVAR", strlen("TACVAR")) != 0)
@@ -125,8 +124,9 @@ static bool read_line(struct tacvar_config *config, char *text, unsigned long li
 		key);
 }
 
-static bool read_lines(struct tacvar_config *config, char *text)
+bool tacvar_config_parse(struct tacvar_config *config, const char *path, char *text)
 {
+	config->path = path;
 	if (!strncmp(text, "\xef\xbb\xbf", 3))
 		text += 3;
 
@@ -144,18 +144,18 @@ static bool read_lines(struct tacvar_config *config, char *text)
 
 bool tacvar_config_read(struct tacvar_config *config, const char *path)
 {
-	char *text = calloc(1, MAX_FILE_SIZE + 1);
+	char *text = calloc(1, TACVAR_CONFIG_MAX_SIZE + 1);
 	FILE *file = text ? fopen(path, "re") : NULL;
-	size_t size = file ? fread(text, 1, MAX_FILE_SIZE, file) : 0;
+	size_t size = file ? fread(text, 1, TACVAR_CONFIG_MAX_SIZE, file) : 0;
 	bool is_read;
 
 	config->path = path;
 	if (!file || ferror(file))
 		is_read = fail_at(config, 0, "cannot read %s: %s", path, strerror(errno));
-	else if (size == MAX_FILE_SIZE || strlen(text) != size)
+	else if (size == TACVAR_CONFIG_MAX_SIZE || strlen(text) != size)
 		is_read = fail_at(config, 0, "%s must be text in UTF-8, of under 64 KiB", path);
 	else
-		is_read = read_lines(config, text);
+		is_read = tacvar_config_parse(config, path, text);
 
 	if (file)
 		fclose(file);

@@ -9,6 +9,8 @@
 
 #define TACVAR_VALUE_SIZE 1024
 
+#define TACVAR_CONFIG_MAX_SIZE (64 << 10)
+
 enum tacvar_key {
 	TACVAR_KEY_TIMER,
 	TACVAR_KEY_NSTP,
@@ -39,6 +41,8 @@ struct tacvar_config {
 	char error[3 * TACVAR_VALUE_SIZE];
 };
 
+bool tacvar_config_parse(struct tacvar_config *config, const char *path, char *text);
+/* For the adapters, which have libc alone and so take only UTF-8. */
 bool tacvar_config_read(struct tacvar_config *config, const char *path);
 bool tacvar_config_read_environment(struct tacvar_config *config);
 

@@ -16,7 +16,6 @@
 #include "util/text.h"
 
 #define CHUNK 32768
-#define UTF8_MARK "\xef\xbb\xbf"
 
 struct decoder {
 	int fd;
@@ -153,7 +152,9 @@ static bool fill(struct decoder *decoder)
 	}
 	decoder->offset += decoder->length;
 	mend_line_ends(decoder);
-	decoder->next = is_first && text_after(decoder->text, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+	decoder->next = is_first && text_after(decoder->text, TEXT_UTF8_MARK) ?
+				strlen(TEXT_UTF8_MARK) :
+				0;
 	return got;
 }
 

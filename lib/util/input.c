@@ -112,3 +112,22 @@ char *input_cell(char **rest, char separator)
 	end = strchr(cell, '\0');
 	return *cell == '"' && end - cell > 1 && end[-1] == '"' ? trim(cell + 1, end - 1) : cell;
 }
+
+char *input_read_all(const char *path, size_t limit, struct error *error)
+{
+	struct input input;
+	char *text;
+	int err;
+
+	if (input_open(&input, path, error))
+		return NULL;
+	text = calloc(limit + 1, 1);
+	err = text ? 0 : error_no_memory(error);
+	if (text && fread(text, 1, limit, input.file) == limit)
+		err = error_set(error, -EFBIG, "%s is past the limit of %zu KiB", input.name,
+				limit >> 10);
+	if (!input_close(&input, err, error))
+		return text;
+	free(text);
+	return NULL;
+}

@@ -39,6 +39,9 @@ int input_line(struct input *input, char **line, struct error *error);
 int input_fail(const struct input *input, struct error *error, const char *format, ...)
 	__printf(3, 4);
 
+/* All of a file of under @limit bytes, as memory to free(). Null after a failure. */
+char *input_read_all(const char *path, size_t limit, struct error *error);
+
 /* Cuts the next cell from *rest, less blanks and quotes. Null after the last. */
 char *input_cell(char **rest, char separator);
 

@@ -61,7 +61,8 @@ is() {
 	{ echo 'rank;Time;noise' && paste -d';' met.csv tf.csv | sed 's/^/0;/; s/$/,0/'; } >table.csv
 	perfvar filter --column time --noise-column noise table.csv table.csv -o table
 	perfvar filter --column time table.csv -o mixed
-	for folder in ticks saved table mixed; do
+	perfvar filter <(iconv -t utf-16 met.csv) <(gzip <tf.csv) -o wide
+	for folder in ticks saved table mixed wide; do
 		diff -r clean "$folder"
 	done
 }
@@ -84,7 +85,6 @@ is() {
 	printf '0,100,523\n' >columns.csv
 	printf 'a;b\n1.234;5\n' >thousands.csv
 	echo 1700000000000000000 >stamps.csv
-	iconv -t utf-16 met.csv >wide.csv
 	mkdir -p blocked/ep.out
 	while IFS='|' read -r expected arguments message; do
 		# shellcheck disable=SC2086 # split on purpose
@@ -99,7 +99,6 @@ is() {
 		1|-m thousands.csv --column a|line 2, column a: '1.234' could be in thousands
 		1|-m thousands.csv --column c|no header with the column c
 		1|-m stamps.csv|not timestamps
-		1|-m wide.csv|UTF-16
 		1|-o blocked|cannot write blocked/ep.out
 		2|-l 1.5|from 0 to 1
 		2|-x -0.1|from 0 to 1

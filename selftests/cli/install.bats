@@ -98,3 +98,73 @@ setup() {
 		echo "#include <perfvar/$header.h>" | cc -Werror -fsyntax-only -x c $(pkg-config --cflags perfvar) -
 	done
 }
+
+@test "CMake finds the library through pkg-config, from C and from Fortran" {
+	printf '%s\n' 'use perfvar' 'call perfvar_begin(perfvar_region("f"))' 'call perfvar_end(perfvar_region("f"))' end >main.f90
+	cat >CMakeLists.txt <<-'EOF'
+		cmake_minimum_required(VERSION 3.13)
+		project(example C Fortran)
+		find_package(PkgConfig REQUIRED)
+		pkg_check_modules(PERFVAR REQUIRED IMPORTED_TARGET perfvar)
+		pkg_get_variable(PERFVAR_FORTRAN perfvar fortran)
+		add_executable(from_c example.c)
+		add_executable(from_fortran main.f90 ${PERFVAR_FORTRAN})
+		target_link_libraries(from_c PkgConfig::PERFVAR)
+		target_link_libraries(from_fortran PkgConfig::PERFVAR)
+	EOF
+	cmake -G Ninja -B built
+	cmake --build built
+	record -- sh -c 'built/from_c && built/from_fortran'
+	holds 'region("solve").count == 100 and region("f").count == 1'
+}
+
+@test "a program that was compiled for the first release still records" {
+	cc "$top/selftests/abi/first_program.s" -o old $(pkg-config --libs perfvar)
+	record -- ./old
+	holds 'region("old") | .count == 1000 and .unmatched == 0 and .median_ns < 1e5'
+	record --region-events task-clock --calibrate -- ./old
+	holds 'region("old").count == 1000'
+}
+
+@test "the library has all of the first release's ABI, with versions" {
+	abidiff --no-added-syms --headers-dir2 "$prefix/include" --drop-private-types \
+		"$top/selftests/abi/libperfvar.abi" "$prefix/lib/libperfvar.so.1"
+	run ! grep -v PERFVAR_ <(nm -D --defined-only "$prefix/lib/libperfvar.so.1")
+	for library in "$prefix"/lib/*.so; do
+		readelf -d "$library" | grep SONAME
+	done
+}
+
+@test "bash completes commands and options" {
+	complete_words() {
+		COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMPREPLY=()
+		_perfvar
+		echo "${COMPREPLY[*]}"
+	}
+	# shellcheck source=tools/completion.bash
+	. "$prefix/share/bash-completion/completions/perfvar"
+	[ "$(complete_words perfvar co)" = 'compare config' ]
+	[ "$(complete_words perfvar sim pl)" = plot ]
+	[ "$(complete_words perfvar sim run -w x --pow)" = --power-cap ]
+	[ "$(complete_words perfvar run --cal)" = --calibrate ]
+	[ "$(complete_words perfvar run -- perfvar-sten | cut -d' ' -f1)" = perfvar-stencil ]
+}
+
+# A line of the manual that starts with "$ " is a command.
+@test "the manual's examples run, and print what it says" {
+	local line said
+
+	export PREFIX=$prefix
+	for page in $(grep -rl '^ *\$ ' "$top"/{README.md,Documentation}); do
+		cd "$(mktemp -d -p "$BATS_TEST_TMPDIR")" || return
+		cp "$prefix"/share/perfvar/{examples,sim}/* .
+		while IFS= read -r line; do
+			echo "$page: $line"
+			said=$(bash -e -o pipefail -c "$line" </dev/null)
+			echo "$said" >>"$BATS_TEST_TMPDIR/${page##*/}.said"
+		done < <(sed -n '/^ *\$ /{:a; /\\$/{N; ba}; s/^ *\$ //; s/\\\n//g; p}' "$page")
+	done
+	tr -s ' \n' ' ' <"$BATS_TEST_TMPDIR/tutorial.rst.said" >said
+	grep -E '`step` calls are [0-9.]+x slower; [0-9]+% of that is page faults' said
+	grep -E 'total time [^a-z]*[a-z]+ [^a-z]*[a-z]+ .* faster' said
+}

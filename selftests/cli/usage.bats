@@ -5,7 +5,7 @@
 load ../helpers
 
 @test "every command has help with an example" {
-	for command in '' run report compare export doctor watch campaign 'campaign '{init,pretest,run,analyze} config metrics timers vkern partes filter governor 'governor '{status,set,restore,replay,sweep} sim 'sim '{run,plot,convert,layout,distance}; do
+	for command in '' run report compare export selfcheck doctor watch campaign 'campaign '{init,pretest,run,analyze} config metrics timers vkern partes filter governor 'governor '{status,set,restore,replay,sweep} sim 'sim '{run,plot,convert,layout,distance}; do
 		# shellcheck disable=SC2086 # split on purpose
 		run -0 perfvar $command --help
 		says Example:

@@ -75,3 +75,20 @@ load guest
 	run -1 as_user perfvar run -o closed -- true
 	says 'cannot write closed/run.json: Permission denied'
 }
+
+# bats test_tags=x86,once
+@test "selfcheck passes on a full machine, and needs the module" {
+	unload
+	run -1 perfvar selfcheck
+	says 'perfvar.ko loaded'
+	insmod "$PERFVAR_FAKEHW_KO"
+	echo performance | tee /sys/devices/system/cpu/cpu?/cpufreq/scaling_governor
+	load_module
+	perfvar selfcheck --json >report.json || true
+	holds '.simulated and (.checks | map(.result)) == ["ok", "ok", "ok", "ok", "ok"]'
+
+	hardware power_gain=2
+	load_module
+	run -1 perfvar selfcheck
+	says 'failed  energy'
+}

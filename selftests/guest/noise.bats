@@ -119,7 +119,7 @@ rows_of() {
 @test "with the module, the report names each planted cause, and nothing in a quiet run" {
 	machine
 	while read -r scenario finding; do
-		record -i 1000 -- troubled "$scenario" 1 120
+		record -i 1000 -- troubled "$scenario" 1 "$([ "$scenario" = preempted ] && echo 400 || echo 120)"
 		holds ".sources.noise == \"module\" and (.findings | $finding)"
 	done <<-'EOF'
 		quiet length == 0
@@ -127,7 +127,7 @@ rows_of() {
 		softirq .[0] | .cause == "softirq" and .share > 0.8
 		sleeps .[0] | .cause == "blocked" and .share > 0.9
 		faults .[0] | .cause == "page_fault" and .share > 0.8
-		preempted .[0] | .cause == "preempted" and .cpu == 1
+		preempted .[0] | .cause == "preempted" and .cpu == 1 and (.period_ns | near(25e6; 0.02))
 	EOF
 }
 

@@ -150,7 +150,8 @@ static struct odds odds_of(const struct run *run, const struct run_region *regio
 	explanation->typical_ns = region->distribution.median;
 	explanation->excess_ns = (double)excess_ns;
 	return (struct odds){ .even = budget / fmax((double)region->lengths_ns.count, 1),
-			      .per_ns = budget / fmax((double)excess_ns, 1),
+			      .per_ns = fmin(budget, MAX_REGION_BUDGET) /
+					fmax((double)excess_ns, 1),
 			      .typical_ns = region->distribution.median,
 			      .sure_ns = (uint64_t)fmin(2 * region->distribution.p99,
 							(region->distribution.p99 +
