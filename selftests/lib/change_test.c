@@ -9,6 +9,8 @@
 #define RUNS 10
 #define TRIALS 4000
 
+static double spare[RUNS];
+
 /* Runs vary by 2%, one in ten is disturbed, and the machine's speed wanders between pairs. */
 static struct change trial(gsl_rng *random, double change, double wander, bool is_paired)
 {
@@ -23,7 +25,7 @@ static struct change trial(gsl_rng *random, double change, double wander, bool i
 								 0);
 	}
 	return change_judge((struct draws){ logs[0], RUNS }, (struct draws){ logs[1], RUNS },
-			    (struct change_rules){ 0.02, 0.95, is_paired });
+			    (struct change_rules){ 0.02, 0.95, is_paired }, spare);
 }
 
 TEST(intervals_cover_the_truth_and_ten_percent_is_found)
@@ -52,7 +54,7 @@ TEST(few_runs_get_welchs_interval_and_the_repeats_that_would_decide)
 {
 	double a[] = { -0.1, 0, 0.1 }, b[] = { 0, 0.1, 0.2 };
 	struct change change = change_judge((struct draws){ a, 3 }, (struct draws){ b, 3 },
-					    (struct change_rules){ 0.02, 0.95 });
+					    (struct change_rules){ 0.02, 0.95 }, spare);
 
 	/* t is 2.776 with 4 degrees of freedom, and first below sqrt(n / 2) at 10 runs. */
 	EXPECT_NEAR(0.1 + 2.776 * sqrt(0.02 / 3), log1p(change.high), 1e-4);
@@ -66,9 +68,26 @@ TEST(a_sure_change_within_the_tolerance_is_the_same)
 	struct draws first = { a, 3 }, second = { b, 3 };
 
 	EXPECT_EQ(CHANGE_SAME,
-		  change_judge(first, second, (struct change_rules){ 0.02, 0.95 }).verdict);
+		  change_judge(first, second, (struct change_rules){ 0.02, 0.95 }, spare).verdict);
 	EXPECT_EQ(CHANGE_FASTER,
-		  change_judge(second, first, (struct change_rules){ 0.005, 0.95 }).verdict);
+		  change_judge(second, first, (struct change_rules){ 0.005, 0.95 }, spare).verdict);
+}
+
+TEST(the_faster_runs_show_a_change_through_bursts_of_load_but_never_rule_one_out)
+{
+	double a[] = { 0, 0.3, 0.001, 0.002, 0.4, 0.003, 0.3, 0.004, 0.005, 0.3 }, b[RUNS], c[RUNS];
+	struct change_rules rules = { 0.02, 0.95 };
+
+	for (int run = 0; run < RUNS; run++) {
+		b[run] = a[run] + log(1.1);
+		c[run] = run / 1e3;
+	}
+	EXPECT_EQ(CHANGE_SLOWER,
+		  change_judge((struct draws){ a, RUNS }, (struct draws){ b, RUNS }, rules, spare)
+			  .verdict);
+	EXPECT_EQ(CHANGE_INCONCLUSIVE,
+		  change_judge((struct draws){ c, RUNS }, (struct draws){ a, RUNS }, rules, spare)
+			  .verdict);
 }
 
 TEST_HARNESS_MAIN

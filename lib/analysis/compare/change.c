@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Yuen's test: a t-test on trimmed means, so that a disturbed run or two cost little. */
+/*
+ * Yuen's test: a t-test on trimmed means, so that a disturbed run or two cost little. If more are
+ * disturbed, the faster halves of the runs may still show a change, since other load only adds time.
+ */
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>
@@ -11,6 +14,9 @@
 #define RUNS_PER_TRIM 5
 #define MIN_RUNS_FOR_TRIM 7
 #define MIN_PAIRS 4
+#define MIN_RUNS_FOR_HALVES 8
+/* Their share of the chance of a false alarm. */
+#define HALVES_RISK 0.25
 /* As sure as the assumed deviation is taken to be. */
 #define ASSUMED_FREEDOM 30
 #define MAX_RUNS_NEEDED 10000
@@ -19,47 +25,53 @@ struct mean {
 	double value, variance, freedom;
 };
 
-static struct mean trimmed_mean(struct draws draws)
+/* Sorts the draws, and leaves out the @low lowest and the @high highest. */
+static struct mean trimmed_mean(struct draws draws, size_t low, size_t high)
 {
-	size_t cut = draws.count < MIN_RUNS_FOR_TRIM ? 0 : draws.count / RUNS_PER_TRIM;
-	double kept = (double)(draws.count - 2 * cut), sum = 0, clamped_sum = 0, squares = 0;
-	double least, most;
+	double kept = (double)(draws.count - low - high), sum = 0, squares = 0;
+	double least, most, clamped_mean;
 
 	if (draws.count == 1)
 		return (struct mean){ *draws.logs,
 				      pow(hypot(CHANGE_ASSUMED_DEVIATION, draws.within), 2),
 				      ASSUMED_FREEDOM };
 	gsl_sort(draws.logs, 1, draws.count);
-	least = draws.logs[cut];
-	most = draws.logs[draws.count - 1 - cut];
-	for (size_t i = cut; i < draws.count - cut; i++)
+	least = draws.logs[low];
+	most = draws.logs[draws.count - 1 - high];
+	for (size_t i = low; i < draws.count - high; i++)
 		sum += draws.logs[i];
-	clamped_sum = sum + (double)cut * (least + most);
+	clamped_mean = (sum + (double)low * least + (double)high * most) / (double)draws.count;
 	for (size_t i = 0; i < draws.count; i++)
-		squares += pow(fmin(fmax(draws.logs[i], least), most) -
-				       clamped_sum / (double)draws.count,
-			       2);
+		squares += pow(fmin(fmax(draws.logs[i], least), most) - clamped_mean, 2);
 	return (struct mean){ sum / kept, squares / kept / (kept - 1), kept - 1 };
 }
 
-static struct mean difference(struct draws a, struct draws b, bool is_paired)
+static struct mean middle_mean(struct draws draws)
 {
-	struct mean first, second;
-	double variance;
+	size_t cut = draws.count < MIN_RUNS_FOR_TRIM ? 0 : draws.count / RUNS_PER_TRIM;
 
-	if (is_paired && a.count == b.count && a.count >= MIN_PAIRS) {
-		for (size_t i = 0; i < b.count; i++)
-			b.logs[i] -= a.logs[i];
-		return trimmed_mean(b);
-	}
-	first = trimmed_mean(a);
-	second = trimmed_mean(b);
-	variance = first.variance + second.variance;
+	return trimmed_mean(draws, cut, cut);
+}
+
+/* With Welch's degrees of freedom. */
+static struct mean difference(struct mean first, struct mean second)
+{
+	double variance = first.variance + second.variance;
+	double spread = pow(first.variance, 2) / first.freedom +
+			pow(second.variance, 2) / second.freedom;
+
 	return (struct mean){ second.value - first.value, variance,
-			      variance ? pow(variance, 2) /
-						 (pow(first.variance, 2) / first.freedom +
-						  pow(second.variance, 2) / second.freedom) :
-					 1 };
+			      spread ? pow(variance, 2) / spread : 1 };
+}
+
+static struct mean difference_of_middles(struct draws a, struct draws b, bool is_paired,
+					 double *spare)
+{
+	if (!is_paired || a.count != b.count || a.count < MIN_PAIRS)
+		return difference(middle_mean(a), middle_mean(b));
+	for (size_t i = 0; i < b.count; i++)
+		spare[i] = b.logs[i] - a.logs[i];
+	return middle_mean((struct draws){ .logs = spare, .count = b.count });
 }
 
 static double reach_of(struct mean mean, double confidence)
@@ -84,21 +96,41 @@ static size_t runs_needed(struct mean mean, size_t count, struct change_rules ru
 	return MAX_RUNS_NEEDED;
 }
 
-struct change change_judge(struct draws a, struct draws b, struct change_rules rules)
+static struct change change_of(struct mean mean, double confidence, double tolerance)
 {
-	struct mean mean = difference(a, b, rules.is_paired);
-	double reach = reach_of(mean, rules.confidence);
+	double reach = reach_of(mean, confidence);
 	struct change change = { .estimate = expm1(mean.value),
 				 .low = expm1(mean.value - reach),
 				 .high = expm1(fmin(mean.value + reach, 100)) };
 
-	if (change.low >= -rules.tolerance && change.high <= rules.tolerance)
+	if (change.low >= -tolerance && change.high <= tolerance)
 		change.verdict = CHANGE_SAME;
 	else if (change.low > 0 || change.high < 0)
 		change.verdict = change.low > 0 ? CHANGE_SLOWER : CHANGE_FASTER;
-	else
-		change.nr_runs_needed = runs_needed(mean, a.count < b.count ? a.count : b.count,
-						    rules);
+	return change;
+}
+
+struct change change_judge(struct draws a, struct draws b, struct change_rules rules, double *spare)
+{
+	size_t count = a.count < b.count ? a.count : b.count;
+	double risk = 1 - rules.confidence,
+	       second_risk = count < MIN_RUNS_FOR_HALVES ? 0 : HALVES_RISK * risk;
+	struct mean mean = difference_of_middles(a, b, rules.is_paired, spare);
+	struct change change = change_of(mean, 1 - risk + second_risk, rules.tolerance), halves;
+
+	if (change.verdict)
+		return change;
+	change.nr_runs_needed = runs_needed(mean, count, rules);
+	if (!second_risk)
+		return change;
+
+	/* They can show a change but not rule one out, since it may be in the slower runs. */
+	halves = change_of(difference(trimmed_mean(a, 0, a.count / 2),
+				      trimmed_mean(b, 0, b.count / 2)),
+			   1 - second_risk, rules.tolerance);
+	if (halves.verdict >= CHANGE_FASTER && halves.estimate >= change.low &&
+	    halves.estimate <= change.high)
+		return halves;
 	return change;
 }
 

@@ -38,7 +38,9 @@ struct change {
 	size_t nr_runs_needed;
 };
 
-struct change change_judge(struct draws a, struct draws b, struct change_rules rules);
+/* @spare has room for one side's draws. */
+struct change change_judge(struct draws a, struct draws b, struct change_rules rules,
+			   double *spare);
 
 const char *change_verdict_name(enum change_verdict verdict);
 

@@ -96,7 +96,7 @@ static void judge(const struct comparison *comparison, struct compared *row, dou
 		rules.is_paired &= quantity->runs.count == comparison->sets[side].starts_s.count;
 		scratch += quantity->runs.count;
 	}
-	row->change = change_judge(draws[0], draws[1], rules);
+	row->change = change_judge(draws[0], draws[1], rules, scratch);
 }
 
 static void warn_of_design(struct comparison *comparison)
@@ -136,7 +136,7 @@ int comparison_make(struct comparison *comparison, const char *first, const char
 		return error_set(error, -ENODATA, "%s and %s have no region or figure in common",
 				 first, second);
 
-	scratch = calloc(sets[0].starts_s.count + sets[1].starts_s.count, sizeof(*scratch));
+	scratch = calloc(2 * sets[0].starts_s.count + sets[1].starts_s.count, sizeof(*scratch));
 	if (!scratch)
 		return error_no_memory(error);
 	qsort(comparison->rows.items, comparison->rows.count, sizeof(struct compared), in_order);
