@@ -3,7 +3,8 @@
 pages = {'perfvar.4': 'perfvar.4'}
 foreach name : ['perfvar', 'perfvar-campaign', 'perfvar-config', 'perfvar-doctor', 'perfvar-filter',
                 'perfvar-governor', 'perfvar-metrics', 'perfvar-partes', 'perfvar-report', 'perfvar-run',
-                'perfvar-sim', 'perfvar-timers', 'perfvar-vkern', 'perfvar-watch', 'urja']
+                'perfvar-compare', 'perfvar-export', 'perfvar-selfcheck', 'perfvar-sim',
+                'perfvar-timers', 'perfvar-vkern', 'perfvar-watch', 'urja']
   pages += {name + '.1': name}
 endforeach
 
@@ -14,4 +15,11 @@ foreach page, source : pages
     command: [rst2man, '@INPUT@', '@OUTPUT@'],
     install: true,
     install_dir: get_option('mandir') / 'man' + page.split('.')[-1])
+endforeach
+
+foreach name, page : {'scorsa-sched': 'perfvar-sim', 'scorsa-plot': 'perfvar-sim',
+                      'swf2workload': 'perfvar-sim', 'gen-layout': 'perfvar-sim',
+                      'test-distance': 'perfvar-sim', 'filt.x': 'perfvar-filter',
+                      'partes-mpi.x': 'perfvar-partes', 'rapl_read.sh': 'urja'}
+  install_symlink(name + '.1', pointing_to: page + '.1', install_dir: get_option('mandir') / 'man1')
 endforeach

@@ -10,6 +10,8 @@
 struct plot figure_over_run(const struct run *run, double span_ns, char label[32]);
 
 /* @number tells the regions' files apart. */
+void figure_of_region(struct html *html, struct plot *plot, const char *title, size_t number,
+		      const char *kind, const char *description);
 void figures_of_distribution(struct html *html, const struct run_region *region, size_t number);
 void figures_of_calls(struct html *html, const struct run *run, size_t region,
 		      const struct explanation *explanation, size_t number);

@@ -64,15 +64,16 @@ static int bin_of(double share, int count)
 	return (int)fmin(fmax(share * count, 0), count - 1);
 }
 
-static void draw(const struct drawing *drawing, struct plot *plot, const char *kind,
-		 const char *description)
+void figure_of_region(struct html *html, struct plot *plot, const char *title, size_t number,
+		      const char *kind, const char *description)
 {
 	char name[32];
 
-	snprintf(name, sizeof(name), "region-%zu-%s", drawing->number, kind);
+	snprintf(name, sizeof(name), "region-%zu-%s", number, kind);
 	plot->name = name;
-	plot->title = drawing->title;
-	html_figure(drawing->html, plot, description);
+	plot->title = title;
+	html_figure(html, plot, description);
+	plot->name = NULL;
 }
 
 /* Keeps one dot of a colour in each cell, so that only crowds lose any. Returns how many. */
@@ -133,8 +134,9 @@ static void draw_dots(const struct drawing *drawing)
 	free(colors);
 	panel->is_logarithmic = true;
 	plot.height = 360;
-	draw(drawing, &plot, "calls",
-	     "Calls over the run. A slow one has the colour of its main cause; only crowded dots are thinned.");
+	figure_of_region(
+		drawing->html, &plot, drawing->title, drawing->number, "calls",
+		"Calls over the run. A slow one has the colour of its main cause; only crowded dots are thinned.");
 }
 
 struct threads {
@@ -256,8 +258,8 @@ static void draw_heat_map(const struct drawing *drawing, const struct threads *t
 	for (size_t i = ARRAY_SIZE(heats); i--;)
 		plot_add_series(panel, heats[i].title, PLOT_SWATCH, heats[i].color);
 	plot.height = count > 8 ? 360 : 240;
-	draw(drawing, &plot, "threads",
-	     "The mean call of each thread or rank, over the region's median.");
+	figure_of_region(drawing->html, &plot, drawing->title, drawing->number, "threads",
+			 "The mean call of each thread or rank, over the region's median.");
 	free(map);
 }
 

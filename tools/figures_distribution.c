@@ -24,15 +24,10 @@ struct drawing {
 static void draw(const struct drawing *drawing, struct plot *plot, const char *kind,
 		 const char *description)
 {
-	char name[32];
-
-	snprintf(name, sizeof(name), "region-%zu-%s", drawing->number, kind);
-	plot->name = name;
-	plot->title = drawing->title;
 	plot->width = 480;
 	plot->height = 340;
 	plot->has_key_inside = true;
-	html_figure(drawing->html, plot, description);
+	figure_of_region(drawing->html, plot, drawing->title, drawing->number, kind, description);
 }
 
 static double share_below(const struct sample *sorted, double ns)

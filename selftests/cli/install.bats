@@ -157,7 +157,7 @@ setup() {
 	export PREFIX=$prefix
 	for page in $(grep -rl '^ *\$ ' "$top"/{README.md,Documentation}); do
 		cd "$(mktemp -d -p "$BATS_TEST_TMPDIR")" || return
-		cp "$prefix"/share/perfvar/{examples,sim}/* .
+		cp "$prefix"/share/perfvar/sim/* .
 		while IFS= read -r line; do
 			echo "$page: $line"
 			said=$(bash -e -o pipefail -c "$line" </dev/null)
@@ -166,5 +166,5 @@ setup() {
 	done
 	tr -s ' \n' ' ' <"$BATS_TEST_TMPDIR/tutorial.rst.said" >said
 	grep -E '`step` calls are [0-9.]+x slower; [0-9]+% of that is page faults' said
-	grep -E 'total time [^a-z]*[a-z]+ [^a-z]*[a-z]+ .* faster' said
+	grep -E '^total time .* -[0-9.]+% ' "$BATS_TEST_TMPDIR/tutorial.rst.said"
 }
