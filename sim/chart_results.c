@@ -172,10 +172,10 @@ int chart_read_results(struct chart *chart, const char *folder, struct error *er
 {
 	static const char *const job_names[] = { "starting_time", "finish_time",
 						 "allocated_resources" };
-	const char *names[] = { [CHART_BUSY] = "busy_sockets",
-				[CHART_QUEUED] = "queued_jobs",
-				[CHART_POWER] = "power_w",
-				"time_s" };
+	const char *names[CHART_POWER + 2] = { [CHART_BUSY] = "busy_sockets",
+					       [CHART_QUEUED] = "queued_jobs",
+					       [CHART_POWER] = "power_w",
+					       "time_s" };
 	struct sheet sheet = { .names = job_names, .count = ARRAY_SIZE(job_names) };
 	json_error_t why;
 	json_t *summary;

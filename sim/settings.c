@@ -41,8 +41,11 @@ static char *next_line(char *buffer, int size, void *data)
 	struct settings_reader *reader = data;
 	struct settings *settings = reader->settings;
 	char *line;
-	int got = settings->err ?: input_line(&reader->input, &line, settings->error);
+	int got;
 
+	if (settings->err)
+		return NULL;
+	got = input_line(&reader->input, &line, settings->error);
 	if (got <= 0) {
 		settings->err = got;
 		return NULL;

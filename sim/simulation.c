@@ -309,7 +309,7 @@ static bool newest_could_start(const struct scheduler *scheduler)
 static void run_moment(struct engine *engine)
 {
 	struct scheduler *scheduler = &engine->scheduler;
-	void (*pass)(struct scheduler * scheduler) = engine->scenario->policy->pass;
+	__auto_type pass = engine->scenario->policy->pass;
 	bool is_exact = !engine->scenario->cluster->period_us;
 
 	while (endings_next(&engine->endings) == scheduler->now_us) {

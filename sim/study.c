@@ -44,6 +44,8 @@ static int choose_profile(struct study *study, uint32_t index, struct error *err
 	struct text_match match = { .wanted = name };
 	uint64_t number = UINT64_MAX - index;
 
+	if (study->nr_profiles == 0)
+		return 0;
 	for (size_t i = 0; *name && i < study->nr_profiles; i++)
 		if (!strcmp(name, study->profiles[i].name))
 			return (int)i;

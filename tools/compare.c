@@ -170,7 +170,7 @@ static int apply_gate(const struct comparison *comparison, double limit, json_t 
 	json_put(json, "gate",
 		 json_pack("{s:f, s:s, s:o}", "limit", limit, "result", names[gate], "name",
 			   json_text(row ? row->sides[0]->name : NULL)));
-	if (gate == GATE_FAILED)
+	if (row && gate == GATE_FAILED)
 		cli_message("%s is %.1f%% slower, which is above the limit of %g%%",
 			    row->sides[0]->name, 100 * row->change.estimate, 100 * limit);
 	else if (row)

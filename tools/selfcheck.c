@@ -166,15 +166,12 @@ static void check_counters(struct selfcheck *check, const cpu_set_t *allowed)
 static int record_work(const char *folder, void *data)
 {
 	struct selfcheck *check = data;
-	const char *words[] = {
-		"run",	     "-o", folder, "--governor=fixed", check->frequency, check->program,
-		"selfcheck", WORK, NULL
+	const char *option = check->frequency ? "--governor=fixed" : "--interval=100";
+	const char *const words[] = {
+		"run",		"-o",	     folder, option, check->frequency ?: "--",
+		check->program, "selfcheck", WORK,   NULL
 	};
 
-	if (!check->frequency) {
-		words[3] = "--interval=100";
-		words[4] = "--";
-	}
 	optind = 0;
 	return run_main(ARRAY_SIZE(words) - 1, (char **)words);
 }
@@ -232,7 +229,7 @@ static void check_energy(struct selfcheck *check, const struct run *run)
 		if (domain->known && !strcmp(domain->name, "package-0"))
 			ours = domain->watts;
 	tell(check, "energy",
-	     strcmp(source_of(run, "energy"), "module") || isnan(theirs) ?
+	     strcmp(source_of(run, "energy"), "module") != 0 || isnan(theirs) ?
 		     SKIPPED :
 		     fabs(ours / theirs - 1) < 2 * TOLERANCE,
 	     "source %s; package 0 draws %.1f W, and by powercap %.1f W", source_of(run, "energy"),

@@ -77,8 +77,8 @@ static int write_reading(struct reading_visitor *visitor, const struct reading *
 {
 	static const char *const kinds[] = { "counter", "energy", "frequency", "metric" };
 	struct csv_writer *writer = container_of(visitor, struct csv_writer, readings);
-	const char *units[] = { reading_is_time(writer->run, reading) ? "ns" : "", "uJ", "kHz",
-				reading->unit };
+	const char *const units[] = { reading_is_time(writer->run, reading) ? "ns" : "", "uJ",
+				      "kHz", reading->unit };
 	char line[22 * 8], *at = line;
 
 	fprintf(writer->out, "%s,", kinds[reading->kind]);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -14,9 +13,4 @@ int error_set(struct error *error, int code, const char *format, ...)
 	vsnprintf(error->text, sizeof(error->text), format, arguments);
 	va_end(arguments);
 	return code;
-}
-
-int error_no_memory(struct error *error)
-{
-	return error_set(error, -ENOMEM, "out of memory");
 }

@@ -3,6 +3,8 @@
 #ifndef PERFVAR_UTIL_ERROR_H
 #define PERFVAR_UTIL_ERROR_H
 
+#include <errno.h>
+
 #include "util/macros.h"
 
 struct error {
@@ -12,6 +14,10 @@ struct error {
 /* Returns @code, a negative errno, so that callers can end with it. */
 int error_set(struct error *error, int code, const char *format, ...) __printf(3, 4);
 
-int error_no_memory(struct error *error);
+static inline int error_no_memory(struct error *error)
+{
+	error_set(error, -ENOMEM, "out of memory");
+	return -ENOMEM;
+}
 
 #endif /* PERFVAR_UTIL_ERROR_H */

@@ -33,9 +33,10 @@ int input_open(struct input *input, const char *path, struct error *error)
 	input->head = decoder_head(input->decoder);
 	input->file = fopencookie(input->decoder, "r",
 				  (cookie_io_functions_t){ .read = read_cookie });
-	if (!input->file || !array_extend(&input->line, FIRST_LINE_SIZE))
-		return input_close(input, error_no_memory(error), error);
-	return 0;
+	if (input->file && array_extend(&input->line, FIRST_LINE_SIZE))
+		return 0;
+	input_close(input, 0, error);
+	return error_no_memory(error);
 }
 
 int input_close(struct input *input, int err, struct error *error)

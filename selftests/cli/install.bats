@@ -155,7 +155,8 @@ setup() {
 	local line said
 
 	export PREFIX=$prefix
-	for page in $(grep -rl '^ *\$ ' "$top"/{README.md,Documentation}); do
+	mapfile -t pages < <(grep -rl '^ *\$ ' "$top"/{README.md,Documentation})
+	for page in "${pages[@]}"; do
 		cd "$(mktemp -d -p "$BATS_TEST_TMPDIR")" || return
 		cp "$prefix"/share/perfvar/sim/* .
 		while IFS= read -r line; do

@@ -57,7 +57,7 @@ static bool is_hit(int call)
 	static void name##_in(int call)  \
 	{                                \
 		if (condition)           \
-			action;          \
+			(action);        \
 	}                                \
 	static void name(void)           \
 	{                                \

@@ -26,9 +26,9 @@ enum npb_event {
 
 struct npb_rule {
 	const char *name;
-	int total_slot;
 	/* Null for a kernel whose steps cannot be seen. */
 	const char *step_description;
+	int total_slot;
 	int begins, ends;
 	/* If not zero, a step ends at that many of @ends. */
 	int nr_ends;

@@ -11,15 +11,15 @@ extern int timeron __attribute__((weak));
 
 static const struct npb_rule rules[] = {
 	NPB_COMMON_RULES,
-	{ "mg", 1, "a V-cycle and its residual", NPB_START(5), NPB_START(7), .follows_on = true,
+	{ "mg", "a V-cycle and its residual", 1, NPB_START(5), NPB_START(7), .follows_on = true,
 	  .within_run = NPB_START(8), .flag = &__mg_data_MOD_timeron },
-	{ "cg", 1, "an inverse power iteration", NPB_START(2), .follows_on = true,
+	{ "cg", "an inverse power iteration", 1, NPB_START(2), .follows_on = true,
 	  .flag = &__timing_MOD_timeron },
-	{ "is", 0, "a ranking of the keys", NPB_START(1), NPB_STOP(1), .nr_ends = 3,
+	{ "is", "a ranking of the keys", 0, NPB_START(1), NPB_STOP(1), .nr_ends = 3,
 	  .flag = &timeron },
-	{ "ep", 1, "a batch of random pairs", NPB_RANDOM_BATCH, NPB_ALLREDUCE_CALLED,
+	{ "ep", "a batch of random pairs", 1, NPB_RANDOM_BATCH, NPB_ALLREDUCE_CALLED,
 	  .follows_on = true },
-	{ "dt", 0, "the rank's node of the graph", NPB_SOURCE_SOUGHT, .ends = NPB_SINK_SOUGHT },
+	{ "dt", "the rank's node of the graph", 0, NPB_SOURCE_SOUGHT, .ends = NPB_SINK_SOUGHT },
 	{ 0 },
 };
 

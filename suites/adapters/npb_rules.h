@@ -10,11 +10,11 @@ extern int __ft_data_MOD_timers_enabled __attribute__((weak));
 
 /* clang-format off */
 #define NPB_COMMON_RULES \
-	{ "bt", 1, "a time step", NPB_ADI_CALLED, .ends = NPB_ADI_RETURNED }, \
-	{ "sp", 1, "a time step", NPB_ADI_CALLED, .ends = NPB_ADI_RETURNED }, \
-	{ "lu", 1, "an SSOR iteration", NPB_RHS_RETURNED, .follows_on = true, \
+	{ "bt", "a time step", 1, NPB_ADI_CALLED, .ends = NPB_ADI_RETURNED }, \
+	{ "sp", "a time step", 1, NPB_ADI_CALLED, .ends = NPB_ADI_RETURNED }, \
+	{ "lu", "an SSOR iteration", 1, NPB_RHS_RETURNED, .follows_on = true, \
 	  .begins_with_total = true }, \
-	{ "ft", 1, "evolve, inverse FFT and checksum", NPB_START(4), NPB_STOP(5), \
+	{ "ft", "evolve, inverse FFT and checksum", 1, NPB_START(4), NPB_STOP(5), \
 	  .flag = &__ft_data_MOD_timers_enabled }
 /* clang-format on */
 

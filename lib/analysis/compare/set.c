@@ -105,11 +105,12 @@ static int observe_region(struct run_set *set, const struct run_region *region,
 static int observe_run(struct run_set *set, struct run *run, bool is_alone)
 {
 	const struct run_domain *energy = &run->energy_total;
+	struct observed elapsed = { .value = (double)run->elapsed_ns };
+	struct observed used = { .value = (double)energy->uj };
 	struct diagnosis diagnosis = { 0 };
 	int err = is_alone ? diagnosis_sample(&diagnosis, run) : 0;
 
-	if (!run->tacvar_ranks && !observe(set, QUANTITY_TIME, "total time",
-					   (struct observed){ .value = (double)run->elapsed_ns }))
+	if (!run->tacvar_ranks && !observe(set, QUANTITY_TIME, "total time", elapsed))
 		err = -ENOMEM;
 	for (size_t i = 0; !err && i < run->regions.count; i++)
 		if (run->regions.items[i].lengths_ns.count)
@@ -129,9 +130,7 @@ static int observe_run(struct run_set *set, struct run *run, bool is_alone)
 			return -ENOMEM;
 		quantity->is_time = event->is_time;
 	}
-	if (energy->known && !energy->has_gaps &&
-	    !observe(set, QUANTITY_ENERGY, "energy",
-		     (struct observed){ .value = (double)energy->uj }))
+	if (energy->known && !energy->has_gaps && !observe(set, QUANTITY_ENERGY, "energy", used))
 		return -ENOMEM;
 	return err;
 }
