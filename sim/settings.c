@@ -53,6 +53,8 @@ static char *next_line(char *buffer, int size, void *data)
 	line += strspn(line, "\t");
 	if (*line == '#' || *line == ';')
 		*line = '\0';
+	/* inih ends a line at " ;" by itself. */
+	*(strstr(line, " # ") ?: strchr(line, '\0')) = '\0';
 	reader->continues = has_open_list(settings) && !strchr(line, '=');
 	if (snprintf(buffer, size, "%s%s\n", reader->continues ? " " : "", line) < size)
 		return buffer;

@@ -267,6 +267,7 @@ static void guess_size(struct sacct_reader *reader, struct workload *workload)
 int workload_read_sacct(struct workload *workload, struct input *input, struct error *error)
 {
 	struct sacct_reader *reader = calloc(1, sizeof(*reader));
+	size_t nr_rows = 0;
 	int err = 0, got;
 
 	if (!reader)
@@ -280,11 +281,18 @@ int workload_read_sacct(struct workload *workload, struct input *input, struct e
 	reader->table.is_users = true;
 	reader->err = find_columns(reader);
 	while (!err && !reader->err && (got = table_next(&reader->table, &reader->why))) {
+		nr_rows++;
 		reader->err = MIN(got, 0);
 		err = reader->err ?: read_row(reader, workload, input, error);
 	}
 	if (reader->err)
 		err = error_set(error, reader->err, "%s: %s", input->name, reader->why.text);
+	else if (!err && nr_rows == reader->nr_steps)
+		err = error_set(
+			error, -EINVAL, "%s has no jobs%s", input->name,
+			nr_rows ?
+				", since an id such as 7.0 is a step's; export them with sacct -X -P" :
+				" below its header");
 	if (reader->nr_steps)
 		notes_add(workload->notes, "steps",
 			  "%zu lines are steps of jobs, and are passed over", reader->nr_steps);

@@ -2,6 +2,7 @@
 /* perfvar campaign, and its init. */
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "campaign.h"
@@ -10,7 +11,7 @@
 static const char init_help[] =
 	"usage: perfvar campaign init DIR [--spec FILE]\n\n"
 	"Checks a campaign, fills in its defaults, and freezes it as DIR/campaign.json. Without\n"
-	"--spec it is one of perfvar's own workloads on this machine, to try or to copy from.\n\n"
+	"--spec it takes that file, or else makes an example for this machine.\n\n"
 	"Example: perfvar campaign init timers && perfvar campaign pretest timers\n";
 
 const char *campaign_folder_argument(int argc, char **argv)
@@ -56,6 +57,14 @@ static void anchor(json_t *spec, const char *key, const char *fallback)
 	free(whole);
 }
 
+static bool is_other_file(const char *path, const struct stat *file)
+{
+	struct stat other;
+
+	return !stat(path, &other) &&
+	       (other.st_dev != file->st_dev || other.st_ino != file->st_ino);
+}
+
 int campaign_init_main(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -66,6 +75,8 @@ int campaign_init_main(int argc, char **argv)
 	const char *path = NULL, *folder;
 	struct error error, why;
 	int option, err = -1;
+	char own[PATH_MAX];
+	struct stat found;
 	json_t *spec;
 
 	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
@@ -74,6 +85,15 @@ int campaign_init_main(int argc, char **argv)
 		path = optarg;
 	}
 	folder = campaign_folder_argument(argc, argv);
+
+	snprintf(own, sizeof(own), "%s/" CAMPAIGN_SPEC, folder);
+	if (!stat(own, &found)) {
+		if (path && is_other_file(path, &found)) {
+			cli_message("%s would be replaced; choose another folder", own);
+			return EXIT_FAILURE;
+		}
+		path = path ?: own;
+	}
 
 	spec = path ? campaign_read_json(path, &error) : example_spec();
 	if (spec && campaign_complete(spec, &why)) {

@@ -54,19 +54,49 @@ static int add_checked(struct sample *sample, double value, unsigned long line, 
 		line, value, SAMPLE_MAX_MAGNITUDE);
 }
 
+/* What a spreadsheet calls the row that it adds below the values. */
+static bool is_summary(const char *label)
+{
+	static const char *const labels[] = { "total", "totals",  "grand total",
+					      "sum",   "average", "mean" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(labels); i++)
+		if (!strcasecmp(label, labels[i]))
+			return true;
+	return false;
+}
+
+static int read_cells(struct sample *sample, struct table *table, int column, struct error *error)
+{
+	bool has_other_labels = false;
+	double value;
+	int err;
+
+	while ((err = table_next(table, error)) > 0) {
+		const char *label = table_text(table, 0);
+
+		if (has_other_labels && is_summary(label))
+			return error_set(
+				error, -EINVAL,
+				"line %lu starts with '%s', so it is not one more measurement; remove it",
+				table->line_number, label);
+		has_other_labels |= !is_summary(label);
+		err = table_real(table, column, &value, error) ?:
+			      add_checked(sample, value, table->line_number, error);
+		if (err)
+			break;
+	}
+	return err;
+}
+
 static int read_column(struct sample *sample, FILE *file, const char *name, struct error *error)
 {
 	struct table *table = malloc(sizeof(*table));
 	int err = table ? table_open(table, file, name, error) : -ENOMEM;
-	double value;
 
 	if (!err) {
-		int column = table_column(table, name);
-
 		table->is_users = true;
-		while (!err && (err = table_next(table, error)) > 0)
-			err = table_real(table, column, &value, error) ?:
-				      add_checked(sample, value, table->line_number, error);
+		err = read_cells(sample, table, table_column(table, name), error);
 		table_close(table);
 	}
 	free(table);

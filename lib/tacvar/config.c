@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "tacvar/config.h"
 #include "util/macros.h"
@@ -210,7 +211,8 @@ static bool check_timer(struct tacvar_config *config, const char *architecture)
 	     rule < timer_rules + ARRAY_SIZE(timer_rules); rule++) {
 		bool is_own = rule->consumer && !strcmp(rule->consumer, config->settings.consumer);
 
-		if (strcmp(name, is_own && !strcmp(name, "native") ? "native" : rule->name) != 0)
+		if (strcasecmp(name,
+			       is_own && !strcasecmp(name, "native") ? "native" : rule->name) != 0)
 			continue;
 		if (rule->consumer && !is_own)
 			return refuse(config, TACVAR_KEY_TIMER, "it is only for ", rule->consumer);

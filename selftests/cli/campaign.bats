@@ -29,6 +29,16 @@ prepare() {
 	says 'already holds'
 }
 
+@test "a campaign.json that is in the folder is frozen, and never replaced by another" {
+	spec
+	mkdir c
+	cp spec.json c/campaign.json
+	run -1 perfvar campaign init c --spec spec.json
+	says 'c/campaign.json would be replaced'
+	perfvar campaign init c
+	[ "$(jq -c .kernels c/campaign.json)" = '["Calls","loop"]' ]
+}
+
 @test "each repeat is a shuffle of all cells, and the analysis pools them" {
 	prepare '.repeats = 3 | .timers += ["mpi_wtime"] | .counter_profiles += [{name: "clock", backend: "asm", events: ["task-clock", "faults"]}]'
 	run -0 perfvar campaign run c

@@ -144,3 +144,9 @@ draw_from() {
 	run -0 perfvar filter
 	says 'met.csv: the text up to line 1 is taken as a title'
 }
+
+@test "a spreadsheet's row of totals is not taken for a measurement" {
+	{ echo id,ns; seq -f '1,%g' 1000 1100; echo Total,106050; } >table.csv
+	run -1 perfvar filter --column ns --noise-column ns table.csv table.csv
+	says "line 103 starts with 'Total'"
+}

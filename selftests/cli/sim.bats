@@ -50,6 +50,17 @@ load ../sim
 	simulate -w jobs.txt
 	holds '.jobs == 2 and .sockets == 4 and (.dropped | add) == 1'
 	gives out/schedule.json 'map_values([.start, .end])' '{"7":[0,90000],"8_1":[90000,90060]}'
+	run -1 perfvar sim run -w <(sed -n '1p; s/^7|/7.0|/p' jobs.txt)
+	says "has no jobs, since an id such as 7.0 is a step's"
+	run -1 perfvar sim run -w <(head -n 1 jobs.txt)
+	says 'has no jobs below its header'
+}
+
+@test "a configuration may have comments after its values" {
+	make_config '7 # seconds' 'length=100 ; the same'
+	make_jobs '1 7 1'
+	simulate -c config.ini -w jobs.json
+	gives out/schedule.json '.["1"] | [.start, .end] | map(. + 0)' '[7,14]'
 }
 
 @test "jobs.csv has Batsim's columns and every job's fate, with ids as text" {
