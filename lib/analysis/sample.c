@@ -211,6 +211,7 @@ int sample_read(struct sample *sample, const char *path, const char *column, str
 	int err = input_open(&input, path, error);
 
 	sample->values.count = 0;
+	sample->title_line = 0;
 	if (err)
 		return err;
 

@@ -8,15 +8,17 @@
 #include "util/text.h"
 #include "util/cell.h"
 
-/* Returns false at the end. An overlong line is cut, and keeps its true length. */
+/* Returns false at the end. It stops in an overlong line, whose end may never come. */
 static bool read_line(struct table *table)
 {
 	size_t length = 0;
-	int c;
+	int c = 0;
 
-	while ((c = getc_unlocked(table->file)) != EOF && c != '\n' && c != '\r')
-		if (length++ < TABLE_MAX_LINE)
-			table->line[length - 1] = (char)c;
+	while (table->line_length > TABLE_MAX_LINE && c != EOF && c != '\n')
+		c = getc_unlocked(table->file);
+	while (length <= TABLE_MAX_LINE && (c = getc_unlocked(table->file)) != EOF && c != '\n' &&
+	       c != '\r')
+		table->line[length++] = (char)c;
 
 	table->line[length < TABLE_MAX_LINE ? length : TABLE_MAX_LINE] = '\0';
 	table->line_length = length;
@@ -108,7 +110,8 @@ int table_open(struct table *table, FILE *file, const char *key_column, struct e
 	table->file = file;
 	csv_init(&table->parser, 0);
 
-	while (table->line_number < TABLE_MAX_TITLE_LINES && read_line(table)) {
+	while (table->line_number < TABLE_MAX_TITLE_LINES && read_line(table) &&
+	       table->line_length <= TABLE_MAX_LINE) {
 		if (is_header(table, key_column))
 			return 0;
 		is_utf16 |= starts_utf16(table->line);
@@ -117,6 +120,9 @@ int table_open(struct table *table, FILE *file, const char *key_column, struct e
 	table_close(table);
 	if (is_utf16)
 		return error_set(error, -EINVAL, "it is in UTF-16; save it as UTF-8");
+	if (table->line_length > TABLE_MAX_LINE)
+		return error_set(error, -EINVAL, "line %lu is longer than %d bytes",
+				 table->line_number, TABLE_MAX_LINE);
 	return error_set(error, -EINVAL,
 			 "it has no header with the column %s, between commas, semicolons or tabs",
 			 key_column);

@@ -85,15 +85,17 @@ static void mend_fields(json_t *spec)
 
 	json_object_foreach(given, key, value) {
 		double real = json_real_value(value);
+		/* The loop finds its place by @key, which therefore stays. */
+		const char *name = key;
 
 		campaign_lower_case(lower, key);
 		if (strcmp(lower, key) != 0 && !json_object_get(spec, lower)) {
 			json_object_set(spec, lower, value);
 			json_object_del(spec, key);
-			key = lower;
+			name = lower;
 		}
 		if (json_is_real(value) && fabs(real) < INT32_MAX && real == floor(real))
-			json_put(spec, key, json_integer((json_int_t)real));
+			json_put(spec, name, json_integer((json_int_t)real));
 	}
 	json_decref(given);
 }
@@ -102,8 +104,11 @@ static int check_fields(json_t *spec, json_t *models, json_t *defaults, struct e
 {
 	const char *key;
 	json_t *value;
+	size_t i;
 
 	mend_fields(spec);
+	json_array_foreach(json_object_get(spec, "counter_profiles"), i, value)
+		mend_fields(value);
 	json_object_update_missing(spec, defaults);
 	json_object_update(models, defaults);
 	json_object_foreach(models, key, value) {

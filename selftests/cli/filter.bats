@@ -150,3 +150,10 @@ draw_from() {
 	run -1 perfvar filter --column ns --noise-column ns table.csv table.csv
 	says "line 103 starts with 'Total'"
 }
+
+@test "--column also serves a table of noise, whose header is no title" {
+	seq -f '3,%g' 1000 1100 | sed 1irank,ns >met.csv
+	seq -f '3,%g' 100 | sed 1irank,ns >tf.csv
+	run -0 perfvar filter --column ns
+	[[ $output != *title* ]]
+}
