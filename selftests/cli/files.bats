@@ -59,7 +59,8 @@ make_clean_files() {
 		conf) sed -E 's/^\w+=/\L&/' ;;
 		*) sed '1s/.*/\U&/' ;;
 		esac <"$reader.clean" >changed
-		"$reader" changed | diff <("$reader" "$reader.clean") -
+		"$reader" "$reader.clean" >expected
+		"$reader" changed | diff expected -
 	done
 }
 

@@ -5,10 +5,10 @@
 
 load guest
 
-# The busy calls have the job's instructions, less those of its start and end.
+# The busy calls have the job's instructions, less those of its start, which is long with PAPI.
 regions_have_the_jobs_counts() {
-	holds '.totals.counters.instructions as $total | region("busy").counters.instructions
-		| . > 0.4 * $total and . < 1.1 * $total'
+	holds "$instructions_per_ns"' as $rate | .totals.counters.instructions as $total | region("busy")
+		| ([$total, $rate * .sum_ns] | min) as $due | .counters.instructions | . > 0.4 * $due and . < 1.1 * $total'
 	holds 'region("empty").counters.instructions < 0.1 * region("busy").counters.instructions'
 }
 
