@@ -34,7 +34,7 @@ setup:
 	@if [ -e build/build.ninja ]; then meson setup --reconfigure build >/dev/null; fi
 
 build/build.ninja:
-	@$(with_cache) meson setup -Dkselftest="$$kselftest" build
+	@$(with_cache) meson setup $(if $(WERROR),-Dwerror=true) -Dkselftest="$$kselftest" build
 
 programs: build/build.ninja
 	@$(call ninja,build,all)
@@ -46,7 +46,7 @@ test-programs: programs
 
 build/arm64/build.ninja:
 	@mkdir -p build && selftests/vm/cross-file >build/arm64.ini
-	@$(with_cache) meson setup --cross-file build/arm64.ini -Dkselftest="$$kselftest" \
+	@$(with_cache) meson setup --cross-file build/arm64.ini -Ddebug=false -Dkselftest="$$kselftest" \
 		build/arm64 >/dev/null
 
 arm64: build/arm64/build.ninja

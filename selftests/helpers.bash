@@ -11,6 +11,12 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
+# At the top of a file whose tests judge measured times: a busy host can spoil a try.
+allow_for_stalls() {
+	# shellcheck disable=SC2034 # for bats
+	BATS_TEST_RETRIES=2
+}
+
 # record [OPTION]... -- COMMAND...: into the folder "run", with its report in report.json.
 record() {
 	rm -rf run

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -134,8 +135,9 @@ static void check_counters(struct selfcheck *check, const cpu_set_t *allowed)
 	double worst = 0;
 	int err = 0;
 
-	for (int i = 0; !err && i < 2; i++)
+	for (int i = 0; err >= 0 && i < 2; i++)
 		err = perfvar_counters_open(&sets[i], "instructions", backends[i]);
+	err = MIN(err, 0);
 	for (int turn = 0; !err && next_cpu(&turn, allowed);) {
 		err = perfvar_counters_read(sets[0], &before[0]) ?:
 			      perfvar_counters_read(sets[1], &before[1]);

@@ -97,7 +97,7 @@ static int visit_row(struct regions_reader *reader, const struct row_unpacker *r
 
 	if (visitor->wants && !visitor->wants(visitor, region, length_ns))
 		return 0;
-	details = (struct run_region){ .lengths_ns = { &length_ns, 1 } };
+	details = (struct run_region){ .lengths_ns = { .items = &length_ns, .count = 1 } };
 	details_reader_add(&reader->details, &details, rows, length_ns);
 	begin_ns = run_time_ns(reader->file.run, writer, row->begin_ns);
 	return visitor->take(visitor,

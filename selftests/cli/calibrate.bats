@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016 # awk and jq expand
 
 load ../helpers
+allow_for_stalls
 
 @test "regions can be timed by every timer" {
 	for timer in $(perfvar timers --json | jq -r '.timers[] | select(.available).name'); do

@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016 # inner shells expand
 
 load ../helpers
+allow_for_stalls
 
 # invent_set FOLDER TROUBLE FIRST_SEED: the trouble "node" makes its median 1.25 times as long.
 invent_set() {

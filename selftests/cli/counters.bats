@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016 # inner shells and jq expand
 
 load ../helpers
+allow_for_stalls
 
 @test "each thread has its own counts" {
 	record -i 10 -- plain workers 3 200

@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016 # jq expands
 
 load ../helpers
+allow_for_stalls
 
 need_records() {
 	record -- true

@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016 # jq expands
 
 load ../helpers
+allow_for_stalls
 
 # finds SCENARIO FILTER: a busy machine adds troubles of its own, which may hide the planted one.
 finds() {

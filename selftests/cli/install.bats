@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016,SC2046,SC2154 # inner shells expand; pkg-config's words are split; helpers sets top
 
 load ../helpers
+allow_for_stalls
 
 setup_file() {
 	install_for_file

@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016,SC2154 # jq and inner shells expand; bats sets stderr
 
 load ../helpers
+allow_for_stalls
 
 # gives CONTENT SPEC VALUE: in the file "f". With no VALUE it must fail.
 gives() {

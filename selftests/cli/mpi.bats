@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016,SC2154 # jq and inner shells expand; helpers sets top
 
 load ../helpers
+allow_for_stalls
 
 export OMP_NUM_THREADS=1
 

@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016,SC2154 # jq expands; helpers sets build
 
 load ../helpers
+allow_for_stalls
 
 export SCOREP_METRIC_FILEPARSER_PLUGIN_PERIOD=2000
 

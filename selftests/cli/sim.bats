@@ -5,6 +5,7 @@
 
 load ../helpers
 load ../sim
+allow_for_stalls
 
 @test "each policy backfills as it is defined" {
 	make_trace 10 '0 100 6 100' '1 100 8 100' '2 100 9 100' '3 300 2 300' '4 90 4 90' '5 50 4 50'

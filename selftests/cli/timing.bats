@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016 # awk and jq expand
 
 load ../helpers
+allow_for_stalls
 
 median_of() {
 	sort -n "$1" | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'

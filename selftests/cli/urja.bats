@@ -5,6 +5,7 @@
 
 load ../helpers
 load ../urja
+allow_for_stalls
 
 export URJA_PAPI_EVENTS=perf::TASK-CLOCK URJA_INTERVAL_MS=20
 

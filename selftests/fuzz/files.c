@@ -59,7 +59,9 @@ static void schedule_some(struct cluster *cluster, size_t choice)
 			      { .run_us = 9, .tasks = 5, .scale = JOB_SCALES_OUT },
 			      { .arrival_us = 1, .run_us = 2, .tasks = 2 } };
 
-	schedule(cluster, &(struct workload){ .name = "jobs", .jobs = { jobs, ARRAY_SIZE(jobs) } },
+	schedule(cluster,
+		 &(struct workload){ .name = "jobs",
+				     .jobs = { .items = jobs, .count = ARRAY_SIZE(jobs) } },
 		 choice);
 }
 
