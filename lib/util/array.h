@@ -33,8 +33,9 @@ static inline void *array_grow(void *items_pointer, size_t *count, size_t *capac
 {
 	char *items;
 
-	if (*count + n > *capacity &&
-	    !array_reserve(items_pointer, capacity, 2 * *capacity + n, size))
+	/* Also for no items, since null means failure. */
+	if ((*count + n > *capacity || !*capacity) &&
+	    !array_reserve(items_pointer, capacity, 2 * *capacity + n ?: 1, size))
 		return NULL;
 
 	/* Copied, since the caller's pointer has another type. */

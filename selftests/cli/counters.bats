@@ -28,6 +28,7 @@ allow_for_stalls
 	holds '.totals.counters["task-clock"] > 2.8e8'
 }
 
+# bats test_tags=threaded
 @test "children are followed through exec, and static programs too" {
 	record -i 10 -- sh -c 'plain workers 1 100 & instrumented_static calls 10 20000; wait'
 	holds '[.threads[].name] | contains(["sh", "plain", "worker", "instrumented_st"])'

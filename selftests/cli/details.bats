@@ -3,6 +3,8 @@
 # Noise and counters in region rows, with whatever this machine offers.
 # shellcheck disable=SC2016 # jq expands
 
+# bats file_tags=threaded
+
 load ../helpers
 allow_for_stalls
 
@@ -11,6 +13,7 @@ need_records() {
 	jq -e '.sources.noise != "proc"' report.json >/dev/null || skip 'perf refuses this user'
 }
 
+# bats test_tags=plain
 @test "faults go to the calls that were open, in threads and children too" {
 	need_records
 	record --region-events page-faults -- sh -c 'disturbed nested && disturbed family'

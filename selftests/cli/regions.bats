@@ -3,6 +3,8 @@
 # Instrumented programs under perfvar run.
 # shellcheck disable=SC2016 # awk and jq expand
 
+# bats file_tags=threaded
+
 load ../helpers
 
 rows() {
@@ -66,6 +68,7 @@ rows() {
 	[ "$(rows | awk '$1 == "child" { print $2, $3 }' | uniq -c | awk '$2 == $3 { print $1 }' | xargs)" = '1000 1000 1000' ]
 }
 
+# bats test_tags=plain
 @test "the hot path makes no system call and takes no page fault" {
 	record -- true
 	[ "$(jq -r .sources.clock report.json)" != clock_gettime ] || skip 'the clocksource is not the TSC'

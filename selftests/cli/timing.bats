@@ -3,6 +3,8 @@
 # perfvar timers, vkern and partes.
 # shellcheck disable=SC2016 # awk and jq expand
 
+# bats file_tags=threaded
+
 load ../helpers
 allow_for_stalls
 

@@ -25,6 +25,7 @@ start_waiting() {
 	read -r _ program _ <said
 }
 
+# bats test_tags=threaded
 @test "csv: each thread's intervals add up to its totals, in files that the wrapper names" {
 	unset URJA_CSV_PAPI_FILE URJA_CSV_ENERGY_FILE
 	URJA_PAPI_EVENTS=perf::TASK-CLOCK,perf::PAGE-FAULTS urja plain workers 3 100
@@ -52,6 +53,7 @@ start_waiting() {
 	done
 }
 
+# bats test_tags=threaded
 @test "however threads and the program end, the totals are written by the time it has" {
 	run -3 --separate-stderr env LD_PRELOAD="$liburja" URJA_LOGGER=csv unruly endings
 	read_rows
