@@ -54,7 +54,8 @@ json_t *report_dvfs_to_json(const struct run_dvfs *dvfs)
 		json_array_append_new(
 			frequencies,
 			json_pack("{s:I, s:o, s:o}", "freq_khz", (json_int_t)frequency->khz, "ns",
-				  json_u64((uint64_t)fmin(frequency->ns, INT64_MAX)), "busy_share",
+				  json_u64((uint64_t)fmin(frequency->ns, (double)INT64_MAX)),
+				  "busy_share",
 				  dvfs->busy_ns > 0 ?
 					  json_real(frequency->busy_ns / dvfs->busy_ns) :
 					  json_null()));
@@ -64,7 +65,7 @@ json_t *report_dvfs_to_json(const struct run_dvfs *dvfs)
 	json_put(report, "frequencies", frequencies);
 	json_put(report, "achieved_khz",
 		 json_u64_if(achieved_khz(dvfs) > 0,
-			     (uint64_t)fmin(achieved_khz(dvfs), INT64_MAX)));
+			     (uint64_t)fmin(achieved_khz(dvfs), (double)INT64_MAX)));
 	json_put(report, "estimated_slowdown_percent",
 		 has_estimate ? json_real(estimated_percent(dvfs)) : json_null());
 	json_put(report, "budget_held", has_estimate ? json_boolean(has_held(dvfs)) : json_null());

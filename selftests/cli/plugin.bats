@@ -22,6 +22,7 @@ host() {
 	host_as plain "$@"
 }
 
+# bats test_tags=plain
 @test "it describes, samples and lets go of every kind of metric, under both sanitizers" {
 	for kind in plain address thread; do
 		echo '500 2.5' | tee f g1 >g2
@@ -56,6 +57,7 @@ host() {
 	grep PERIOD errors
 }
 
+# bats test_tags=plain
 @test "within its memory the samples still cover the whole run" {
 	echo 1 >f
 	SCOREP_METRIC_FILEPARSER_PLUGIN_PERIOD=200 SCOREP_METRIC_FILEPARSER_PLUGIN_MEMORY_KB=1 \
