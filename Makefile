@@ -111,7 +111,7 @@ bench: test-programs
 
 install: programs
 	@meson configure --prefix "$$(realpath -ms "$(patsubst ~/%,$(HOME)/%,$(PREFIX))")" build >/dev/null
-	@meson install --quiet -C build | sed '/^ninja: /d'
+	@meson install --quiet -C build | sed '/^ninja: /d; /^\[[0-9]/d'
 	@echo "installed in $(DESTDIR)$(PREFIX)"
 
 modules_install: module

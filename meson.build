@@ -20,7 +20,7 @@ gsl = dependency('gsl', required: false)
 can_analyse = libcsv.found() and gsl.found()
 inih = dependency('inih', required: false)
 can_simulate = can_analyse and inih.found()
-zlib = dependency('zlib', required: false)
+zlib = dependency('zlib', method: 'pkg-config', required: false)
 otf2 = dependency('otf2', version: '>= 3', required: false)
 # A cross build would find this machine's.
 mpi = dependency(meson.is_cross_build() ? '' : 'mpi', language: 'c', include_type: 'system',

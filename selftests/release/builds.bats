@@ -32,9 +32,12 @@ teardown() {
 @test "the recorder builds with Jansson alone, and says what it lacks" {
 	mkdir only
 	cp "$(pkg-config --path jansson)" only
-	"${as_user[@]}" PKG_CONFIG_LIBDIR="$work/only" CMAKE=false MPICC=false \
+	ln -s /bin/false only/mpicc
+	ln -s /bin/false only/cmake
+	"${as_user[@]}" PKG_CONFIG_LIBDIR="$work/only" PATH="$work/only:/usr/bin" \
 		make -s -C clone install PREFIX="$work/prefix"
 	rm -rf clone
+	[ -z "$(find prefix -name '*-mpi' -o -name 'libperfvar-mpi*')" ]
 	run ! grep -E 'gsl|csv|libnl|inih|libz|trace-format' <(ldd prefix/bin/perfvar)
 	"${as_user[@]}" prefix/bin/perfvar run -o run -- prefix/bin/perfvar-stencil -n 32 -s 50
 	run -1 prefix/bin/perfvar report run
