@@ -63,7 +63,10 @@ static double *share_roots(const struct member *member, double *data)
 
 static void broadcast(const struct member *member, double *values, size_t count)
 {
-	memmove(values, share_roots(member, values), count * sizeof(*values));
+	const double *roots = share_roots(member, values);
+
+	if (member->rank)
+		memcpy(values, roots, count * sizeof(*values));
 	barrier(member);
 }
 

@@ -32,6 +32,7 @@ need_records() {
 	says '50: '
 }
 
+# bats test_tags=plain
 @test "a call with more records than perf's ring holds is still counted and timed" {
 	need_records
 	record -- disturbed flood 3000 7

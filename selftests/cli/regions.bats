@@ -6,6 +6,7 @@
 # bats file_tags=threaded
 
 load ../helpers
+allow_for_stalls
 
 rows() {
 	dump_rows <run/regions.bin
@@ -83,7 +84,7 @@ rows() {
 }
 
 @test "a full ring drops rows and marks the gap, and the totals stay exact" {
-	record --ring-rows 100 -- instrumented stall 5000
+	record --no-noise --ring-rows 100 -- instrumented stall 5000
 	holds '.settings.ring_rows == 128 and (region("call") | .count == 5001 and .recorded == 126 and .dropped == 4875)'
 	holds 'region("call") | .max_ns >= 3e7 and .p99_ns < 3e7 and .sum_ns > .max_ns'
 	holds 'why("rows of some calls") | contains("4875 in 1 gap")'

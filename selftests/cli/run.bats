@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016,SC2154 # inner shells expand; bats sets stderr
 
 load ../helpers
+allow_for_stalls
 
 @test "streams and exit status pass through" {
 	run -7 --separate-stderr perfvar run -o run -- sh -c 'cat; echo to-stderr >&2; exit 7' <<<to-stdin

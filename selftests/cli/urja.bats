@@ -25,7 +25,6 @@ start_waiting() {
 	read -r _ program _ <said
 }
 
-# bats test_tags=threaded
 @test "csv: each thread's intervals add up to its totals, in files that the wrapper names" {
 	unset URJA_CSV_PAPI_FILE URJA_CSV_ENERGY_FILE
 	URJA_PAPI_EVENTS=perf::TASK-CLOCK,perf::PAGE-FAULTS urja plain workers 3 100
@@ -53,7 +52,6 @@ start_waiting() {
 	done
 }
 
-# bats test_tags=threaded
 @test "however threads and the program end, the totals are written by the time it has" {
 	run -3 --separate-stderr env LD_PRELOAD="$liburja" URJA_LOGGER=csv unruly endings
 	read_rows
@@ -84,6 +82,7 @@ start_waiting() {
 	done
 }
 
+# bats test_tags=plain
 @test "children share the files through fork and exec, static ones too, and other preloads are kept" {
 	LD_PRELOAD=libm.so.6 urja bash -c 'plain short-processes 20 2000; plain_static workers 2 200
 		echo "$LD_PRELOAD" >preload; exec plain workers 1 50'
@@ -106,6 +105,7 @@ start_waiting() {
 	grep 'got TERM' said
 }
 
+# bats test_tags=plain
 @test "ten thousand short threads each get their row, and nothing leaks" {
 	ulimit -n 200
 	URJA_INTERVAL_MS=60000 urja sh -c 'plain short-threads 10000 20; m=${URJA_MONITOR%%:*}
@@ -191,6 +191,7 @@ start_waiting() {
 	grep -E '^\[URJA\]\[[0-9]+\]\[ENERGY\]> INTEL-RAPL-0-PACKAGE: 1234, INTEL-RAPL-0-0-DRAM: 7$' out
 }
 
+# bats test_tags=plain
 @test "real programs give the same output under it" {
 	head -c 4000000 /dev/zero >data
 	urja xz -T2 --block-size=1000000 -c data | xz -d | cmp - data
