@@ -128,8 +128,7 @@ setup() {
 }
 
 @test "the library has all of the first release's ABI, with versions" {
-	abidiff --no-added-syms --no-architecture --headers-dir2 "$prefix/include" --drop-private-types \
-		"$top/selftests/abi/libperfvar.abi" "$prefix/lib/libperfvar.so.1"
+	abidiff --no-added-syms --no-architecture "$top/selftests/abi/libperfvar.abi" "$prefix/lib/libperfvar.so.1"
 	run ! grep -v PERFVAR_ <(nm -D --defined-only "$prefix/lib/libperfvar.so.1")
 	for library in "$prefix"/lib/*.so; do
 		readelf -d "$library" | grep SONAME
