@@ -37,9 +37,9 @@ void queue_free(struct queue *queue);
 size_t queue_find(const struct queue *queue, size_t from, const struct queue_filter *filter);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): @position is declared here. */
-#define queue_for_each(position, queue, from, filter)                                  \
-	for (size_t position = queue_find(queue, from, filter); position != QUEUE_END; \
-	     position = queue_find(queue, position + 1, filter))
+#define queue_for_each(position, queue, from, filter)                                        \
+	for (size_t position = (queue)->count ? queue_find(queue, from, filter) : QUEUE_END; \
+	     position != QUEUE_END; position = queue_find(queue, position + 1, filter))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline uint32_t queue_job(const struct queue *queue, size_t position)
