@@ -8,6 +8,19 @@
 #include "util/text.h"
 #include "util/cell.h"
 
+/* Gives every kind of line end as '\n'. */
+static int next_byte(FILE *file)
+{
+	int c = getc_unlocked(file);
+
+	if (c != '\r')
+		return c;
+	c = getc_unlocked(file);
+	if (c != '\n')
+		ungetc(c, file);
+	return '\n';
+}
+
 /* Returns false at the end. It stops in an overlong line, whose end may never come. */
 static bool read_line(struct table *table)
 {
@@ -15,21 +28,14 @@ static bool read_line(struct table *table)
 	int c = 0;
 
 	while (table->line_length > TABLE_MAX_LINE && c != EOF && c != '\n')
-		c = getc_unlocked(table->file);
-	while (length <= TABLE_MAX_LINE && (c = getc_unlocked(table->file)) != EOF && c != '\n' &&
-	       c != '\r')
+		c = next_byte(table->file);
+	while (length <= TABLE_MAX_LINE && (c = next_byte(table->file)) != EOF && c != '\n')
 		table->line[length++] = (char)c;
 
 	table->line[length < TABLE_MAX_LINE ? length : TABLE_MAX_LINE] = '\0';
 	table->line_length = length;
 	table->line_is_whole = c != EOF;
 	table->line_number++;
-
-	if (c == '\r') {
-		c = getc_unlocked(table->file);
-		if (c != '\n')
-			ungetc(c, table->file);
-	}
 	return table->line_is_whole || length;
 }
 

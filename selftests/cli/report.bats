@@ -136,3 +136,12 @@ edit() {
 	says 'cannot read run/energy.csv'
 	holds '.threads == [] and .energy_uj == null and region("solve").count == 7'
 }
+
+@test "an overlong line costs only itself, whatever the line ends" {
+	perfvar report --json run | jq -c .totals >expected
+	{ head -n 1 run/counters.csv; printf '%070000d\n' 0; tail -n +2 run/counters.csv; } >spoilt
+	for end in '\n' '\r' '\r\n'; do
+		awk -v ORS="$end" 1 spoilt >run/counters.csv
+		perfvar report --json run | jq -c .totals | diff expected -
+	done
+}
