@@ -21,8 +21,8 @@ link_programs = mkdir -p $(1)/bin && cd $(1)/bin && { [ -L $(lastword $(old_name
 # Goals such as "setup check" depend on their order. Ninja and Kbuild still use
 # every core.
 .NOTPARALLEL:
-.PHONY: all setup programs test-programs arm64 module demo check check-debug check-sanitized \
-	check-release fuzz lint bench deb install modules_install clean
+.PHONY: all setup programs test-programs address-programs arm64 module demo check check-quick \
+	check-debug check-sanitized check-release fuzz lint bench deb install modules_install clean
 
 all: programs
 	@if [ -d "$(KDIR)" ]; then $(MAKE) --no-print-directory module; else \
@@ -66,8 +66,11 @@ guest-modules-%:
 demo: programs
 	@suites/demo
 
-check: test-programs arm64
+check: test-programs arm64 address-programs
 	@selftests/run
+
+check-quick: test-programs
+	@selftests/run lib cli
 
 check-debug: test-programs
 	@selftests/run debug
@@ -78,10 +81,12 @@ sanitized = [ -e $(1)/build.ninja ] || { $(with_cache) CC=$(or $(3),gcc) \
 	-Db_sanitize=$(2) -Db_lundef=false -Doptimization=1 $(5) $(1) >/dev/null; }
 memory_checks := address,undefined
 
-check-sanitized: test-programs
+address-programs:
 	@$(call sanitized,build/address,$(memory_checks))
-	@$(call sanitized,build/thread,thread)
 	@$(call ninja,build/address,all test-programs) && $(call link_programs,build/address)
+
+check-sanitized: test-programs address-programs
+	@$(call sanitized,build/thread,thread)
 	@$(call ninja,build/thread,all test-programs) && $(call link_programs,build/thread)
 	@selftests/run address thread
 

@@ -11,10 +11,31 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
-# At the top of a file whose tests judge measured times: a busy host can spoil a try.
-allow_for_stalls() {
-	# shellcheck disable=SC2034 # for bats
-	BATS_TEST_RETRIES=2
+# has_crashed: a program of this test has died of a signal, even if no status showed it.
+has_crashed() {
+	grep -Eq 'Segmentation fault|Bus error|Illegal instruction|Aborted|core dumped' \
+		"$BATS_OUT" - <<<"${output:-}${stderr:-}" || grep -Eqs '"signal": ?[0-9]' report.json
+}
+
+# timed CHECK...: a check that judges a measured time, which a stalled host can spoil. If it is
+# false, the test starts again, at most twice. No other failure is retried, and the tally counts
+# the lines that are printed here.
+timed() {
+	local result=0
+
+	"$@" || result=$?
+	[ "$result" -ne 0 ] || return 0
+	if [ "$result" -eq 1 ] && [ "$BATS_TEST_TRY_NUMBER" -le 2 ] && ! has_crashed; then
+		echo "# retry: $BATS_TEST_DESCRIPTION: $(tr -s '\n\t' ' ' <<<"$*" | cut -c-200)" >&3
+		# shellcheck disable=SC2034 # for bats
+		BATS_TEST_RETRIES=2
+	fi
+	return "$result"
+}
+
+# is EXPRESSION: shell arithmetic as a command, for "timed".
+is() {
+	(($1))
 }
 
 # record [OPTION]... -- COMMAND...: into the folder "run", with its report in report.json.
@@ -24,20 +45,27 @@ record() {
 	perfvar report --json run >report.json
 }
 
-# holds EXPRESSION: it must be true of report.json.
+# holds EXPRESSION: it must be true of report.json. The status is 1 if it is false, and 2 if it
+# cannot be judged. In jq a missing value is less than any number and "all" is true of an empty
+# list, so a check of an absent key would pass. Here both are errors.
 holds() {
 	# shellcheck disable=SC2016 # jq's variables
-	local helpers='
+	local strict=$1 result helpers='
 		def region($name): .regions[] | select(.name == $name);
 		def named($name): [.threads[] | select(.name == $name)];
 		def why($what): [.missing[], .passed_over[] | select(.what == $what).why] | join("");
 		def totals($tag): map(select(.tag == "CUMULATIVE/" + $tag));
+		def all(check): if length == 0 then error("the list is empty") else all(.[]; check) end;
 		def near($value; $share): (. - $value | fabs) <= $value * $share;'
 
-	[ "$(jq "$helpers $1" report.json)" = true ] && return
+	# Multiplying by one fails for null, and changes no number.
+	strict=${strict// < / * 1 < } strict=${strict// <= / * 1 <= }
+	strict=${strict// > / > 1 * } strict=${strict// >= / >= 1 * }
+	result=$(jq "$helpers $strict" report.json) && [ "$result" = true ] && return
 	echo "not true: $1"
 	jq -c . report.json | cut -c-20000
-	return 1
+	[ "$result" = false ] && return 1
+	return 2
 }
 
 # After "disturbed nested" and "disturbed family". First touches of code and stack add a few.
@@ -65,9 +93,10 @@ wait_for() {
 	return 1
 }
 
-# mpirun listens on every interface, so it gets a network of its own.
+# mpirun listens on every interface, so it gets a network of its own. Open MPI leaks, from
+# components that it has unloaded by the time the sanitizer could tell them from our code.
 private_mpirun() {
-	unshare -rn sh -c 'ip link set lo up && exec mpirun --allow-run-as-root --oversubscribe "$@"' - "$@"
+	LSAN_OPTIONS=detect_leaks=0 unshare -rn sh -c 'ip link set lo up && exec mpirun --allow-run-as-root --oversubscribe "$@"' - "$@"
 }
 
 # comma_locale: makes the locale "comma", which has a decimal comma and points between thousands.

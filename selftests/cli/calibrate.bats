@@ -4,12 +4,12 @@
 # shellcheck disable=SC2016 # awk and jq expand
 
 load ../helpers
-allow_for_stalls
 
 @test "regions can be timed by every timer" {
 	for timer in $(perfvar timers --json | jq -r '.timers[] | select(.available).name'); do
 		record --timer "$timer" -- gauged nested 50 4 20000
-		holds ".timer == \"$timer\" and (region(\"inner\") | .count == 200 and (.median_ns | near(20000; 0.3)))"
+		holds ".timer == \"$timer\" and region(\"inner\").count == 200"
+		timed holds 'region("inner").median_ns | near(20000; 0.3)'
 		holds 'region("outer").min_ns > 3 * region("inner").min_ns'
 		[ "$timer" != gettimeofday ] || holds 'region("inner").sum_ns % 1000 == 0'
 	done
@@ -22,7 +22,7 @@ allow_for_stalls
 
 @test "without --calibrate the report warns of regions that are short beside the timer" {
 	record -- gauged nested 5 2000 100
-	holds '[region("inner", "outer").timing | .verdict, .noise_samples] == ["too_short", 0, null, 0]'
+	timed holds '[region("inner", "outer").timing | .verdict, .noise_samples] == ["too_short", 0, null, 0]'
 	run -0 perfvar report run
 	says 'Too short for the timer: inner.'
 	run -1 perfvar filter run
@@ -34,21 +34,22 @@ allow_for_stalls
 	holds '[region("inner", "outer").count] == [100000, 20] and .complete and region("inner").timing.noise_samples > 100'
 
 	# Key 49 is the time taken out, and 50 marks a gauge.
-	dump_rows <run/regions.bin | awk -v reported="$(jq '.regions[] | select(.name == "outer").sum_ns' report.json)" '
+	dump_rows <run/regions.bin >rows
+	timed awk -v reported="$(jq '.regions[] | select(.name == "outer").sum_ns' report.json)" '
 		$8 == 50 { gauges += $9; if ($9 < 2000 || $9 > 4500) odd++; count++; next }
 		$1 == "outer" { whole += $5 - $4; for (i = 8; i < NF; i += 3) if ($i == 49) paused += $(i + 1) }
 		END {
 			print gauges, paused, whole, odd, count
 			exit !(gauges > 0.002 * whole && gauges < 0.02 * whole && paused > 0.9 * gauges && whole - paused == reported && odd < count / 10)
-		}'
+		}' rows
 }
 
 @test "on Vkern the verdicts are right, and filtering helps" {
 	while read -r timer ns count verdict; do
 		record --calibrate --timer "$timer" -- perfvar vkern --timer page --length "$ns" -n "$count" -o run/vkern
-		holds "region(\"vkern\").timing.verdict | IN($verdict)"
+		timed holds "region(\"vkern\").timing.verdict | IN($verdict)"
 		[ "$verdict" = '"trusted"' ] ||
-			holds "region(\"vkern\").timing | .needed_ns > $ns and (.quantiles[3] | (.filtered_ns - $ns | fabs) < 0.6 * (.measured_ns - $ns))"
+			timed holds "region(\"vkern\").timing | .needed_ns > $ns and (.quantiles[3] | (.filtered_ns - $ns | fabs) < 0.6 * (.measured_ns - $ns))"
 	done <<-'EOF'
 		page 200 200000 "too_short"
 		papi_get_real_nsec 3000 100000 "filtered", "too_short"

@@ -4,7 +4,6 @@
 # shellcheck disable=SC2016 # inner shells expand
 
 load ../helpers
-allow_for_stalls
 
 # invent_set FOLDER TROUBLE FIRST_SEED: the trouble "node" makes its median 1.25 times as long.
 invent_set() {
@@ -52,10 +51,12 @@ invent_set() {
 }
 
 @test "two commands are run in turns, and a slowdown fails the gate" {
-	run -3 --separate-stderr perfvar compare --json --repeat 7 -o sets --fail-above 5% \
+	run --separate-stderr perfvar compare --json --repeat 7 -o sets --fail-above 5% \
 		'echo a | tee -a order; instrumented calls 5 2000' 'echo b >>order; instrumented calls 5 8000' -- -i 7
 	echo "$output" >report.json
-	holds '.interleaved and .warnings == [] and region("call").change > 1'
+	holds '.interleaved and .warnings == []'
+	timed holds 'region("call") | .change > 1 and .verdict == "slower"'
+	[ "$status" -eq 3 ]
 	[ "$(paste -sd '' order)" = abbaabbaabbaab ]
 	grep -q 7000000 sets/b/run-7/run.json
 

@@ -4,18 +4,17 @@
 # shellcheck disable=SC2016 # inner shells and jq expand
 
 load ../helpers
-allow_for_stalls
 
 @test "each thread has its own counts" {
 	record -i 10 -- plain workers 3 200
 	holds 'named("worker") | length == 3 and (map(.tid) | unique | length == 3) and (map(.pid) | unique | length == 1)'
-	holds 'named("worker") | all(.counters | .["task-clock"] > 1.4e8 and .["page-faults"] >= 500 and .["context-switches"] >= 20)'
-	holds '.totals.counters["task-clock"] | . > 5.7e8 and . < 12e8'
+	timed holds 'named("worker") | all(.counters | .["task-clock"] > 1.4e8 and .["page-faults"] >= 500 and .["context-switches"] >= 20)'
+	timed holds '.totals.counters["task-clock"] | . > 5.7e8 and . < 12e8'
 }
 
 @test "the rows add up to the totals" {
 	record -- plain workers 3 50
-	holds '.totals.counters["task-clock"] as $total | [.threads[].counters["task-clock"]] | add | near($total; 0.002)'
+	timed holds '.totals.counters["task-clock"] as $total | [.threads[].counters["task-clock"]] | add | near($total; 0.002)'
 }
 
 @test "threads shorter than an interval are in the totals" {

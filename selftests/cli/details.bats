@@ -6,7 +6,6 @@
 # bats file_tags=threaded
 
 load ../helpers
-allow_for_stalls
 
 need_records() {
 	record -- true
@@ -24,8 +23,9 @@ need_records() {
 @test "sleeping and preemption are told apart, and timed" {
 	need_records
 	record -- disturbed inject 50 blocked 2000 preempted 2000
-	holds 'region("blocked") | .noise.blocked.count == 50 and .noise.blocked.ns > 0.5 * .sum_ns and .noise.blocked.ns < .sum_ns'
-	holds 'region("preempted") | .noise.preempted.calls == 50 and .noise.preempted.ns > 1e8'
+	holds 'region("blocked").noise.blocked.count == 50'
+	timed holds 'region("blocked") | .noise.blocked.ns > 0.5 * .sum_ns and .noise.blocked.ns < .sum_ns'
+	timed holds 'region("preempted") | .noise.preempted.calls == 50 and .noise.preempted.ns > 1e8'
 	holds 'region("quiet").noise | .blocked.count == 0 and .page_fault.count == 0'
 	run -0 perfvar report run
 	says 'blocked  '
@@ -37,7 +37,7 @@ need_records() {
 	need_records
 	record -- disturbed flood 3000 7
 	holds 'region("flood") | .noise.blocked.count == 3000 and (.noise.page_fault.count | near(21000; 0.001))'
-	holds '(.totals.counters["task-clock"] + (region("flood").noise | .blocked.ns + .preempted.ns)) / region("flood").sum_ns | near(1; 0.2)'
+	timed holds '(.totals.counters["task-clock"] + (region("flood").noise | .blocked.ns + .preempted.ns)) / region("flood").sum_ns | near(1; 0.2)'
 }
 
 @test "--no-noise records none, and a program without regions hears nothing of it" {

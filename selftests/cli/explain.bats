@@ -4,15 +4,11 @@
 # shellcheck disable=SC2016 # jq expands
 
 load ../helpers
-allow_for_stalls
 
 # finds SCENARIO FILTER: a busy machine adds troubles of its own, which may hide the planted one.
 finds() {
-	for _ in 1 2 3; do
-		record -- troubled "$1"
-		! holds "[.findings[] | select($2)] | map(.region) == [\"solve\"]" || return 0
-	done
-	return 1
+	record -- troubled "$1"
+	timed holds "[.findings[] | select($2)] | map(.region) == [\"solve\"]"
 }
 
 invent() {
@@ -21,22 +17,40 @@ invent() {
 	perfvar report --json run >report.json
 }
 
-@test "planted sleeps, page faults and periodic preemption are named, in the innermost region" {
+@test "planted sleeps are named, in the innermost region" {
 	finds sleeps '.cause == "blocked" and .share > 0.9 and .calls >= 55 and .period_ns == null'
 	holds 'region("solve").excess | .causes_ns.blocked > 55 * 3e6 and ((.causes_ns | add) - .ns | fabs) < 10
 		and (.causes_ns | has("irq") | not)'
+}
+
+@test "planted page faults are named" {
 	finds faults '.cause == "page_fault" and .share > 0.7'
+}
+
+@test "a planted preemption is named, with its CPU and period" {
 	finds preempted '.cause == "preempted" and .share > 0.8 and .cpu == 1 and (.period_ns // 0 | near(25e6; 0.02))'
 	run -0 perfvar report run
 	[[ ${output//$'\n     '/ } =~ \`solve\`\ calls\ are\ [0-9.]+x\ slower\;\ [0-9]+%\ of\ that\ is\ preemption\ on\ CPU\ 1,\ every\ 2[45] ]]
 	says 'The module would add'
 }
 
-@test "warm-up, drift, modes, a slow thread and a slow CPU are told apart" {
+@test "a warm-up is named" {
 	finds warms '.cause == "warm_up" and .calls >= 55 and .calls < 70'
+}
+
+@test "a drift is named" {
 	finds drifts '.cause == "drift" and .slow_ns > 2 * .usual_ns'
+}
+
+@test "two modes are named" {
 	finds modes '.cause == "modes" and (.modes[1].share | near(0.4; 0.2)) and (.modes[1].ns | near(1e6; 0.2))'
+}
+
+@test "a slow thread is named" {
 	finds slow-thread '.cause == "slow_thread" and .cpu == 1 and .tid != null'
+}
+
+@test "a slow CPU is named" {
 	finds slow-cpu '.cause == "slow_cpu" and .cpu == 1'
 }
 
@@ -72,5 +86,5 @@ invent() {
 
 	# What a real machine does to a quiet program was measured, and is no pattern.
 	record -- troubled quiet
-	holds 'all(.findings[]; .pattern == "slow_calls" and .cause != "page_fault" and .cause != "blocked")'
+	timed holds 'all(.findings[]; .pattern == "slow_calls" and .cause != "page_fault" and .cause != "blocked")'
 }

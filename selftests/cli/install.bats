@@ -4,7 +4,6 @@
 # shellcheck disable=SC2016,SC2046,SC2154 # inner shells expand; pkg-config's words are split; helpers sets top
 
 load ../helpers
-allow_for_stalls
 
 setup_file() {
 	install_for_file
@@ -166,6 +165,6 @@ setup() {
 		done < <(sed -n '/^ *\$ /{:a; /\\$/{N; ba}; s/^ *\$ //; s/\\\n//g; p}' "$page")
 	done
 	tr -s ' \n' ' ' <"$BATS_TEST_TMPDIR/tutorial.rst.said" >said
-	grep -E '`step` calls are [0-9.]+x slower; [0-9]+% of that is page faults' said
-	grep -E '^total time .* -[0-9.]+% ' "$BATS_TEST_TMPDIR/tutorial.rst.said"
+	timed grep -E '`step` calls are [0-9.]+x slower; [0-9]+% of that is page faults' said
+	timed grep -E '^total time .* -[0-9.]+% ' "$BATS_TEST_TMPDIR/tutorial.rst.said"
 }

@@ -4,7 +4,6 @@
 # shellcheck disable=SC2016,SC2154 # jq and inner shells expand; bats sets stderr
 
 load ../helpers
-allow_for_stalls
 
 # gives CONTENT SPEC VALUE: in the file "f". With no VALUE it must fail.
 gives() {
@@ -111,7 +110,7 @@ gives() {
 	kill $!
 	[ "$(wc -l <errors)" -eq 1 ]
 	jq -s . rows >report.json
-	holds '.[0].time_ns as $start | [.[-21:][] | (.time_ns - $start + 1e6) % 2e7] | sort | .[10] < 4e6'
+	timed holds '.[0].time_ns as $start | [.[-21:][] | (.time_ns - $start + 1e6) % 2e7] | sort | .[10] < 4e6'
 }
 
 @test "a run records metrics on its clock, also of a file that the command makes" {

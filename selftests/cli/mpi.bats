@@ -4,7 +4,6 @@
 # shellcheck disable=SC2016,SC2154 # jq and inner shells expand; helpers sets top
 
 load ../helpers
-allow_for_stalls
 
 export OMP_NUM_THREADS=1
 
@@ -34,8 +33,9 @@ export OMP_NUM_THREADS=1
 	"$top/selftests/suites/on_hosts" -n 2 perfvar run -o run --mpi --metric /proc/loadavg+ -- ./uneven
 	perfvar report --json run >report.json
 	holds '.complete and [.metrics[].host] == ["one", "two"]'
-	holds '.clocks[1] | .source == "barriers" and .error_ns < 1e7 and (.offset_ns + 1e12 | fabs) <= .error_ns + 1000'
-	holds '.regions[] | select(.name | startswith("after MPI_Barrier at uneven+")).ranks
+	holds '.clocks[1] | .source == "barriers" and (.offset_ns + 1e12 | fabs) <= .error_ns + 1000'
+	timed holds '.clocks[1].error_ns < 1e7'
+	timed holds '.regions[] | select(.name | startswith("after MPI_Barrier at uneven+")).ranks
 		| .late_ranks == [0, 1, 0, 1, 0, 1] and .imbalance > 0.8 and (.lost_ns | near(6 * 15e6; 0.5))'
 	holds '.regions[] | select(.name | startswith("in MPI_Allreduce")) | .count == 12 and .sum_ns > 1e8 and .ranks == null'
 	run -0 perfvar report run
@@ -45,7 +45,8 @@ export OMP_NUM_THREADS=1
 @test "without --mpi the hosts' wall clocks align them" {
 	"$top/selftests/suites/on_hosts" -n 2 perfvar run -o run -- instrumented calls 5 0
 	perfvar report --json run >report.json
-	holds '.clocks[1] | .source == "wall clocks" and (.offset_ns + 1e12 | fabs) < 1e6'
+	holds '.clocks[1] | .source == "wall clocks"'
+	timed holds '.clocks[1] | (.offset_ns + 1e12 | fabs) < 1e6'
 }
 
 @test "a node's metrics are recorded once, and go on when their rank ends" {

@@ -4,7 +4,6 @@
 # shellcheck disable=SC2016,SC2154 # jq expands; helpers sets build
 
 load ../helpers
-allow_for_stalls
 
 export SCOREP_METRIC_FILEPARSER_PLUGIN_PERIOD=2000
 
@@ -32,7 +31,7 @@ host() {
 		holds 'map([.name, .type, .mode, .unit, .added]) == [["same ", 0, 5, "", true], ["same ", 2, 4, "V", true],
 			["g1.r0.c0[g1]", 1, 5, "", true], ["g2.r0.c0[g2]", 1, 5, "", true], ["gone", 0, 5, "", false], ["g1.r0.c1", 2, 5, "", true]]'
 		holds 'map(.values | unique) == [[-10, 0], [2.5, 3.5], [500], [500], [], [4]]'
-		holds 'all(.times | . == sort and all(. >= 0)) and (.[0].times | length) < (.[2].times | length)'
+		holds '(map(.times) | all(. == sort) and (add | all(. >= 0))) and (.[0].times | length) < (.[2].times | length)'
 		[ "$(grep -c '^fileparser_plugin: ' errors)" -eq 4 ]
 	done
 }
@@ -50,10 +49,10 @@ host() {
 @test "the period does not drift, and is 100 ms if it is no number" {
 	echo 1 >f
 	SCOREP_METRIC_FILEPARSER_PLUGIN_PERIOD=5000 host 'sleep 1' f+
-	holds 'def phase: map(. % 5000) | sort | .[10]; .[0].times | (.[1:22] | phase) - (.[-22:-1] | phase)
+	timed holds 'def phase: map(. % 5000) | sort | .[10]; .[0].times | (.[1:22] | phase) - (.[-22:-1] | phase)
 		| fabs | . < 1000 or . > 4000'
 	SCOREP_METRIC_FILEPARSER_PLUGIN_PERIOD=fast host 'sleep 0.45' f+
-	holds '.[0].times | length >= 4 and length <= 3 + .[-1] / 1e5'
+	timed holds '.[0].times | length >= 4 and length <= 3 + .[-1] / 1e5'
 	grep PERIOD errors
 }
 
@@ -62,7 +61,7 @@ host() {
 	echo 1 >f
 	SCOREP_METRIC_FILEPARSER_PLUGIN_PERIOD=200 SCOREP_METRIC_FILEPARSER_PLUGIN_MEMORY_KB=1 \
 		host_as address 'sleep 0.5' a:f+ b:f+
-	holds 'all(.times | length >= 14 and length <= 32 and .[0] < 1e5 and .[-1] > 5e5
+	timed holds 'all(.times | length >= 14 and length <= 32 and .[0] < 1e5 and .[-1] > 5e5
 		and (.[length / 2 | floor] / .[-1] | . > 0.25 and . < 0.75))'
 	[ "$(grep -c MEMORY_KB errors)" -eq 1 ]
 }

@@ -6,7 +6,6 @@
 # bats file_tags=threaded
 
 load ../helpers
-allow_for_stalls
 
 rows() {
 	dump_rows <run/regions.bin
@@ -80,13 +79,13 @@ rows() {
 
 @test "rings are drained whatever the interval" {
 	record -i 60000 --ring-rows 1024 -- instrumented calls 4000 100
-	holds 'region("call") | .count == 4000 and .recorded > 2048'
+	timed holds 'region("call") | .count == 4000 and .recorded > 2048'
 }
 
 @test "a full ring drops rows and marks the gap, and the totals stay exact" {
 	record --no-noise --ring-rows 100 -- instrumented stall 5000
 	holds '.settings.ring_rows == 128 and (region("call") | .count == 5001 and .recorded == 126 and .dropped == 4875)'
-	holds 'region("call") | .max_ns >= 3e7 and .p99_ns < 3e7 and .sum_ns > .max_ns'
+	timed holds 'region("call") | .max_ns >= 3e7 and .p99_ns < 3e7 and .sum_ns > .max_ns'
 	holds 'why("rows of some calls") | contains("4875 in 1 gap")'
 	[ "$(rows | cut -d' ' -f1 | uniq -c | xargs)" = '126 call 1 gap 5 later' ]
 }

@@ -4,7 +4,6 @@
 # shellcheck disable=SC2016,SC2154 # inner shells expand; bats sets stderr
 
 load ../helpers
-allow_for_stalls
 
 @test "streams and exit status pass through" {
 	run -7 --separate-stderr perfvar run -o run -- sh -c 'cat; echo to-stderr >&2; exit 7' <<<to-stdin
@@ -93,13 +92,13 @@ allow_for_stalls
 
 @test "elapsed time is the command's, whatever the interval" {
 	record -i 60000 -- sleep 0.3
-	holds '.elapsed_ns > 3e8 and .elapsed_ns < 5e9'
+	timed holds '.elapsed_ns > 3e8 and .elapsed_ns < 5e9'
 }
 
 @test "samples come at the interval" {
 	record -i 50 -- sleep 1
 	rows=$(grep -c ,job, run/counters.csv)
-	[ "$rows" -ge 10 ]
+	timed [ "$rows" -ge 10 ]
 	holds "$rows <= .elapsed_ns / 5e7 + 2"
 }
 

@@ -5,7 +5,6 @@
 
 load ../helpers
 load ../sim
-allow_for_stalls
 
 @test "each policy backfills as it is defined" {
 	make_trace 10 '0 100 6 100' '1 100 8 100' '2 100 9 100' '3 300 2 300' '4 90 4 90' '5 50 4 50'
@@ -136,9 +135,9 @@ allow_for_stalls
 	measured=$(perfvar report --json two | jq '.regions[0].ranks.imbalance + 1')
 	make_trace 2 '0 2 2 2'
 	simulate -w trace.swf --profile one
-	holds ".profiles[0].scaling[0] | .tasks == 2 and (.slowdown | near($measured; 0.06)) and .slowdown > 1.15
+	timed holds ".profiles[0].scaling[0] | .tasks == 2 and (.slowdown | near($measured; 0.06)) and .slowdown > 1.15
 		and .interval[0] < .slowdown and .slowdown < .interval[1] and (.lower_bound | not)"
-	holds "(.makespan_s | near(2 * $measured; 0.08)) and .profiles[0].scaling[-1].lower_bound"
+	timed holds "(.makespan_s | near(2 * $measured; 0.08)) and .profiles[0].scaling[-1].lower_bound"
 }
 
 @test "a plot shows which sockets were held, in each format" {

@@ -6,7 +6,6 @@
 # bats file_tags=threaded
 
 load ../helpers
-allow_for_stalls
 
 median_of() {
 	sort -n "$1" | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'
@@ -18,15 +17,16 @@ median_of() {
 	holds '.timers[0] | .name == "gettimeofday" and .resolution_ns == 1000 and .error_ns > 100'
 	holds '.recommended as $name | .timers[] | select(.name == $name) | .ordered and .name != "gettimeofday"'
 	holds "all(.timers[] | select(.available); .skew_error_ns > 0) or $(nproc) == 1"
-	holds "(.cpuid_traps == (.cpuid_ns > 200)) or $(grep -c hypervisor /proc/cpuinfo) == 0"
+	timed holds "(.cpuid_traps == (.cpuid_ns > 200)) or $(grep -c hypervisor /proc/cpuinfo) == 0"
 	run -0 taskset -c "$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" perfvar timers
 	says Recommended:
 }
 
 @test "vkern's files hold what was intended and measured, and filtering helps" {
 	perfvar vkern --json --timer clock_gettime,papi_get_real_nsec --length 500 >report.json
-	holds '.samples == 10000 and (.intended_median_ns | near(500; 0.02))'
-	holds '.timers | all(.filtered_error_ns < .error_ns and .median_ns > .filtered_median_ns and (.filtered_median_ns | near(500; 0.1)))'
+	holds '.samples == 10000'
+	timed holds '.intended_median_ns | near(500; 0.02)'
+	timed holds '.timers | all(.filtered_error_ns < .error_ns and .median_ns > .filtered_median_ns and (.filtered_median_ns | near(500; 0.1)))'
 	[ "$(cat {met,tf}{,-papi_get_real_nsec}.csv intended.csv | grep -cE '^-?[0-9]+$')" -eq 50000 ]
 	median=$(jq '.timers[0].filtered_median_ns' report.json)
 	perfvar filter --json >report.json
@@ -47,7 +47,7 @@ median_of() {
 	printf 'length\r\n300\r\n100\r\n' >walk.csv
 	[ "$(lengths --file walk.csv --threads 2 | xargs)" = '300 100 300 100' ]
 	lengths --distribution constant --length 10000 --iterations --kernel triad --size 64 >/dev/null
-	[ "$(median_of out/met.csv)" -lt 10000 ]
+	timed [ "$(median_of out/met.csv)" -lt 10000 ]
 
 	run -1 perfvar vkern --min 5000
 	says 'hardly any length'
@@ -91,7 +91,7 @@ median_of() {
 		grep -qw "${gauge#*:}" /proc/cpuinfo || [ "$status" -eq 0 ] || says 'cannot run the gauge'
 		grep -qw "${gauge#*:}" /proc/cpuinfo || continue
 		echo "$output" >report.json
-		holds '.quantiles[1] | (.a_ns | near(5000; 0.2)) and (.b_ns | near(10000; 0.2))'
+		timed holds '.quantiles[1] | (.a_ns | near(5000; 0.2)) and (.b_ns | near(10000; 0.2))'
 	done
 	for kernel in triad scale copy add pow dgemm mpi_bcast init; do
 		run -0 partes-mpi.x --ta 100 --tb 100 --ntests 20 --threads 2 --fkern-b "$kernel" --fsize-b 96
@@ -101,10 +101,12 @@ median_of() {
 
 @test "--find gives a coarse timer a longer interval than a fine one" {
 	perfvar partes --find --tolerance 20% --cut-p 0.9 --json >report.json
-	holds '.shortest_ns as $ns | $ns > 15 and $ns < 4000 and any(.probes[]; .interval_ns == $ns and .error_ns <= 0.2 * $ns)'
+	holds 'has("shortest_ns")'
+	timed holds '.shortest_ns as $ns | $ns != null and $ns > 15 and $ns < 4000 and any(.probes[]; .interval_ns == $ns and .error_ns <= 0.2 * $ns)'
 	perfvar partes --find --tolerance 0.02 --cut-p 0.9 --json --timer gettimeofday --threads 2 >report.json
-	# A busy machine holds no interval that closely.
-	holds '(.shortest_ns // infinite) > 4000'
+	# A busy machine holds no interval that closely. The search must then have tried long ones in vain.
+	holds 'has("shortest_ns") and (.probes | length > 0)'
+	timed holds '(.shortest_ns // ([.probes[].interval_ns] | max)) > 4000'
 	[ "$(ls)" = report.json ]
 }
 

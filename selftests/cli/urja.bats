@@ -5,7 +5,6 @@
 
 load ../helpers
 load ../urja
-allow_for_stalls
 
 export URJA_PAPI_EVENTS=perf::TASK-CLOCK URJA_INTERVAL_MS=20
 
@@ -31,7 +30,8 @@ start_waiting() {
 	[[ $(echo urja_*) =~ ^urja_plain_[0-9]{8}_[0-9]{6}_[0-9]+_energy.csv\ urja_plain_.*_papi.csv$ ]]
 	[ "$(head -qn 1 urja_*)" = $'timestamp,tag,domain,value\ntimestamp,tag,tid,pthread_id,counter,value' ]
 	read_rows urja_*_papi.csv
-	holds 'totals("THREAD") | map(select(.counter == "perf::TASK-CLOCK")) | length == 3 and all(.value > 9e7 and .value < 3e8 and .pthread_id > 0)'
+	holds 'totals("THREAD") | map(select(.counter == "perf::TASK-CLOCK")) | length == 3 and all(.value > 9e7 and .pthread_id > 0)'
+	timed holds 'totals("THREAD") | map(select(.counter == "perf::TASK-CLOCK")) | all(.value < 3e8)'
 	holds '(totals("MAIN") | length) == 2 and (totals("MONITOR") | length) == 2'
 	holds 'group_by([.tid, .counter]) | length == 10 and all(length > 3 and .[-1].value == (.[:-1] | map(.value) | add))'
 	holds 'map(.timestamp) | . == sort'

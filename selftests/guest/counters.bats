@@ -10,7 +10,7 @@ load guest
 
 # The model runs at 3.2 GHz, takes 256.25 ns per 1000 instructions, and misses twice in them.
 counts_match_the_model() {
-	holds '.totals.counters | .instructions as $instructions | .cycles as $cycles
+	timed holds '.totals.counters | .instructions as $instructions | .cycles as $cycles
 		| ($cycles / .["task-clock"] | near(3.2; 0.25))
 		and ($instructions / $cycles | near(1000 / 820; 0.2))
 		and (.["llc-misses"] / $instructions | near(0.002; 0.2))'
@@ -74,7 +74,7 @@ software_counts_are_whole() {
 		record_as_user -i 60000 -- sh -c \
 			'plain short-threads 20 20000; plain short-processes 10 40000; plain orphan 1 400000; instrumented_static calls 30 1000'
 		holds '.totals.counters | .["task-clock"] > 1.1e9 and .["context-switches"] >= 30'
-		holds '.totals.counters["task-clock"] as $total | [.threads[].counters["task-clock"]] | add | near($total; 0.002)'
+		timed holds '.totals.counters["task-clock"] as $total | [.threads[].counters["task-clock"]] | add | near($total; 0.002)'
 		holds 'region("call").count == 30'
 	done
 }

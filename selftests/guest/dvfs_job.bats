@@ -30,7 +30,8 @@ scales_only_its_cpus() {
 
 	perfvar report --json run >report.json
 	holds ".complete and (.governor | .route == \"$1\" and .policy == \"naive\" and .budget_held == null
-		and [.frequencies[].freq_khz] == [2800000, 800000] and .frequencies[1].ns > 3e8)"
+		and [.frequencies[].freq_khz] == [2800000, 800000])"
+	timed holds '.governor.frequencies[1].ns > 3e8'
 }
 
 is_undone_after_sigkill() {
@@ -136,7 +137,7 @@ ranks_share_a_frequency() {
 		done
 		wait "${ranks[@]}"
 		# Rounds in which the two asked for different frequencies, and those in which both then had the higher.
-		awk -F, 'FNR > 1 { asked[$3, $2] = $11; had[$3 - 1, $2] = $10; rounds[$3] }
+		timed awk -F, 'FNR > 1 { asked[$3, $2] = $11; had[$3 - 1, $2] = $10; rounds[$3] }
 			END {
 				for (r in rounds) {
 					a = asked[r, 0]; b = asked[r, 1]
@@ -159,8 +160,8 @@ ranks_share_a_frequency() {
 	says 'frequency right'
 	echo 1000 >"$parameters/frequency_gid"
 	record_as_user --governor budget --set slowdown=10% -- sleep 1
-	holds '.governor | .route == "module" and .budget_held and .miss_event == "cache-misses"
-		and .estimated_slowdown_percent > 3 and (.frequencies | length > 1)'
+	holds '.governor | .route == "module" and .miss_event == "cache-misses"'
+	timed holds '.governor | .budget_held and .estimated_slowdown_percent > 3 and (.frequencies | length > 1)'
 	run -0 perfvar report run
 	says 'of a budget of 10%, which held'
 
@@ -179,7 +180,8 @@ ranks_share_a_frequency() {
 	machine processor=turbo
 	load_module
 	record --governor fixed -e cycles,task-clock -- plain workers 1 500
-	holds '.governor | [.frequencies[].freq_khz] == [3000000] and (.achieved_khz | near(3400000; 0.05))'
+	holds '.governor | [.frequencies[].freq_khz] == [3000000]'
+	timed holds '.governor.achieved_khz | near(3400000; 0.05)'
 }
 
 # decisions_of POLICY: 2500 for each of the four CPUs, which a replay must repeat.

@@ -9,8 +9,8 @@ load guest
 power_is_right() {
 	holds ".sources.energy == \"$1\" and (.energy_has_gaps | not)
 		and (.energy_uj | keys == [\"cores-0\", \"cores-1\", \"dram-0\", \"dram-1\", \"package-0\", \"package-1\", \"psys\"])
-		and (.energy_total_uj as \$total | .energy_uj | .[\"package-0\"] + .[\"package-1\"] + .[\"dram-0\"] + .[\"dram-1\"] | near(\$total; 1e-12))
-		and (.power_w[\"package-1\"] | near(${2:-1} * $package_w; 0.05))
+		and (.energy_total_uj as \$total | .energy_uj | .[\"package-0\"] + .[\"package-1\"] + .[\"dram-0\"] + .[\"dram-1\"] | near(\$total; 1e-12))"
+	timed holds "(.power_w[\"package-1\"] | near(${2:-1} * $package_w; 0.05))
 		and (1000 * .energy_total_uj / .elapsed_ns | near(${2:-1} * $total_w; 0.05))"
 }
 

@@ -123,6 +123,6 @@ follows_its_settings() {
 	busy=$(grep -c 'policy=naive cpu=1 .* next_khz=800000' "$tracing/trace")
 	idle=$(grep -c 'cpu=[23]' "$tracing/trace") || true
 	echo "$busy decisions on the busy CPU, and $idle on two idle ones"
-	[ "$busy" -gt 100 ]
-	[ "$idle" -lt $((busy / 2)) ]
+	timed [ "$busy" -gt 100 ]
+	timed [ "$idle" -lt $((busy / 2)) ]
 }

@@ -3,7 +3,6 @@
 # shellcheck disable=SC2034,SC2154 # for the tests; helpers sets build
 
 load ../helpers
-allow_for_stalls
 
 parameters=/sys/module/perfvar/parameters
 clocksource=/sys/devices/system/clocksource/clocksource0/current_clocksource

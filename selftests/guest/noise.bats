@@ -48,7 +48,7 @@ rows_of() {
 	[ "$(rows_of frequency 'count == 1')" -ge 99 ]
 
 	holds 'region("quiet").noise | [.page_fault, .migration, .frequency, .blocked, .nmi | values.count] | add == 0'
-	holds 'region("quiet") | .noise.irq.calls < 0.2 * .count and .noise.migration.ns == null'
+	timed holds 'region("quiet") | .noise.irq.calls < 0.2 * .count and .noise.migration.ns == null'
 	holds '[.regions[] | select(.name != "frequency" and .name != "migration").noise | .frequency.count, .migration.count] | add == 0'
 	holds "region(\"quiet\").noise | has(\"nmi\") == $(is_x86 && echo true || echo false)"
 }
@@ -83,7 +83,7 @@ rows_of() {
 	paranoid 2
 	record_as_user -i 20 -- disturbed inject 100 page_fault 20 migration 0 blocked 1000 preempted 1000
 	holds '.sources.noise == "perf" and (why("noise from module") | contains("not loaded"))'
-	[ "$(rows_of blocked 'count == 1 && ns > 400000 && ns <= length_ns')" -ge 99 ]
+	timed [ "$(rows_of blocked 'count == 1 && ns > 400000 && ns <= length_ns')" -ge 99 ]
 	[ "$(rows_of preempted 'count >= 1 && ns > 0 && ns <= length_ns')" -ge 99 ]
 	[ "$(rows_of page_fault 'count == 20')" -ge 99 ]
 	[ "$(rows_of migration 'count == 1')" -ge 99 ]
@@ -96,7 +96,8 @@ rows_of() {
 	holds 'region("busy").noise | del(.nmi) | keys == ["irq", "migration", "softirq"] and .migration.count >= 9'
 	# The guest ticks 250 times a second.
 	holds 'region("busy").noise.irq | .estimated and .ns == null and .count > 20'
-	holds 'region("empty").noise.irq.count <= 1'
+	holds 'region("empty").noise.irq | has("count")'
+	timed holds 'region("empty").noise.irq.count <= 1'
 }
 
 @test "regions have energy from the page, and short ones are marked" {
@@ -108,8 +109,8 @@ rows_of() {
 
 	echo 1000 >"$parameters/energy_gid"
 	record_as_user --region-energy=10 -- sh -c 'instrumented_static calls 4 500000; disturbed wander 3 0'
-	holds "region(\"call\") | .energy_calls == 4 and (.power_w | near($total_w; 0.05)) and (1000 * .energy_uj / .sum_ns | near($total_w; 0.05))"
-	holds 'region("empty") | .energy_uj == null and .energy_too_short == 3'
+	timed holds "region(\"call\") | .energy_calls == 4 and (.power_w | near($total_w; 0.05)) and (1000 * .energy_uj / .sum_ns | near($total_w; 0.05))"
+	timed holds 'region("empty") | .energy_uj == null and .energy_too_short == 3'
 	run -0 perfvar report run
 	says 'too short'
 	holds 'why("energy of short calls") | contains("must last 20 ms")'

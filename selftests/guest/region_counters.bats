@@ -7,9 +7,9 @@ load guest
 
 # The busy calls have the job's instructions, less those of its start, which is long with PAPI.
 regions_have_the_jobs_counts() {
-	holds "$instructions_per_ns"' as $rate | .totals.counters.instructions as $total | region("busy")
+	timed holds "$instructions_per_ns"' as $rate | .totals.counters.instructions as $total | region("busy")
 		| ([$total, $rate * .sum_ns] | min) as $due | .counters.instructions | . > 0.4 * $due and . < 1.1 * $total'
-	holds 'region("empty").counters.instructions < 0.1 * region("busy").counters.instructions'
+	timed holds 'region("empty").counters.instructions < 0.1 * region("busy").counters.instructions'
 }
 
 wander() {
@@ -59,7 +59,7 @@ wander() {
 	for recorder in record record_as_user; do
 		"$recorder" -e task-clock --region-events "instructions,$spare_events" -- disturbed wander 10 60000
 		holds 'region("busy").coverage.instructions | . > 0.2 and . < 0.95'
-		holds ".totals.counters[\"task-clock\"] as \$ns | region(\"busy\").counters.instructions / \$ns
+		timed holds ".totals.counters[\"task-clock\"] as \$ns | region(\"busy\").counters.instructions / \$ns
 			| . > 0.45 * $instructions_per_ns and . < 1.1 * $instructions_per_ns"
 	done
 	run -0 perfvar report run
@@ -74,7 +74,7 @@ wander() {
 		"$recorder" -e task-clock,instructions,r3c --region-events instructions,r3c -- disturbed wander 10 40000
 		regions_have_the_jobs_counts
 		holds '[.totals, region("busy") | .coverage[]] | all(. > 0.98)'
-		holds '.totals.counters | .r3c / .["task-clock"] | near(3.2; 0.25)'
+		timed holds '.totals.counters | .r3c / .["task-clock"] | near(3.2; 0.25)'
 	done
 }
 

@@ -12,7 +12,7 @@ export URJA_INTERVAL_MS=200
 # The second row, since the first may be short.
 watts_are_the_models() {
 	read_rows energy.csv
-	holds "map(select(.domain == \"INTEL-RAPL-1-PACKAGE\")) | (.[1:] | map(.value) | add) / (.[-1].timestamp - .[0].timestamp)
+	timed holds "map(select(.domain == \"INTEL-RAPL-1-PACKAGE\")) | (.[1:] | map(.value) | add) / (.[-1].timestamp - .[0].timestamp)
 		| near($package_w * 1000; 0.15)"
 	holds 'map(.domain) | unique | contains(["INTEL-RAPL-0-PACKAGE", "INTEL-RAPL-0-0-CORE", "INTEL-RAPL-1-1-DRAM"])'
 }

@@ -9,8 +9,8 @@ load guest
 	hardware
 	load_module
 	perfvar watch -i 1000 -n 2 --json | jq -s . >report.json
-	holds "length == 2 and all(.event == \"power\" and .simulated and .lost == 0
-		and (.power_total_w | near($total_w; 0.1)) and (.power_w[\"package-1\"] | near($package_w; 0.1)))"
+	holds "length == 2 and all(.event == \"power\" and .simulated and .lost == 0)"
+	timed holds "all((.power_total_w | near($total_w; 0.1)) and (.power_w[\"package-1\"] | near($package_w; 0.1)))"
 	run -0 perfvar watch -i 100 -n 1
 	says 'simulated power  total '
 }

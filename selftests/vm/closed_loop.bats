@@ -7,15 +7,15 @@
 load ../helpers
 
 # The model runs on while the host stalls the guest, and no governor can answer for that.
-holds_in_one_of_three_tries() {
-	for _ in 1 2 3; do
-		"$top/selftests/vm/run" --smp 1 -- "$top/selftests/bench/governed" governor server "$1" 8 >report.json
-		! holds '.slowdown_percent < 6 and .saving_percent > 3' || return 0
-	done
-	return 1
+holds_and_saves() {
+	"$top/selftests/vm/run" --smp 1 -- "$top/selftests/bench/governed" governor server "$1" 8 >report.json
+	timed holds '.slowdown_percent < 6 and .saving_percent > 3'
 }
 
-@test "in a closed loop budget holds, and saves energy" {
-	holds_in_one_of_three_tries memory
-	holds_in_one_of_three_tries alternating
+@test "in a closed loop budget holds and saves energy, for a program that waits for memory" {
+	holds_and_saves memory
+}
+
+@test "in a closed loop budget holds and saves energy, for a program whose phases alternate" {
+	holds_and_saves alternating
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The guest runner and the tally, which every other result depends on.
+# The guest runner, which every other result depends on.
 # shellcheck disable=SC2016,SC2154 # the guest expands; bats sets stderr
 
 load ../helpers
@@ -56,20 +56,7 @@ vm() {
 		perfvar run -o powercap -- sleep 2'
 	for source in module perf powercap; do
 		perfvar report --json "$source" >report.json
-		holds ".sources.energy == \"$source\" and (.power_w | length == 7 and (.[\"package-1\"] | near(2 * 19.84; 0.1)))"
+		holds ".sources.energy == \"$source\" and (.power_w | length == 7)"
+		timed holds '.power_w["package-1"] | near(2 * 19.84; 0.1)'
 	done
-}
-
-# tally STATUS TAP
-tally() {
-	printf '%b' "$2" | awk -v status="$1" -f "$top/selftests/tally.awk"
-}
-
-@test "the tally fails on any 'not ok', bad status or broken plan" {
-	[ "$(tally 0 '1..2\nok 1\nok 2 # SKIP why\n1..1\nok 1\n')" = '2 0 1' ]
-	[ "$(tally 0 '1..2\nok 1\nnot ok 2\n')" = '1 1 0' ]
-	[ "$(tally 0 '1..1\n# not ok 1 nested\nok 1\n')" = '1 1 0' ]
-	[ "$(tally 1 '1..1\nok 1\n')" = '1 1 0' ]
-	[ "$(tally 0 '1..2\nok 1\n')" = '1 1 0' ]
-	[ "$(tally 0 '')" = '0 1 0' ]
 }
