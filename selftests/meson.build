@@ -43,6 +43,7 @@ endforeach
 programs = {
   'plain': ['programs/plain.c', threads, []],
   'plain_static': ['programs/plain.c', threads, ['-static']],
+  'ring_1_writer': ['abi/ring_1_writer.c', [], []],
   'unruly': ['programs/unruly.c', threads, []],
   'scorep_host_plain': ['programs/scorep_host.c', threads, []],
   'metric_rounds': ['bench/metric_rounds.c', threads, []],
@@ -102,7 +103,7 @@ elif can_simulate
   test_programs += static_library('fuzz_targets', fuzz_sources,
     dependencies: [campaign, export, sampler, sim], build_by_default: false)
 endif
-test_programs += static_library('abi', 'abi/layouts.c', 'abi/first_program.c', dependencies: core,
-  build_by_default: false)
+test_programs += static_library('abi', 'abi/layouts.c', 'abi/first_program.c',
+  dependencies: [core, base], build_by_default: false)
 
 alias_target('test-programs', test_programs)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The kernel ABI of the first release. Lines may be added here, but never changed. */
+/* The kernel ABI and the ring protocol. Lines may be added here, but never changed. */
 
 #include <stddef.h>
 
@@ -10,6 +10,8 @@
 #include <perfvar/netlink.h>
 #include <perfvar/thread_page.h>
 #include <perfvar/time_page.h>
+
+#include "core/ring.h"
 
 /* A structure may grow at its end. */
 #define HOLDS(type, size) _Static_assert(sizeof(struct type) >= (size), #type)
@@ -217,3 +219,42 @@ FIELD(perfvar_time_page, flags, 12);
 FIELD(perfvar_time_page, mult, 16);
 FIELD(perfvar_time_page, offset_ns, 24);
 FIELD(perfvar_time_page, offset_fraction, 32);
+
+/* The ring protocol, as far as all versions share it. ring_1_writer.c pins the rest of version 1. */
+HOLDS(perfvar_ring, 384);
+FIELD(perfvar_ring, version, 0);
+FIELD(perfvar_ring, nr_rows, 8);
+FIELD(perfvar_ring, head, 128);
+FIELD(perfvar_ring, nr_regions, 136);
+FIELD(perfvar_ring, calls_with_bad_id, 144);
+FIELD(perfvar_ring, trouble, 152);
+FIELD(perfvar_ring, trouble.has_lost_switches, 164);
+FIELD(perfvar_ring, trouble.timer_error, 168);
+FIELD(perfvar_ring, timers, 172);
+FIELD(perfvar_ring, limit, 256);
+FIELD(perfvar_ring, tail, 264);
+FIELD(perfvar_ring, unit, 272);
+
+FIELD(perfvar_ring_offer, version, 0);
+FIELD(perfvar_ring_offer, error, 4);
+FIELD(perfvar_ring_offer, token, 8);
+
+VALUE(sizeof(struct perfvar_row), 24);
+VALUE(sizeof(struct perfvar_tally), 64);
+FIELD(perfvar_tally, skipped, 48);
+FIELD(perfvar_tally, unmatched, 56);
+
+VALUE(PERFVAR_ROW_IN_NS, 0x40000000);
+VALUE(PERFVAR_ROW_THREAD, 0x20000000);
+VALUE(PERFVAR_ROW_GAP, 0x10000000);
+VALUE(PERFVAR_ROW_DETAIL, 0x1000000);
+VALUE(PERFVAR_DETAIL_NOISE, 0);
+VALUE(PERFVAR_DETAIL_COUNTER, 16);
+VALUE(PERFVAR_DETAIL_UNCOUNTED, 32);
+VALUE(PERFVAR_DETAIL_ENERGY, 48);
+VALUE(PERFVAR_DETAIL_PAUSED, 49);
+VALUE(PERFVAR_DETAIL_GAUGE, 50);
+VALUE(PERFVAR_UNIT_CYCLES, 0);
+VALUE(PERFVAR_UNIT_NS, 1);
+VALUE(PERFVAR_NOISE_FROM_MODULE, 1);
+VALUE(PERFVAR_NOISE_FROM_PERF, 2);
