@@ -49,6 +49,9 @@ sampler = declare_dependency(dependencies: sampler_needs,
     'sampler/machine.c', 'sampler/manifest.c', 'sampler/module_counters.c',
     'sampler/output.c', 'sampler/perf.c', 'sampler/record.c',
     'sampler/region_log.c', 'sampler/ring_reader.c', 'sampler/row_sources.c',
+    'sampler/process_rings.c', 'sampler/ring_notes.c', 'sampler/ring_schedule.c',
+    'sampler/run_page.c', 'sampler/cut_off.c', 'sampler/fault_cost.c',
+    'sampler/end_time.c', 'sampler/warnings.c',
     'sampler/sampler.c', 'sampler/task_stats.c', 'sampler/task_tree.c',
     'sampler/timer_cost.c', 'sampler/energy_script.c', 'sampler/node.c', 'sampler/metric_log.c',
     'sampler/papi_formula.c', 'sampler/papi_names.c', metrics_sources,
@@ -65,8 +68,8 @@ foreach name, ends : {'BIN_FROM_LIB': ['libdir', 'bindir'], 'LIB_FROM_BIN': ['bi
 endforeach
 
 if mpi.found()
-  shared_module('perfvar-mpi', 'mpi/collectives.c',
-    dependencies: [core_shared, mpi, dependency('dl')], gnu_symbol_visibility: 'hidden',
+  shared_module('perfvar-mpi', 'mpi/clocks.c', 'mpi/collectives.c', 'mpi/symbols.c',
+    dependencies: [core_shared, dependency('dl')], gnu_symbol_visibility: 'hidden',
     link_args: '-Wl,-soname,libperfvar-mpi.so',
     install: true, install_rpath: '$ORIGIN')
 endif

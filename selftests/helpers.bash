@@ -95,8 +95,12 @@ wait_for() {
 
 # mpirun listens on every interface, so it gets a network of its own. Open MPI leaks, from
 # components that it has unloaded by the time the sanitizer could tell them from our code.
+private_network() {
+	LSAN_OPTIONS=detect_leaks=0 unshare -rn sh -c 'ip link set lo up && exec "$@"' - "$@"
+}
+
 private_mpirun() {
-	LSAN_OPTIONS=detect_leaks=0 unshare -rn sh -c 'ip link set lo up && exec mpirun --allow-run-as-root --oversubscribe "$@"' - "$@"
+	private_network mpirun --allow-run-as-root --oversubscribe "$@"
 }
 
 # comma_locale: makes the locale "comma", which has a decimal comma and points between thousands.

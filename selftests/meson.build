@@ -49,6 +49,7 @@ programs = {
   'metric_rounds': ['bench/metric_rounds.c', threads, []],
   'instrumented': ['programs/instrumented.c', core_shared, []],
   'instrumented_static': ['programs/instrumented.c', core, ['-static']],
+  'demanding': ['programs/demanding.c', core_shared, []],
   'troubled': ['programs/troubled.c', [core, format], []],
   'invent_run': ['programs/invent_run.c', [format, math], []],
   'gauged': ['programs/gauged.c', core, []],

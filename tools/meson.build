@@ -7,14 +7,15 @@ shared_sources = files('cli.c')
 tool_needs = [sampler, tacvar]
 
 if can_analyse
-  tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c', 'report.c',
+  tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c',
+                        'report.c',
                         'report_dvfs.c', 'report_json.c', 'report_regions.c', 'report_table.c',
                         'report_metrics.c', 'report_ranks.c', 'report_text.c', 'report_timing.c', 'timers.c')
   tool_sources += files('compare.c', 'compare_html.c', 'compare_output.c', 'export.c',
                         'figures_calls.c', 'figures_distribution.c', 'figures_readings.c',
                         'findings.c', 'html.c', 'report_html.c', 'selfcheck.c')
   tool_sources += files('campaign.c', 'campaign_analyze.c', 'campaign_run.c',
-                        'campaign_tables.c', 'plot.c')
+                        'campaign_tables.c', 'plot.c', 'svg.c')
   shared_sources += files('experiment.c', 'filter_output.c', 'layout.c', 'partes.c',
                           'partes_output.c', 'vkern.c')
   tool_needs += [campaign, export, timing]

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* perfvar run */
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@
 #include "repeat.h"
 #include "sampler/record.h"
 #include "urja/session.h"
+#include "util/text.h"
 
 #define MAX_EVERY 1000000000
 #define DEFAULT_ENERGY_MS 2
@@ -55,7 +57,7 @@ static void print_help(void)
 	       "      --metric SPEC  also record numbers from files, or cpufreq, temperatures,\n"
 	       "                     memory or network; may be repeated; see perfvar metrics\n"
 	       "      --mpi          make regions of MPI's collectives and the time between them\n"
-	       "      --ring-rows N  region rows that a thread can hold, at 24 bytes each;\n"
+	       "      --ring-rows N  region rows of 24 bytes to which a thread's ring may grow;\n"
 	       "                     rounded up to a power of two (default: %u)\n"
 	       "      --every N      time only every Nth call of each region (default: 1)\n"
 	       "      --region-events LIST\n"
@@ -127,18 +129,56 @@ static void add_region_events(struct row_settings *rows, struct region_event_lis
 	free(lists->texts.items);
 }
 
+/* Puts @first before what the variable has, as an item of a list with colons. */
+static void prepend(const char *variable, const char *first)
+{
+	const char *others = getenv(variable) ?: "";
+	char *list = NULL;
+
+	if (asprintf(&list, "%s%s%s", first, *others ? ":" : "", others) < 0)
+		list = NULL;
+	setenv(variable, cli_need(list), true);
+	free(list);
+}
+
 static void preload_mpi_regions(void)
 {
 	char library[PATH_MAX];
 
-	if (session_find_library(library, "libperfvar-mpi.so")) {
-		session_add_preload(library);
-		return;
+	if (!session_find_library(library, "libperfvar-mpi.so")) {
+		cli_message(
+			"--mpi needs " PERFVAR_LIB_FROM_BIN
+			"/libperfvar-mpi.so from perfvar's folder, at a path with no space or colon; it is built where MPI is found");
+		exit(EXIT_FAILURE);
 	}
-	cli_message(
-		"--mpi needs " PERFVAR_LIB_FROM_BIN
-		"/libperfvar-mpi.so from perfvar's folder, at a path with no space or colon; it is built where MPI is found");
-	exit(EXIT_FAILURE);
+	/* Another profiler calls MPI directly, and would pass us by. We pass each call on to it. */
+	prepend("LD_PRELOAD", library);
+	/* A program that was built with AddressSanitizer otherwise refuses any preloaded library. */
+	prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+static void refuse_launcher(char *const *argv)
+{
+	static const char *const launchers[] = { "mpirun", "mpiexec", "orterun", "prterun",
+						 "srun",   "aprun",   "jsrun",	 "ibrun" };
+	const char *name = basename(*argv);
+	char words[512] = "";
+	size_t length = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(launchers); i++) {
+		const char *rest = text_after(name, launchers[i]);
+
+		if (!rest || (*rest && *rest != '.'))
+			continue;
+		/* Which of the words is the program, only the launcher knows. Most are plain. */
+		for (; *argv && length < sizeof(words) &&
+		       (!length || **argv == '-' || isdigit((unsigned char)**argv));
+		     argv++)
+			length += snprintf(words + length, sizeof(words) - length, "%s ", *argv);
+		cli_wrong_usage(
+			"with --mpi, each rank needs a perfvar run of its own, so put the launcher and its options first: %sperfvar run --mpi -- %s%s",
+			words, *argv ?: "PROGRAM", *argv && argv[1] ? " ..." : "");
+	}
 }
 
 static uint64_t round_up_to_power_of_two(uint64_t value)
@@ -208,7 +248,7 @@ static uint64_t parse_options(int argc, char **argv, struct record_request *requ
 			metrics_add(settings->metrics, optarg, settings->absent);
 			break;
 		case OPTION_MPI:
-			preload_mpi_regions();
+			settings->wraps_mpi = true;
 			break;
 		case OPTION_RING_ROWS:
 			settings->ring_rows = round_up_to_power_of_two(
@@ -314,6 +354,10 @@ int run_main(int argc, char **argv)
 	if (!request.settings.events.count)
 		add_events(&request.settings.events, EVENTS_DEFAULT);
 	request.argv = argv + optind;
+	if (request.settings.wraps_mpi) {
+		refuse_launcher(request.argv);
+		preload_mpi_regions();
+	}
 
 	status = nr_runs ? record_set(&request, nr_runs) : record_one(request.folder, &request);
 	metric_set_free(&metrics);

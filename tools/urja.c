@@ -193,7 +193,7 @@ static int measure_from_outside(char **argv)
 
 	pid = command.tree.root;
 	mailbox = start_monitor(pid, *argv, job_fd);
-	err = command_release(&command, &error);
+	err = command_release(&command, "", &error);
 	while (!err && command_reap_orphan(&command, &usage) >= 0)
 		loop_wait(&loop, LOOP_NEVER);
 

@@ -22,6 +22,8 @@ static _Noreturn void guard(struct guardian_task *task, int lifeline_fd)
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	setsid();
 	prctl(PR_SET_NAME, "pv-guardian");
+	/* It may outlive the job, and must then keep no file system busy. */
+	TEMP_FAILURE_RETRY(chdir("/"));
 
 	/* Or it would hold pipes open, and keep their readers waiting. */
 	if (last) {
@@ -56,12 +58,13 @@ int guardian_start(struct guardian *guardian, struct guardian_task *task)
 	return err;
 }
 
-void guardian_dismiss(struct guardian *guardian)
+void guardian_dismiss(struct guardian *guardian, bool waits)
 {
 	if (!guardian->pid)
 		return;
 
 	close(guardian->lifeline_fd);
-	TEMP_FAILURE_RETRY(waitpid(guardian->pid, NULL, 0));
+	if (waits)
+		TEMP_FAILURE_RETRY(waitpid(guardian->pid, NULL, 0));
 	guardian->pid = 0;
 }

@@ -22,7 +22,7 @@ struct guardian_task {
 
 int guardian_start(struct guardian *guardian, struct guardian_task *task);
 
-/* Has it clean up now, and waits for that. Does nothing for a zeroed one. */
-void guardian_dismiss(struct guardian *guardian);
+/* Has it clean up now, and if @waits is set, waits for that. Does nothing for a zeroed one. */
+void guardian_dismiss(struct guardian *guardian, bool waits);
 
 #endif /* PERFVAR_CONTROL_GUARDIAN_H */

@@ -2,21 +2,14 @@
 /* A thread's own counters: the choice of backend, and what is the same for all. */
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "counters.h"
 #include "guest.h"
+#include "mapping.h"
 #include "pmc.h"
-
-/*
- * A program that closes every descriptor reuses the low numbers first, and we would
- * read from its files.
- */
-#define LOWEST_FD 512
 
 _Static_assert(PERFVAR_MAX_COUNTERS / PERFVAR_MAX_CORE_TYPES >= PERFVAR_MAX_EVENTS,
 	       "a set cannot hold every part");
@@ -41,16 +34,12 @@ int perfvar_counters_split(struct perfvar_counters *counters,
 
 int perfvar_counters_keep_fd(struct perfvar_counters *counters, int fd)
 {
-	int high_fd;
+	int err = fd < 0 ? fd :
+			   perfvar_descriptor_keep(&counters->fds[counters->nr_fds], fd,
+						   counters->is_rationed);
 
-	if (fd < 0)
-		return fd;
-
-	high_fd = fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_FD);
-	if (high_fd >= 0)
-		close(fd);
-	counters->fds[counters->nr_fds++] = high_fd >= 0 ? high_fd : fd;
-	return 0;
+	counters->nr_fds += !err;
+	return err;
 }
 
 /* A thread that moves to a smaller core in mid-read could name a counter that is not there. */
@@ -108,13 +97,13 @@ static void destroy(struct perfvar_counters *counters)
 	if (counters->owner->thread && counters->backend->close)
 		counters->backend->close(counters);
 	while (counters->nr_fds)
-		close(counters->fds[--counters->nr_fds]);
-	munmap(counters->owner, getpagesize() + sizeof(*counters));
+		perfvar_descriptor_close(&counters->fds[--counters->nr_fds]);
+	perfvar_unmap_wiped(counters->owner, sizeof(*counters));
 }
 
 static int open_with(struct perfvar_counters **result,
 		     const struct perfvar_counter_backend *backend,
-		     const struct perfvar_event_names *names)
+		     const struct perfvar_event_names *names, bool is_rationed)
 {
 	struct perfvar_counters_owner *owner = perfvar_map_wiped(sizeof(struct perfvar_counters));
 	struct perfvar_counters *counters;
@@ -127,6 +116,7 @@ static int open_with(struct perfvar_counters **result,
 	counters = perfvar_after_wiped(owner);
 	counters->owner = owner;
 	counters->backend = backend;
+	counters->is_rationed = is_rationed;
 
 	err = backend->open(counters, names);
 	if (err) {
@@ -138,19 +128,19 @@ static int open_with(struct perfvar_counters **result,
 }
 
 static int open_choice(struct perfvar_counters **counters, size_t choice,
-		       const struct perfvar_event_names *names)
+		       const struct perfvar_event_names *names, bool is_rationed)
 {
-	int result = open_with(counters, choices[choice].first, names);
+	int result = open_with(counters, choices[choice].first, names, is_rationed);
 
 	if (!choices[choice].second || !perfvar_perf_refuses(result))
 		return result;
 	if (access(PERFVAR_DEVICE_PATH, F_OK))
 		return result;
-	return open_with(counters, choices[choice].second, names);
+	return open_with(counters, choices[choice].second, names, is_rationed);
 }
 
-int perfvar_counters_open(struct perfvar_counters **counters, const char *events,
-			  const char *backend)
+static int open_named(struct perfvar_counters **counters, const char *events, const char *backend,
+		      bool is_rationed)
 {
 	struct perfvar_event_names names;
 	struct perfvar_host_state host;
@@ -163,9 +153,22 @@ int perfvar_counters_open(struct perfvar_counters **counters, const char *events
 			return -EINVAL;
 
 	host = perfvar_enter_system();
-	result = list_names(&names, events ?: "") ?: open_choice(counters, choice, &names);
+	result = list_names(&names, events ?: "") ?:
+			 open_choice(counters, choice, &names, is_rationed);
 	perfvar_leave_system(host);
 	return result;
+}
+
+int perfvar_counters_open(struct perfvar_counters **counters, const char *events,
+			  const char *backend)
+{
+	return open_named(counters, events, backend, false);
+}
+
+int perfvar_counters_open_rationed(struct perfvar_counters **counters, const char *events,
+				   const char *backend)
+{
+	return open_named(counters, events, backend, true);
 }
 
 void perfvar_counters_close(struct perfvar_counters *counters)

@@ -6,6 +6,7 @@
 #include <perfvar/thread_page.h>
 
 #include "core_types.h"
+#include "descriptor.h"
 
 /* On a page that the kernel wipes in a forked child. */
 struct perfvar_counters_owner {
@@ -25,15 +26,19 @@ struct perfvar_counters {
 	uint8_t parts_of[PERFVAR_MAX_EVENTS];
 
 	/* Only the first is in use if the module counts. */
-	int fds[PERFVAR_MAX_COUNTERS];
+	struct perfvar_descriptor fds[PERFVAR_MAX_COUNTERS];
 	size_t nr_fds;
+	bool is_rationed;
 	union {
 		const struct perf_event_mmap_page *perf_pages[PERFVAR_MAX_COUNTERS];
 		struct {
 			const struct perfvar_thread_page *page;
 			uint64_t namespace_offset_ns;
 		} module;
-		int papi_set;
+		struct {
+			int set;
+			unsigned int ration;
+		} papi;
 	};
 };
 
@@ -56,6 +61,10 @@ extern const struct perfvar_counter_backend perfvar_perf_read_backend;
 extern const struct perfvar_counter_backend perfvar_perf_page_backend;
 extern const struct perfvar_counter_backend perfvar_module_backend;
 extern const struct perfvar_counter_backend perfvar_papi_backend;
+
+/* Like perfvar_counters_open(), for counters that the program did not ask for itself. */
+int perfvar_counters_open_rationed(struct perfvar_counters **counters, const char *events,
+				   const char *backend);
 
 /* Initialised, or null. */
 void *perfvar_papi_library(void);

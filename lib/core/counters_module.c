@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Counters from the module, for a user whom perf refuses. */
 
+#include <errno.h>
+
 #include "counters.h"
 #include "device.h"
 #include "pmc.h"
@@ -42,8 +44,9 @@ static void map_page(struct perfvar_counters *counters)
 {
 	struct perfvar_watch_request watch = { sizeof(watch), PERFVAR_WATCH_COUNTERS };
 
-	if (perfvar_device_map(counters->fds[0], PERFVAR_MMAP_THREAD_PAGE, PERFVAR_IOC_WATCH_THREAD,
-			       &watch, (const void **)&counters->module.page))
+	if (perfvar_device_map(counters->fds[0].fd, PERFVAR_MMAP_THREAD_PAGE,
+			       PERFVAR_IOC_WATCH_THREAD, &watch,
+			       (const void **)&counters->module.page))
 		return;
 
 	counters->module.namespace_offset_ns = perfvar_namespace_offset_ns();
@@ -62,7 +65,7 @@ static int open_set(struct perfvar_counters *counters, const struct perfvar_even
 	if (!err)
 		err = perfvar_counters_keep_fd(counters, perfvar_device_open());
 	if (!err)
-		err = perfvar_device_open_counters(counters->fds[0], request, parts,
+		err = perfvar_device_open_counters(counters->fds[0].fd, request, parts,
 						   counters->nr_parts);
 	if (!err && perfvar_parts_are_readable(parts, counters->nr_parts))
 		map_page(counters);
@@ -71,7 +74,9 @@ static int open_set(struct perfvar_counters *counters, const struct perfvar_even
 
 static int read_set(const struct perfvar_counters *counters, struct perfvar_reading *parts)
 {
-	return perfvar_device_read_counters(counters->fds[0], parts, counters->nr_parts);
+	if (!perfvar_descriptor_is_ours(&counters->fds[0]))
+		return -EBADF;
+	return perfvar_device_read_counters(counters->fds[0].fd, parts, counters->nr_parts);
 }
 
 static void unmap_page(struct perfvar_counters *counters)

@@ -157,27 +157,34 @@ static int open_set(struct perfvar_counters *counters, const struct perfvar_even
 {
 	int err;
 
-	counters->papi_set = PAPI_NULL;
+	counters->papi.set = PAPI_NULL;
+	/* PAPI opens a descriptor for each event, below the program's limit. */
+	if (counters->is_rationed) {
+		if (!perfvar_descriptors_take_ration(names->count))
+			return -EMFILE;
+		counters->papi.ration = names->count;
+	}
+
 	perfvar_lock();
 	err = initialise();
 	perfvar_unlock();
 	if (!err)
-		err = to_errno(papi.create_eventset(&counters->papi_set));
+		err = to_errno(papi.create_eventset(&counters->papi.set));
 
 	for (size_t i = 0; !err && i < names->count; i++) {
-		err = add_event(counters->papi_set, names->items[i]);
+		err = add_event(counters->papi.set, names->items[i]);
 		counters->parts_of[i] = 1;
 	}
 	counters->nr_events = names->count;
 	counters->nr_parts = names->count;
-	return err ?: to_errno(papi.start(counters->papi_set));
+	return err ?: to_errno(papi.start(counters->papi.set));
 }
 
 /* PAPI tells no times. A set that it accepts is not multiplexed. */
 static int read_set(const struct perfvar_counters *counters, struct perfvar_reading *parts)
 {
 	long long values[PERFVAR_MAX_EVENTS];
-	int err = to_errno(papi.read(counters->papi_set, values));
+	int err = to_errno(papi.read(counters->papi.set, values));
 
 	for (size_t i = 0; !err && i < counters->nr_parts; i++)
 		parts[i] = (struct perfvar_reading){ .value = values[i] };
@@ -188,11 +195,12 @@ static void close_set(struct perfvar_counters *counters)
 {
 	long long values[PERFVAR_MAX_EVENTS];
 
-	if (counters->papi_set == PAPI_NULL)
+	perfvar_descriptors_return_ration(counters->papi.ration);
+	if (counters->papi.set == PAPI_NULL)
 		return;
-	papi.stop(counters->papi_set, values);
-	papi.cleanup_eventset(counters->papi_set);
-	papi.destroy_eventset(&counters->papi_set);
+	papi.stop(counters->papi.set, values);
+	papi.cleanup_eventset(counters->papi.set);
+	papi.destroy_eventset(&counters->papi.set);
 }
 
 const struct perfvar_counter_backend perfvar_papi_backend = { "papi", open_set, read_set,

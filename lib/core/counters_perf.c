@@ -43,9 +43,12 @@ static int open_for_read(struct perfvar_counters *counters, const struct perfvar
 static int read_parts(const struct perfvar_counters *counters, struct perfvar_reading *parts)
 {
 	for (size_t i = 0; i < counters->nr_parts; i++) {
-		/* read() would be a point of cancellation. */
-		long size = syscall(SYS_read, counters->fds[i], &parts[i], sizeof(*parts));
+		long size;
 
+		if (!perfvar_descriptor_is_ours(&counters->fds[i]))
+			return -EBADF;
+		/* read() would be a point of cancellation. */
+		size = syscall(SYS_read, counters->fds[i].fd, &parts[i], sizeof(*parts));
 		if (size != sizeof(*parts))
 			return size < 0 ? -errno : -EIO;
 	}
@@ -115,7 +118,7 @@ static bool read_pages(const struct perfvar_counters *counters, struct perfvar_r
 static bool map_pages(struct perfvar_counters *counters)
 {
 	for (size_t i = 0; i < counters->nr_parts; i++) {
-		if (perfvar_device_map(counters->fds[i], 0, 0, NULL,
+		if (perfvar_device_map(counters->fds[i].fd, 0, 0, NULL,
 				       (const void **)&counters->perf_pages[i]))
 			return false;
 		/* Faults it in. */

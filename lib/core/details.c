@@ -2,33 +2,54 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "counters.h"
 #include "details.h"
+#include "mapping.h"
 
-static void note(int32_t *trouble, int result)
+/* The starts of calls are faulted in this many at a time, the first ones before any call. */
+#define STARTS_PER_TOUCH 16
+
+static void note(struct perfvar_details *details, enum perfvar_detail_source source, int result)
 {
-	if (result < 0)
-		PERFVAR_RELEASE(*trouble, -result);
+	struct perfvar_ring *ring = details->ring;
+
+	if (result >= 0 || details->failed_sources & 1U << source)
+		return;
+	details->failed_sources |= 1U << source;
+	PERFVAR_RELEASE(ring->nr_failed_threads[source], ring->nr_failed_threads[source] + 1);
+	PERFVAR_RELEASE(ring->trouble.errors[source], -result);
+}
+
+static void touch_starts(struct perfvar_details *details, uint64_t depth)
+{
+	uint64_t first = details->nr_touched_starts;
+
+	details->nr_touched_starts = perfvar_round_up(depth, STARTS_PER_TOUCH);
+	perfvar_touch(&details->starts[first],
+		      (details->nr_touched_starts - first) * sizeof(*details->starts));
 }
 
 void perfvar_details_open(struct perfvar_details *details, const struct perfvar_recorder *recorder,
-			  struct perfvar_call_start *starts, struct perfvar_ring_trouble *trouble)
+			  struct perfvar_call_start *starts, struct perfvar_ring *ring)
 {
 	details->starts = starts;
-	details->trouble = trouble;
+	details->ring = ring;
+	touch_starts(details, 1);
 
 	if (recorder->energy_period_us && !details->energy_page)
-		note(&trouble->energy_error,
+		note(details, PERFVAR_SOURCE_ENERGY,
 		     perfvar_energy_page_map(&details->energy_page, recorder->energy_period_us));
 
 	if (*recorder->events) {
-		int count = perfvar_counters_open(&details->counters, recorder->events,
-						  recorder->backend);
+		int count = perfvar_counters_open_rationed(&details->counters, recorder->events,
+							   recorder->backend);
 
-		note(&trouble->counters_error, count);
+		note(details, PERFVAR_SOURCE_COUNTERS, count);
 		details->nr_counters = count > 0 ? count : 0;
 	}
-	note(&trouble->noise_error, perfvar_noise_open(&details->noise, recorder->noise));
+	note(details, PERFVAR_SOURCE_NOISE, perfvar_noise_open(&details->noise, recorder->noise));
 }
 
 void perfvar_details_close(struct perfvar_details *details)
@@ -39,29 +60,63 @@ void perfvar_details_close(struct perfvar_details *details)
 	details->nr_counters = 0;
 }
 
+static void skip_noise(struct perfvar_noise_total *start, const struct perfvar_noise_total *then,
+		       const struct perfvar_noise_total *now)
+{
+	for (size_t kind = 0; kind < PERFVAR_NR_NOISE_KINDS; kind++) {
+		start[kind].count += now[kind].count - then[kind].count;
+		start[kind].ns += now[kind].ns - then[kind].ns;
+	}
+}
+
+/* The calls that were not disturbed before began with @totals. Those below them have theirs. */
+static void mark_disturbed(struct perfvar_details *details, struct perfvar_call_stack *stack,
+			   uint64_t depth, const struct perfvar_noise_total *totals)
+{
+	while (depth-- && !(stack->calls[depth].region & PERFVAR_CALL_DISTURBED)) {
+		stack->calls[depth].region |= PERFVAR_CALL_DISTURBED;
+		memcpy(details->starts[depth].noise, totals, sizeof(details->noise.totals));
+	}
+}
+
+void perfvar_details_reach(struct perfvar_details *details, struct perfvar_call_stack *stack,
+			   uint64_t depth)
+{
+	struct perfvar_noise_total seen[PERFVAR_NR_NOISE_KINDS], before[PERFVAR_NR_NOISE_KINDS];
+	struct perfvar_noise *noise = &details->noise;
+
+	if (depth <= details->nr_touched_starts)
+		return;
+
+	memcpy(seen, noise->totals, sizeof(seen));
+	perfvar_noise_update(noise);
+	memcpy(before, noise->totals, sizeof(before));
+	touch_starts(details, MAX(depth, stack->depth));
+	perfvar_noise_update(noise);
+
+	mark_disturbed(details, stack, stack->depth, seen);
+	for (uint64_t place = 0; place < stack->depth; place++)
+		skip_noise(details->starts[place].noise, before, noise->totals);
+}
+
 uint32_t perfvar_details_take_noise(struct perfvar_details *details,
 				    struct perfvar_call_stack *stack, uint64_t depth)
 {
 	struct perfvar_noise *noise = &details->noise;
 	uint32_t sequence;
 
-	/* The others began with the totals that we last saw, and those below have theirs. */
-	while (depth-- && !(stack->calls[depth].region & PERFVAR_CALL_DISTURBED)) {
-		stack->calls[depth].region |= PERFVAR_CALL_DISTURBED;
-		memcpy(details->starts[depth].noise, noise->totals, sizeof(noise->totals));
-	}
-
+	mark_disturbed(details, stack, depth, noise->totals);
 	sequence = perfvar_noise_update(noise);
 	if (noise->records.has_lost_switches)
-		PERFVAR_RELEASE(details->trouble->has_lost_switches, 1);
+		PERFVAR_RELEASE(details->ring->trouble.has_lost_switches, 1);
 	return sequence;
 }
 
-static bool read_counters(const struct perfvar_details *details, struct perfvar_reading *readings)
+static bool read_counters(struct perfvar_details *details, struct perfvar_reading *readings)
 {
 	int err = details->nr_counters ? perfvar_counters_read(details->counters, readings) : 0;
 
-	note(&details->trouble->counters_error, err);
+	note(details, PERFVAR_SOURCE_COUNTERS, err);
 	return details->nr_counters && !err;
 }
 
@@ -75,7 +130,7 @@ void perfvar_details_begin(struct perfvar_details *details, struct perfvar_call 
 	start->has_counters = read_counters(details, start->counters);
 }
 
-static struct perfvar_row *put_counters(const struct perfvar_details *details,
+static struct perfvar_row *put_counters(struct perfvar_details *details,
 					const struct perfvar_call_start *start,
 					struct perfvar_row *next)
 {
@@ -96,13 +151,13 @@ static struct perfvar_row *put_counters(const struct perfvar_details *details,
 	return next;
 }
 
-static struct perfvar_row *put_energy(const struct perfvar_details *details,
+static struct perfvar_row *put_energy(struct perfvar_details *details,
 				      struct perfvar_energy_sample start, struct perfvar_row *next)
 {
 	struct perfvar_energy_sample now = perfvar_energy_page_read(details->energy_page);
 
 	if (!start.time_ns || !now.time_ns || now.gaps != start.gaps)
-		note(&details->trouble->energy_error, -ENODATA);
+		note(details, PERFVAR_SOURCE_ENERGY, -ENODATA);
 	else
 		*next++ = perfvar_detail_slot(PERFVAR_DETAIL_ENERGY, now.uj - start.uj,
 					      now.time_ns - start.time_ns);
@@ -121,7 +176,7 @@ size_t perfvar_details_end(struct perfvar_details *details, const struct perfvar
 			next = put_energy(details, start->energy, next);
 	}
 
-	if (call->region & PERFVAR_CALL_TIMED && start->pauses)
+	if (call->region & PERFVAR_CALL_PAUSED)
 		*next++ = perfvar_detail_slot(PERFVAR_DETAIL_PAUSED, start->paused_ns,
 					      start->pauses);
 
@@ -137,10 +192,11 @@ size_t perfvar_details_end(struct perfvar_details *details, const struct perfvar
 	return next - slots;
 }
 
-void perfvar_details_pause(struct perfvar_details *details, struct perfvar_call_start *pause)
+void perfvar_details_pause(struct perfvar_details *details, struct perfvar_call_stack *stack,
+			   struct perfvar_call_start *pause)
 {
 	memcpy(pause->noise, details->noise.totals, sizeof(pause->noise));
-	pause->has_counters = read_counters(details, pause->counters);
+	pause->has_counters = stack->depth && read_counters(details, pause->counters);
 }
 
 static void skip_counts(const struct perfvar_details *details, struct perfvar_call_start *start,
@@ -153,17 +209,8 @@ static void skip_counts(const struct perfvar_details *details, struct perfvar_ca
 	}
 }
 
-static void skip_noise(struct perfvar_call_start *start, const struct perfvar_noise_total *then,
-		       const struct perfvar_noise_total *now)
-{
-	for (size_t kind = 0; kind < PERFVAR_NR_NOISE_KINDS; kind++) {
-		start->noise[kind].count += now[kind].count - then[kind].count;
-		start->noise[kind].ns += now[kind].ns - then[kind].ns;
-	}
-}
-
 void perfvar_details_resume(struct perfvar_details *details, const struct perfvar_call_start *pause,
-			    const struct perfvar_call_stack *stack, uint64_t ns)
+			    struct perfvar_call_stack *stack, uint64_t ns)
 {
 	struct perfvar_reading now[PERFVAR_MAX_EVENTS];
 	bool has_counters = pause->has_counters && read_counters(details, now);
@@ -171,11 +218,16 @@ void perfvar_details_resume(struct perfvar_details *details, const struct perfva
 	for (uint64_t place = 0; place < stack->depth; place++) {
 		struct perfvar_call_start *start = &details->starts[place];
 
+		if (!(stack->calls[place].region & PERFVAR_CALL_PAUSED)) {
+			start->paused_ns = 0;
+			start->pauses = 0;
+		}
+		stack->calls[place].region |= PERFVAR_CALL_PAUSED;
 		start->paused_ns += ns;
 		start->pauses++;
 		if (has_counters)
 			skip_counts(details, start, pause->counters, now);
 		if (stack->calls[place].region & PERFVAR_CALL_DISTURBED)
-			skip_noise(start, pause->noise, details->noise.totals);
+			skip_noise(start->noise, pause->noise, details->noise.totals);
 	}
 }

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "guest.h"
@@ -13,6 +12,11 @@ static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
 void perfvar_lock(void)
 {
 	pthread_mutex_lock(&library_lock);
+}
+
+bool perfvar_try_lock(void)
+{
+	return !pthread_mutex_trylock(&library_lock);
 }
 
 void perfvar_unlock(void)
@@ -51,23 +55,4 @@ void perfvar_read_text(const char *path, char *text, size_t size)
 	}
 	text[length > 0 ? length : 0] = '\0';
 	perfvar_leave_system(host);
-}
-
-void *perfvar_map_wiped(size_t kept_bytes)
-{
-	size_t bytes = getpagesize() + kept_bytes;
-	void *page = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (page == MAP_FAILED)
-		return NULL;
-	if (madvise(page, getpagesize(), MADV_WIPEONFORK)) {
-		munmap(page, bytes);
-		return NULL;
-	}
-	return page;
-}
-
-void *perfvar_after_wiped(void *page)
-{
-	return (char *)page + getpagesize();
 }

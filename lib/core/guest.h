@@ -3,6 +3,7 @@
 #ifndef PERFVAR_CORE_GUEST_H
 #define PERFVAR_CORE_GUEST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifndef ARRAY_SIZE
@@ -11,6 +12,7 @@
 
 /* One lock for all slow paths. It is never left held in a forked child. */
 void perfvar_lock(void);
+bool perfvar_try_lock(void);
 void perfvar_unlock(void);
 
 struct perfvar_host_state {
@@ -24,12 +26,5 @@ void perfvar_leave_system(struct perfvar_host_state state);
 
 /* Leaves @text empty if the file cannot be read. */
 void perfvar_read_text(const char *path, char *text, size_t size);
-
-/*
- * Maps a page that the kernel wipes in a forked child, even after a raw clone(), and
- * behind it @kept_bytes that carry over. Returns null with errno set on failure.
- */
-void *perfvar_map_wiped(size_t kept_bytes);
-void *perfvar_after_wiped(void *page);
 
 #endif /* PERFVAR_CORE_GUEST_H */

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: MIT
 
 #include <errno.h>
-#include <fcntl.h>
+#include <linux/futex.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
+#include <sys/shm.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "guest.h"
@@ -19,6 +18,7 @@
 static pthread_once_t settings_once = PTHREAD_ONCE_INIT;
 static struct perfvar_recorder settings;
 static bool have_settings;
+static struct perfvar_run_page *run_page;
 
 static void read_counter_settings(const char *text)
 {
@@ -32,23 +32,56 @@ static void read_counter_settings(const char *text)
 	snprintf(settings.events, sizeof(settings.events), "%s", events + 1);
 }
 
+/* In another IPC namespace the id may be that of a segment which is not ours. */
+static void attach_run_page(void)
+{
+	int id = (int)settings.run_page - 1;
+	struct perfvar_run_page *page;
+	struct shmid_ds status;
+
+	if (id < 0 || shmctl(id, IPC_STAT, &status) || status.shm_segsz != sizeof(*page))
+		return;
+	page = shmat(id, NULL, 0);
+	if ((intptr_t)page == -1)
+		return;
+	if (page->token != settings.token) {
+		shmdt(page);
+		return;
+	}
+	PERFVAR_RELEASE(page->has_loaded_library, 1);
+	run_page = page;
+}
+
 static void read_settings(void)
 {
-	uint64_t *fields[] = {
-		&settings.address,   &settings.token, &settings.nr_rows,	  &settings.every,
-		&settings.unit,	     &settings.noise, &settings.energy_period_us, &settings.timer,
-		&settings.calibrates
-	};
+	uint64_t *fields[] = { &settings.address,
+			       &settings.token,
+			       &settings.nr_rows,
+			       &settings.every,
+			       &settings.unit,
+			       &settings.noise,
+			       &settings.energy_period_us,
+			       &settings.timer,
+			       &settings.calibrates,
+			       &settings.max_rows,
+			       &settings.run_page };
 	char *text = secure_getenv(PERFVAR_RECORDER_VARIABLE);
+	struct perfvar_host_state host;
 
-	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
-		if (!text || (i && *text++ != ':'))
-			return;
-		*fields[i] = strtoull(text, &text, 16);
-	}
+	if (!text)
+		return;
+
+	host = perfvar_enter_system();
+	for (size_t i = 0; i < ARRAY_SIZE(fields) && (!i || *text == ':'); i++)
+		*fields[i] = strtoull(text + !!i, &text, 16);
 	read_counter_settings(text);
-	have_settings = perfvar_ring_length_is_valid(settings.nr_rows) && settings.every &&
+	/* The first release's recorder gives none. It still gets the offer, and asks for an update. */
+	settings.max_rows = settings.max_rows ?: settings.nr_rows;
+	have_settings = perfvar_ring_length_is_valid(settings.max_rows) && settings.every &&
 			settings.unit < PERFVAR_NR_UNITS;
+	if (have_settings)
+		attach_run_page();
+	perfvar_leave_system(host);
 }
 
 const struct perfvar_recorder *perfvar_recorder_find(void)
@@ -63,31 +96,22 @@ static __attribute__((constructor)) void read_settings_early(void)
 	perfvar_recorder_find();
 }
 
-static int connect_to(const struct perfvar_recorder *recorder)
+static int connect_to_recorder(int fd)
 {
 	struct timeval timeout = { .tv_sec = CONNECT_TIMEOUT_S };
 	struct sockaddr_un address;
-	socklen_t length = perfvar_recorder_address(recorder, &address);
-	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-
-	if (fd < 0)
-		return -1;
+	socklen_t length = perfvar_recorder_address(&settings, &address);
 
 	setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
-	if (TEMP_FAILURE_RETRY(connect(fd, (struct sockaddr *)&address, length))) {
-		close(fd);
-		return -1;
-	}
-	return fd;
+	return TEMP_FAILURE_RETRY(connect(fd, (struct sockaddr *)&address, length)) ? -errno : 0;
 }
 
-/* Sends @memfd, or the error that it holds if negative. */
-static bool send_offer(int connection, const struct perfvar_recorder *recorder, int memfd)
+static int send_offer(int connection, int memfd)
 {
 	struct perfvar_ring_offer offer = {
 		.version = PERFVAR_RING_VERSION,
 		.error = memfd < 0 ? -memfd : 0,
-		.token = recorder->token,
+		.token = settings.token,
 	};
 	struct iovec part = { .iov_base = &offer, .iov_len = sizeof(offer) };
 	struct msghdr message = { .msg_iov = &part, .msg_iovlen = 1 };
@@ -103,94 +127,50 @@ static bool send_offer(int connection, const struct perfvar_recorder *recorder, 
 		message.msg_control = control;
 		message.msg_controllen = sizeof(control);
 	}
-	return TEMP_FAILURE_RETRY(sendmsg(connection, &message, MSG_NOSIGNAL)) > 0;
+	return TEMP_FAILURE_RETRY(sendmsg(connection, &message, MSG_NOSIGNAL)) < 0 ? -errno : 0;
 }
 
-static int create_memfd(size_t bytes)
+int perfvar_recorder_offer(int memfd)
 {
-	struct rlimit limit;
-	int fd, err;
-
-	/* Past the limit, ftruncate() would kill the program with SIGXFSZ. */
-	if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < bytes)
-		return -EFBIG;
-
-	fd = memfd_create("perfvar-ring", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-	if (fd < 0)
-		return -errno;
-
-	if (ftruncate(fd, (off_t)bytes) || fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK)) {
-		err = -errno;
-		close(fd);
-		return err;
-	}
-	return fd;
-}
-
-/* Only the rows are faulted in: most of the header's names stay unused. */
-static struct perfvar_ring *map_ring(int memfd, const struct perfvar_recorder *recorder)
-{
-	size_t bytes = perfvar_ring_bytes(recorder->nr_rows);
-	struct perfvar_ring *ring;
-
-	ring = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, memfd, 0);
-	if (ring == MAP_FAILED)
-		return NULL;
-
-	if (mmap(perfvar_ring_rows(ring), bytes - PERFVAR_RING_ROWS_OFFSET, PROT_READ | PROT_WRITE,
-		 MAP_SHARED | MAP_FIXED | MAP_POPULATE, memfd,
-		 PERFVAR_RING_ROWS_OFFSET) == MAP_FAILED ||
-	    madvise(ring, bytes, MADV_DONTFORK)) {
-		munmap(ring, bytes);
-		return NULL;
-	}
-
-	/* Where the hardware keeps no dirty bit, a populated page still faults when first written. */
-	for (size_t at = PERFVAR_RING_ROWS_OFFSET; at < bytes; at += getpagesize())
-		((char *)ring)[at] = 0;
-
-	ring->version = PERFVAR_RING_VERSION;
-	ring->size = sizeof(*ring);
-	ring->nr_rows = recorder->nr_rows;
-	ring->limit = perfvar_ring_limit(0, ring->nr_rows);
-	ring->unit = recorder->unit;
-	return ring;
-}
-
-struct perfvar_ring *perfvar_recorder_add_ring(const struct perfvar_recorder *recorder)
-{
-	size_t bytes = perfvar_ring_bytes(recorder->nr_rows);
-	int connection = connect_to(recorder);
-	struct perfvar_ring *ring = NULL;
-	int memfd;
+	int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	int err;
 
 	if (connection < 0)
-		return NULL;
-
-	memfd = create_memfd(bytes);
-	if (memfd >= 0)
-		ring = map_ring(memfd, recorder);
-
-	if (!ring) {
-		send_offer(connection, recorder, memfd < 0 ? memfd : -errno);
-	} else if (!send_offer(connection, recorder, memfd)) {
-		send_offer(connection, recorder, -errno);
-		munmap(ring, bytes);
-		ring = NULL;
-	}
-
-	if (memfd >= 0)
-		close(memfd);
+		return -errno;
+	err = connect_to_recorder(connection) ?: send_offer(connection, memfd);
 	close(connection);
-	return ring;
+	return err;
 }
 
-void perfvar_recorder_report(const struct perfvar_recorder *recorder, int error)
+bool perfvar_recorder_can_wake(void)
 {
-	int connection = connect_to(recorder);
+	return run_page;
+}
 
-	if (connection >= 0) {
-		send_offer(connection, recorder, -error);
-		close(connection);
-	}
+void perfvar_recorder_wake(void)
+{
+	int saved_errno = errno;
+
+	if (!run_page)
+		return;
+	__atomic_fetch_add(&run_page->wakeups, 1, __ATOMIC_RELEASE);
+	syscall(SYS_futex, &run_page->wakeups, FUTEX_WAKE, 1, NULL, NULL, 0);
+	errno = saved_errno;
+}
+
+uint64_t *perfvar_recorder_loss_counter(int err)
+{
+	long stripe = syscall(SYS_gettid) % PERFVAR_LOSS_STRIPES;
+
+	if (run_page)
+		return &run_page->lost_calls[stripe][-err < PERFVAR_NR_ERRNOS ? -err : EIO];
+	perfvar_recorder_offer(err);
+	return NULL;
+}
+
+void perfvar_recorder_detach(void)
+{
+	if (run_page)
+		shmdt(run_page);
+	run_page = NULL;
 }

@@ -3,14 +3,13 @@
 
 #include <sched.h>
 
+#include "pause.h"
 #include "system_clock.h"
 #include "thread.h"
 
 /* In an open call's region field, beside PERFVAR_ROW_IN_NS. Never in a row. */
 #define CALL_SKIPPED (1U << 27)
-#define CALL_FLAGS                                                                            \
-	(CALL_SKIPPED | PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED | PERFVAR_CALL_TIMED | \
-	 PERFVAR_ROW_IN_NS)
+#define CALL_FLAGS (CALL_SKIPPED | PERFVAR_CALL_HAS_START | PERFVAR_ROW_IN_NS)
 
 /* A storm of interrupts must not keep the program here. */
 #define MAX_CLOCK_READS 4
@@ -41,9 +40,7 @@ static uint64_t read_settled_clock(struct perfvar_writer *writer, uint64_t depth
 	int reads = 0;
 
 	do {
-		if (perfvar_was_disturbed(thread))
-			thread->noise_seen = perfvar_details_take_noise(&writer->details,
-									thread->stack, depth);
+		perfvar_writer_take_noise(writer, depth);
 		time = read_clock(writer, in_ns, cpu);
 	} while (perfvar_was_disturbed(thread) && ++reads < MAX_CLOCK_READS);
 	return time;
@@ -61,6 +58,11 @@ static bool is_call_of(const struct perfvar_call *call, uint32_t id)
 	return (call->region & ~CALL_FLAGS) == id;
 }
 
+static struct perfvar_tally *tally_of(struct perfvar_writer *writer, uint32_t id)
+{
+	return &perfvar_writer_region(writer, id)->tally;
+}
+
 static void remove_call(struct perfvar_writer *writer, struct perfvar_call *call)
 {
 	struct perfvar_call_stack *stack = writer->thread.stack;
@@ -68,8 +70,7 @@ static void remove_call(struct perfvar_writer *writer, struct perfvar_call *call
 
 	for (stack->depth--; call < &stack->calls[stack->depth]; call++, start++) {
 		call[0] = call[1];
-		if (call->region &
-		    (PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED | PERFVAR_CALL_TIMED))
+		if (call->region & PERFVAR_CALL_HAS_START)
 			start[0] = start[1];
 	}
 }
@@ -86,14 +87,18 @@ static void abandon_oldest_call(struct perfvar_writer *writer, uint32_t id)
 			break;
 		}
 	}
-	perfvar_shared_add(&writer->ring->regions[call->region & ~CALL_FLAGS].tally.unmatched, 1);
+	perfvar_shared_add(&tally_of(writer, call->region & ~CALL_FLAGS)->unmatched, 1);
 	remove_call(writer, call);
 }
 
 static bool should_skip(struct perfvar_writer *writer, uint32_t id)
 {
-	uint64_t *to_skip = &writer->ring->regions[id].calls_to_skip;
+	uint64_t *to_skip;
 
+	if (writer->every == 1 || writer->gauging.is_on)
+		return false;
+
+	to_skip = &perfvar_writer_region(writer, id)->calls_to_skip;
 	if (*to_skip) {
 		--*to_skip;
 		return true;
@@ -110,6 +115,7 @@ static uint64_t *begin_call(struct perfvar_writer *writer, int id,
 	bool in_ns = timer || writer->unit == PERFVAR_UNIT_NS;
 	struct perfvar_call_start *start;
 	struct perfvar_call *call;
+	bool is_skipped;
 
 	if (!is_known(writer, id)) {
 		perfvar_shared_add(&writer->ring->calls_with_bad_id, 1);
@@ -118,18 +124,18 @@ static uint64_t *begin_call(struct perfvar_writer *writer, int id,
 	if (stack->depth == PERFVAR_MAX_DEPTH)
 		abandon_oldest_call(writer, id);
 
+	is_skipped = should_skip(writer, id);
+	perfvar_details_reach(&writer->details, stack, stack->depth + 1);
+
 	start = &writer->details.starts[stack->depth];
 	call = &stack->calls[stack->depth++];
-	if (!writer->gauging.is_on && should_skip(writer, id)) {
+	if (is_skipped) {
 		call->region = id | CALL_SKIPPED;
 		return NULL;
 	}
 	call->region = id | (in_ns ? PERFVAR_ROW_IN_NS : 0) | (timer ? PERFVAR_CALL_TIMED : 0);
-	if (timer) {
+	if (timer)
 		start->timer = timer;
-		start->paused_ns = 0;
-		start->pauses = 0;
-	}
 	if (perfvar_details_measure(&writer->details))
 		perfvar_details_begin(&writer->details, call, stack->depth - 1);
 	call->begin = read_settled_clock(writer, stack->depth - 1, in_ns, &call->cpu);
@@ -182,12 +188,12 @@ static struct perfvar_call *find_call(struct perfvar_writer *writer, uint32_t id
 			return &stack->calls[i];
 
 	if (is_known(writer, id))
-		perfvar_shared_add(&writer->ring->regions[id].tally.unmatched, 1);
+		perfvar_shared_add(&tally_of(writer, id)->unmatched, 1);
 	return NULL;
 }
 
-static void write_row(struct perfvar_writer *writer, const struct perfvar_call *call, uint64_t end,
-		      uint32_t cpu)
+static void finish_call(struct perfvar_writer *writer, struct perfvar_call *call, uint64_t end,
+			uint32_t cpu)
 {
 	const struct perfvar_call_stack *stack = writer->thread.stack;
 	struct perfvar_row slots[PERFVAR_MAX_DETAILS + 1];
@@ -201,22 +207,21 @@ static void write_row(struct perfvar_writer *writer, const struct perfvar_call *
 	slots[count++] = (struct perfvar_row){ call->begin, end,
 					       call->region & (~CALL_FLAGS | PERFVAR_ROW_IN_NS),
 					       call->cpu, cpu };
+	remove_call(writer, call);
 	perfvar_writer_put(writer, slots, count);
 }
 
 /* Times a gauge of the region's typical length, as if it were a call. */
 static void sample_timer_noise(struct perfvar_writer *writer, int id,
-			       const struct perfvar_timer *timer, uint64_t since_ns)
+			       const struct perfvar_timer *timer)
 {
 	const struct perfvar_timer *usual = writer->timer;
-	struct perfvar_call_stack *stack = writer->thread.stack;
 	struct perfvar_gauging *gauging = &writer->gauging;
-	struct perfvar_call_start pause;
-	uint64_t steps, spent_ns;
-	uint32_t cpu;
+	struct perfvar_pause pause;
+	uint64_t steps;
 
-	perfvar_details_pause(&writer->details, &pause);
-	steps = perfvar_gauging_prepare(gauging, &writer->ring->regions[id]);
+	perfvar_pause_begin(writer, &pause);
+	steps = perfvar_gauging_prepare(gauging, perfvar_writer_region(writer, id));
 	gauging->is_on = true;
 	writer->timer = timer;
 
@@ -226,9 +231,7 @@ static void sample_timer_noise(struct perfvar_writer *writer, int id,
 
 	writer->timer = usual;
 	gauging->is_on = false;
-	spent_ns = read_settled_clock(writer, stack->depth, true, &cpu) - since_ns;
-	gauging->spent_ns += spent_ns;
-	perfvar_details_resume(&writer->details, &pause, stack, spent_ns);
+	gauging->spent_ns += perfvar_pause_end(writer, &pause);
 }
 
 /* @ticks is the last reading of @timer, which may be null or another than the call's. */
@@ -238,7 +241,7 @@ static void end_timed_call(struct perfvar_writer *writer, struct perfvar_call *c
 	struct perfvar_call_stack *stack = writer->thread.stack;
 	const struct perfvar_call_start *start = &writer->details.starts[call - stack->calls];
 	uint32_t id = call->region & ~CALL_FLAGS, cpu;
-	uint64_t length_ns, now_ns;
+	uint64_t length_ns, paused_ns, now_ns;
 
 	if (!timer || timer != start->timer)
 		ticks = start->timer->end();
@@ -246,13 +249,14 @@ static void end_timed_call(struct perfvar_writer *writer, struct perfvar_call *c
 	length_ns = perfvar_timer_to_ns(timer, ticks - start->ticks);
 	now_ns = read_settled_clock(writer, stack->depth, true, &cpu);
 
-	write_row(writer, call, call->begin + length_ns, cpu);
-	length_ns -= start->paused_ns < length_ns ? start->paused_ns : length_ns;
-	remove_call(writer, call);
+	paused_ns = call->region & PERFVAR_CALL_PAUSED ? start->paused_ns : 0;
+	finish_call(writer, call, call->begin + length_ns, cpu);
+	length_ns -= paused_ns < length_ns ? paused_ns : length_ns;
 
 	if (writer->calibrates && !writer->gauging.is_on &&
-	    perfvar_gauging_is_due(&writer->gauging, &writer->ring->regions[id], length_ns, now_ns))
-		sample_timer_noise(writer, (int)id, timer, read_clock(writer, true, &cpu));
+	    perfvar_gauging_is_due(&writer->gauging, perfvar_writer_region(writer, id), length_ns,
+				   now_ns))
+		sample_timer_noise(writer, (int)id, timer);
 }
 
 /* @reading is of @timer, or else of the cycle counter; zero if the caller has read neither. */
@@ -262,6 +266,8 @@ static void end_call(struct perfvar_writer *writer, int id, const struct perfvar
 	struct perfvar_call *call = writer ? find_call(writer, id) : NULL;
 	bool in_ns;
 
+	if (!writer)
+		perfvar_thread_count_lost_call();
 	if (!call)
 		return;
 	if (call->region & PERFVAR_CALL_TIMED) {
@@ -269,16 +275,16 @@ static void end_call(struct perfvar_writer *writer, int id, const struct perfvar
 		return;
 	}
 
-	in_ns = call->region & PERFVAR_ROW_IN_NS;
 	if (call->region & CALL_SKIPPED) {
-		perfvar_shared_add(&writer->ring->regions[id].tally.skipped, 1);
-	} else {
-		if (timer || !reading || in_ns || perfvar_was_disturbed(&writer->thread))
-			reading = read_settled_clock(writer, writer->thread.stack->depth, in_ns,
-						     &cpu);
-		write_row(writer, call, reading, cpu);
+		perfvar_shared_add(&tally_of(writer, id)->skipped, 1);
+		remove_call(writer, call);
+		return;
 	}
-	remove_call(writer, call);
+
+	in_ns = call->region & PERFVAR_ROW_IN_NS;
+	if (timer || !reading || in_ns || perfvar_was_disturbed(&writer->thread))
+		reading = read_settled_clock(writer, writer->thread.stack->depth, in_ns, &cpu);
+	finish_call(writer, call, reading, cpu);
 }
 
 void perfvar_end_at(int id, uint64_t cycles, uint32_t cpu)

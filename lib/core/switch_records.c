@@ -22,6 +22,8 @@
 #define RING_BYTES (64UL << 10)
 /* Left for what perf writes while we read. */
 #define MARGIN_BYTES 1024
+/* Under strace or a debugger, every system call is a switch. */
+#define MAX_TRIES 4
 
 struct record {
 	struct perf_event_header header;
@@ -42,6 +44,7 @@ static uint64_t read_usage(const struct perfvar_switch_records *records,
 	struct timespec on_cpu;
 	struct rusage counts;
 	uint64_t head;
+	int tries = 0;
 
 	do {
 		head = head_of(records);
@@ -53,7 +56,7 @@ static uint64_t read_usage(const struct perfvar_switch_records *records,
 			.off_cpu_ns = perfvar_system_ns() - on_cpu.tv_sec * PERFVAR_NS_PER_S -
 				      on_cpu.tv_nsec,
 		};
-	} while (head != head_of(records));
+	} while (head != head_of(records) && ++tries < MAX_TRIES);
 	return head;
 }
 

@@ -1,14 +1,23 @@
 // SPDX-License-Identifier: MIT
 
-#include <string.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #if __has_include(<sys/rseq.h>)
 #include <sys/rseq.h>
 #endif
 
+#include "mapping.h"
 #include "names.h"
+#include "pause.h"
+#include "recorder.h"
+#include "ring_file.h"
+#include "system_clock.h"
 #include "writer.h"
+
+/* The inline code calls the library at least this often in a ring's length, to wake in time. */
+#define CHECKS_PER_RING 8
+#define SEGMENT_BYTES (PERFVAR_SEGMENT_ROWS * sizeof(struct perfvar_row))
 
 /* The recorder changes the unit, once, if the kernel stops trusting the counter. */
 static void choose_mode(struct perfvar_writer *writer)
@@ -30,11 +39,49 @@ static uint64_t free_slots(const struct perfvar_writer *writer)
 	return ring->nr_rows - (ring->head - PERFVAR_ACQUIRE(ring->tail));
 }
 
+/* Faults in part of the ring now, so that no call of the program has to. */
+static void fault_in(struct perfvar_writer *writer, void *start, size_t bytes)
+{
+	struct perfvar_pause pause;
+
+	perfvar_pause_begin(writer, &pause);
+	perfvar_shared_add(&writer->ring->own_faults, perfvar_touch(start, bytes));
+	perfvar_pause_end(writer, &pause);
+}
+
+static struct perfvar_row *segment_rows(struct perfvar_ring *ring, uint32_t segment)
+{
+	return (struct perfvar_row *)((char *)ring +
+				      perfvar_segment_offset(ring->nr_rows, segment));
+}
+
+/* Finds a segment for the rows from @position on. The caller has seen that they fit. */
+static void open_segment(struct perfvar_writer *writer, uint64_t position)
+{
+	struct perfvar_ring *ring = writer->ring;
+	uint32_t segment;
+
+	if (writer->oldest + PERFVAR_SEGMENT_ROWS <= PERFVAR_ACQUIRE(ring->tail)) {
+		segment = *perfvar_ring_segment_of(ring, ring->nr_rows, writer->oldest);
+		writer->oldest += PERFVAR_SEGMENT_ROWS;
+	} else {
+		segment = writer->nr_segments++;
+		fault_in(writer, segment_rows(ring, segment), SEGMENT_BYTES);
+	}
+	*perfvar_ring_segment_of(ring, ring->nr_rows, position) = segment;
+	writer->thread.rows = segment_rows(ring, segment);
+}
+
 static void append(struct perfvar_writer *writer, const struct perfvar_row *slots, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		writer->thread.rows[(writer->ring->head + i) & writer->thread.row_mask] = slots[i];
-	perfvar_shared_add(&writer->ring->head, count);
+	uint64_t position = writer->ring->head;
+
+	for (size_t i = 0; i < count; i++, position++) {
+		if (position % PERFVAR_SEGMENT_ROWS == 0)
+			open_segment(writer, position);
+		writer->thread.rows[position % PERFVAR_SEGMENT_ROWS] = slots[i];
+	}
+	PERFVAR_RELEASE(writer->ring->head, position);
 }
 
 /* Returns false if the mark is still owed. */
@@ -56,14 +103,20 @@ static void drop(struct perfvar_writer *writer, const struct perfvar_row *slots,
 {
 	const struct perfvar_row *row = &slots[count - 1];
 	uint32_t in_ns = row->region & PERFVAR_ROW_IN_NS;
-	struct perfvar_tally *tally = &writer->ring->regions[row->region - in_ns].tally;
+	struct perfvar_tally *tally = &perfvar_writer_region(writer, row->region - in_ns)->tally;
 	struct perfvar_dropped *dropped =
 		&tally->dropped[in_ns ? PERFVAR_UNIT_NS : PERFVAR_UNIT_CYCLES];
 	uint64_t length = row->end > row->begin ? row->end - row->begin : 0;
 
-	for (; slots < row; slots++)
-		if (slots->region == (PERFVAR_ROW_DETAIL | PERFVAR_DETAIL_PAUSED))
-			length -= slots->begin < length ? slots->begin : length;
+	for (; slots < row; slots++) {
+		if (slots->region != (PERFVAR_ROW_DETAIL | PERFVAR_DETAIL_PAUSED))
+			continue;
+		/* A pause is in nanoseconds, and the recorder adds up the sums of both units. */
+		if (in_ns)
+			length -= MIN(slots->begin, length);
+		else
+			perfvar_shared_add(&tally->dropped[PERFVAR_UNIT_NS].sum, -slots->begin);
+	}
 	if (length > dropped->max)
 		perfvar_shared_add(&dropped->max, length - dropped->max);
 	perfvar_shared_add(&dropped->sum, length);
@@ -77,6 +130,33 @@ static void drop(struct perfvar_writer *writer, const struct perfvar_row *slots,
 	}
 }
 
+/* Lets the inline code run on to the next check, which is in this segment, if there is room. */
+static void set_limit(struct perfvar_writer *writer)
+{
+	struct perfvar_ring *ring = writer->ring;
+	uint64_t step = MIN(ring->nr_rows / CHECKS_PER_RING, PERFVAR_SEGMENT_ROWS);
+	uint64_t check = (ring->head + step - 1) & -step;
+
+	PERFVAR_RELEASE(ring->limit,
+			MIN(check, perfvar_ring_limit(PERFVAR_ACQUIRE(ring->tail), ring->nr_rows)));
+}
+
+static void wake_recorder_if_due(struct perfvar_writer *writer)
+{
+	struct perfvar_ring *ring = writer->ring;
+	uint64_t wake_rows = PERFVAR_LOAD(ring->wake_rows), tail = PERFVAR_LOAD(ring->tail);
+	struct perfvar_pause pause;
+
+	if (!wake_rows || ring->head - MAX(tail, writer->woken_at) < wake_rows)
+		return;
+
+	/* The recorder may well take this CPU at once. */
+	writer->woken_at = ring->head;
+	perfvar_pause_begin(writer, &pause);
+	perfvar_recorder_wake();
+	perfvar_pause_end(writer, &pause);
+}
+
 void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row *slots,
 			size_t count)
 {
@@ -86,18 +166,36 @@ void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row 
 	} else if (!writer->gauging.is_on) {
 		drop(writer, slots, count);
 	}
+	wake_recorder_if_due(writer);
+	set_limit(writer);
 	choose_mode(writer);
 }
 
 void perfvar_writer_publish_names(struct perfvar_writer *writer)
 {
-	struct perfvar_ring *ring = writer->ring;
-	uint32_t count = perfvar_names_count();
+	struct perfvar_pause pause;
 
-	for (uint64_t id = ring->nr_regions; id < count; id++)
-		memcpy(ring->regions[id].name, perfvar_name_of(id), sizeof(ring->regions[id].name));
-	PERFVAR_RELEASE(ring->nr_regions, count);
-	writer->thread.nr_regions = count;
+	if (perfvar_ring_file_nr_names() < perfvar_names_count()) {
+		perfvar_pause_begin(writer, &pause);
+		perfvar_ring_file_publish_names();
+		perfvar_pause_end(writer, &pause);
+	}
+	writer->thread.nr_regions = perfvar_ring_file_nr_names();
+}
+
+struct perfvar_ring_region *perfvar_writer_region(struct perfvar_writer *writer, uint32_t id)
+{
+	struct perfvar_ring *ring = writer->ring;
+	struct perfvar_ring_region *all =
+		(void *)((char *)ring + perfvar_regions_offset(ring->nr_rows));
+	size_t group = id / PERFVAR_REGIONS_PER_GROUP;
+
+	if (!perfvar_ring_uses_region(ring, id)) {
+		fault_in(writer, &all[group * PERFVAR_REGIONS_PER_GROUP],
+			 PERFVAR_REGIONS_PER_GROUP * sizeof(*all));
+		perfvar_shared_add(&ring->used_groups[group / 64], 1ULL << group % 64);
+	}
+	return &all[id];
 }
 
 static const uint32_t *find_cpu(struct perfvar_writer *writer)
@@ -123,11 +221,13 @@ void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_cal
 		.thread.version = PERFVAR_INLINE_VERSION,
 		.thread.size = sizeof(writer->thread),
 		.thread.stack = &calls->stack,
-		.thread.rows = perfvar_ring_rows(ring),
-		.thread.row_mask = ring->nr_rows - 1,
+		.thread.rows = writer->thread.rows,
+		.thread.row_mask = PERFVAR_SEGMENT_ROWS - 1,
 		.thread.head = &ring->head,
 		.thread.limit = &ring->limit,
 		.ring = ring,
+		.nr_segments = writer->nr_segments,
+		.oldest = writer->oldest,
 		.thread.cpu = find_cpu(writer),
 		.every = recorder->every,
 		.timer_number = recorder->timer,
@@ -135,14 +235,22 @@ void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_cal
 		.details.energy_page = energy_page,
 		.thread_mark.region = PERFVAR_ROW_THREAD,
 		.thread_mark.begin = syscall(SYS_gettid),
+		/* No source is open yet, and the calls of a forked child start anew below. */
+		.nr_pauses = 1,
 	};
-	perfvar_writer_publish_names(writer);
+	PERFVAR_RELEASE(ring->tid, writer->thread_mark.begin);
+	perfvar_touch(ring + 1, perfvar_segment_offset(ring->nr_rows, 0) - sizeof(*ring));
+	perfvar_touch(&calls->stack, sizeof(calls->stack));
+	/* The first reading maps the clock's pages, which must not happen in a call. */
+	perfvar_system_ns();
 	append_marks(writer);
+	writer->nr_pauses = 0;
 
 	/* Calls that were open at a fork began on the parent's totals. */
 	for (uint64_t i = 0; i < calls->stack.depth; i++)
 		calls->stack.calls[i].region &= ~(PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED);
-	perfvar_details_open(&writer->details, recorder, calls->starts, &ring->trouble);
+	perfvar_details_open(&writer->details, recorder, calls->starts, ring);
 	writer->thread.noise_sequence = writer->details.noise.sequence;
+	set_limit(writer);
 	choose_mode(writer);
 }

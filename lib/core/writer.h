@@ -19,11 +19,16 @@ struct perfvar_writer {
 	struct perfvar_thread thread;
 	struct perfvar_ring *ring;
 	struct perfvar_writer *next_idle;
+	/* The segments in use, and the position of the first row that the oldest one holds. */
+	uint64_t nr_segments, oldest;
+	/* The ring's head when the recorder was last woken. */
+	uint64_t woken_at;
 	uint64_t every;
 	enum perfvar_unit unit;
 	uint64_t namespace_offset_ns;
 	bool knows_namespace;
 	bool in_gap;
+	unsigned int nr_pauses;
 	/* Marks that wait for room. Their region field is zero once written. */
 	struct perfvar_row thread_mark;
 	struct perfvar_row gap_mark;
@@ -41,12 +46,26 @@ struct perfvar_writer {
 void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_calls *calls,
 			  const struct perfvar_recorder *recorder);
 
-/* Copies the names that are new to the ring. */
+/* Gives the recorder the names that are new to it. */
 void perfvar_writer_publish_names(struct perfvar_writer *writer);
+
+/* Returns this thread's tally and state for a region. */
+struct perfvar_ring_region *perfvar_writer_region(struct perfvar_writer *writer, uint32_t id);
 
 /* Writes a row, which is the last of @slots after its details, or tallies it if they do not fit. */
 void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row *slots,
 			size_t count);
+
+/* Gives the noise since the last look to the first @depth open calls. */
+static inline void perfvar_writer_take_noise(struct perfvar_writer *writer, uint64_t depth)
+{
+	struct perfvar_thread *thread = &writer->thread;
+
+	if (!perfvar_was_disturbed(thread))
+		return;
+	perfvar_details_reach(&writer->details, thread->stack, depth);
+	thread->noise_seen = perfvar_details_take_noise(&writer->details, thread->stack, depth);
+}
 
 /* For fields that one thread writes while the recorder reads them. */
 static inline void perfvar_shared_add(uint64_t *field, uint64_t amount)

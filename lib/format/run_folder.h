@@ -29,6 +29,9 @@
 #define RUN_SCOPE_THREAD "thread"
 #define RUN_SCOPE_ENDED "ended"
 
+/* The subject of the note that the command has left processes behind. */
+#define RUN_NOTE_LEFT_RUNNING "the rest of some processes"
+
 #define RUN_COVERAGE_SUFFIX "_coverage_ppm"
 #define RUN_ENERGY_SUFFIX "_uj"
 

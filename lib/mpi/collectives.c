@@ -5,7 +5,7 @@
  */
 
 #include <dlfcn.h>
-#include <mpi.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,9 +13,13 @@
 #include <perfvar.h>
 
 #include "format/mpi_regions.h"
+#include "mpi/clocks.h"
+#include "mpi/symbols.h"
 
-#define SITES 1024
-#define CLOCK_ROUNDS 16
+/* A site takes two regions, so the table is at most half full of those that can be named. */
+#define SITES PERFVAR_MAX_REGIONS
+/* MPI_ERR_OTHER, give or take one between the libraries. */
+#define NO_SUCH_FUNCTION 16
 
 /*
  * All arguments, in C and in Fortran, are integers or pointers, and none of these has more than
@@ -42,8 +46,12 @@ static __thread struct {
 	unsigned int depth;
 	bool is_computing;
 	int computing;
-	struct site sites[SITES];
 } own;
+
+/* This is not in each thread's storage, which would come out of the thread's stack. */
+static struct site sites[SITES];
+static size_t nr_sites;
+static pthread_mutex_t sites_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int name_site(const char *prefix, const char *function, const void *address)
 {
@@ -58,30 +66,37 @@ static int name_site(const char *prefix, const char *function, const void *addre
 	return perfvar_region(name);
 }
 
-static struct site find_site(enum role role, const char *function, const void *address)
+/* Returns the entry of @address, or the empty one where it belongs. */
+static struct site *look_up(const void *address)
 {
-	struct site *site = &own.sites[(uintptr_t)address % SITES];
+	size_t index = (uintptr_t)address % SITES;
+	const void *found;
 
-	if (site->address != address)
-		*site = (struct site){ address,
-				       role == ROLE_INIT ?
-					       -1 :
-					       name_site(MPI_WAITING_PREFIX, function, address),
-				       name_site(MPI_COMPUTING_PREFIX, function, address) };
-	return *site;
+	while ((found = PERFVAR_ACQUIRE(sites[index].address)) && found != address)
+		index = (index + 1) % SITES;
+	return &sites[index];
 }
 
-/* No rank leaves a barrier before the last has come, which bounds the clocks' offsets. */
-static void compare_clocks(const char *name)
+static struct site find_site(enum role role, const char *function, const void *address)
 {
-	int region = perfvar_region(name), is_ready = 0;
+	struct site *entry = look_up(address), site = { address, -1, -1 };
 
-	PMPI_Initialized(&is_ready);
-	for (int round = 0; is_ready && round < CLOCK_ROUNDS; round++) {
-		perfvar_begin(region);
-		PMPI_Barrier(MPI_COMM_WORLD);
-		perfvar_end(region);
+	if (PERFVAR_ACQUIRE(entry->address) == address)
+		return *entry;
+
+	if (role != ROLE_INIT)
+		site.waiting = name_site(MPI_WAITING_PREFIX, function, address);
+	site.computing = name_site(MPI_COMPUTING_PREFIX, function, address);
+
+	pthread_mutex_lock(&sites_lock);
+	entry = look_up(address);
+	if (!entry->address && nr_sites++ < SITES / 2) {
+		entry->waiting = site.waiting;
+		entry->computing = site.computing;
+		PERFVAR_RELEASE(entry->address, address);
 	}
+	pthread_mutex_unlock(&sites_lock);
+	return site;
 }
 
 static struct site enter(enum role role, const char *function, const void *address)
@@ -95,13 +110,15 @@ static struct site enter(enum role role, const char *function, const void *addre
 		perfvar_end(own.computing);
 	own.is_computing = false;
 	if (role == ROLE_FINALIZE) {
-		compare_clocks(MPI_CLOCK_AT_END);
+		mpi_clocks_end();
 		return site;
 	}
 
 	site = find_site(role, function, address);
 	if (role == ROLE_COLLECTIVE)
 		perfvar_begin(site.waiting);
+	else
+		mpi_clocks_enrol();
 	return site;
 }
 
@@ -111,7 +128,7 @@ static void leave(enum role role, struct site site)
 		return;
 
 	if (role == ROLE_INIT)
-		compare_clocks(MPI_CLOCK_AT_START);
+		mpi_clocks_start(site.address);
 	else
 		perfvar_end(site.waiting);
 	own.is_computing = true;
@@ -128,7 +145,9 @@ static void leave(enum role role, struct site site)
 		int result;                                                                    \
                                                                                                \
 		if (!next)                                                                     \
-			next = dlsym(RTLD_NEXT, #symbol);                                      \
+			next = mpi_find_next(#symbol, __builtin_return_address(0));            \
+		if (!next)                                                                     \
+			return NO_SUCH_FUNCTION;                                               \
 		site = enter(role, function, __builtin_return_address(0));                     \
 		result = next(ARGUMENTS);                                                      \
 		leave(role, site);                                                             \

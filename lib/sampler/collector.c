@@ -2,38 +2,34 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/random.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/clock.h"
 #include "core/system_clock.h"
 #include "core/timers.h"
+#include "format/mpi_regions.h"
 #include "format/notes.h"
 #include "sampler/collector.h"
+#include "sampler/machine.h"
+#include "sampler/ring_notes.h"
+#include "sampler/ring_schedule.h"
+#include "sampler/ring_v1.h"
+#include "util/text.h"
 
-/*
- * Threads cannot wake us without a system call, so rings are polled. No thread
- * writes a row in under 30 ns, so at 12 ns a row an idle ring is at most 40% full
- * when next seen. One that is filling is polled four times as often.
- */
-#define IDLE_POLL_NS_PER_ROW 12
-#define BUSY_POLL_NS_PER_ROW 3
-#define MIN_POLL_NS 50000
-/* Emptier rings wait for the interval, which makes for larger blocks. */
-#define DRAIN_AT_FRACTION 64
+/* Processes that may be added before those that have ended are looked for. */
+#define MIN_BETWEEN_SWEEPS 16
+/* Processes get one part in this many of our descriptors. The counters take half. */
+#define DESCRIPTOR_SHARE 4
 
-/* First a connection that waits for its offer, then the ring that came with it. */
-struct collected_ring {
-	LIST_ENTRY(collected_ring) node;
+/* A connection whose offer has not come yet. */
+struct connection {
+	LIST_ENTRY(connection) node;
 	struct collector *collector;
-	/* The connection; later the process's pidfd, or -1 on a kernel without them. */
 	struct watch watch;
-	struct ring_reader reader;
 };
 
 static void follow_clock(struct collector *collector)
@@ -49,39 +45,70 @@ static void follow_clock(struct collector *collector)
 		"the kernel stopped trusting the cycle counter during the run; regions went on with clock_gettime, and those just before may be wrong");
 }
 
-static void drain_fully(struct collected_ring *ring)
+static void map_new_rings(struct process_rings *process)
 {
-	ring_reader_drain(&ring->reader);
-	ring_reader_write_tallies(&ring->reader);
+	int err = process_rings_map_new(process);
+
+	if (err)
+		ring_notes_refused(process->context->missing, process->pid, -err);
 }
 
-static void retire(struct collected_ring *ring)
+static void drain_fully(struct process_rings *process, uint64_t now_ns)
 {
-	if (ring->reader.ring) {
-		follow_clock(ring->collector);
-		drain_fully(ring);
-		ring_reader_close(&ring->reader);
+	map_new_rings(process);
+	array_for_each(ring, &process->rings) {
+		ring_schedule_drain(ring, now_ns);
+		ring_reader_write_tallies(&ring->reader);
 	}
-	if (ring->watch.fd >= 0)
-		close(ring->watch.fd);
-	LIST_REMOVE(ring, node);
-	free(ring);
 }
 
-static void process_ended(struct watch *watch, uint32_t events)
+static void retire(struct collector *collector, struct process_rings *process)
 {
-	retire(container_of(watch, struct collected_ring, watch));
+	drain_fully(process, 0);
+	LIST_REMOVE(process, node);
+	collector->nr_processes--;
+	process_rings_close(process);
+	free(process);
 }
 
-static void watch_process(struct collected_ring *ring)
+static void retire_ended(struct collector *collector)
 {
-	close(ring->watch.fd);
-	ring->watch = (struct watch){ (int)syscall(SYS_pidfd_open, ring->reader.pid, 0),
-				      process_ended };
-	if (ring->watch.fd >= 0)
-		loop_add(ring->collector->loop, &ring->watch, EPOLLIN);
-	else if (errno == ESRCH)
-		retire(ring);
+	struct process_rings *process, *next;
+
+	follow_clock(collector);
+	for (process = LIST_FIRST(&collector->processes); process; process = next) {
+		next = LIST_NEXT(process, node);
+		if (process_rings_have_ended(process))
+			retire(collector, process);
+	}
+	collector->nr_survivors = collector->nr_processes;
+}
+
+static int add_process(struct collector *collector, int memfd, uint32_t version, pid_t pid)
+{
+	struct process_rings *process = malloc(sizeof(*process));
+	int err = process ? process_rings_open(process, &collector->context, memfd, version, pid) :
+			    -ENOMEM;
+
+	if (err) {
+		if (process)
+			process_rings_close(process);
+		free(process);
+		return err;
+	}
+
+	if (collector->nr_processes > 2 * collector->nr_survivors + MIN_BETWEEN_SWEEPS)
+		retire_ended(collector);
+	if ((long)collector->nr_processes >= sysconf(_SC_OPEN_MAX) / DESCRIPTOR_SHARE &&
+	    process->lock_fd >= 0) {
+		close(process->lock_fd);
+		process->lock_fd = -1;
+	}
+	LIST_INSERT_HEAD(&collector->processes, process, node);
+	collector->nr_processes++;
+	collector->next_poll_ns = 0;
+	collector->has_had_rings = true;
+	return 0;
 }
 
 /* Returns false if nothing has come yet. *memfd is -1 if none came with it. */
@@ -108,76 +135,83 @@ static bool receive_offer(int connection, struct perfvar_ring_offer *offer, int 
 	return true;
 }
 
-static void take_offer(struct collected_ring *ring, const struct perfvar_ring_offer *offer,
+static void take_offer(const struct connection *connection, const struct perfvar_ring_offer *offer,
 		       int memfd)
 {
-	static const char what[] = "regions of some threads";
-	struct ring_context *context = &ring->collector->context;
+	struct collector *collector = connection->collector;
 	socklen_t size = sizeof(struct ucred);
 	struct ucred peer = { 0 };
-	int err;
+	int err = 0;
 
-	getsockopt(ring->watch.fd, SOL_SOCKET, SO_PEERCRED, &peer, &size);
-	if (offer->version != PERFVAR_RING_VERSION) {
-		notes_add(context->missing, what,
-			  "process %d has a newer libperfvar; fix: update perfvar", peer.pid);
-		return;
-	}
-
-	if (offer->error)
-		err = -offer->error;
+	getsockopt(connection->watch.fd, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+	if (offer->version > PERFVAR_RING_VERSION)
+		err = -EPROTONOSUPPORT;
+	else if (offer->error)
+		ring_notes_no_ring(collector->context.missing, offer->error, 0);
 	else
-		err = memfd < 0 ? -EMFILE :
-				  ring_reader_open(&ring->reader, context, memfd, peer.pid);
+		err = memfd < 0 ? -EMFILE : add_process(collector, memfd, offer->version, peer.pid);
 	if (err)
-		notes_add(context->missing, what,
-			  "no ring for process %d: %s; try a smaller --ring-rows", peer.pid,
-			  strerror(-err));
+		ring_notes_refused(collector->context.missing, peer.pid, -err);
+}
+
+static void close_connection(struct connection *connection)
+{
+	close(connection->watch.fd);
+	LIST_REMOVE(connection, node);
+	free(connection);
+}
+
+/* Returns false if nothing has come yet. */
+static bool answer(const struct connection *connection)
+{
+	struct perfvar_ring_offer offer;
+	int memfd;
+
+	if (!receive_offer(connection->watch.fd, &offer, &memfd))
+		return false;
+	if (offer.token == connection->collector->settings.token)
+		take_offer(connection, &offer, memfd);
+	if (memfd >= 0)
+		close(memfd);
+	return true;
 }
 
 static void offer_ready(struct watch *watch, uint32_t events)
 {
-	struct collected_ring *ring = container_of(watch, struct collected_ring, watch);
-	struct perfvar_ring_offer offer;
-	int memfd;
+	struct connection *connection = container_of(watch, struct connection, watch);
 
-	if (!receive_offer(watch->fd, &offer, &memfd))
-		return;
-	if (offer.token == ring->collector->settings.token)
-		take_offer(ring, &offer, memfd);
-	if (memfd >= 0)
-		close(memfd);
+	if (answer(connection))
+		close_connection(connection);
+}
 
-	if (ring->reader.ring) {
-		ring->collector->next_poll_ns = 0;
-		ring->collector->has_had_rings = true;
-		watch_process(ring);
-	} else {
-		retire(ring);
+/* Returns false if some are left waiting, for lack of descriptors or memory. */
+static bool accept_connections(struct collector *collector)
+{
+	for (;;) {
+		struct connection *connection = malloc(sizeof(*connection));
+		int fd = connection ? accept4(collector->listener.fd, NULL, NULL,
+					      SOCK_CLOEXEC | SOCK_NONBLOCK) :
+				      -1;
+
+		if (fd < 0) {
+			free(connection);
+			return errno == EAGAIN;
+		}
+		*connection = (struct connection){ .collector = collector,
+						   .watch = { fd, offer_ready } };
+		LIST_INSERT_HEAD(&collector->connections, connection, node);
+		if (answer(connection))
+			close_connection(connection);
+		else
+			loop_add(collector->loop, &connection->watch, EPOLLIN);
 	}
 }
 
-static void accept_connections(struct watch *watch, uint32_t events)
+static void listener_ready(struct watch *watch, uint32_t events)
 {
 	struct collector *collector = container_of(watch, struct collector, listener);
-	int fd;
 
-	while ((fd = accept4(watch->fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK)) >= 0) {
-		struct collected_ring *ring = calloc(1, sizeof(*ring));
-
-		if (!ring) {
-			close(fd);
-			break;
-		}
-		ring->collector = collector;
-		ring->watch = (struct watch){ fd, offer_ready };
-		LIST_INSERT_HEAD(&collector->rings, ring, node);
-		loop_add(collector->loop, &ring->watch, EPOLLIN);
-		offer_ready(&ring->watch, EPOLLIN);
-	}
-	if (errno != EAGAIN)
-		notes_add(collector->context.missing, "regions of some threads",
-			  "their rings could not be accepted: %s", strerror(errno));
+	collector->has_backlog = !accept_connections(collector);
 }
 
 static int listen_for_rings(struct collector *collector)
@@ -190,7 +224,7 @@ static int listen_for_rings(struct collector *collector)
 	if (fd < 0)
 		return -errno;
 
-	collector->listener = (struct watch){ fd, accept_connections };
+	collector->listener = (struct watch){ fd, listener_ready };
 	if (bind(fd, (struct sockaddr *)&address, length) || listen(fd, SOMAXCONN))
 		err = -errno;
 	else
@@ -213,6 +247,7 @@ int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_r
 
 	*collector = (struct collector){
 		.context.missing = missing,
+		.context.is_zen = machine_is_zen(),
 		.context.namespace_offset_ns = perfvar_namespace_offset_ns(),
 		.loop = loop,
 		.next_poll_ns = LOOP_NEVER,
@@ -222,16 +257,20 @@ int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_r
 	collector->settings = (struct perfvar_recorder){
 		.address = secrets[0],
 		.token = secrets[1],
-		.nr_rows = nr_rows,
+		.nr_rows = nr_rows == COLLECTOR_DEFAULT_ROWS ? RING_V1_DEFAULT_ROWS : nr_rows,
+		.max_rows = nr_rows,
 		.every = every,
 		.unit = context->unit,
 	};
 
 	context->log.ids = json_object();
 	err = context->log.ids ? listen_for_rings(collector) : -ENOMEM;
-	if (err)
+	if (err) {
 		json_decref(context->log.ids);
-	return err;
+		return err;
+	}
+	run_page_open(&collector->page, collector->settings.token);
+	return 0;
 }
 
 int collector_export(const struct collector *collector, const struct row_sources *rows)
@@ -246,10 +285,11 @@ int collector_export(const struct collector *collector, const struct row_sources
 		timer = perfvar_timer_default(settings->unit == PERFVAR_UNIT_CYCLES);
 
 	length = snprintf(text, sizeof(text),
-			  "%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%x:%x:%x:%x",
+			  "%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64
+			  ":%x:%x:%x:%x:%" PRIx64 ":%x",
 			  settings->address, settings->token, settings->nr_rows, settings->every,
 			  settings->unit, rows->noise, rows->energy_period_us, timer + 1,
-			  rows->settings->calibrate);
+			  rows->settings->calibrate, settings->max_rows, collector->page.id + 1);
 	if (rows->events.count)
 		snprintf(text + length, sizeof(text) - length, "/%s/%s", rows->settings->backend,
 			 rows->event_text);
@@ -270,63 +310,104 @@ void collector_start(struct collector *collector, struct output *output)
 
 uint64_t collector_poll(struct collector *collector, uint64_t now_ns)
 {
-	uint64_t ns_per_row = IDLE_POLL_NS_PER_ROW;
-	struct collected_ring *ring;
+	struct process_rings *process;
 
-	if (now_ns < collector->next_poll_ns)
+	if (now_ns < collector->next_poll_ns && !collector->page.was_woken)
 		return collector->next_poll_ns;
 
+	collector->page.was_woken = false;
+	collector->next_poll_ns = LOOP_NEVER;
 	follow_clock(collector);
-	LIST_FOREACH(ring, &collector->rings, node) {
-		struct ring_reader *reader = &ring->reader;
+	LIST_FOREACH(process, &collector->processes, node) {
+		bool can_wake = process->file && PERFVAR_LOAD(process->file->can_wake) &&
+				run_page_listen(&collector->page, collector->loop);
 
-		if (reader->ring &&
-		    ring_reader_waiting(reader) > reader->nr_rows / DRAIN_AT_FRACTION) {
-			ring_reader_drain(reader);
-			ns_per_row = BUSY_POLL_NS_PER_ROW;
+		map_new_rings(process);
+		array_for_each(ring, &process->rings) {
+			uint64_t due_ns = ring_schedule_poll(ring, can_wake, now_ns);
+
+			collector->next_poll_ns = MIN(collector->next_poll_ns, due_ns);
 		}
 	}
-
-	if (LIST_EMPTY(&collector->rings))
-		collector->next_poll_ns = LOOP_NEVER;
-	else
-		collector->next_poll_ns = now_ns + MAX(collector->settings.nr_rows * ns_per_row,
-						       MIN_POLL_NS);
 	return collector->next_poll_ns;
 }
 
-void collector_sample(struct collector *collector)
+static void read_run_page(struct collector *collector)
 {
-	struct collected_ring *ring, *next;
+	int error = 0;
+	uint64_t lost_calls = run_page_lost_calls(&collector->page, &error);
 
-	follow_clock(collector);
-	for (ring = LIST_FIRST(&collector->rings); ring; ring = next) {
-		next = LIST_NEXT(ring, node);
-		if (!ring->reader.ring)
-			continue;
-		if (ring->watch.fd < 0 && kill(ring->reader.pid, 0) && errno == ESRCH)
-			retire(ring);
-		else
-			drain_fully(ring);
-	}
+	if (lost_calls != collector->lost_calls)
+		ring_notes_no_ring(collector->context.missing, error, lost_calls);
+	collector->lost_calls = lost_calls;
+}
+
+void collector_sample(struct collector *collector, uint64_t now_ns)
+{
+	struct process_rings *process;
+
+	if (collector->has_backlog)
+		listener_ready(&collector->listener, EPOLLIN);
+	retire_ended(collector);
+	LIST_FOREACH(process, &collector->processes, node)
+		drain_fully(process, now_ns);
+	/* A ring may have lost its right to wake us, and must then be polled. */
+	collector->next_poll_ns = 0;
+
+	collector->has_seen_library = collector->page.shared &&
+				      PERFVAR_LOAD(collector->page.shared->has_loaded_library);
+	if (collector->has_seen_library)
+		read_run_page(collector);
+}
+
+bool collector_has_process(const struct collector *collector, pid_t pid)
+{
+	const struct process_rings *process;
+
+	LIST_FOREACH(process, &collector->processes, node)
+		if (process->pid == pid)
+			return true;
+	return false;
 }
 
 void collector_close(struct collector *collector)
 {
-	struct collected_ring *ring, *next;
+	struct connection *connection, *next_connection;
+	struct process_rings *process, *next;
+	const char *name;
+	json_t *id;
 
-	if (collector->context.log.output)
-		accept_connections(&collector->listener, EPOLLIN);
+	if (collector->context.log.output) {
+		collector_sample(collector, 0);
+		if (!accept_connections(collector))
+			notes_set_loss(
+				collector->context.missing, "regions of some processes",
+				"perfvar could not accept their rings: %s; fix: raise ulimit -n",
+				strerror(errno));
+	}
 	close(collector->listener.fd);
 
-	for (ring = LIST_FIRST(&collector->rings); ring; ring = next) {
-		next = LIST_NEXT(ring, node);
-		if (!ring->reader.ring)
-			offer_ready(&ring->watch, EPOLLIN);
+	for (connection = LIST_FIRST(&collector->connections); connection;
+	     connection = next_connection) {
+		next_connection = LIST_NEXT(connection, node);
+		answer(connection);
+		close_connection(connection);
 	}
-	for (ring = LIST_FIRST(&collector->rings); ring; ring = next) {
-		next = LIST_NEXT(ring, node);
-		retire(ring);
+	for (process = LIST_FIRST(&collector->processes); process; process = next) {
+		next = LIST_NEXT(process, node);
+		if (!process_rings_have_ended(process))
+			notes_set_loss(
+				collector->context.missing, "the last calls of some processes",
+				"process %d was still running when the command ended, and its later calls are lost; fix: have the command wait for it",
+				process->pid);
+		retire(collector, process);
 	}
+	run_page_close(&collector->page);
+
+	json_object_foreach(collector->context.log.ids, name, id)
+		collector->has_mpi_regions |= !!text_after(name, MPI_COMPUTING_PREFIX "MPI_");
+	collector->has_unranked_mpi = json_object_get(collector->context.log.ids, MPI_UNRANKED);
+	collector->has_remote_ranks = json_object_get(collector->context.log.ids,
+						      MPI_UNRANKED_REMOTE);
 	json_decref(collector->context.log.ids);
 }

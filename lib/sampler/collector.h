@@ -1,24 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Accepts the rings of the job's threads, and drains them in time. */
+/* Accepts the rings of the job's processes, and drains them in time. */
 #ifndef PERFVAR_SAMPLER_COLLECTOR_H
 #define PERFVAR_SAMPLER_COLLECTOR_H
 
-#include <sys/queue.h>
-
-#include "sampler/loop.h"
-#include "sampler/ring_reader.h"
+#include "sampler/process_rings.h"
 #include "sampler/row_sources.h"
+#include "sampler/run_page.h"
 
-#define COLLECTOR_DEFAULT_ROWS (1U << 18)
+#define COLLECTOR_DEFAULT_ROWS (1U << 20)
 
 struct collector {
 	struct perfvar_recorder settings;
 	struct ring_context context;
+	struct run_page page;
 	struct loop *loop;
 	struct watch listener;
-	LIST_HEAD(, collected_ring) rings;
+	LIST_HEAD(, connection) connections;
+	LIST_HEAD(, process_rings) processes;
+	/* How many there are, and how many were left when the ended ones were last let go. */
+	size_t nr_processes, nr_survivors;
 	uint64_t next_poll_ns;
-	bool has_had_rings;
+	/* The calls that threads without a ring have counted. */
+	uint64_t lost_calls;
+	bool has_backlog, has_had_rings, has_seen_library;
+	/* After collector_close(): what the names of the regions have told of MPI. */
+	bool has_mpi_regions, has_unranked_mpi, has_remote_ranks;
 };
 
 /* Starts to listen. @nr_rows is a valid length for a ring. */
@@ -37,7 +43,9 @@ void collector_start(struct collector *collector, struct output *output);
 uint64_t collector_poll(struct collector *collector, uint64_t now_ns);
 
 /* Drains every ring, and writes the tallies. */
-void collector_sample(struct collector *collector);
+void collector_sample(struct collector *collector, uint64_t now_ns);
+
+bool collector_has_process(const struct collector *collector, pid_t pid);
 
 /* The timers that have timed regions, by id. */
 uint32_t collector_timers(const struct collector *collector);

@@ -52,9 +52,9 @@ static void signals_ready(struct watch *watch, uint32_t events)
 	struct signalfd_siginfo signal;
 
 	while (read(watch->fd, &signal, sizeof(signal)) == sizeof(signal)) {
-		if (signal.ssi_signo == SIGCHLD)
-			command->check_children = true;
-		else if (command->tree.root && command_lacks(command, &signal))
+		/* SIGCHLD has only to wake the loop. */
+		if (signal.ssi_signo != SIGCHLD && command->tree.root &&
+		    command_lacks(command, &signal))
 			kill(command->tree.root, (int)signal.ssi_signo);
 		if (signal.ssi_signo == SIGTSTP)
 			stop_ourselves();
@@ -65,12 +65,14 @@ static _Noreturn void run_child(const struct command *command, int gate_fd,
 				struct command_setup setup)
 {
 	int err = -setup.run(setup.data);
-	char go;
+	char setting[COMMAND_SETTING_SIZE];
 
 	sigaction(SIGCHLD, &command->saved_child_action, NULL);
 	send(gate_fd, "", 1, MSG_NOSIGNAL);
-	if (TEMP_FAILURE_RETRY(read(gate_fd, &go, 1)) != 1)
+	if (TEMP_FAILURE_RETRY(read(gate_fd, setting, sizeof(setting))) < 1)
 		_exit(EXEC_FAILED);
+	if (*setting)
+		putenv(setting);
 
 	sigprocmask(SIG_SETMASK, &command->saved_mask, NULL);
 	if (!err) {
@@ -102,7 +104,7 @@ static int fork_child(struct command *command, struct command_setup setup)
 	pid_t pid;
 	char ready;
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate))
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, gate))
 		return -errno;
 
 	pid = fork();
@@ -151,11 +153,11 @@ int command_explain(const char *program, int err, struct error *error)
 			 program);
 }
 
-int command_release(struct command *command, struct error *error)
+int command_release(struct command *command, const char *setting, struct error *error)
 {
 	int err = 0;
 
-	send(command->gate_fd, "", 1, MSG_NOSIGNAL);
+	send(command->gate_fd, setting, strlen(setting) + 1, MSG_NOSIGNAL);
 	/* A successful exec closes the other end. */
 	if (TEMP_FAILURE_RETRY(read(command->gate_fd, &err, sizeof(err))) != sizeof(err))
 		return 0;

@@ -3,12 +3,15 @@
 #ifndef PERFVAR_SAMPLER_COMMAND_H
 #define PERFVAR_SAMPLER_COMMAND_H
 
+#include <limits.h>
 #include <signal.h>
 #include <sys/resource.h>
 
 #include "sampler/loop.h"
 #include "sampler/task_tree.h"
 #include "util/error.h"
+
+#define COMMAND_SETTING_SIZE (PATH_MAX + 128)
 
 struct command {
 	char *const *argv;
@@ -18,8 +21,6 @@ struct command {
 	struct watch signals;
 	sigset_t saved_mask;
 	struct sigaction saved_child_action;
-	/* Set when a child has changed state. */
-	bool check_children;
 };
 
 /* Runs in the child. A negative errno keeps it from executing. */
@@ -38,8 +39,11 @@ int command_prepare(struct command *command, char *const *argv, struct command_s
 /* Says why an exec failed with the errno @err. Returns its negative. */
 int command_explain(const char *program, int err, struct error *error);
 
-/* Lets it execute. Fails with -ENOENT if there is no such program. */
-int command_release(struct command *command, struct error *error);
+/*
+ * Lets it execute, with the variable @setting, which is "NAME=VALUE" or empty. Fails with -ENOENT if
+ * there is no such program.
+ */
+int command_release(struct command *command, const char *setting, struct error *error);
 
 /*
  * Reaps one ended child of the job other than the command itself. Returns 1 with

@@ -20,6 +20,12 @@
 /* Walks take at most 1/20 of the time, with a second's allowance for bursts. */
 #define WALK_REST_FACTOR 20
 #define WALK_CREDIT_NS NS_PER_S
+/*
+ * Each walk may also preempt the program. After a burst of this many, there is only one for each
+ * pause, and otherwise new threads are found by the next sample.
+ */
+#define WALK_BURST 32
+#define WALK_PAUSE_NS NS_PER_S
 /* Threads that may be announced before those that have ended are looked for. */
 #define MIN_BETWEEN_WALKS 64
 
@@ -69,7 +75,8 @@ static void open_thread_events(struct counters *counters, struct counted_thread 
 						     tid, from_exec);
 		thread->module_fd = result;
 	}
-	if (result < 0 && result != -ESRCH)
+	/* The job has these events, so either of these errors means that the thread is ending. */
+	if (result < 0 && result != -ESRCH && result != -ENODEV)
 		notes_add(counters->missing, "counters of some threads", "on thread %d: %s", tid,
 			  strerror(-result));
 }
@@ -82,7 +89,7 @@ static struct counted_thread *add_thread(struct counters *counters, size_t posit
 	if (counters->threads.count == counters->max_threads) {
 		notes_add(
 			counters->missing, "counters of some threads",
-			"only %zu threads at once get their own, and the rest share a row; fix: raise ulimit -Hn",
+			"the hard limit on open files lets only %zu threads at once have counters of their own, and the rest share the row \"other\"; fix: count fewer events with -e, or have ulimit -Hn raised",
 			counters->max_threads);
 		return NULL;
 	}
@@ -205,20 +212,29 @@ struct counted_thread *counters_get_thread(struct counters *counters, pid_t pid,
 	return find_or_add(counters, pid, tid);
 }
 
+/* Moves *@due_ns on by @cost_ns. Time that went unused counts, up to @credit_ns. */
+static void charge(int64_t *due_ns, uint64_t cost_ns, uint64_t credit_ns, uint64_t now_ns)
+{
+	*due_ns = MAX(*due_ns, (int64_t)(now_ns - credit_ns)) + (int64_t)cost_ns;
+}
+
 uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
 {
+	int64_t due_ns = MAX(counters->next_walk_ns, counters->next_wakeup_ns);
+
 	if (!counters->doorbell.rang)
 		return LOOP_NEVER;
-	if (now_ns < counters->next_walk_ns)
-		return counters->next_walk_ns;
+	if ((int64_t)now_ns < due_ns)
+		return due_ns;
 
 	doorbell_reset(&counters->doorbell);
 	counters_walk(counters, now_ns);
 	/* An ending thread rings before it leaves /proc. */
 	counters->walk_again = true;
 
-	counters->next_walk_ns = MAX(counters->next_walk_ns + WALK_CREDIT_NS, now_ns) -
-				 WALK_CREDIT_NS + WALK_REST_FACTOR * (perfvar_now_ns() - now_ns);
+	charge(&counters->next_walk_ns, WALK_REST_FACTOR * (perfvar_now_ns() - now_ns),
+	       WALK_CREDIT_NS, now_ns);
+	charge(&counters->next_wakeup_ns, WALK_PAUSE_NS, WALK_BURST * WALK_PAUSE_NS, now_ns);
 	return LOOP_NEVER;
 }
 
@@ -256,7 +272,8 @@ static void sample_job(struct counters *counters, uint64_t now_ns)
 
 void counters_sample_threads(struct counters *counters, uint64_t now_ns)
 {
-	if (counters->walk_again)
+	if (counters->walk_again ||
+	    (counters->doorbell.rang && (int64_t)now_ns >= counters->next_walk_ns))
 		counters_walk(counters, now_ns);
 	counters->walk_again = false;
 
@@ -293,6 +310,7 @@ void counters_end_job(struct counters *counters, uint64_t now_ns)
 void counters_add_reaped(struct counters *counters, const struct rusage *usage)
 {
 	task_stats_add_usage(&counters->reaped, usage);
+	job_usage_add(&counters->usage, usage);
 }
 
 static void log_thread(struct counters *counters, struct counted_thread *thread, bool has_ended,
@@ -328,7 +346,9 @@ void counters_prepare(struct counters *counters, const struct event_list *events
 	*counters = (struct counters){ .events = *events,
 				       .missing = missing,
 				       .passed_over = passed_over,
-				       .job_module_fd = -1 };
+				       .job_module_fd = -1,
+				       .next_walk_ns = INT64_MIN,
+				       .next_wakeup_ns = INT64_MIN };
 	perf_set_init(&counters->job_perf);
 	if (!perfvar_perf_refuses(perf_probe_access(true)))
 		return;

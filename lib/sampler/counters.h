@@ -44,6 +44,7 @@ struct counters {
 	/* For the events that come from /proc. */
 	struct task_stats ended_threads;
 	struct task_stats reaped;
+	struct job_usage usage;
 
 	/* In order of their ids. */
 	DECLARE_ARRAY(struct counted_thread *, threads);
@@ -51,7 +52,7 @@ struct counters {
 
 	struct doorbell doorbell;
 	unsigned long walks;
-	uint64_t next_walk_ns;
+	int64_t next_walk_ns, next_wakeup_ns;
 	bool walk_again;
 };
 

@@ -34,4 +34,7 @@ void doorbell_close(struct doorbell *doorbell);
 /* Having rung, it stays silent until this is called. */
 void doorbell_reset(struct doorbell *doorbell);
 
+/* Returns when the last thread of @pid ended, in the initial time namespace, or zero if unknown. */
+uint64_t doorbell_exit_ns(const struct doorbell *doorbell, pid_t pid);
+
 #endif /* PERFVAR_SAMPLER_DOORBELL_H */

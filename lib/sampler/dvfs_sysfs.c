@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 #include <time.h>
+#include <unistd.h>
 
 #include <perfvar.h>
 
@@ -25,6 +26,10 @@
 #define SLOW_LOOK_NS (100 * NS_PER_MS)
 /* The other ranks have voted once this part of an interval is over. */
 #define VOTING_DIVISOR 16
+/* The guardian looks for an offline CPU often for a minute, and then rarely. */
+#define QUICK_TRIES 600
+#define QUICK_RETRY_US 100000
+#define SLOW_RETRY_US 2000000
 #define STAT_SIZE (128UL * CPU_SETSIZE)
 
 struct controller {
@@ -225,15 +230,27 @@ static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
 	return state->recount_ns ?: state->next_ns;
 }
 
-/* Those that another rank holds are left to it. */
-static void restore(void *data)
+/* Leaves alone the limits that another rank holds. Returns whether an offline CPU still has ours. */
+static bool restore_online(struct through_sysfs *state)
 {
-	struct through_sysfs *state = data;
+	bool is_waiting = false;
 	struct error ignored;
 
-	array_for_each(controller, &state->controllers)
-		if (controller->limit.fd >= 0)
-			limit_restore(&controller->limit, &ignored);
+	array_for_each(controller, &state->controllers) {
+		if (controller->limit.fd >= 0 &&
+		    limit_restore(&controller->limit, &ignored) == -EBUSY)
+			is_waiting = true;
+		else
+			limit_close(&controller->limit);
+	}
+	return is_waiting;
+}
+
+/* The limit of an offline CPU cannot be written, and is in force again when the CPU comes back. */
+static void restore(void *data)
+{
+	for (int tries = 0; restore_online(data); tries += tries < QUICK_TRIES)
+		usleep(tries < QUICK_TRIES ? QUICK_RETRY_US : SLOW_RETRY_US);
 }
 
 static int start_guardian(struct dvfs *dvfs, struct error *error)
@@ -314,19 +331,29 @@ static int open_sysfs(struct dvfs *dvfs, struct error *error)
 static void close_sysfs(struct dvfs *dvfs)
 {
 	struct through_sysfs *state = dvfs->route_data;
+	bool is_waiting = false;
 	struct error why;
 
 	if (!state)
 		return;
 
 	array_for_each(controller, &state->controllers) {
-		if (controller->limit.is_held && limit_restore(&controller->limit, &why) < 0)
+		int result = controller->limit.is_held ? limit_restore(&controller->limit, &why) :
+							 0;
+
+		is_waiting |= result == -EBUSY;
+		if (result == -EBUSY)
+			notes_add(
+				dvfs->missing, "the frequency limit as it was",
+				"CPU %u is offline, so it keeps this run's limit; the process pv-guardian stays behind to restore it when the CPU is online again; if that process is killed, run perfvar governor restore",
+				controller->limit.number);
+		else if (result < 0)
 			notes_add(dvfs->missing, "the frequency limit as it was",
 				  "%s; fix: perfvar governor restore", why.text);
 		limit_close(&controller->limit);
 		group_counters_close(&controller->counters);
 	}
-	guardian_dismiss(&state->guardian);
+	guardian_dismiss(&state->guardian, !is_waiting);
 	ballot_close(&state->ballot);
 	energy_close(&state->meter);
 	free(state->controllers.items);

@@ -56,7 +56,7 @@ void loop_rearm(struct loop *loop, struct watch *watch, uint32_t events)
 	control(loop, EPOLL_CTL_MOD, watch, events);
 }
 
-void loop_wait(struct loop *loop, uint64_t deadline_ns)
+bool loop_wait(struct loop *loop, uint64_t deadline_ns)
 {
 	uint64_t now_ns = perfvar_now_ns();
 	struct epoll_event events[BATCH];
@@ -78,4 +78,5 @@ void loop_wait(struct loop *loop, uint64_t deadline_ns)
 
 		watch->ready(watch, events[i].events);
 	}
+	return count >= 0;
 }

@@ -3,6 +3,7 @@
 #ifndef PERFVAR_SAMPLER_LOOP_H
 #define PERFVAR_SAMPLER_LOOP_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/epoll.h>
 
@@ -28,7 +29,10 @@ int loop_add(struct loop *loop, struct watch *watch, uint32_t events);
 /* For a watch that was added with EPOLLONESHOT and has fired. */
 void loop_rearm(struct loop *loop, struct watch *watch, uint32_t events);
 
-/* Runs the callbacks of one batch of events, or of none if the deadline comes first. */
-void loop_wait(struct loop *loop, uint64_t deadline_ns);
+/*
+ * Runs the callbacks of one batch of events, or of none if the deadline comes first. Returns
+ * false if the wait was interrupted, as it is when this process is stopped or frozen.
+ */
+bool loop_wait(struct loop *loop, uint64_t deadline_ns);
 
 #endif /* PERFVAR_SAMPLER_LOOP_H */

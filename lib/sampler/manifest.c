@@ -1,18 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <glob.h>
 #include <sys/timex.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "control/cpufreq.h"
+#include "core/device.h"
 #include "format/json.h"
+#include "sampler/fault_cost.h"
 #include "sampler/machine.h"
 #include "sampler/manifest.h"
 #include "sampler/timer_cost.h"
 
 /* As in the shell. */
 #define SIGNAL_STATUS_BASE 128
+/* Fewer faults than this cost less than finding out what they cost. */
+#define MIN_FAULTS_TO_PRICE 1000
 
 static json_int_t clock_ns(clockid_t clock)
 {
@@ -110,6 +116,7 @@ static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 
 	json_put(settings, "interval_ns", json_u64(sampler->settings->interval_ns));
 	json_put(settings, "ring_rows", json_u64(sampler->settings->ring_rows));
+	json_put(settings, "mpi", json_boolean(sampler->settings->wraps_mpi));
 	json_put(settings, "every", json_u64(sampler->settings->every));
 	json_put(settings, "timer", json_text(sampler->settings->rows.timer));
 	json_put(settings, "calibrate", json_boolean(sampler->settings->rows.calibrate));
@@ -158,6 +165,43 @@ void manifest_set_start(json_t *manifest, uint64_t start_ns)
 	json_put(manifest, "start_ns", json_u64(start_ns));
 }
 
+static void describe_usage(json_t *usage, const struct sampler *sampler)
+{
+	const struct job_usage *job = &sampler->counters.usage;
+	uint64_t fault_ns = job->faults >= MIN_FAULTS_TO_PRICE ? fault_cost_measure_ns() : 0;
+
+	json_put(usage, "user_ns", json_u64(job->user_ns));
+	json_put(usage, "system_ns", json_u64(job->system_ns));
+	json_put(usage, "minor_faults", json_u64(job->faults));
+	json_put(usage, "library_faults", json_u64(sampler->collector.context.own_faults));
+	json_put(usage, "largest_rss_pages", json_u64(job->largest_rss_bytes / getpagesize()));
+	json_put(usage, "fault_ns", json_u64_if(fault_ns, fault_ns));
+}
+
+static bool has_file(const char *pattern)
+{
+	glob_t found;
+	bool exists = !glob(pattern, GLOB_NOSORT, NULL, &found);
+
+	globfree(&found);
+	return exists;
+}
+
+/* The report may be read on another machine, and must give advice that works on this one. */
+static void describe_abilities(json_t *can)
+{
+	static const struct perfvar_event cycles = { .type = PERF_TYPE_HARDWARE,
+						     .config = PERF_COUNT_HW_CPU_CYCLES };
+
+	json_put(can, "administer", json_boolean(!access("/proc/sys/kernel/panic", W_OK)));
+	json_put(can, "count_hardware",
+		 json_boolean(!perf_probe_pmu() || !perfvar_device_probe(&cycles)));
+	json_put(can, "read_frequency", json_boolean(has_file(CPUFREQ_DIR "/policy*")));
+	json_put(can, "read_temperature",
+		 json_boolean(has_file("/sys/class/hwmon/hwmon*/temp*_input") ||
+			      has_file("/sys/class/thermal/thermal_zone*/temp")));
+}
+
 void manifest_set_end(json_t *manifest, const struct sampler *sampler, uint64_t end_ns,
 		      int wait_status)
 {
@@ -169,6 +213,11 @@ void manifest_set_end(json_t *manifest, const struct sampler *sampler, uint64_t 
 	json_put(end, "realtime_offset_ns", realtime_offset());
 	json_put(end, "exit_status", json_u64(status));
 	json_put(end, "signal", json_u64_if(signal, signal));
+	json_put(end, "lost_calls", json_u64(sampler->collector.lost_calls));
+	json_put(end, "regions_checksum", json_u64(sampler->collector.context.log.checksum));
+	describe_usage(section(end, "usage"), sampler);
+	if (sampler->has_regions)
+		describe_abilities(section(end, "can"));
 	json_put(end, "recorder_cpu_ns", json_integer(clock_ns(CLOCK_PROCESS_CPUTIME_ID)));
 
 	if (sampler->files[SAMPLER_REGIONS].rows)

@@ -1,14 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "control/limit.h"
+#include "format/mpi_regions.h"
 #include "format/notes.h"
 #include "sampler/command.h"
+#include "sampler/cut_off.h"
+#include "sampler/end_time.h"
 #include "sampler/machine.h"
 #include "sampler/manifest.h"
 #include "sampler/record.h"
-#include "util/text.h"
+#include "sampler/warnings.h"
 
 struct recording {
 	const struct record_request *request;
@@ -16,38 +23,15 @@ struct recording {
 	struct sampler sampler;
 	struct command command;
 	struct folder folder;
+	struct cut_off cut_off;
+	/* Null unless this is a rank of a job. */
+	const struct launched_job *job;
 	json_t *manifest;
+	/* The command was still running at the second of these. */
+	uint64_t start_ns, running_ns;
 	size_t saved_notes;
 	bool write_failed;
 };
-
-static bool was_asked_for(const struct recording *recording, const char *what)
-{
-	const struct event_list *events = &recording->sampler.counters.events;
-
-	for (size_t i = 0; recording->request->named_its_events && i < events->count; i++)
-		if (!strcmp(what, events->items[i].name))
-			return true;
-	return text_ends_with(what, ROW_NOTE_SUFFIX) || text_after(what, METRIC_NOTE_PREFIX);
-}
-
-static void warn_of_absent_events(const struct recording *recording)
-{
-	struct error warning;
-	const json_t *note;
-	size_t i;
-
-	json_array_foreach(recording->sampler.missing, i, note) {
-		const char *what = json_get_text(note, "what", "");
-
-		if (!was_asked_for(recording, what))
-			continue;
-		error_set(&warning, 0, "cannot %s %s: %s",
-			  text_after(what, METRIC_NOTE_PREFIX) ? "read" : "count", what,
-			  json_get_text(note, "why", ""));
-		recording->request->warn(warning.text);
-	}
-}
 
 static bool check_writes(struct recording *recording, struct error *error)
 {
@@ -57,6 +41,7 @@ static bool check_writes(struct recording *recording, struct error *error)
 
 	recording->write_failed = true;
 	notes_add(recording->sampler.missing, "the rest of the recording", "%s", error->text);
+	notes_add(recording->sampler.foreseen, "the rest of the recording", "%s", error->text);
 	return false;
 }
 
@@ -78,7 +63,6 @@ static bool reap_orphans(struct recording *recording)
 	struct rusage usage;
 	int reaped;
 
-	recording->command.check_children = false;
 	while ((reaped = command_reap_orphan(&recording->command, &usage)) > 0)
 		counters_add_reaped(&recording->sampler.counters, &usage);
 	return reaped < 0;
@@ -86,49 +70,93 @@ static bool reap_orphans(struct recording *recording)
 
 static void follow_command(struct recording *recording)
 {
+	struct sampler *sampler = &recording->sampler;
+	struct command *command = &recording->command;
 	struct error error, warning;
+	bool has_ended = false;
 
-	do {
-		uint64_t deadline_ns = sampler_poll(&recording->sampler);
+	recording->running_ns = recording->start_ns;
+	while (!has_ended) {
+		uint64_t deadline_ns = sampler_poll(sampler), asleep_ns, woken_ns;
+		bool has_slept;
 
+		cut_off_look(&recording->cut_off, &command->tree, sampler->counters.walks,
+			     &sampler->collector);
 		if (!check_writes(recording, &error)) {
 			error_set(&warning, 0, "%s. The command runs on", error.text);
 			recording->request->warn(warning.text);
 		}
 		save_new_notes(recording);
-		loop_wait(&recording->loop, deadline_ns);
-	} while (!recording->command.check_children || !reap_orphans(recording));
+
+		asleep_ns = perfvar_now_ns();
+		has_slept = loop_wait(&recording->loop, deadline_ns);
+		woken_ns = perfvar_now_ns();
+		has_slept &= woken_ns > asleep_ns + NS_PER_MS &&
+			     woken_ns < deadline_ns + END_TIME_MAX_DELAY_NS;
+
+		/* If we slept as planned, the command's end has woken us at once. */
+		has_ended = reap_orphans(recording);
+		if (!has_ended || has_slept)
+			recording->running_ns = woken_ns;
+	}
 }
 
 static int finish(struct recording *recording, struct record_result *result, struct error *error)
 {
 	struct sampler *sampler = &recording->sampler;
-	uint64_t end_ns = perfvar_now_ns();
+	uint64_t now_ns = perfvar_now_ns(), end_ns = end_time_find(sampler, recording->start_ns,
+								   recording->running_ns, now_ns);
 	struct rusage usage;
 	int err;
 
-	sampler_stop(sampler, end_ns);
+	sampler_stop(sampler, now_ns);
 	result->wait_status = command_reap(&recording->command, &usage);
 	counters_add_reaped(&sampler->counters, &usage);
 	reap_orphans(recording);
 	if (task_tree_has_members(&recording->command.tree))
-		notes_add(sampler->missing, "the rest of some processes",
-			  "they were still running when the command ended");
-	if (recording->command.tree.saw_other_network)
-		notes_add(sampler->missing, "any regions in another network namespace",
-			  "they cannot reach perfvar; fix: start perfvar run inside it");
-	sampler_finish(sampler, end_ns);
+		notes_add(
+			sampler->missing, RUN_NOTE_LEFT_RUNNING,
+			"they were still running when the command ended; fix: have the command wait for them");
+	sampler_finish(sampler, now_ns);
+	cut_off_finish(&recording->cut_off, recording->request->argv, &sampler->collector);
 
 	check_writes(recording, error);
 	manifest_set_end(recording->manifest, sampler, end_ns, result->wait_status);
+	json_put(json_object_get(recording->manifest, "end"), "last_sample_ns", json_u64(now_ns));
 	err = folder_save_manifest(&recording->folder, recording->manifest, true, error);
+	warnings_tell_lost(recording->request, sampler, recording->job);
 	return sampler_check_files(sampler, &recording->folder, error) ?: err;
+}
+
+/* An empty setting hides one that an enclosing run may have made. */
+static void name_mpi_roll(const struct recording *recording, char setting[COMMAND_SETTING_SIZE])
+{
+	char folder[PATH_MAX];
+
+	*setting = '\0';
+	if (!recording->request->settings.wraps_mpi)
+		return;
+	if (recording->job && realpath(recording->folder.path, folder))
+		snprintf(setting, COMMAND_SETTING_SIZE,
+			 MPI_ROLL_VARIABLE "=%" PRIu64 ":%s/" MPI_ROLL_FILE, recording->job->rank,
+			 folder);
+	else
+		snprintf(setting, COMMAND_SETTING_SIZE, MPI_ROLL_VARIABLE "=");
+}
+
+/* A rank that comes later than this finds our mark gone, and so cannot decide for barriers. */
+static void remove_mpi_roll(const struct recording *recording)
+{
+	if (!recording->request->settings.wraps_mpi || !recording->job)
+		return;
+	unlinkat(recording->folder.fd, MPI_ROLL_FILE, 0);
+	unlinkat(recording->folder.fd, MPI_ROLL_FILE MPI_VERDICT_SUFFIX, 0);
 }
 
 static int run_in_folder(struct recording *recording, struct record_result *result,
 			 struct error *error)
 {
-	uint64_t start_ns;
+	char setting[COMMAND_SETTING_SIZE];
 	int err;
 
 	err = sampler_create_files(&recording->sampler, &recording->folder, error);
@@ -136,20 +164,23 @@ static int run_in_folder(struct recording *recording, struct record_result *resu
 		return err;
 
 	if (result->is_first_rank)
-		warn_of_absent_events(recording);
+		warnings_tell_absent(recording->request, &recording->sampler);
 	recording->saved_notes = json_array_size(recording->sampler.missing);
+	name_mpi_roll(recording, setting);
 
-	start_ns = perfvar_now_ns();
-	sampler_start(&recording->sampler, start_ns);
+	recording->start_ns = perfvar_now_ns();
+	sampler_start(&recording->sampler, recording->start_ns);
 	result->stage = RECORD_NOT_EXECUTED;
-	err = command_release(&recording->command, error);
+	err = command_release(&recording->command, setting, error);
 	if (err)
 		return err;
 
 	result->stage = RECORD_RAN;
-	manifest_set_start(recording->manifest, start_ns);
+	manifest_set_start(recording->manifest, recording->start_ns);
 	follow_command(recording);
-	return finish(recording, result, error);
+	err = finish(recording, result, error);
+	remove_mpi_roll(recording);
+	return err;
 }
 
 static int run_prepared(struct recording *recording, struct record_result *result,
@@ -159,6 +190,7 @@ static int run_prepared(struct recording *recording, struct record_result *resul
 	const struct launched_job *job = launcher_find_job(&found) ? &found : NULL;
 	int err;
 
+	recording->job = job;
 	result->is_first_rank = !job || !job->rank;
 	/* Only now that the child is forked, so that the command keeps its own limit. */
 	machine_raise_descriptor_limit();

@@ -25,6 +25,7 @@ void region_log_end(struct region_log *log, struct block_header header)
 	*block = header;
 	block->magic = BLOCK_MAGIC;
 	block->checksum = block_checksum(block);
+	log->checksum += block->checksum;
 	output_commit(log->output, payload + header.size);
 	log->output->rows += header.nr_rows;
 }

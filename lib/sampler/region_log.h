@@ -13,6 +13,8 @@ struct region_log {
 	struct output *output;
 	/* From name to id, for all processes of the job. */
 	json_t *ids;
+	/* The sum of the blocks' checksums, which ties the file to its manifest. */
+	uint32_t checksum;
 };
 
 /* The file's id for a name, which is written at first use. Negative past the limit. */

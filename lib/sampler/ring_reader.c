@@ -1,22 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "control/device.h"
 #include "format/notes.h"
 #include "format/region_rows.h"
+#include "sampler/ring_notes.h"
 #include "sampler/ring_reader.h"
-#include "sampler/timer_cost.h"
+#include "sampler/ring_v1.h"
 
 /* A block runs on past this to the row that its last details belong to. */
 #define SLOTS_PER_BLOCK (BLOCK_MAX_PAYLOAD / ROW_MAX_PACKED_SIZE - ROW_MAX_DETAILS)
+#define CACHE_LINE_SIZE 64
 #define MARK_FLAGS (PERFVAR_ROW_THREAD | PERFVAR_ROW_GAP)
 
 #define SAME_KEY(kind) ((int)DETAIL_##kind == (int)PERFVAR_DETAIL_##kind)
@@ -27,8 +22,9 @@ _Static_assert(SAME_KEY(NOISE) && SAME_KEY(COUNTER) && SAME_KEY(UNCOUNTED) && SA
 
 static void note_overwritten(const struct ring_reader *reader)
 {
-	notes_add(reader->context->missing, "some region rows",
-		  "process %d wrote over its ring, which suggests a stray pointer", reader->pid);
+	notes_set_loss(reader->context->missing, "some region rows",
+		       "process %d wrote over its ring, which suggests a stray pointer",
+		       reader->pid);
 }
 
 /* Lets the thread reuse the rows before the tail. */
@@ -40,40 +36,10 @@ static void release_rows(struct ring_reader *reader)
 
 	PERFVAR_RELEASE(ring->unit, unit);
 	PERFVAR_RELEASE(ring->tail, reader->tail);
-	PERFVAR_RELEASE(ring->limit, unit == PERFVAR_UNIT_CYCLES ? limit : 0);
-}
-
-int ring_reader_open(struct ring_reader *reader, struct ring_context *context, int memfd, pid_t pid)
-{
-	int seals = fcntl(memfd, F_GET_SEALS);
-	struct stat file;
-	uint64_t nr_rows;
-	void *ring;
-
-	/* A file that can shrink could kill us with SIGBUS. */
-	if (seals < 0 || !(seals & F_SEAL_SHRINK) || fstat(memfd, &file) ||
-	    pread(memfd, &nr_rows, sizeof(nr_rows), offsetof(struct perfvar_ring, nr_rows)) !=
-		    sizeof(nr_rows) ||
-	    !perfvar_ring_length_is_valid(nr_rows) ||
-	    (size_t)file.st_size < perfvar_ring_bytes(nr_rows))
-		return -EPROTO;
-
-	ring = mmap(NULL, perfvar_ring_bytes(nr_rows), PROT_READ | PROT_WRITE, MAP_SHARED, memfd,
-		    0);
-	if (ring == MAP_FAILED)
-		return -errno;
-
-	*reader = (struct ring_reader){
-		.context = context, .ring = ring, .nr_rows = nr_rows, .pid = pid
-	};
-	release_rows(reader);
-	return 0;
-}
-
-void ring_reader_close(struct ring_reader *reader)
-{
-	munmap(reader->ring, perfvar_ring_bytes(reader->nr_rows));
-	free(reader->regions.items);
+	if (unit != PERFVAR_UNIT_CYCLES)
+		PERFVAR_RELEASE(ring->limit, 0);
+	else if (reader->is_version_1)
+		PERFVAR_RELEASE(ring->limit, limit);
 }
 
 uint64_t ring_reader_waiting(const struct ring_reader *reader)
@@ -83,19 +49,21 @@ uint64_t ring_reader_waiting(const struct ring_reader *reader)
 
 static void learn_names(struct ring_reader *reader)
 {
-	uint64_t count = PERFVAR_ACQUIRE(reader->ring->nr_regions);
+	struct ring_names *names = reader->names;
+	uint64_t count = PERFVAR_ACQUIRE(*names->count);
 
-	for (size_t i = reader->regions.count; i < MIN(count, PERFVAR_MAX_REGIONS); i++) {
-		struct ring_region *region = array_push(&reader->regions);
+	for (size_t i = names->ids.count; i < MIN(count, PERFVAR_MAX_REGIONS); i++) {
 		char name[PERFVAR_MAX_NAME_LENGTH + 1] = "";
+		int *id = array_push(&names->ids);
 
-		if (!region)
+		if (!id)
 			return;
-		memcpy(name, reader->ring->regions[i].name, PERFVAR_MAX_NAME_LENGTH);
-		region->id = region_log_id(&reader->context->log, name);
-		if (region->id < 0)
-			notes_add(reader->context->missing, "some regions",
-				  "a run holds at most %d names", BLOCK_MAX_REGIONS);
+		memcpy(name, names->first + i * names->stride, PERFVAR_MAX_NAME_LENGTH);
+		*id = region_log_id(&reader->context->log, name);
+		if (*id < 0)
+			notes_set_loss(reader->context->missing, "some regions",
+				       "a run holds at most %d names; fix: use fewer",
+				       BLOCK_MAX_REGIONS);
 	}
 }
 
@@ -119,9 +87,36 @@ static struct region_row convert(const struct ring_context *context, struct perf
 	};
 }
 
-static struct perfvar_row row_at(const struct ring_reader *reader, uint64_t position)
+/* The rows from @first on that lie next to each other in memory. */
+struct span {
+	const struct perfvar_row *rows;
+	uint64_t first, count;
+};
+
+static struct span span_at(const struct ring_reader *reader, uint64_t position)
 {
-	return perfvar_ring_rows(reader->ring)[position & (reader->nr_rows - 1)];
+	uint64_t nr_rows = reader->nr_rows, count = nr_rows;
+	size_t offset = RING_V1_ROWS_OFFSET;
+
+	if (!reader->is_version_1) {
+		uint32_t segment =
+			PERFVAR_LOAD(*perfvar_ring_segment_of(reader->ring, nr_rows, position));
+
+		offset = perfvar_segment_offset(nr_rows,
+						segment % perfvar_ring_nr_segments(nr_rows));
+		count = PERFVAR_SEGMENT_ROWS;
+	}
+	return (struct span){ (const void *)((char *)reader->ring + offset), position & -count,
+			      count };
+}
+
+/* Returns the oldest row. @span saves looking up its segment, and may be zeroed. */
+static inline struct perfvar_row tail_row(const struct ring_reader *reader, struct span *span,
+					  uint64_t tail)
+{
+	if (tail - span->first >= span->count)
+		*span = span_at(reader, tail);
+	return span->rows[tail - span->first];
 }
 
 static struct block_header header_for(const struct ring_reader *reader, enum block_type type,
@@ -147,55 +142,70 @@ static void take_mark(struct ring_reader *reader, struct perfvar_row mark)
 	reader->tail++;
 }
 
-/* Returns how many there are before the next row, which it leaves in the ring. */
-static size_t take_details(struct ring_reader *reader, uint64_t head, struct row_detail *details)
+/*
+ * The thread will soon write to these lines again. On Zen it stalls for each one that is still in
+ * the cache of another core complex, which costs it more than fetching the line from memory.
+ */
+static void evict_rows(const struct ring_reader *reader, uint64_t first, uint64_t end)
 {
-	size_t count = 0;
+#ifdef __x86_64__
+	while (first < end) {
+		struct span span = span_at(reader, first);
+		uint64_t stop = MIN(end, span.first + span.count);
+		const char *last = (const char *)&span.rows[stop - span.first];
 
-	for (; count < ROW_MAX_DETAILS && reader->tail + 1 < head; reader->tail++) {
-		struct perfvar_row slot = row_at(reader, reader->tail);
-		uint32_t key = slot.region ^ PERFVAR_ROW_DETAIL;
-
-		if (key >= PERFVAR_ROW_DETAIL)
-			break;
-		details[count++] = (struct row_detail){ key, slot.begin, slot.end };
+		for (const char *line = (const char *)&span.rows[first - span.first]; line < last;
+		     line += CACHE_LINE_SIZE)
+			__asm__ __volatile__("clflushopt %0" : : "m"(*line));
+		first = stop;
 	}
-	return count;
+#endif
 }
 
 /* Takes one block of rows, up to @head or the next mark. */
-static void take_rows(struct ring_reader *shared, uint64_t head)
+static void take_rows(struct ring_reader *reader, uint64_t head)
 {
 	/* Copies stay in registers; the originals could alias the bytes written. */
-	struct ring_context context = *shared->context;
-	struct ring_reader reader = *shared;
-	uint64_t end = MIN(head, reader.tail + SLOTS_PER_BLOCK);
-	uint8_t *payload =
-		region_log_begin(&shared->context->log,
-				 (end - reader.tail + ROW_MAX_DETAILS) * ROW_MAX_PACKED_SIZE);
-	struct block_header header = header_for(shared, BLOCK_ROWS, 0);
+	struct ring_context context = *reader->context;
+	const struct ring_names names = *reader->names;
+	uint64_t tail = reader->tail, end = MIN(head, tail + SLOTS_PER_BLOCK);
+	uint8_t *payload = region_log_begin(&reader->context->log,
+					    (end - tail + ROW_MAX_DETAILS) * ROW_MAX_PACKED_SIZE);
+	struct block_header header = header_for(reader, BLOCK_ROWS, 0);
 	struct row_packer packer = { .next = payload };
 	struct row_detail details[ROW_MAX_DETAILS];
+	struct span span = { 0 };
+	int cpu = reader->last_cpu;
+	size_t nr_details = 0;
 
-	for (; reader.tail < end; reader.tail++) {
-		size_t nr_details = take_details(&reader, head, details);
-		struct perfvar_row row = row_at(&reader, reader.tail);
+	for (; tail < end || nr_details; tail++) {
+		struct perfvar_row row = tail_row(reader, &span, tail);
 		uint32_t region = row.region & ~PERFVAR_ROW_IN_NS;
+		uint32_t key = row.region ^ PERFVAR_ROW_DETAIL;
 
-		if (region >= reader.regions.count) {
+		if (key < PERFVAR_ROW_DETAIL && nr_details < ROW_MAX_DETAILS && tail + 1 < head) {
+			details[nr_details++] = (struct row_detail){ key, row.begin, row.end };
+			continue;
+		}
+		if (region >= names.ids.count) {
 			if (region & MARK_FLAGS)
 				break;
-			note_overwritten(shared);
-		} else if (reader.regions.items[region].id >= 0) {
-			row_pack(&packer, convert(&context, row, reader.regions.items[region].id),
-				 details, nr_details);
+			note_overwritten(reader);
+		} else if (names.ids.items[region] >= 0) {
+			row_pack(&packer, convert(&context, row, names.ids.items[region]), details,
+				 nr_details);
 			header.nr_rows++;
+			cpu = row.end_cpu;
 		}
+		nr_details = 0;
 	}
-	shared->tail = reader.tail;
+	if (reader->evicts_rows)
+		evict_rows(reader, reader->tail, tail);
+	reader->tail = tail;
+	reader->last_cpu = cpu;
 	header.size = packer.next - payload;
 	if (header.nr_rows)
-		region_log_end(&shared->context->log, header);
+		region_log_end(&reader->context->log, header);
 }
 
 void ring_reader_drain(struct ring_reader *reader)
@@ -212,7 +222,8 @@ void ring_reader_drain(struct ring_reader *reader)
 	learn_names(reader);
 	do {
 		if (reader->tail < head) {
-			struct perfvar_row row = row_at(reader, reader->tail);
+			struct perfvar_row row = tail_row(reader, &(struct span){ 0 },
+							  reader->tail);
 
 			if (row.region & MARK_FLAGS)
 				take_mark(reader, row);
@@ -230,12 +241,11 @@ static uint64_t length_ns(const struct ring_context *context, uint64_t length, s
 	return ((__uint128_t)length * context->line.mult) >> PERFVAR_TIME_SHIFT;
 }
 
-static void write_tally(struct ring_reader *reader, struct ring_region *region,
-			const struct perfvar_tally *now)
+static void write_tally(struct ring_reader *reader, size_t index, const struct perfvar_tally *now)
 {
-	const struct perfvar_tally *before = &region->written;
+	struct perfvar_tally *before = &reader->tallies.items[index];
 	struct block_tally item = {
-		.region = region->id,
+		.region = reader->names->ids.items[index],
 		.skipped = now->skipped - before->skipped,
 		.unmatched = now->unmatched - before->unmatched,
 	};
@@ -251,54 +261,44 @@ static void write_tally(struct ring_reader *reader, struct ring_region *region,
 	}
 	region_log_write(&reader->context->log, header_for(reader, BLOCK_TALLY, sizeof(item)),
 			 &item);
-	region->written = *now;
+	reader->context->dropped_rows += item.dropped;
+	*before = *now;
 }
 
-static void note_error(const struct ring_reader *reader, const char *what, int error)
+/* Returns null if the thread has counted nothing for this region. */
+static const struct perfvar_ring_region *region_of(const struct ring_reader *reader, size_t index)
 {
-	const char *why = error == ENODATA ? "a package was offline, or the right was withdrawn" :
-					     strerror(error);
+	const char *regions = (char *)reader->ring + perfvar_regions_offset(reader->nr_rows);
 
-	if (error == EDQUOT)
-		why = module_strerror(-error);
-	if (error)
-		notes_add(reader->context->missing, what, "in process %d: %s", reader->pid, why);
-}
-
-static void note_trouble(const struct ring_reader *reader)
-{
-	struct perfvar_ring_trouble trouble = reader->ring->trouble;
-
-	note_error(reader, "noise of some threads", trouble.noise_error);
-	note_error(reader, "counters of some calls", trouble.counters_error);
-	note_error(reader, "energy of some calls", trouble.energy_error);
-	if (trouble.timer_error)
-		notes_add(reader->context->missing, "the chosen timer",
-			  "process %d used the run's clock instead, since %s", reader->pid,
-			  timer_strerror(-trouble.timer_error));
-	if (trouble.has_lost_switches)
-		notes_add(
-			reader->context->missing, "exact times of some switches",
-			"perf's ring overflowed between two calls, so they are estimated from the thread's CPU time; the module has no such limit");
+	if (reader->is_version_1)
+		return &ring_v1_regions(reader->ring)[index].state;
+	if (!perfvar_ring_uses_region(reader->ring, index))
+		return NULL;
+	return (const struct perfvar_ring_region *)regions + index;
 }
 
 void ring_reader_write_tallies(struct ring_reader *reader)
 {
-	note_trouble(reader);
+	uint64_t own_faults = PERFVAR_LOAD(reader->ring->own_faults);
+
+	ring_notes_take(reader);
+	reader->context->own_faults += own_faults - reader->own_faults;
+	reader->own_faults = own_faults;
 	reader->context->timers |= PERFVAR_LOAD(reader->ring->timers);
+
 	learn_names(reader);
-	for (size_t i = 0; i < reader->regions.count; i++) {
+	for (size_t i = 0; i < reader->names->ids.count; i++) {
+		const struct perfvar_ring_region *region = region_of(reader, i);
+		struct perfvar_tally now;
+
+		if (!region || reader->names->ids.items[i] < 0)
+			continue;
+		if (i >= reader->tallies.count &&
+		    !array_extend(&reader->tallies, i + 1 - reader->tallies.count))
+			return;
 		/* A copy torn by a live thread is made up for by the next one. */
-		struct perfvar_tally now = reader->ring->regions[i].tally;
-		struct ring_region *region = &reader->regions.items[i];
-
-		if (region->id >= 0 && memcmp(&now, &region->written, sizeof(now)) != 0)
-			write_tally(reader, region, &now);
+		now = region->tally;
+		if (memcmp(&now, &reader->tallies.items[i], sizeof(now)) != 0)
+			write_tally(reader, i, &now);
 	}
-
-	if (PERFVAR_LOAD(reader->ring->calls_with_bad_id))
-		notes_add(
-			reader->context->missing, "calls with an invalid id",
-			"process %d used an id that perfvar_region() did not give; check its result",
-			reader->pid);
 }

@@ -22,35 +22,47 @@ struct ring_context {
 	enum perfvar_unit unit;
 	/* A bit for each timer that a thread has used in place of the clock. */
 	uint32_t timers;
+	bool is_zen;
+	/* These are sums over all rings. */
+	uint64_t dropped_rows, own_faults, calls_with_bad_id;
+	uint64_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];
 };
 
-struct ring_region {
-	/* In the file; negative if its rows cannot be kept. */
-	int id;
-	struct perfvar_tally written;
+/* The names that the rings of one process share. */
+struct ring_names {
+	const char *first;
+	size_t stride;
+	const uint64_t *count;
+	/* The id of each name in regions.bin, which is negative if its rows cannot be kept. */
+	DECLARE_ARRAY(int, ids);
 };
 
 struct ring_reader {
 	struct ring_context *context;
+	struct ring_names *names;
 	struct perfvar_ring *ring;
+	bool is_version_1;
 	uint64_t nr_rows;
-	uint64_t tail;
 	pid_t pid;
-	pid_t tid;
-	DECLARE_ARRAY(struct ring_region, regions);
-};
 
-/* Maps @memfd, which stays the caller's. */
-int ring_reader_open(struct ring_reader *reader, struct ring_context *context, int memfd,
-		     pid_t pid);
-void ring_reader_close(struct ring_reader *reader);
+	/* The rest starts as zero. */
+	uint64_t tail;
+	pid_t tid;
+	int last_cpu;
+	/* Set this only on Zen, to drop rows from our cache once they are read. */
+	bool evicts_rows;
+	/* What the ring's counts were when they were last taken. */
+	DECLARE_ARRAY(struct perfvar_tally, tallies);
+	uint64_t own_faults, calls_with_bad_id;
+	uint32_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];
+};
 
 uint64_t ring_reader_waiting(const struct ring_reader *reader);
 
 /* Takes the rows that are there now. */
 void ring_reader_drain(struct ring_reader *reader);
 
-/* Writes what the tallies have gained. */
+/* Writes what the tallies have gained, and notes what has gone wrong in the ring's threads. */
 void ring_reader_write_tallies(struct ring_reader *reader);
 
 #endif /* PERFVAR_SAMPLER_RING_READER_H */

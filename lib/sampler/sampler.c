@@ -50,7 +50,8 @@ int sampler_open(struct sampler *sampler, const struct sampler_settings *setting
 
 	*sampler = (struct sampler){ .settings = settings,
 				     .missing = json_array(),
-				     .passed_over = json_array() };
+				     .passed_over = json_array(),
+				     .foreseen = json_array() };
 	json_array_extend(sampler->missing, settings->absent);
 	choose_clock(sampler);
 	counters_prepare(&sampler->counters, &settings->events, sampler->missing,
@@ -133,6 +134,7 @@ void sampler_close(struct sampler *sampler)
 	energy_close(&sampler->energy);
 	counters_close(&sampler->counters);
 	json_decref(sampler->passed_over);
+	json_decref(sampler->foreseen);
 	json_decref(sampler->missing);
 }
 
@@ -167,6 +169,7 @@ static void notice_regions(struct sampler *sampler)
 
 	sampler->has_regions = true;
 	row_sources_note_noise(&sampler->rows, sampler->missing, sampler->passed_over);
+	row_sources_note_noise(&sampler->rows, sampler->foreseen, NULL);
 	if (!sampler->collecting || !row_sources_need_interrupts(&sampler->rows))
 		return;
 	if (create_file(sampler, SAMPLER_INTERRUPTS, &why))
@@ -189,6 +192,7 @@ static void sample_metrics(struct sampler *sampler, uint64_t now_ns)
 
 void sampler_start(struct sampler *sampler, uint64_t now_ns)
 {
+	json_array_extend(sampler->foreseen, sampler->missing);
 	collector_start(&sampler->collector, &sampler->files[SAMPLER_REGIONS]);
 	counters_start(&sampler->counters, &sampler->files[SAMPLER_COUNTERS]);
 	if (sampler->energy.source)
@@ -216,7 +220,7 @@ static void sample(struct sampler *sampler, uint64_t now_ns)
 	sample_energy(sampler, now_ns);
 	counters_sample(&sampler->counters, now_ns);
 	sample_metrics(sampler, now_ns);
-	collector_sample(&sampler->collector);
+	collector_sample(&sampler->collector, now_ns);
 	interrupts_sample(&sampler->interrupts, false);
 	for (size_t i = 0; i < NR_SAMPLER_FILES; i++)
 		output_flush(&sampler->files[i]);
@@ -234,9 +238,8 @@ static void sample(struct sampler *sampler, uint64_t now_ns)
 uint64_t sampler_poll(struct sampler *sampler)
 {
 	uint64_t dvfs_ns = dvfs_poll(&sampler->dvfs, perfvar_now_ns());
-	uint64_t rings_ns = collector_poll(&sampler->collector, perfvar_now_ns());
 	uint64_t threads_ns = counters_poll(&sampler->counters, perfvar_now_ns());
-	uint64_t energy_ns = LOOP_NEVER, now_ns = perfvar_now_ns();
+	uint64_t rings_ns, energy_ns = LOOP_NEVER, now_ns = perfvar_now_ns();
 
 	notice_regions(sampler);
 	if (node_poll(&sampler->node) && sampler->energy.source) {
@@ -245,6 +248,7 @@ uint64_t sampler_poll(struct sampler *sampler)
 	}
 	if (now_ns >= sampler->next_sample_ns)
 		sample(sampler, now_ns);
+	rings_ns = collector_poll(&sampler->collector, perfvar_now_ns());
 	if (sampler->energy.source && !sampler->node.follows)
 		energy_ns = energy_poll(&sampler->energy, now_ns);
 	return MIN(MIN(dvfs_ns, MIN(rings_ns, threads_ns)),
@@ -261,11 +265,35 @@ void sampler_stop(struct sampler *sampler, uint64_t end_ns)
 	dvfs_stop(&sampler->dvfs);
 }
 
+static void note_absent_regions(struct sampler *sampler)
+{
+	const struct collector *collector = &sampler->collector;
+
+	if (sampler->settings->wraps_mpi && !collector->has_mpi_regions && !collector->lost_calls)
+		notes_add(
+			sampler->missing, "regions of MPI",
+			"no process called MPI_Init through the library that --mpi preloads; the program may not use MPI, may be linked with it statically, or may clear LD_PRELOAD");
+	if (collector->has_unranked_mpi || collector->has_remote_ranks)
+		(collector->has_remote_ranks ? notes_set_loss : notes_set)(
+			sampler->missing, "the ranks",
+			"the ranks of an MPI job ran under one perfvar run, so their regions are mixed%s; fix: put the launcher first, as in mpirun -n 4 perfvar run --mpi -- PROGRAM",
+			collector->has_remote_ranks ? ", and any on other nodes are lost" : "");
+
+	if (sampler->settings->wraps_mpi || !collector->has_seen_library ||
+	    collector->has_had_rings || collector->lost_calls)
+		return;
+	/* It may use only the clock, so this is no cause for a warning. */
+	notes_add(sampler->missing, "regions",
+		  "the program has loaded libperfvar, but never called perfvar_begin()");
+	json_array_append(sampler->foreseen, notes_find(sampler->missing, "regions"));
+}
+
 void sampler_finish(struct sampler *sampler, uint64_t end_ns)
 {
 	counters_end_job(&sampler->counters, end_ns);
 	close_files(sampler);
 	notice_regions(sampler);
+	note_absent_regions(sampler);
 }
 
 int sampler_check_files(const struct sampler *sampler, const struct folder *folder,

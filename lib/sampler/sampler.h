@@ -28,6 +28,8 @@ struct sampler_settings {
 	uint64_t interval_ns;
 	uint64_t ring_rows;
 	uint64_t every;
+	/* The command gets libperfvar-mpi.so preloaded. */
+	bool wraps_mpi;
 	struct event_list events;
 	struct row_settings rows;
 	struct metric_set *metrics;
@@ -41,6 +43,8 @@ struct sampler {
 	const struct sampler_settings *settings;
 	json_t *missing;
 	json_t *passed_over;
+	/* The notes in @missing that describe the machine, or that the user has been told of. */
+	json_t *foreseen;
 	const char *clock;
 
 	struct row_sources rows;

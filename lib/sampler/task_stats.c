@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "sampler/task_stats.h"
@@ -140,4 +141,12 @@ void task_stats_add_usage(struct task_stats *stats, const struct rusage *usage)
 					   timeval_to_ns(usage->ru_stime);
 	stats->values[TASK_STAT_SWITCHES] += usage->ru_nvcsw + usage->ru_nivcsw;
 	add_faults(stats, usage->ru_minflt, usage->ru_majflt);
+}
+
+void job_usage_add(struct job_usage *sum, const struct rusage *usage)
+{
+	sum->user_ns += timeval_to_ns(usage->ru_utime);
+	sum->system_ns += timeval_to_ns(usage->ru_stime);
+	sum->faults += usage->ru_minflt;
+	sum->largest_rss_bytes = MAX(sum->largest_rss_bytes, (uint64_t)usage->ru_maxrss << 10);
 }

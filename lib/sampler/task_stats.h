@@ -8,6 +8,11 @@
 
 #include "sampler/events.h"
 
+/* What wait4() has told of the job's processes. */
+struct job_usage {
+	uint64_t user_ns, system_ns, faults, largest_rss_bytes;
+};
+
 struct task_stats {
 	uint64_t values[NR_TASK_STATS];
 };
@@ -23,5 +28,6 @@ int task_stats_of_thread(struct task_stats *stats, const struct event_list *even
 void task_stats_add_process(struct task_stats *stats, pid_t pid);
 
 void task_stats_add_usage(struct task_stats *stats, const struct rusage *usage);
+void job_usage_add(struct job_usage *sum, const struct rusage *usage);
 
 #endif /* PERFVAR_SAMPLER_TASK_STATS_H */

@@ -89,6 +89,13 @@ static ino_t network_of(pid_t pid)
 	return stat(path, &status) ? 0 : status.st_ino;
 }
 
+bool task_tree_is_in_other_network(const struct task_tree *tree, pid_t pid)
+{
+	ino_t network = network_of(pid);
+
+	return network && network != tree->network;
+}
+
 static void look_at_proc(struct task_tree *tree)
 {
 	*tree = (struct task_tree){ .network = network_of(getpid()) };
@@ -157,14 +164,10 @@ void task_tree_free(struct task_tree *tree)
 static bool walk_process(struct task_tree *tree, pid_t pid,
 			 void (*visit)(void *data, pid_t pid, pid_t tid), void *data)
 {
-	ino_t network = network_of(pid);
 	const struct dirent *entry;
 	char path[32];
 	uint64_t tid;
 	DIR *threads;
-
-	if (network && network != tree->network)
-		tree->saw_other_network = true;
 
 	snprintf(path, sizeof(path), "/proc/%d/task", pid);
 	threads = opendir(path);

@@ -25,9 +25,8 @@ struct task_tree {
 	bool is_outside;
 	/* Why only the command's first thread can be found, or null. */
 	const char *blind_because;
-	/* Our network namespace, and whether a walk has met a process outside it. */
+	/* Our network namespace. */
 	ino_t network;
-	bool saw_other_network;
 };
 
 /* Call before the command is started, and then set @root. */
@@ -44,6 +43,7 @@ void task_tree_adopt(struct task_tree *tree, pid_t pid);
 bool task_is_alive(pid_t pid, pid_t tid);
 bool task_tree_root_is_alive(const struct task_tree *tree);
 
+bool task_tree_is_in_other_network(const struct task_tree *tree, pid_t pid);
 bool task_tree_is_stranger(const struct task_tree *tree, pid_t pid);
 
 /* Whether this process has a child that belongs to the job. */

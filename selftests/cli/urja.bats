@@ -71,7 +71,8 @@ start_waiting() {
 }
 
 @test "wait never sees the helper, not even in a subreaper or a namespace's first process" {
-	export URJA_LOGGER=csv
+	# The leak checker starts a task of its own, which would be counted.
+	export URJA_LOGGER=csv LSAN_OPTIONS=detect_leaks=0
 	for start in 'env' 'unruly reaper env' 'unshare -rpf --mount-proc env'; do
 		for front in "LD_PRELOAD=$liburja" urja; do
 			# shellcheck disable=SC2086 # split on purpose

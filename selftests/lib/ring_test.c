@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* A writer, a drainer and the file's reader, joined by a small ring. */
 
-#include <fcntl.h>
-#include <sys/mman.h>
+#include <stdlib.h>
 
 #include "analysis/region_file.h"
 #include "common.h"
 #include "core/writer.h"
 #include "sampler/ring_reader.h"
 
-#define NR_ROWS 16
-#define NR_CALLS 20000
 #define MAX_DETAILS 3
+
+static const char name[PERFVAR_MAX_NAME_LENGTH + 1] = "only";
 
 struct totals {
 	uint64_t count, sum, max;
@@ -22,35 +21,52 @@ FIXTURE(ring)
 	struct perfvar_writer writer;
 	struct perfvar_open_calls calls;
 	struct ring_context context;
+	struct ring_names names;
+	uint64_t nr_names;
 	struct ring_reader reader;
 	struct output output;
 	FILE *file;
 };
 
+FIXTURE_VARIANT(ring)
+{
+	uint64_t nr_rows, nr_calls;
+};
+
+FIXTURE_VARIANT_ADD(ring, within_a_segment){ 16, 20000 };
+FIXTURE_VARIANT_ADD(ring, of_four_segments){ 4096, 2000000 };
+
 FIXTURE_SETUP(ring)
 {
-	int memfd = memfd_create("ring", MFD_ALLOW_SEALING);
-	size_t bytes = perfvar_ring_bytes(NR_ROWS);
+	struct perfvar_ring *ring = calloc(1, perfvar_ring_bytes(variant->nr_rows));
 
-	ASSERT_EQ(0, ftruncate(memfd, bytes) ?: fcntl(memfd, F_ADD_SEALS, F_SEAL_SHRINK));
-	self->writer.ring = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, memfd, 0);
-	ASSERT_NE(MAP_FAILED, self->writer.ring);
-	self->writer.ring->nr_rows = NR_ROWS;
-
+	ASSERT_NE(NULL, ring);
+	ring->nr_rows = variant->nr_rows;
 	self->file = tmpfile();
 	ASSERT_EQ(0, output_open(&self->output, dup(fileno(self->file))));
 	self->context.log = (struct region_log){ &self->output, json_object() };
 	self->context.missing = json_array();
 	self->context.line.mult = 1ULL << PERFVAR_TIME_SHIFT;
-	ASSERT_EQ(0, ring_reader_open(&self->reader, &self->context, memfd, getpid()));
+	self->nr_names = 1;
+	self->names = (struct ring_names){ .first = name, .count = &self->nr_names };
+	self->reader = (struct ring_reader){ .context = &self->context,
+					     .names = &self->names,
+					     .ring = ring,
+					     .nr_rows = ring->nr_rows };
 
-	ASSERT_EQ(0, perfvar_region("only"));
+	self->writer.ring = ring;
 	perfvar_writer_start(&self->writer, &self->calls, &(struct perfvar_recorder){ .every = 1 });
 }
 
 FIXTURE_TEARDOWN(ring)
 {
+	output_close(&self->output);
 	fclose(self->file);
+	free(self->reader.tallies.items);
+	free(self->names.ids.items);
+	json_decref(self->context.missing);
+	json_decref(self->context.log.ids);
+	free(self->writer.ring);
 }
 
 static void add(struct totals *totals, uint64_t count, uint64_t sum, uint64_t max)
@@ -61,11 +77,11 @@ static void add(struct totals *totals, uint64_t count, uint64_t sum, uint64_t ma
 }
 
 /* Call number i begins at time i, so the file shows exactly which are missing. */
-static struct totals write_calls(FIXTURE_DATA(ring) * self, uint64_t random)
+static struct totals write_calls(FIXTURE_DATA(ring) * self, uint64_t nr_calls, uint64_t random)
 {
 	struct totals totals = { 0 };
 
-	for (uint64_t i = 0; i < NR_CALLS; i++) {
+	for (uint64_t i = 0; i < nr_calls; i++) {
 		uint64_t length = random_next(&random) % 100000;
 		struct perfvar_row slots[MAX_DETAILS + 1];
 		size_t count = 0;
@@ -76,7 +92,7 @@ static struct totals write_calls(FIXTURE_DATA(ring) * self, uint64_t random)
 		slots[count++] = (struct perfvar_row){ .begin = i, .end = i + length };
 		perfvar_writer_put(&self->writer, slots, count);
 		add(&totals, 1, length, length);
-		if (random_next(&random) % NR_ROWS == 0)
+		if (random_next(&random) % self->reader.nr_rows == 0)
 			ring_reader_drain(&self->reader);
 		if (random_next(&random) % 1000 == 0)
 			ring_reader_write_tallies(&self->reader);
@@ -90,7 +106,7 @@ static struct totals write_calls(FIXTURE_DATA(ring) * self, uint64_t random)
 
 TEST_F(ring, totals_are_exact_and_every_gap_is_marked)
 {
-	struct totals written = write_calls(self, 1), read = { 0 };
+	struct totals written = write_calls(self, variant->nr_calls, 1), read = { 0 };
 	uint64_t next_call = 0, gaps = 0;
 	const struct block_header *block;
 	struct region_file file;
@@ -126,11 +142,28 @@ TEST_F(ring, totals_are_exact_and_every_gap_is_marked)
 			in_gap = false;
 		}
 	}
+	region_file_close(&file);
 	EXPECT_GT(gaps, 100);
 	EXPECT_EQ(written.count, read.count);
 	EXPECT_EQ(written.sum, read.sum);
 	EXPECT_EQ(written.max, read.max);
 	EXPECT_EQ(0, json_array_size(self->context.missing));
+}
+
+TEST_F(ring, it_takes_only_the_segments_that_rows_have_waited_in)
+{
+	struct perfvar_row row = { 0 };
+
+	for (size_t i = 0; i < 100 * PERFVAR_SEGMENT_ROWS; i++) {
+		perfvar_writer_put(&self->writer, &row, 1);
+		if (i % 7 == 0)
+			ring_reader_drain(&self->reader);
+	}
+	EXPECT_EQ(2, self->writer.nr_segments);
+	for (size_t i = 0; i < 2 * variant->nr_rows; i++)
+		perfvar_writer_put(&self->writer, &row, 1);
+	EXPECT_EQ(variant->nr_rows, ring_reader_waiting(&self->reader));
+	EXPECT_LE(self->writer.nr_segments, perfvar_ring_nr_segments(variant->nr_rows));
 }
 
 TEST_F(ring, the_recorder_can_switch_a_thread_to_the_system_clock)
@@ -150,14 +183,15 @@ TEST_F(ring, the_recorder_can_switch_a_thread_to_the_system_clock)
 TEST_F(ring, a_scribbled_ring_is_noted_and_harmless)
 {
 	struct perfvar_ring *ring = self->writer.ring;
-	uint32_t *words = (uint32_t *)perfvar_ring_rows(ring);
+	uint32_t *words = (uint32_t *)(ring + 1);
+	size_t bytes = perfvar_segment_offset(variant->nr_rows, 2) - sizeof(*ring);
 	uint64_t random = 1;
 
 	for (int round = 0; round < 1000; round++) {
-		for (size_t i = 0; i < NR_ROWS * sizeof(struct perfvar_row) / sizeof(*words); i++)
+		for (size_t i = 0; i < bytes / sizeof(*words); i++)
 			words[i] = random_next(&random) >> random_next(&random) % 40;
-		ring->head = self->reader.tail + random_next(&random) % (2 * NR_ROWS) - 4;
-		ring->nr_regions = random_next(&random);
+		ring->head = self->reader.tail + random_next(&random) % (2 * variant->nr_rows) - 4;
+		self->nr_names = random_next(&random);
 		ring_reader_drain(&self->reader);
 	}
 	EXPECT_EQ(1, json_array_size(self->context.missing));

@@ -7,13 +7,13 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <perfvar.h>
 
+#include "core/ring.h"
 #include "scenario.h"
 
 #define LONG_CALL_US 30000
@@ -103,7 +103,7 @@ static void *call_in_thread(void *unused)
 static void threads(void)
 {
 	char line[256];
-	int rings = 0;
+	const struct perfvar_ring_file *file = NULL;
 	FILE *maps;
 
 	for (long i = 0; i < number(0); i += 4)
@@ -112,9 +112,11 @@ static void threads(void)
 	maps = fopen("/proc/self/maps", "r");
 	require(!!maps);
 	while (fgets(line, sizeof(line), maps))
-		rings += strstr(line, "perfvar-ring") && strstr(line, " 00000000 ");
+		if (strstr(line, "perfvar-ring") && strstr(line, " 00000000 "))
+			file = (const void *)strtoul(line, NULL, 16);
 	fclose(maps);
-	printf("%d\n", rings);
+	require(!!file);
+	printf("%d\n", (int)file->nr_rings);
 }
 
 /* Children by fork(), by a bare system call that runs no handlers, and by exec. */
@@ -170,33 +172,24 @@ static void stall(void)
 	call("later", 5, 0);
 }
 
-static long minor_faults(void)
-{
-	struct rusage usage;
-
-	getrusage(RUSAGE_THREAD, &usage);
-	return usage.ru_minflt;
-}
-
-/* COUNT: is killed by any system call but the two it needs; exits with its page faults. */
+/* COUNT: makes them inside one call, and is killed by any system call but the one that ends it. */
 static void sealed(void)
 {
 	struct sock_filter filter[] = {
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 2, 0),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getrusage, 1, 0),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 1, 0),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 	};
 	struct sock_fprog program = { ARRAY_SIZE(filter), filter };
-	long faults;
+	int id = perfvar_region("sealed");
 
 	call("call", 1, 0);
 	require(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
 		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program));
-	faults = minor_faults();
+	perfvar_begin(id);
 	call("call", number(0), 0);
-	_exit(minor_faults() - faults > 10);
+	perfvar_end(id);
 }
 
 static void inhospitable(void)

@@ -25,6 +25,16 @@
 
 #define PERFVAR_API __attribute__((visibility("default")))
 
+/* The loader would otherwise look such a function up at its first use, which is inside a call. */
+#ifdef __has_attribute
+#if __has_attribute(noplt)
+#define PERFVAR_BOUND_EARLY __attribute__((noplt))
+#endif
+#endif
+#ifndef PERFVAR_BOUND_EARLY
+#define PERFVAR_BOUND_EARLY
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -53,7 +63,7 @@ PERFVAR_API void perfvar_begin(int id);
  * perfvar_end() - finish this thread's latest open call of a region
  * @id: as given to perfvar_begin()
  */
-PERFVAR_API void perfvar_end(int id);
+PERFVAR_API PERFVAR_BOUND_EARLY void perfvar_end(int id);
 
 /**
  * perfvar_now_ns() - read the time
@@ -100,7 +110,7 @@ struct perfvar_reading {
  *	"papi_read": PAPI, which also takes its own names. "none": no events.
  *
  * The set follows the thread from CPU to CPU, and ends at exec. Its descriptors
- * are numbered from 512 if the limit allows.
+ * are numbered above the soft limit on open files if the hard limit leaves room.
  *
  * Return: the number of events. -EINVAL for an unknown name or backend, -E2BIG for
  * too many, -ENOENT if the machine lacks one, -EACCES if it is not allowed (at
@@ -115,8 +125,8 @@ PERFVAR_API int perfvar_counters_open(struct perfvar_counters **counters, const 
  * @counters: from perfvar_counters_open()
  * @readings: room for one for each event
  *
- * Return: 0, -ESRCH in another thread or a forked child, or the error of a system
- * call.
+ * Return: 0, -ESRCH in another thread or a forked child, -EBADF if the program has
+ * closed the set's descriptors, or the error of a system call.
  */
 PERFVAR_API int perfvar_counters_read(const struct perfvar_counters *counters,
 				      struct perfvar_reading *readings);

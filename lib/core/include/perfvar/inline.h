@@ -54,10 +54,10 @@ struct perfvar_call_stack {
  * @size: of this structure
  * @nr_regions: ids below this have their names in the ring
  * @stack: the open calls
- * @rows: the ring
- * @row_mask: its length less one
+ * @rows: the part of the ring that is being filled
+ * @row_mask: that part's length less one
  * @head: rows written so far; shared with the recorder
- * @limit: @head may grow up to this; set by the recorder
+ * @limit: @head may grow up to this before the library is called
  * @noise_sequence: changes when the thread is disturbed
  * @noise_seen: its value when the library last looked
  * @reserved: zero
@@ -106,7 +106,7 @@ PERFVAR_API extern __thread struct perfvar_thread *perfvar_this_thread
 	__attribute__((tls_model("initial-exec")));
 
 /* perfvar_end() for a caller that has already read the counter. */
-PERFVAR_API void perfvar_end_at(int id, uint64_t cycles, uint32_t cpu);
+PERFVAR_API PERFVAR_BOUND_EARLY void perfvar_end_at(int id, uint64_t cycles, uint32_t cpu);
 
 static inline PERFVAR_ALWAYS uint64_t perfvar_page_to_ns(const struct perfvar_time_page *page,
 							 uint64_t cycles)

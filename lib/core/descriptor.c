@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: MIT
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/select.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "descriptor.h"
+#include "guest.h"
+
+#define RATION_SHARE 16
+/* The kernel's table reaches up to the highest descriptor, and every fork copies it. */
+#define HIGHEST_START 65536
+
+static uint64_t rationed;
+
+/* Another thread may be raising the limit for a moment, which it does under the lock. */
+static uint64_t soft_limit(void)
+{
+	struct rlimit limit = { 0 };
+
+	perfvar_lock();
+	getrlimit(RLIMIT_NOFILE, &limit);
+	perfvar_unlock();
+	return limit.rlim_cur;
+}
+
+bool perfvar_descriptors_take_ration(unsigned int count)
+{
+	if (__atomic_add_fetch(&rationed, count, __ATOMIC_RELAXED) <= soft_limit() / RATION_SHARE)
+		return true;
+	perfvar_descriptors_return_ration(count);
+	return false;
+}
+
+void perfvar_descriptors_return_ration(unsigned int count)
+{
+	__atomic_sub_fetch(&rationed, count, __ATOMIC_RELAXED);
+}
+
+/* The limit applies only when a descriptor is made, so one above it stays valid. */
+static int copy_above_limit(int fd)
+{
+	struct rlimit own, raised, found;
+	int copy;
+
+	if (getrlimit(RLIMIT_NOFILE, &own) || own.rlim_cur >= MIN(own.rlim_max, HIGHEST_START))
+		return -1;
+
+	raised = (struct rlimit){ own.rlim_max, own.rlim_max };
+	if (prlimit(0, RLIMIT_NOFILE, &raised, &own))
+		return -1;
+	copy = fcntl(fd, F_DUPFD_CLOEXEC, (int)MIN(own.rlim_cur, HIGHEST_START));
+	/* If the program has set a limit meanwhile, that one must stay. */
+	if (!prlimit(0, RLIMIT_NOFILE, &own, &found) &&
+	    (found.rlim_cur != raised.rlim_cur || found.rlim_max != raised.rlim_max))
+		setrlimit(RLIMIT_NOFILE, &found);
+	return copy;
+}
+
+/* The low numbers stay the program's, since select() can use no others. */
+static int copy_below_limit(int fd)
+{
+	uint64_t limit = soft_limit();
+
+	return fcntl(fd, F_DUPFD_CLOEXEC, (int)MIN(limit - limit / RATION_SHARE, FD_SETSIZE));
+}
+
+static bool identify(int fd, bool is_event, uint64_t *identity)
+{
+	struct stat status;
+
+	if (is_event)
+		return !ioctl(fd, PERF_EVENT_IOC_ID, identity);
+	if (fstat(fd, &status) || !S_ISCHR(status.st_mode))
+		return false;
+	*identity = status.st_rdev;
+	return true;
+}
+
+int perfvar_descriptor_keep(struct perfvar_descriptor *kept, int fd, bool is_rationed)
+{
+	int copy;
+
+	perfvar_lock();
+	copy = copy_above_limit(fd);
+	perfvar_unlock();
+
+	*kept = (struct perfvar_descriptor){ .uses_ration = copy < 0 && is_rationed };
+	if (kept->uses_ration && !perfvar_descriptors_take_ration(1)) {
+		close(fd);
+		return -EMFILE;
+	}
+	if (copy < 0)
+		copy = copy_below_limit(fd);
+	if (copy >= 0)
+		close(fd);
+
+	kept->fd = copy >= 0 ? copy : fd;
+	kept->is_event = !identify(kept->fd, false, &kept->identity) &&
+			 identify(kept->fd, true, &kept->identity);
+	return 0;
+}
+
+bool perfvar_descriptor_is_ours(const struct perfvar_descriptor *kept)
+{
+	uint64_t identity = 0;
+
+	return identify(kept->fd, kept->is_event, &identity) && identity == kept->identity;
+}
+
+void perfvar_descriptor_close(const struct perfvar_descriptor *kept)
+{
+	if (perfvar_descriptor_is_ours(kept))
+		close(kept->fd);
+	perfvar_descriptors_return_ration(kept->uses_ration);
+}
