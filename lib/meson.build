@@ -105,6 +105,8 @@ if can_analyse
       'analysis/compare/change.c', 'analysis/compare/comparison.c', 'analysis/compare/set.c',
       'analysis/explain/causes.c', 'analysis/explain/explain.c', 'analysis/explain/inquiry.c',
       'analysis/explain/period.c', 'analysis/explain/places.c', 'analysis/explain/shapes.c',
+      'analysis/explain/concurrency.c', 'analysis/explain/faults.c',
+      'analysis/explain/waiting.c',
       'analysis/explain/sightings.c', 'analysis/explain/slow_calls.c',
       'analysis/sample.c', 'analysis/verdict.c',
       link_whole: filter, dependencies: analysis_needs))

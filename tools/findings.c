@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "advice.h"
 #include "findings.h"
 #include "format/json.h"
 #include "layout.h"
@@ -11,55 +12,24 @@
 
 #define INDENT 5
 
-static const struct {
-	const char *words, *advice;
-} causes[NR_CAUSES] = {
-	[PERFVAR_NOISE_IRQ] = { "interrupts",
-				"move the busy interrupts of /proc/interrupts to other CPUs, in /proc/irq/N/smp_affinity; for the timer tick, boot with nohz_full" },
-	[PERFVAR_NOISE_SOFTIRQ] = { "soft interrupts",
-				    "find their kind in /proc/softirqs, and steer that network or disk work to other CPUs" },
-	[PERFVAR_NOISE_NMI] = { "non-maskable interrupts",
-				"stop any sampling profiler, and set kernel.nmi_watchdog=0" },
-	[PERFVAR_NOISE_PREEMPTED] = { "preemption",
-				      "find the other task with top or perf sched; give each thread a CPU of its own, and leave one for the system" },
-	[PERFVAR_NOISE_BLOCKED] = { "blocking",
-				    "look for I/O, sleeps or locks in the region; if it is a barrier, the thread that it waits for is the slow one" },
-	[PERFVAR_NOISE_PAGE_FAULT] = { "page faults",
-				       "allocate and touch memory once, before the loop; keep malloc from giving it back, with MALLOC_TRIM_THRESHOLD_ and MALLOC_MMAP_THRESHOLD_" },
-	[PERFVAR_NOISE_MIGRATION] = { "migration between CPUs",
-				      "pin the threads, with OMP_PROC_BIND=true, taskset or the launcher's binding" },
-	[PERFVAR_NOISE_FREQUENCY] = { "the CPU's frequency",
-				      "use the performance governor or --governor fixed, and check for throttling; in a virtual machine, stolen time looks the same" },
-	[CAUSE_TIMER_NOISE] = { "timer noise",
-				"time more work in each call, or choose a better timer with perfvar timers" },
-	[CAUSE_INSTRUCTIONS] = { "more instructions",
-				 "these calls do more work, or spin while they wait; give that path a region of its own" },
-	[CAUSE_CACHE_MISSES] = { "cache misses",
-				 "look at what runs before these calls or beside them, and at the size and placement of their data" },
-	[CAUSE_UNEXPLAINED] = { "unexplained",
-				"record --region-events cycles,instructions,llc-misses to tell more work from a slower machine; firmware and hypervisors leave no trace" },
-};
-
-/* For a pattern with no known cause. */
-static const char *const pattern_advice[] = {
-	[PATTERN_WARM_UP] = "run that many calls before those that you measure",
-	[PATTERN_DRIFT] =
-		"look for data that grows or fragments, and record --metric temperatures --metric cpufreq",
-	[PATTERN_MODES] =
-		"give each path through the code its own region; --region-events instructions shows whether the work differs",
-	[PATTERN_SLOW_NODE] =
-		"run without that node, and compare its settings, temperatures and other jobs with the rest",
-	[PATTERN_SLOW_RANK] =
-		"check how the work is divided; if another placement moves the delay, it is the CPU or node",
-	[PATTERN_SLOW_THREAD] =
-		"check how the work is divided; if another pinning moves the delay, it is the CPU or its memory",
-	[PATTERN_SLOW_CPU] =
-		"keep off that CPU, and see whether it is a smaller core, is throttled or has a busy sibling",
-};
-
 const char *cause_words(enum cause cause)
 {
-	return causes[cause].words;
+	static const char *const words[NR_CAUSES] = {
+		[PERFVAR_NOISE_IRQ] = "interrupts",
+		[PERFVAR_NOISE_SOFTIRQ] = "soft interrupts",
+		[PERFVAR_NOISE_NMI] = "non-maskable interrupts",
+		[PERFVAR_NOISE_PREEMPTED] = "preemption",
+		[PERFVAR_NOISE_BLOCKED] = "blocking",
+		[PERFVAR_NOISE_PAGE_FAULT] = "page faults",
+		[PERFVAR_NOISE_MIGRATION] = "migration between CPUs",
+		[PERFVAR_NOISE_FREQUENCY] = "the CPU's frequency",
+		[CAUSE_TIMER_NOISE] = "timer noise",
+		[CAUSE_INSTRUCTIONS] = "more instructions",
+		[CAUSE_CACHE_MISSES] = "cache misses",
+		[CAUSE_UNEXPLAINED] = "unexplained",
+	};
+
+	return words[cause];
 }
 
 static __printf(2, 3) void add(struct wording *wording, const char *format, ...)
@@ -116,7 +86,8 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 		    region->name, factor(finding).text);
 		break;
 	case PATTERN_EVERY_CALL:
-		add(wording, "Even a typical `%s` call loses %s of its time to %s", region->name,
+		add(wording, "Even a typical `%s` call loses %s%s of its time to %s", region->name,
+		    finding->is_estimate ? "an estimated " : "",
 		    percent(1 - finding->usual_ns / finding->slow_ns).text,
 		    cause_words(finding->cause));
 		break;
@@ -146,35 +117,69 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 	}
 }
 
-struct wording finding_words(const struct run *run, const struct finding *finding)
+static void add_evidence(struct wording *wording, const struct run *run,
+			 const struct finding *finding)
 {
 	const struct run_region *region = &run->regions.items[finding->region];
+	bool is_drift = finding->pattern == PATTERN_DRIFT;
+	double recorded = (double)region->lengths_ns.count;
+	char basis[128] = "";
+
+	if (finding->is_estimate)
+		snprintf(basis, sizeof(basis), " This is an estimate, at %s a fault.",
+			 figure_time(run->usage.fault_ns).text);
+	snprintf(
+		wording->evidence, sizeof(wording->evidence),
+		"%s of %s calls %s %s %s %s, which costs %s: %s of the run, and %s of the region's time.%s",
+		figure_count(finding->nr_calls).text, figure_count(recorded).text,
+		is_drift ? "end at" : "take", figure_time(finding->slow_ns).text,
+		is_drift ? "after a start at" : "in place of", figure_time(finding->usual_ns).text,
+		figure_time(finding->lost_ns).text, percent(finding->run_share).text,
+		percent(finding->lost_ns / region->distribution.mean / recorded).text, basis);
+}
+
+static void word_region(struct wording *wording, const struct run *run,
+			const struct finding *finding)
+{
 	bool has_cause = finding->cause != CAUSE_UNEXPLAINED ||
 			 finding->pattern == PATTERN_SLOW_CALLS;
-	struct wording wording = { .advice = has_cause ? causes[finding->cause].advice :
-							 pattern_advice[finding->pattern] };
 
-	add_symptom(&wording, finding, region);
+	add_symptom(wording, finding, &run->regions.items[finding->region]);
 	if (has_cause && finding->pattern != PATTERN_EVERY_CALL)
-		add(&wording, "; %s of that is %s", percent(finding->share).text,
+		add(wording, "; %s of that is %s", percent(finding->share).text,
 		    cause_words(finding->cause));
+	if (finding->is_our_doing)
+		add(wording, " by perfvar itself");
 	if (finding->pattern == PATTERN_SLOW_CALLS)
-		add_place(&wording, finding);
+		add_place(wording, finding);
 	if (finding->period_ns)
-		add(&wording, ", every %s", figure_time(finding->period_ns).text);
-	add(&wording, ".");
+		add(wording, ", every %s", figure_time(finding->period_ns).text);
+	add(wording, ".");
+	add_evidence(wording, run, finding);
+}
 
-	snprintf(wording.evidence, sizeof(wording.evidence),
-		 "%s of %s calls %s %s %s %s, which costs %s, or %s of the region's time.",
-		 figure_count(finding->nr_calls).text,
-		 figure_count((double)region->lengths_ns.count).text,
-		 finding->pattern == PATTERN_DRIFT ? "end at" : "take",
-		 figure_time(finding->slow_ns).text,
-		 finding->pattern == PATTERN_DRIFT ? "after a start at" : "in place of",
-		 figure_time(finding->usual_ns).text, figure_time(finding->lost_ns).text,
-		 percent(finding->lost_ns / region->distribution.mean /
-			 (double)region->lengths_ns.count)
-			 .text);
+static void word_whole_run(struct wording *wording, const struct run *run,
+			   const struct finding *finding)
+{
+	add(wording, "The program loses an estimated %s of the run to page faults.",
+	    percent(finding->run_share).text);
+	snprintf(
+		wording->evidence, sizeof(wording->evidence),
+		"It has %s more faults than pages in memory, so it keeps giving memory back and touching it again. At an estimated %s each they cost %s, of %s of system time.",
+		figure_count(finding->lost_ns / run->usage.fault_ns).text,
+		figure_time(run->usage.fault_ns).text, figure_time(finding->lost_ns).text,
+		figure_time((double)run->usage.system_ns).text);
+}
+
+struct wording finding_words(const struct run *run, const struct finding *finding)
+{
+	struct wording wording = { 0 };
+
+	if (finding_has_region(finding))
+		word_region(&wording, run, finding);
+	else
+		word_whole_run(&wording, run, finding);
+	advice_write(wording.advice, sizeof(wording.advice), run, finding);
 	return wording;
 }
 
@@ -182,7 +187,7 @@ const char *findings_blind_spot(const struct run *run)
 {
 	const char *noise = json_get_text(json_object_get(run->manifest, "sources"), "noise", "");
 
-	if (!strcmp(noise, "module"))
+	if (!strcmp(noise, "module") || !run->regions.count)
 		return NULL;
 	if (!strcmp(noise, "perf"))
 		return "The module would add the time of interrupts and of page faults in each call, and changes of frequency; here these may be part of what is unexplained.";
@@ -226,7 +231,10 @@ json_t *findings_to_json(const struct run *run, const struct diagnosis *diagnosi
 		struct wording wording = finding_words(run, finding);
 		json_t *row = json_object();
 
-		json_put(row, "region", json_text(run->regions.items[finding->region].name));
+		json_put(row, "region",
+			 json_text(finding_has_region(finding) ?
+					   run->regions.items[finding->region].name :
+					   NULL));
 		json_put(row, "cause", json_string(finding_cause_name(finding)));
 		json_put(row, "share", json_real_or_null(finding->share));
 		json_put(row, "pattern", json_string(pattern_name(finding->pattern)));
@@ -234,6 +242,9 @@ json_t *findings_to_json(const struct run *run, const struct diagnosis *diagnosi
 		json_put(row, "slow_ns", json_u64(llround(finding->slow_ns)));
 		json_put(row, "usual_ns", json_u64(llround(fmax(finding->usual_ns, 0))));
 		json_put(row, "lost_ns", json_u64(llround(finding->lost_ns)));
+		json_put(row, "run_share", json_real_or_null(finding->run_share));
+		json_put(row, "estimated", json_boolean(finding->is_estimate));
+		json_put(row, "by_perfvar", json_boolean(finding->is_our_doing));
 		json_put(row, "period_ns",
 			 json_u64_if(finding->period_ns, llround(finding->period_ns)));
 		json_put(row, "host", json_text(finding->host));

@@ -9,8 +9,7 @@
 
 struct wording {
 	/* Its first backquotes are around the region's name. */
-	char summary[4096], evidence[512];
-	const char *advice;
+	char summary[4096], evidence[512], advice[512];
 };
 
 struct wording finding_words(const struct run *run, const struct finding *finding);

@@ -13,7 +13,7 @@ if can_analyse
                         'report_metrics.c', 'report_ranks.c', 'report_text.c', 'report_timing.c', 'timers.c')
   tool_sources += files('compare.c', 'compare_html.c', 'compare_output.c', 'export.c',
                         'figures_calls.c', 'figures_distribution.c', 'figures_readings.c',
-                        'findings.c', 'html.c', 'report_html.c', 'selfcheck.c')
+                        'advice.c', 'findings.c', 'html.c', 'report_html.c', 'selfcheck.c')
   tool_sources += files('campaign.c', 'campaign_analyze.c', 'campaign_run.c',
                         'campaign_tables.c', 'plot.c', 'svg.c')
   shared_sources += files('experiment.c', 'filter_output.c', 'layout.c', 'partes.c',

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "cli.h"
+#include "format/json.h"
 #include "report.h"
+#include "util/text.h"
 
 enum {
 	OPTION_JSON = 256,
@@ -16,12 +18,14 @@ enum {
 struct report_request {
 	const char *html, *figures;
 	bool as_json, all;
+	json_t *reports;
 };
 
 static const char help[] =
-	"usage: perfvar report [OPTION]... DIR\n\n"
+	"usage: perfvar report [OPTION]... DIR...\n\n"
 	"Summarises a run folder: why calls were slow, each thread's counters, energy,\n"
-	"each region's distribution, and what could not be measured.\n\n"
+	"each region's distribution, and what could not be measured. Several folders are\n"
+	"reported one after the other, and in JSON as a list.\n\n"
 	"      --all          list every thread and region, not only the largest\n"
 	"      --json         print everything as JSON\n"
 	"      --html FILE    write a page with figures, which needs no network\n"
@@ -40,11 +44,51 @@ static int report(struct run *run, const struct report_request *request, struct 
 	if (!err && draws)
 		err = report_write_html(run, &diagnosis, request->html, request->figures, error);
 	if (!err && request->as_json)
-		cli_print_json(report_to_json(run, &diagnosis));
+		json_array_append_new(request->reports, report_to_json(run, &diagnosis));
 	else if (!err && !draws)
 		report_print_text(run, &diagnosis, request->all);
 	diagnosis_free(&diagnosis);
 	return err;
+}
+
+static bool report_folder(const char *path, const struct report_request *request)
+{
+	struct error error;
+	struct run run;
+	int err = run_load(&run, path, &error) ?: report(&run, request, &error);
+
+	if (err)
+		cli_message("%s", error.text);
+	run_free(&run);
+	return !err;
+}
+
+/* A folder that cannot be read does not keep the others from being reported. */
+static int report_folders(char *const *paths, int count, struct report_request *request)
+{
+	bool is_done = true;
+
+	request->reports = cli_need(json_array());
+	for (int i = 0; i < count; i++) {
+		if (count > 1 && !request->as_json) {
+			char *path = cli_need(text_escape_dup(paths[i]));
+
+			printf("%s==> %s <==\n", i ? "\n" : "", path);
+			free(path);
+			fflush(stdout);
+		}
+		if (!report_folder(paths[i], request))
+			is_done = false;
+		else if (count > 1)
+			json_put(json_array_get(request->reports,
+						json_array_size(request->reports) - 1),
+				 "folder", json_text(paths[i]));
+	}
+	if (json_array_size(request->reports))
+		cli_print_json(json_incref(count > 1 ? request->reports :
+						       json_array_get(request->reports, 0)));
+	json_decref(request->reports);
+	return is_done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int report_main(int argc, char **argv)
@@ -58,9 +102,7 @@ int report_main(int argc, char **argv)
 		{ 0 },
 	};
 	struct report_request request = { 0 };
-	struct error error;
-	struct run run;
-	int option, err;
+	int option;
 
 	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
 		if (option == 'h')
@@ -72,12 +114,11 @@ int report_main(int argc, char **argv)
 		request.as_json |= option == OPTION_JSON;
 		request.all |= option == OPTION_ALL;
 	}
-	if (argc - optind != 1)
-		cli_wrong_usage("give one run folder, as made by perfvar run");
-
-	err = run_load(&run, argv[optind], &error) ?: report(&run, &request, &error);
-	if (err)
-		cli_message("%s", error.text);
-	run_free(&run);
-	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+	if (optind == argc)
+		cli_wrong_usage("give one run folder or more, as made by perfvar run");
+	if (argc - optind > 1 && (request.html || request.figures))
+		cli_wrong_usage(
+			"--html and --figures take one run folder, and %d were given; name the one that you want",
+			argc - optind);
+	return report_folders(argv + optind, argc - optind, &request);
 }

@@ -50,20 +50,28 @@ static void add_facts(struct html *html, const struct run *run)
 			     "The recording is incomplete; see the end of this page.");
 }
 
+static void add_summary(struct html *html, const char *summary, const char *name)
+{
+	int before = (int)strcspn(summary, "`");
+
+	html_element(html, "span", "%.*s", before, summary);
+	html_element(html, "code", "%s", name);
+	html_element(html, "span", "%s", summary + before + strlen(name) + 2);
+}
+
 static void add_findings(struct html *html, const struct run *run,
 			 const struct diagnosis *diagnosis)
 {
 	html_element(html, "h2", "Findings");
 	array_for_each(finding, &diagnosis->findings) {
 		struct wording wording = finding_words(run, finding);
-		const char *name = run->regions.items[finding->region].name;
-		int before = (int)strcspn(wording.summary, "`");
 
-		fputs("<div class=finding>", html->out);
-		fputs("<p>", html->out);
-		html_element(html, "span", "%.*s", before, wording.summary);
-		html_element(html, "code", "%s", name);
-		html_element(html, "span", "%s", wording.summary + before + strlen(name) + 2);
+		fputs("<div class=finding><p>", html->out);
+		if (finding_has_region(finding))
+			add_summary(html, wording.summary,
+				    run->regions.items[finding->region].name);
+		else
+			html_element(html, "span", "%s", wording.summary);
 		fputs("</p>\n", html->out);
 		html_element(html, "p", "%s", wording.evidence);
 		html_element(html, "p", "Try: %s.", wording.advice);
@@ -135,7 +143,9 @@ static void add_region_figures(struct html *html, const struct run *run,
 		size_t index = i < nr_findings ? diagnosis->findings.items[i].region :
 						 largest[i - nr_findings].index;
 		const struct run_region *region = &run->regions.items[index];
-		bool is_wanted = region->lengths_ns.count > 1;
+		bool is_wanted = region->lengths_ns.count > 1 &&
+				 (i >= nr_findings ||
+				  finding_has_region(&diagnosis->findings.items[i]));
 
 		for (size_t j = 0; j < count; j++)
 			is_wanted &= drawn[j] != index;
@@ -167,10 +177,11 @@ int report_write_html(struct run *run, const struct diagnosis *diagnosis, const 
 	if (err)
 		return err;
 	add_facts(&html, run);
+	if (run->regions.count || diagnosis->findings.count)
+		add_findings(&html, run, diagnosis);
 	if (run->regions.count) {
 		shown.order = report_rank(run, run->regions.count, shown.count,
 					  report_weigh_region);
-		add_findings(&html, run, diagnosis);
 		add_table(&html, &shown, diagnosis);
 		add_region_figures(&html, run, diagnosis);
 		free(shown.order);

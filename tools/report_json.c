@@ -79,8 +79,11 @@ static json_t *describe_noise(const struct run_region *region)
 static void describe_details(json_t *row, const struct run *run, const struct run_region *region)
 {
 	const struct run_region_energy *energy = &region->energy;
+	double fault_ns = run_region_fault_ns(run, region);
 
 	json_put(row, "noise", describe_noise(region));
+	json_put(row, "page_fault_estimate_ns", json_u64_if(!isnan(fault_ns), llround(fault_ns)));
+	json_put(row, "counted_calls", json_u64_if(run->nr_region_events, region->counters->calls));
 	json_put(row, "counters", json_object());
 	json_put(row, "coverage", json_object());
 	for (size_t i = 0; i < run->nr_region_events; i++)
@@ -174,6 +177,9 @@ json_t *report_to_json(const struct run *run, const struct diagnosis *diagnosis)
 	json_put(report, "elapsed_ns", json_u64_if(!run->tacvar_ranks, run->elapsed_ns));
 	json_put(report, "recorder_cpu_ns",
 		 json_u64_if(run->recorder_cpu_ns, run->recorder_cpu_ns));
+	json_put(report, "user_ns", json_u64_if(run->usage.is_known, run->usage.user_ns));
+	json_put(report, "system_ns", json_u64_if(run->usage.is_known, run->usage.system_ns));
+	json_put(report, "lost_calls", json_u64(run->lost_calls));
 	json_put(report, "threads", describe_threads(run));
 	json_put(report, "totals", describe_totals(run));
 	describe_energy(report, run);

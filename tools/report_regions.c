@@ -69,13 +69,17 @@ static void print_times(const struct selection *shown)
 		puts("Times, sums too, cover only the calls that --every chose.");
 }
 
-static void noise_cell(struct grid *grid, const struct run_region *region, size_t kind)
+static void noise_cell(struct grid *grid, const struct run *run, const struct run_region *region,
+		       size_t kind)
 {
 	const struct run_noise *noise = &region->noise[kind];
 	struct figure count = figure_count((double)run_noise_count(noise));
 
 	if (!run_region_knows(region, kind))
 		grid_cell(grid, "-");
+	else if (kind == PERFVAR_NOISE_PAGE_FAULT && run_region_fault_ns(run, region) > 0)
+		grid_cell(grid, "%s: ~%s", count.text,
+			  figure_time(run_region_fault_ns(run, region)).text);
 	else if (region->noise_untimed & 1U << kind || !noise->count)
 		grid_cell(grid, "%s%s", region->noise_estimated & 1U << kind ? "~" : "",
 			  count.text);
@@ -96,6 +100,8 @@ static void print_noise(const struct selection *shown)
 			if (run_region_knows(region, kind) && run_noise_count(&region->noise[kind]))
 				kinds |= 1U << kind;
 		estimated |= region->noise_estimated;
+		if (run_region_fault_ns(shown->run, region) > 0)
+			estimated |= NOISE_BIT(PAGE_FAULT);
 	}
 	if (!kinds)
 		return;
@@ -110,7 +116,7 @@ static void print_noise(const struct selection *shown)
 		grid_cell(&grid, "%s", region_at(shown, i)->name);
 		for (size_t kind = 0; kind < PERFVAR_NR_NOISE_KINDS; kind++)
 			if (kinds & 1U << kind)
-				noise_cell(&grid, region_at(shown, i), kind);
+				noise_cell(&grid, shown->run, region_at(shown, i), kind);
 		grid_end_row(&grid);
 	}
 	putchar('\n');
@@ -124,7 +130,7 @@ static void energy_cells(struct grid *grid, const struct run_region *region)
 	const struct run_region_energy *energy = &region->energy;
 
 	if (!energy->calls) {
-		grid_cell(grid, energy->too_short ? "too short" : "-");
+		grid_cell(grid, energy->too_short && !energy->unrefreshed ? "too short" : "-");
 		grid_cell(grid, "-");
 		return;
 	}
@@ -164,6 +170,13 @@ static void print_counts(const struct selection *shown)
 	grid_print(&grid);
 	if (is_scaled)
 		puts(REPORT_SCALED_LEGEND);
+	for (size_t i = 0; run->nr_region_events && i < shown->count; i++) {
+		const struct run_region *region = region_at(shown, i);
+
+		if (region->counters->calls && region->counters->calls < run_region_calls(region))
+			printf("The counts of %s are of %" PRIu64 " of its %" PRIu64 " calls.\n",
+			       region->name, region->counters->calls, run_region_calls(region));
+	}
 }
 
 static void print_causes(const struct selection *shown, const struct diagnosis *diagnosis)

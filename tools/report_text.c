@@ -65,6 +65,10 @@ static void print_time(const struct run *run)
 			 figure_time((double)run->recorder_cpu_ns).text);
 	print_fact("Time", "%s elapsed%s%s", figure_time((double)run->elapsed_ns).text, ending,
 		   cost);
+	if (run->usage.is_known)
+		print_fact("CPU", "%s in user mode and %s in the kernel",
+			   figure_time((double)run->usage.user_ns).text,
+			   figure_time((double)run->usage.system_ns).text);
 }
 
 static void print_heading(const struct run *run)
@@ -220,7 +224,7 @@ void report_print_text(const struct run *run, const struct diagnosis *diagnosis,
 			   run->tacvar_ranks == 1 ? "" : "s", run->timer ?: "unknown");
 	else
 		print_heading(run);
-	if (run->regions.count)
+	if (run->regions.count || diagnosis->findings.count)
 		findings_print(run, diagnosis);
 	if (run->threads.count && run->nr_events)
 		print_threads(run, all);

@@ -2,12 +2,77 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "analysis/run_files.h"
+
+/* The kernel splits CPU time into user and system time by sampling, at 100 Hz or more. */
+#define SYSTEM_TIME_ERROR_NS (10 * NS_PER_MS)
+
+uint64_t run_writer_total(const struct run_writer *writer, const char *key)
+{
+	const json_t *end = json_object_get(writer->manifest, "end");
+	const json_t *value = json_object_get(end, key) ?:
+				      json_object_get(json_object_get(end, "usage"), key);
+
+	return MAX(json_integer_value(value), 0);
+}
+
+double run_region_fault_ns(const struct run *run, const struct run_region *region)
+{
+	double ns = (double)region->noise[PERFVAR_NOISE_PAGE_FAULT].count * run->usage.fault_ns;
+
+	if (!run->usage.fault_ns || !run_region_knows(region, PERFVAR_NOISE_PAGE_FAULT) ||
+	    !(region->noise_untimed & NOISE_BIT(PAGE_FAULT)))
+		return NAN;
+	return fmin(ns, (double)region->sum_ns);
+}
+
+/* A fault costs what the recorder's probe found, but all of them no more than the system time. */
+static void sum_up_usage(struct run *run)
+{
+	struct run_usage *usage = &run->usage;
+	double faults = 0, cost_ns = 0;
+
+	usage->is_known = true;
+	array_for_each(writer, &run->writers) {
+		double own_faults = (double)run_writer_total(writer, "minor_faults");
+		uint64_t system_ns = run_writer_total(writer, "system_ns");
+
+		usage->is_known &= json_is_object(
+			json_object_get(json_object_get(writer->manifest, "end"), "usage"));
+		usage->user_ns += run_writer_total(writer, "user_ns");
+		usage->system_ns += system_ns;
+		if (!run_writer_total(writer, "fault_ns"))
+			continue;
+		faults += own_faults;
+		cost_ns += fmin(own_faults * (double)run_writer_total(writer, "fault_ns"),
+				(double)(system_ns + SYSTEM_TIME_ERROR_NS));
+	}
+	usage->fault_ns = faults ? cost_ns / faults : 0;
+}
+
+static void sum_up_losses(struct run *run)
+{
+	size_t nr_ranks = 0;
+	struct error why;
+
+	array_for_each(writer, &run->writers) {
+		run->lost_calls += run_writer_total(writer, "lost_calls");
+		nr_ranks += run_writer_total(writer, "lost_calls") != 0;
+	}
+	if (nr_ranks < 2)
+		return;
+	error_set(&why, 0,
+		  "%zu ranks have lost calls, %" PRIu64 " in all; the other note is of the first",
+		  nr_ranks, run->lost_calls);
+	run_note_damage(run, "regions of some ranks", why.text);
+}
 
 static void sum_up_ends(struct run *run)
 {
@@ -80,6 +145,8 @@ int run_load(struct run *run, const char *path, struct error *error)
 				 "out of memory while reading %s; it takes 8 bytes a region row",
 				 path);
 	sum_up_ends(run);
+	sum_up_usage(run);
+	sum_up_losses(run);
 	find_origin(run);
 	return 0;
 }

@@ -93,6 +93,8 @@ struct run_region_counter {
 struct run_region_energy {
 	uint64_t uj, ns;
 	uint64_t calls, too_short;
+	/* The calls that were long enough, but during which the module took no snapshot. */
+	uint64_t unrefreshed;
 };
 
 struct run_step {
@@ -166,6 +168,14 @@ struct run_dvfs {
 	int64_t slowdown_ppm;
 };
 
+/* What the kernel has told of the job's processes, summed over the ranks. */
+struct run_usage {
+	bool is_known;
+	uint64_t user_ns, system_ns;
+	/* The estimated cost of a page fault, or zero if there is no estimate. */
+	double fault_ns;
+};
+
 struct run {
 	const char *path;
 	int fd;
@@ -180,6 +190,9 @@ struct run {
 	int exit_status;
 	int signal;
 	uint64_t recorder_cpu_ns;
+	struct run_usage usage;
+	/* The calls of threads that had no ring. They are in no region's count. */
+	uint64_t lost_calls;
 	/* Recorded on the fake hardware. */
 	bool simulated;
 	/* Zero unless this is a data folder of TacVar's, which has only regions. */
@@ -224,6 +237,12 @@ void run_region_free(struct run_region *region);
 
 /* Gives each region of a loaded run its verdict. Fails with -ENOMEM. */
 int run_judge_timing(struct run *run);
+
+/* Returns a number from the "end" of a writer's manifest, or from its "usage"; zero if absent. */
+uint64_t run_writer_total(const struct run_writer *writer, const char *key);
+
+/* Returns the estimated nanoseconds that a region has lost to faults which were not timed, or NAN. */
+double run_region_fault_ns(const struct run *run, const struct run_region *region);
 
 static inline uint64_t run_region_calls(const struct run_region *region)
 {

@@ -82,8 +82,12 @@ static void add_counter(const struct details_reader *reader, struct run_region *
 static void add_energy(const struct details_reader *reader, struct run_region_energy *energy,
 		       const struct row_detail *detail, uint64_t length_ns)
 {
-	if (length_ns < reader->min_energy_ns || !detail->second) {
+	if (length_ns < reader->min_energy_ns) {
 		energy->too_short++;
+		return;
+	}
+	if (!detail->second) {
+		energy->unrefreshed++;
 		return;
 	}
 	energy->uj += (__uint128_t)detail->first * length_ns / detail->second;
@@ -155,10 +159,11 @@ void details_reader_add(struct details_reader *reader, struct run_region *region
 void details_note_gaps(struct run *run)
 {
 	char what[2 * RUN_EVENT_NAME_SIZE];
-	uint64_t too_short = 0;
+	uint64_t too_short = 0, unrefreshed = 0;
 
 	array_for_each(region, &run->regions) {
 		too_short += region->energy.too_short;
+		unrefreshed += region->energy.unrefreshed;
 		for (size_t i = 0; i < run->nr_region_events; i++) {
 			if (!region->counters[i].calls || run_region_count(region, i).known)
 				continue;
@@ -172,4 +177,10 @@ void details_note_gaps(struct run *run)
 		notes_add(run->missing, "energy of short calls",
 			  "%" PRIu64 " were too short for the counter: a call must last %g ms",
 			  too_short, (double)run->min_energy_ns / NS_PER_MS);
+	if (unrefreshed)
+		notes_add(
+			run->missing, "energy of some long calls",
+			"the module's snapshot came late, and so did not change during %" PRIu64
+			" of them; this happens when the CPU that takes it is busy or stalled; fix: time longer regions",
+			unrefreshed);
 }

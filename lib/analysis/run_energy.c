@@ -108,6 +108,7 @@ static int read_row(void *data, const struct table *table, struct error *error)
 			return err;
 	}
 
+	run_file_saw_time(&reader->file, end_ns);
 	array_for_each(column, &reader->columns) {
 		if (column->row_known) {
 			column->uj += column->row_uj;

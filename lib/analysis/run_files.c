@@ -4,11 +4,15 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/run_files.h"
 #include "format/notes.h"
+
+/* A spreadsheet may have rounded the times. */
+#define TIME_SLACK_NS (10 * NS_PER_MS)
 
 FILE *run_open_stream(const struct run *run, const char *name)
 {
@@ -72,6 +76,15 @@ bool run_file_open(struct run_file *file, struct run *run, struct run_writer *wr
 	return file->stream;
 }
 
+static bool has_extra_rows(const struct run_file *file)
+{
+	const json_t *rows = json_object_get(json_object_get(file->writer->manifest, "end"),
+					     "rows");
+
+	return json_object_get(rows, file->kind) &&
+	       (json_int_t)file->rows > promised_rows(file->writer, file->kind);
+}
+
 bool run_file_close(struct run_file *file)
 {
 	json_int_t promised = promised_rows(file->writer, file->kind);
@@ -79,6 +92,17 @@ bool run_file_close(struct run_file *file)
 	struct error why;
 
 	fclose(file->stream);
+	if ((file->is_foreign && promised <= (json_int_t)file->rows) || has_extra_rows(file)) {
+		error_set(
+			&why, 0,
+			"%s/%s is not the file that this run wrote: %s; figures from it are not this run's; fix: restore the file, or record again",
+			file->run->path, file->name,
+			has_extra_rows(file) ?
+				"it has more rows than " RUN_MANIFEST " counts" :
+				"its times or its checksum do not match " RUN_MANIFEST);
+		run_note_damage(file->run, file->name, why.text);
+		return false;
+	}
 	if (promised > (json_int_t)file->rows)
 		snprintf(count, sizeof(count), "; %" PRIu64 " of its %lld rows are used",
 			 file->rows, promised);
@@ -96,9 +120,17 @@ bool run_file_close(struct run_file *file)
 
 void run_file_saw_time(struct run_file *file, uint64_t time_ns)
 {
-	if (time_ns > file->writer->last_ns &&
-	    !json_is_object(json_object_get(file->writer->manifest, "end")))
-		file->writer->last_ns = time_ns;
+	struct run_writer *writer = file->writer;
+
+	file->is_foreign |= time_ns + TIME_SLACK_NS < writer->start_ns;
+	if (time_ns <= writer->last_ns)
+		return;
+
+	if (!json_is_object(json_object_get(writer->manifest, "end")))
+		writer->last_ns = time_ns;
+	else if (time_ns >
+		 MAX(writer->last_ns, run_writer_total(writer, "last_sample_ns")) + TIME_SLACK_NS)
+		file->is_foreign = true;
 }
 
 static int read_rows(struct run_file *file, struct table *table,

@@ -20,6 +20,8 @@ struct run_file {
 	FILE *stream;
 	uint64_t rows;
 	uint64_t bad_rows;
+	/* Its contents show that another run wrote it. */
+	bool is_foreign;
 	/* The first thing found wrong. */
 	struct error problem;
 };
@@ -36,9 +38,10 @@ bool run_file_is_expected(const struct run *run, const struct run_writer *writer
 bool run_file_open(struct run_file *file, struct run *run, struct run_writer *writer,
 		   const char *kind);
 
-/* Notes any problem, and any rows short of what the manifest promises. Returns whether it was whole. */
+/* Notes any problem, and any difference from what the manifest says. Returns whether it was whole. */
 bool run_file_close(struct run_file *file);
 
+/* Call this with the time of each row or block. */
 void run_file_saw_time(struct run_file *file, uint64_t time_ns);
 
 struct run_table_reader {

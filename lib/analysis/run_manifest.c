@@ -141,6 +141,19 @@ static void merge_notes(json_t *notes, const json_t *manifest, const char *key)
 			  json_get_text(note, "why", ""));
 }
 
+static void merge_losses(struct run *run, const json_t *manifest)
+{
+	const json_t *list = json_object_get(manifest, "missing"), *note;
+	size_t i;
+
+	json_array_foreach(list, i, note)
+		if (notes_is_loss(note))
+			notes_add(run->damage, json_get_text(note, "what", "something"),
+				  "%s lacks %s: %s", run->path,
+				  json_get_text(note, "what", "something"),
+				  json_get_text(note, "why", ""));
+}
+
 /* Takes over @manifest. */
 static int add_writer(struct run *run, json_t *manifest, int rank, struct error *error)
 {
@@ -162,6 +175,7 @@ static int add_writer(struct run *run, json_t *manifest, int rank, struct error 
 		writer->last_ns = json_integer_value(end_ns);
 	run->simulated |= json_is_true(json_object_get(manifest, "simulated"));
 	merge_notes(run->missing, manifest, "missing");
+	merge_losses(run, manifest);
 	merge_notes(run->passed_over, manifest, "passed_over");
 	return 0;
 }

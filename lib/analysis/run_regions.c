@@ -11,6 +11,7 @@
 #include "analysis/run_details.h"
 #include "analysis/run_files.h"
 #include "analysis/run_steps.h"
+#include "format/mpi_regions.h"
 #include "format/notes.h"
 #include "util/text.h"
 
@@ -22,11 +23,14 @@ struct regions_reader {
 	json_t *indices;
 	/* From this file's ids to that index plus one. */
 	DECLARE_ARRAY(size_t, known);
+	/* The range of the times at which this file's blocks end, and the sum of their checksums. */
+	uint64_t earliest_ns, latest_ns;
+	uint32_t checksum;
 	/* If there is one, it gets the rows, and the run stays as it is. */
 	struct call_visitor *visitor;
 };
 
-/* For a visitor: a region that the run does not show. */
+/* This stands for a region that the run does not show. */
 #define HIDDEN SIZE_MAX
 
 static int name_region(struct regions_reader *reader, uint32_t id, const char *raw)
@@ -42,7 +46,7 @@ static int name_region(struct regions_reader *reader, uint32_t id, const char *r
 	    !array_extend(&reader->known, id + 1 - reader->known.count))
 		return -ENOMEM;
 
-	if (index || reader->visitor) {
+	if (index || reader->visitor || text_after(name, MPI_UNRANKED)) {
 		reader->known.items[id] = index ? (size_t)json_integer_value(index) + 1 : HIDDEN;
 		return 0;
 	}
@@ -163,7 +167,10 @@ static int read_rows(struct regions_reader *reader, const struct block_header *b
 		if (err)
 			return err;
 	}
-	run_file_saw_time(&reader->file, rows.row.end_ns);
+	if (block->nr_rows) {
+		reader->earliest_ns = MIN(reader->earliest_ns, rows.row.end_ns);
+		reader->latest_ns = MAX(reader->latest_ns, rows.row.end_ns);
+	}
 	return 0;
 }
 
@@ -207,7 +214,11 @@ static int read_blocks(struct regions_reader *reader)
 	struct region_file blocks;
 	int err = region_file_open(&blocks, reader->file.stream);
 
+	reader->earliest_ns = UINT64_MAX;
+	reader->latest_ns = 0;
+	reader->checksum = 0;
 	while (!err && (block = region_file_next(&blocks))) {
+		reader->checksum += block->checksum;
 		err = read_block(reader, block);
 		if (err == -EINVAL)
 			err = error_set(problem, 0, "a block holds impossible values");
@@ -224,6 +235,23 @@ static int read_blocks(struct regions_reader *reader)
 			  blocks.offset + blocks.filled);
 	region_file_close(&blocks);
 	return err;
+}
+
+/* The first release stored no checksum, and a recorder that was killed has stored none. */
+static void check_origin(struct regions_reader *reader)
+{
+	struct run_file *file = &reader->file;
+	const json_t *end = json_object_get(file->writer->manifest, "end");
+	const json_t *checksum = json_object_get(end, "regions_checksum");
+
+	/* A file that has lost blocks cannot match, and is reported as damaged. */
+	if (checksum)
+		file->is_foreign = !*file->problem.text &&
+				   reader->checksum != json_integer_value(checksum);
+	else if (reader->latest_ns)
+		/* Only the earliest block must lie within the run, since processes may outlive it. */
+		run_file_saw_time(file,
+				  json_is_object(end) ? reader->earliest_ns : reader->latest_ns);
 }
 
 void run_describe_regions(struct run *run)
@@ -262,6 +290,7 @@ int run_read_regions(struct run *run)
 		err = run_read_interrupts(run, writer, &reader.details.interrupts) ?:
 			      read_blocks(&reader);
 		details_reader_close(&reader.details);
+		check_origin(&reader);
 		run_file_close(&reader.file);
 		if (!err && run->writers.count > 1)
 			err = steps_end_writer(&reader.steps, run, writer);

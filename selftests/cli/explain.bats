@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
 # The report's findings: on real runs without the module, and on invented ones.
-# shellcheck disable=SC2016 # jq expands
+# shellcheck disable=SC2016,SC2154 # jq expands; helpers sets top
 
 load ../helpers
 
@@ -87,4 +87,71 @@ invent() {
 	# What a real machine does to a quiet program was measured, and is no pattern.
 	record -- troubled quiet
 	timed holds 'all(.findings[]; .pattern == "slow_calls" and .cause != "page_fault" and .cause != "blocked")'
+}
+
+@test "waiting at a barrier is no finding, but the partner's delay is, and so is a sleep of one's own" {
+	finds waits '.slow_ns > 4 * .usual_ns and .calls > 40'
+	finds sleeps-beside-another '.cause == "blocked" and .calls > 40'
+}
+
+@test "faults in every call get an estimated cost, which is labelled" {
+	finds churns '.cause == "page_fault" and .pattern == "every_call"'
+	holds '.user_ns > 0 and .system_ns > 0'
+	holds '.sources.noise == "module" or (.findings[0] | .estimated and (.summary | contains("an estimated")))'
+	# All but 500 us of a call is faults.
+	timed holds '.findings[0] | .lost_ns / .calls / (.slow_ns - 5e5) | . > 0.5 and . < 1.5'
+}
+
+@test "a program without regions is told of faults that it repeats, and not of those that it needs" {
+	record -- sh -c 'unset PERFVAR_RECORDER; exec troubled churns 1 200'
+	timed holds '.findings | length == 1 and (.[0] | .region == null and .pattern == "whole_run" and .estimated and .run_share > 0.3)'
+	run -0 perfvar report run --html page.html
+	grep 'loses an estimated' page.html
+	record -- dd if=/dev/zero of=/dev/null bs=200M count=1
+	holds '.findings == []'
+	record -- sh -c 'for _ in $(seq 200); do /bin/true; done'
+	holds '.findings == []'
+}
+
+@test "findings are ranked by their share of the run, and a small one is left out" {
+	invent instructions 1 2000 8
+	holds '.findings | length == 1 and (.[0].run_share | near(0.085; 0.15))'
+	for manifest in run/rank-*.run.json; do
+		jq '.end.end_ns += 3e9' "$manifest" >edited && mv edited "$manifest"
+	done
+	perfvar report --json run >report.json
+	holds '.findings == []'
+	# All wait for one slow rank, however many there are.
+	invent rank 1 200 16
+	holds '.findings[0].run_share | near(1 / 3; 0.1)'
+}
+
+@test "advice is limited to what the machine and the account can do" {
+	invent spike 1 100
+	advice() {
+		jq ".end.can = {$1} | .rows.events = []" run/run.json >edited && mv edited run/run.json
+		perfvar report --json run | jq -er '.findings[0].advice'
+	}
+	[[ $(advice 'count_hardware: true') = *cycles* ]]
+	[[ $(advice 'count_hardware: false') = 'record again'* ]]
+
+	record -e task-clock,cycles -- troubled quiet 1 1
+	holds "(.totals.counters | has(\"cycles\")) == $(jq .end.can.count_hardware run/run.json)"
+}
+
+# bats test_tags=plain
+@test "perfvar owns up to its own preemption" {
+	taskset -c 0 perfvar run -o run -i 4 --metric memory,network -- troubled quiet 1 3000
+	perfvar report --json run >report.json
+	timed holds '.sources.noise == "proc" or (.findings[0] | .by_perfvar and (.summary | contains("by perfvar itself")))'
+}
+
+@test "the manual names every cause and pattern" {
+	sed -n '/^const char \*\(cause\|pattern\)_name/,/^}/p' "$top/lib/analysis/explain/explain.c" >names
+	sed -n '/noise_names.*= {/,/};/p' "$top/lib/format/noise.c" >>names
+	grep -oE '"[a-z_]+"' names | tr -d '"' >words
+	[ "$(wc -l <words)" -ge 22 ]
+	while read -r word; do
+		grep -F "\`\`$word\`\`" "$top/Documentation/explaining.rst"
+	done <words
 }

@@ -64,11 +64,13 @@ setup() {
 	[ "$(readelf -d "$prefix"/lib/lib{urja,fileparser_plugin}.so | grep NEEDED | grep -vc 'libc.so\|ld-linux')" -eq 0 ]
 }
 
-@test "the library works when it is loaded and closed at run time" {
-	cc -shared -fPIC -Dmain=plugin example.c -o plugin.so $(pkg-config --cflags --libs perfvar)
+@test "the library works when it is loaded and closed at run time, also from its archive" {
+	cc -shared -fPIC -Dmain=plugin example.c -o shared.so $(pkg-config --cflags --libs perfvar)
+	cc -shared -fPIC -Dmain=plugin example.c -o static.so $(pkg-config --cflags perfvar) "$prefix/lib/libperfvar.a"
 	cc -x c -o host - <<-'EOF'
 		#include <dlfcn.h>
 		#include <pthread.h>
+		#include <stdlib.h>
 		static void *use(void *unused)
 		{
 			void *plugin = dlopen("./plugin.so", RTLD_NOW);
@@ -79,11 +81,18 @@ setup() {
 		int main(void)
 		{
 			pthread_t thread;
-			return pthread_create(&thread, 0, use, 0) || pthread_join(thread, 0);
+			for (int i = 0; i < 20; i++)
+				if (pthread_create(&thread, 0, use, 0) || pthread_join(thread, 0))
+					return 1;
+			return system("cat /proc/$PPID/maps >maps");
 		}
 	EOF
-	record -- ./host
-	holds 'region("solve").count == 100'
+	for kind in shared static; do
+		ln -sf "$kind.so" plugin.so
+		record -- ./host
+		holds '.complete and region("solve").count == 2000'
+	done
+	run ! grep -E 'perfvar-ring|SYSV|static.so' maps
 }
 
 @test "the library needs only libc, and neither prints, exits nor handles signals" {

@@ -71,3 +71,71 @@ export OMP_NUM_THREADS=1
 		sh -c 'sleep 0.3; awk "/Cpus_allowed_list/ { print \$2 }" /proc/$$/status /proc/$PPID/status' >cpus
 	[[ $(xargs <cpus) =~ ^0\ [1-9] ]]
 }
+
+@test "a job in which only some ranks have --mpi runs to its end, and is told so" {
+	local program=(perfvar-workload-mpi stencil -n 64 -s 10)
+
+	run -0 private_mpirun --timeout 60 -n 1 "${program[@]}" : -n 2 perfvar run -o run --mpi -- "${program[@]}"
+	says SUCCESSFUL
+	[ "$(grep -c 'not every rank is recorded with --mpi' <<<"$output")" -eq 1 ]
+	perfvar report --json run >report.json
+	holds '(.complete | not) and .ranks == 2 and (.clocks | all(.source == "wall clocks"))'
+
+	run -0 private_mpirun --timeout 60 -n 1 perfvar run -o both --mpi -- "${program[@]}" : -n 1 perfvar run -o both -- "${program[@]}"
+	says 'not every rank'
+	[ -z "$(find run both -name 'mpi-roll*')" ]
+}
+
+@test "--mpi before the launcher is refused, or if a script hides that, owned up to" {
+	run -2 perfvar run -o run --mpi -- mpirun -np 2 ./solver input
+	says 'mpirun -np 2 perfvar run --mpi -- ./solver ...'
+	[ ! -e run ]
+
+	run -0 private_network perfvar run -o run --mpi -- \
+		sh -c 'mpirun --allow-run-as-root --oversubscribe -n 2 perfvar-workload-mpi stencil -n 64 -s 10'
+	perfvar report --json run >report.json
+	says 'put the launcher first'
+	holds '.complete and why("the ranks") != "" and (.regions | all(.name | startswith("(") | not))'
+	run -0 record --mpi -- true
+	says 'no process called MPI_Init'
+}
+
+# bats test_tags=plain
+@test "--mpi brings no MPI of its own, and suits a plugin, another profiler and a sanitizer" {
+	run ! grep libmpi <(readelf -d "$build/lib/libperfvar-mpi.so")
+	cat >solver.c <<-'EOF'
+		#include <mpi.h>
+		int main(void)
+		{
+			return MPI_Init(0, 0) || MPI_Barrier(MPI_COMM_WORLD) || MPI_Finalize();
+		}
+	EOF
+	cat >profiler.c <<-'EOF'
+		#include <mpi.h>
+		#include <stdio.h>
+		int MPI_Barrier(MPI_Comm all)
+		{
+			puts("profiled");
+			return PMPI_Barrier(all);
+		}
+	EOF
+	cc -x c -o host - <<-'EOF'
+		#include <dlfcn.h>
+		int main(void)
+		{
+			return ((int (*)(void))dlsym(dlopen("./solver.so", RTLD_NOW | RTLD_LOCAL), "main"))();
+		}
+	EOF
+	mpicc -shared -fPIC solver.c -o solver.so
+	mpicc -shared -fPIC profiler.c -o profiler.so
+	mpicc solver.c -o solver
+	mpicc -fsanitize=address solver.c -o sanitized
+	for program in host sanitized solver; do
+		rm -rf run
+		private_mpirun -n 2 env "LD_PRELOAD=$([ "$program" != solver ] || echo ./profiler.so)" \
+			perfvar run -o run --mpi -- setarch -R "./$program" >said
+		perfvar report --json run >report.json
+		holds '.clocks[1].source == "barriers" and (.regions[] | select(.name | startswith("in MPI_Barrier")).count == 2)'
+	done
+	[ "$(xargs <said)" = 'profiled profiled' ]
+}

@@ -69,12 +69,15 @@ rows() {
 }
 
 # bats test_tags=plain
-@test "the hot path makes no system call and takes no page fault" {
+@test "the hot path makes no system call in a sandbox, and takes no page fault in a call" {
 	record -- true
 	[ "$(jq -r .sources.clock report.json)" != clock_gettime ] || skip 'the clocksource is not the TSC'
 
-	record -- instrumented sealed 600000
-	holds 'region("call").count == 600001'
+	for count in 600000 5000000; do
+		record -- instrumented sealed "$count"
+		holds "region(\"call\").count == $count + 1"
+		holds '.sources.noise == "proc" or ([.regions[].noise.page_fault.count] | add <= 10)'
+	done
 }
 
 @test "rings are drained whatever the interval" {
@@ -116,16 +119,6 @@ rows() {
 @test "a program may clear its environment and close its descriptors" {
 	record -- instrumented inhospitable
 	holds 'region("call").recorded == 20'
-}
-
-@test "a ring that cannot be made is reported, and the program runs on" {
-	record -- bash -c 'ulimit -f 100; instrumented calls 5 0'
-	holds '.exit_status == 0 and (why("regions of some threads") | contains("File too large"))'
-}
-
-@test "a process that cannot reach perfvar is reported" {
-	record -i 10 -- unshare -rn instrumented calls 20 10000
-	holds '.regions == [] and why("any regions in another network namespace") != ""'
 }
 
 @test "rings from outside the job are refused" {

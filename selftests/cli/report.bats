@@ -145,3 +145,31 @@ edit() {
 		perfvar report --json run | jq -c .totals | diff expected -
 	done
 }
+
+@test "a file from another run is named, even if it has as many rows" {
+	rm -r run
+	perfvar run -o first -i 60000 --metric memory -- instrumented calls 5 5000
+	perfvar run -o second -i 60000 --metric memory -- instrumented calls 5 5000
+	perfvar run -o longer -i 5 --metric memory -- instrumented calls 9 5000
+	for file in {second,longer}/{regions.bin,counters.csv,metrics.csv}; do
+		# The first release stored no checksum.
+		for filter in . 'del(.end.regions_checksum)'; do
+			rm -rf run && cp -r first run && cp "$file" run
+			jq "$filter" first/run.json >run/run.json
+			report
+			says "run/${file#*/} is not the file that this run wrote"
+			holds '.complete | not'
+		done
+	done
+}
+
+@test "several folders are reported in turn, and one that fails does not hide the others" {
+	cp -r run second
+	run -0 perfvar report run second
+	[ "$(grep -c '^Command' <<<"$output")" -eq 2 ]
+	says $'==> second <==\nCommand'
+	run -1 --separate-stderr perfvar report --json run nowhere second
+	echo "$output" >report.json
+	holds 'map([.folder, .exit_status]) == [["run", 3], ["second", 3]]'
+	run -2 perfvar report --html page.html run second
+}

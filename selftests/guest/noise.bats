@@ -114,6 +114,11 @@ rows_of() {
 	run -0 perfvar report run
 	says 'too short'
 	holds 'why("energy of short calls") | contains("must last 20 ms")'
+
+	# In the emulator the snapshots come late, which is not the fault of a call's length.
+	record --region-energy -- disturbed wander 10 10000
+	holds 'region("busy") | .energy_too_short == 0 and .count == 10'
+	holds '(region("busy").energy_calls < 10) == (why("energy of some long calls") | contains("came late"))'
 }
 
 # bats test_tags=icount

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Regions whose noise and counts are known. */
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <perfvar.h>
@@ -73,6 +74,18 @@ static void nested(void)
 	perfvar_end(outer);
 }
 
+/* A short sleep may be over before the thread has left its CPU, if the host stalls it. */
+static void block_once(void)
+{
+	struct rusage before, now;
+
+	getrusage(RUSAGE_THREAD, &before);
+	do {
+		usleep(100);
+		getrusage(RUSAGE_THREAD, &now);
+	} while (now.ru_nvcsw == before.ru_nvcsw);
+}
+
 /* SLEEPS PAGES_EACH: all in one call. */
 static void flood(void)
 {
@@ -81,7 +94,7 @@ static void flood(void)
 	touch_new_pages(1);
 	perfvar_begin(id);
 	for (long i = 0; i < number(0); i++) {
-		usleep(100);
+		block_once();
 		touch_new_pages(number(1));
 	}
 	perfvar_end(id);

@@ -67,6 +67,7 @@ static bool is_hit(int call)
 TROUBLE(quiet, false, abort())
 TROUBLE(sleeps, is_hit(call), usleep(6 * CALL_US * scale))
 TROUBLE(faults, is_hit(call), touch_new_pages(1000))
+TROUBLE(churns, true, touch_new_pages(1000))
 TROUBLE(irq, is_hit(call), disturb(PERFVAR_NOISE_IRQ, 8 * CALL_US * scale))
 TROUBLE(softirq, is_hit(call), disturb(PERFVAR_NOISE_SOFTIRQ, 8 * CALL_US * scale))
 TROUBLE(works, is_hit(call), work_us(6 * CALL_US))
@@ -122,12 +123,66 @@ static void slow_thread(void)
 	pthread_join(thread, NULL);
 }
 
+static int nr_arrivals;
+
+/* This spins, since waking a virtual CPU can take long enough to be a trouble of its own. */
+static void wait_at_barrier(int call)
+{
+	__atomic_add_fetch(&nr_arrivals, 1, __ATOMIC_RELAXED);
+	while (__atomic_load_n(&nr_arrivals, __ATOMIC_RELAXED) < 2 * (call + 1))
+		;
+}
+
+/* The first thread sometimes works longer, and the other waits. If they go alone, it sleeps. */
+static void *meet(void *is_alone)
+{
+	int id = perfvar_region("solve"), waiting = perfvar_region("barrier");
+	bool is_first = gettid() == getpid();
+
+	pin_to_cpu(is_first);
+	for (int call = 0; call < nr_calls; call++) {
+		perfvar_begin(id);
+		work_us(CALL_US);
+		if (is_hit(call) && is_first && !is_alone)
+			work_us(6 * CALL_US);
+		if (is_hit(call) && is_first && is_alone)
+			usleep(6 * CALL_US);
+		perfvar_end(id);
+
+		perfvar_begin(waiting);
+		if (!is_alone)
+			wait_at_barrier(call);
+		perfvar_end(waiting);
+	}
+	return NULL;
+}
+
+static void in_two_threads(void *is_alone)
+{
+	pthread_t thread;
+
+	require(!pthread_create(&thread, NULL, meet, is_alone));
+	meet(is_alone);
+	pthread_join(thread, NULL);
+}
+
+static void waits(void)
+{
+	in_two_threads(NULL);
+}
+
+static void sleeps_beside_another(void)
+{
+	in_two_threads(&nr_arrivals);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
 		{ "quiet", quiet },
 		{ "sleeps", sleeps },
 		{ "faults", faults },
+		{ "churns", churns },
 		{ "irq", irq },
 		{ "softirq", softirq },
 		{ "works", works },
@@ -137,6 +192,8 @@ int main(int argc, char **argv)
 		{ "preempted", preempted },
 		{ "slow-thread", slow_thread },
 		{ "slow-cpu", slow_cpu },
+		{ "waits", waits },
+		{ "sleeps-beside-another", sleeps_beside_another },
 	};
 
 	if (argc > 3) {

@@ -28,7 +28,7 @@ const char *pattern_name(enum pattern pattern)
 		[PATTERN_WARM_UP] = "warm_up",	     [PATTERN_DRIFT] = "drift",
 		[PATTERN_MODES] = "modes",	     [PATTERN_SLOW_NODE] = "slow_node",
 		[PATTERN_SLOW_RANK] = "slow_rank",   [PATTERN_SLOW_THREAD] = "slow_thread",
-		[PATTERN_SLOW_CPU] = "slow_cpu",
+		[PATTERN_SLOW_CPU] = "slow_cpu",     [PATTERN_WHOLE_RUN] = "whole_run",
 	};
 
 	return names[pattern];
@@ -105,7 +105,7 @@ static int costliest_first(const void *left, const void *right)
 {
 	const struct finding *a = left, *b = right;
 
-	return (a->lost_ns < b->lost_ns) - (a->lost_ns > b->lost_ns);
+	return (a->run_share < b->run_share) - (a->run_share > b->run_share);
 }
 
 /* Whether the call of @outer's region that was open around @inner's worst one was slow too. */
@@ -115,8 +115,9 @@ static bool encloses(const struct diagnosis *diagnosis, const struct finding *ou
 	const struct explanation *around = &diagnosis->regions[outer->region];
 	const struct sighting *worst = inner->worst;
 
-	if (outer->region == inner->region || outer->pattern != inner->pattern ||
-	    outer->cause != inner->cause || inner->lost_ns < outer->lost_ns / 2 ||
+	if (!finding_has_region(outer) || outer->region == inner->region ||
+	    outer->pattern != inner->pattern || outer->cause != inner->cause ||
+	    inner->lost_ns < outer->lost_ns / 2 ||
 	    around->typical_ns <= diagnosis->regions[inner->region].typical_ns)
 		return false;
 	array_for_each(at, &around->sightings)
@@ -155,6 +156,8 @@ int diagnosis_make(struct diagnosis *diagnosis, struct run *run)
 
 	for (size_t i = 0; !err && i < run->regions.count; i++)
 		err = explain_region(diagnosis, run, i);
+	if (!err)
+		err = find_repeated_faults(diagnosis, run);
 	if (!err)
 		choose_findings(diagnosis);
 	return err;

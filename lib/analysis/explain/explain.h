@@ -67,6 +67,8 @@ enum pattern {
 	PATTERN_SLOW_RANK,
 	PATTERN_SLOW_THREAD,
 	PATTERN_SLOW_CPU,
+	/* A finding with this pattern has no region. */
+	PATTERN_WHOLE_RUN,
 };
 
 struct finding {
@@ -76,6 +78,12 @@ struct finding {
 	/* The cause's part of @lost_ns; or if none is known, the pattern's part of all excess. */
 	double share;
 	double lost_ns, nr_calls;
+	/* The share of the run's time that it costs the threads concerned. */
+	double run_share;
+	/* @lost_ns rests on an estimated cost of a page fault. */
+	bool is_estimate;
+	/* The task that preempted the calls was perfvar's own sampler. */
+	bool is_our_doing;
 	/* The calls concerned, and those that they are compared with. */
 	double slow_ns, usual_ns;
 	/* Zero if there is none. */
@@ -100,7 +108,7 @@ struct diagnosis {
 	/* By region. One with too few calls has no @known causes. */
 	struct explanation *regions;
 	size_t nr_regions;
-	/* The costliest first. */
+	/* Those with the largest share of the run come first. */
 	DECLARE_ARRAY(struct finding, findings);
 };
 
@@ -110,6 +118,11 @@ int diagnosis_sample(struct diagnosis *diagnosis, struct run *run);
 /* After run_judge_timing(). */
 int diagnosis_make(struct diagnosis *diagnosis, struct run *run);
 void diagnosis_free(struct diagnosis *diagnosis);
+
+static inline bool finding_has_region(const struct finding *finding)
+{
+	return finding->pattern != PATTERN_WHOLE_RUN;
+}
 
 const char *cause_name(enum cause cause);
 const char *pattern_name(enum pattern pattern);

@@ -5,8 +5,12 @@
 
 #include "analysis/explain/inquiry.h"
 
-/* Of the run's time; a region may be too small to matter. */
-#define MIN_RUN_SHARE 0.002
+/*
+ * A region may be too small to matter. So a finding must also cost this share of the run, and a
+ * third of the share that it needs of its region.
+ */
+#define MIN_RUN_SHARE 0.01
+#define RUN_PER_REGION_SHARE (1.0 / 3)
 #define MIN_LOST_NS 100e3
 #define MIN_CAUSE_SHARE 0.5
 
@@ -64,19 +68,46 @@ struct finding finding_of_contrast(struct inquiry *inquiry, enum pattern pattern
 	return finding;
 }
 
-bool finding_keep(struct inquiry *inquiry, const struct finding *finding, double least_share)
+/* TacVar's data has no elapsed time, so its longest region stands in for the run. */
+static double run_length_ns(const struct run *run)
+{
+	double longest_ns = 1;
+
+	if (!run->tacvar_ranks)
+		return fmax((double)run->elapsed_ns, 1);
+	array_for_each(region, &run->regions)
+		longest_ns = fmax(longest_ns, (double)region->sum_ns / (double)run->tacvar_ranks);
+	return longest_ns;
+}
+
+bool finding_keep(struct inquiry *inquiry, const struct finding *finding, struct subset calls,
+		  double least_share)
 {
 	const struct run_region *region = inquiry->region;
 	double recorded = (double)region->lengths_ns.count;
 	double whole_ns = finding->lost_ns * (double)run_region_calls(region) / recorded;
+	double nr_threads, run_share;
 	struct finding *kept;
 
 	if (!(finding->lost_ns >= least_share * region->distribution.mean * recorded) ||
-	    whole_ns < fmax(MIN_RUN_SHARE * (double)inquiry->run->elapsed_ns, MIN_LOST_NS))
+	    whole_ns < MIN_LOST_NS)
 		return false;
+
+	nr_threads = count_concurrent_threads(calls);
+	inquiry->lacks_memory |= isnan(nr_threads);
+	run_share = whole_ns / nr_threads / run_length_ns(inquiry->run);
+	if (!(run_share >= fmax(MIN_RUN_SHARE, least_share * RUN_PER_REGION_SHARE)))
+		return false;
+	if ((finding->cause == (enum cause)PERFVAR_NOISE_BLOCKED ||
+	     finding->cause == CAUSE_UNEXPLAINED) &&
+	    calls_wait_for_partners(inquiry, calls))
+		return false;
+
 	kept = array_push(&inquiry->diagnosis->findings);
 	inquiry->lacks_memory |= !kept;
-	if (kept)
+	if (kept) {
 		*kept = *finding;
+		kept->run_share = fmin(run_share, 1);
+	}
 	return true;
 }

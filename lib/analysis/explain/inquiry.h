@@ -52,8 +52,21 @@ struct finding finding_new(const struct inquiry *inquiry, enum pattern pattern);
 struct finding finding_of_contrast(struct inquiry *inquiry, enum pattern pattern,
 				   struct subset slow, struct subset usual);
 
-/* Keeps it, and returns true, if it loses at least @least_share of the region's time. */
-bool finding_keep(struct inquiry *inquiry, const struct finding *finding, double least_share);
+/*
+ * Keeps a finding about @calls, and returns true, if it loses at least @least_share of the region's
+ * time and also matters to the run.
+ */
+bool finding_keep(struct inquiry *inquiry, const struct finding *finding, struct subset calls,
+		  double least_share);
+
+/* Returns whether @calls mostly wait for another thread, as at a barrier. */
+bool calls_wait_for_partners(const struct inquiry *inquiry, struct subset calls);
+
+/* Returns how many threads make @calls at the same time, on average, or NAN without memory. */
+double count_concurrent_threads(struct subset calls);
+
+/* Adds a finding if the whole run loses much time to faults that no region's finding covers. */
+int find_repeated_faults(struct diagnosis *diagnosis, const struct run *run);
 
 /* Sets each sighting's times and cause, and the explanation's sums. */
 void causes_attribute(struct inquiry *inquiry);

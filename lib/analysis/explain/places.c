@@ -140,7 +140,7 @@ static bool find_at(struct inquiry *inquiry, enum pattern level)
 		claim(inquiry, *place.items, level);
 	}
 	/* One of many is a small part of the sum, though all may wait for it. */
-	finding_keep(inquiry, &finding, MIN_LOSS / (double)nr_places);
+	finding_keep(inquiry, &finding, slowest, MIN_LOSS / (double)nr_places);
 	return true;
 }
 

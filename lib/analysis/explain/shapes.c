@@ -68,7 +68,7 @@ void find_warm_up(struct inquiry *inquiry)
 	if (finding.cause == CAUSE_UNEXPLAINED &&
 	    finding.slow_ns < MIN_PHASE_FACTOR * finding.usual_ns)
 		return;
-	if (finding_keep(inquiry, &finding, MIN_LOSS))
+	if (finding_keep(inquiry, &finding, slice(calls, 0, count), MIN_LOSS))
 		for (struct sighting *at = *inquiry->all.items; at <= calls.items[count - 1]; at++)
 			at->is_claimed = true;
 }
@@ -114,7 +114,7 @@ void find_drift(struct inquiry *inquiry)
 	/* The end comes second, whichever is the slower. */
 	finding.usual_ns = medians_ns[0];
 	finding.slow_ns = medians_ns[NR_STAGES - 1];
-	if (finding_keep(inquiry, &finding, MIN_LOSS))
+	if (finding_keep(inquiry, &finding, calls, MIN_LOSS))
 		array_for_each(at, &inquiry->all)
 			(*at)->is_claimed |= length_of(*at) <
 					     1.2 * fmax(finding.usual_ns, finding.slow_ns);
@@ -210,7 +210,7 @@ void find_modes(struct inquiry *inquiry)
 			percentile_ns(mode, 50), (double)mode.count / (double)inquiry->even.count
 		};
 	}
-	if (finding_keep(inquiry, &finding, MIN_LOSS))
+	if (finding_keep(inquiry, &finding, slice(sorted, starts[1], sorted.count), MIN_LOSS))
 		array_for_each(at, &inquiry->all)
 			(*at)->is_claimed |= length_of(*at) < 1.5 * finding.modes[count - 1].ns;
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/explain/inquiry.h"
+#include "analysis/visit.h"
 
 /* Shares of the region's time. Every machine has some interrupts, preemption and stalls. */
 #define MIN_LOSS 0.015
@@ -15,6 +16,11 @@
 #define FEW_CALLS 5
 #define MIN_UNEXPLAINED_FACTOR 2.5
 #define IN_ONE_PLACE 0.9
+/* The sampler gets its CPU within this time of when a sample is due. */
+#define SAMPLER_DELAY_NS 1e6
+#define AT_SAMPLES 0.8
+/* Even a call that does nothing but fault spends some of its time outside the kernel. */
+#define MAX_ESTIMATED_SHARE 0.95
 
 static bool is_background(enum cause cause)
 {
@@ -48,6 +54,34 @@ static void locate(const struct inquiry *inquiry, struct subset slow, struct fin
 	if (on_cpu >= least && (is_background(finding->cause) ||
 				finding->cause == (enum cause)PERFVAR_NOISE_FREQUENCY))
 		finding->cpu = worst->cpu;
+}
+
+static bool spans_a_sample(const struct run *run, const struct sighting *call)
+{
+	const struct run_writer *writer = &run->writers.items[call->writer];
+	const json_t *settings = json_object_get(writer->manifest, "settings");
+	double interval_ns = json_number_value(json_object_get(settings, "interval_ns"));
+	double end_ns = call->begin_ns + length_of(call) -
+			(double)run_time_ns(run, writer, writer->start_ns);
+
+	/* A long call spans a sample whoever has preempted it. */
+	return 2 * length_of(call) < interval_ns &&
+	       fmod(end_ns, interval_ns) < length_of(call) + SAMPLER_DELAY_NS;
+}
+
+/* The sampler is to blame if the calls were hit when it was due, and it has used that much CPU. */
+static bool is_our_doing(const struct inquiry *inquiry, struct subset slow,
+			 const struct finding *finding)
+{
+	double at_samples_ns = 0;
+
+	if (finding->cause != (enum cause)PERFVAR_NOISE_PREEMPTED ||
+	    finding->nr_calls < FEW_CALLS ||
+	    finding->share * finding->lost_ns > 2 * (double)inquiry->run->recorder_cpu_ns)
+		return false;
+	array_for_each(at, &slow)
+		at_samples_ns += spans_a_sample(inquiry->run, *at) ? lost_by(inquiry, *at) : 0;
+	return at_samples_ns >= AT_SAMPLES * finding->lost_ns;
 }
 
 static double least_loss(const struct finding *finding)
@@ -108,7 +142,8 @@ void find_slow_calls(struct inquiry *inquiry, enum cause cause)
 	finding.slow_ns = finding.usual_ns + finding.lost_ns / finding.nr_calls;
 	finding.period_ns = find_period_ns(inquiry, slow);
 	locate(inquiry, slow, &finding);
-	if (finding_keep(inquiry, &finding, least_loss(&finding)))
+	finding.is_our_doing = is_our_doing(inquiry, slow, &finding);
+	if (finding_keep(inquiry, &finding, slow, least_loss(&finding)))
 		array_for_each(at, &slow)
 			(*at)->is_claimed = true;
 }
@@ -118,15 +153,24 @@ void find_steady_loss(struct inquiry *inquiry, enum cause cause)
 {
 	const struct explanation *explanation = inquiry->explanation;
 	struct finding finding = finding_new(inquiry, PATTERN_EVERY_CALL);
+	double loss_ns = explanation->typical[cause];
 
 	if (!is_background(cause) && cause != (enum cause)PERFVAR_NOISE_PAGE_FAULT)
 		return;
+	if (cause == (enum cause)PERFVAR_NOISE_PAGE_FAULT &&
+	    !isnan(run_region_fault_ns(inquiry->run, inquiry->region))) {
+		finding.is_estimate = true;
+		loss_ns = fmin(inquiry->run->usage.fault_ns *
+				       subset_quantile(inquiry, inquiry->even, FIELD_FAULTS, 0.5),
+			       MAX_ESTIMATED_SHARE * explanation->typical_ns);
+	}
+
 	finding.cause = cause;
 	finding.share = 1;
 	finding.slow_ns = explanation->typical_ns;
-	finding.usual_ns = finding.slow_ns - explanation->typical[cause];
+	finding.usual_ns = finding.slow_ns - loss_ns;
 	finding.nr_calls = (double)inquiry->region->lengths_ns.count;
-	finding.lost_ns = finding.nr_calls * explanation->typical[cause];
+	finding.lost_ns = finding.nr_calls * loss_ns;
 	finding.worst = inquiry->all.items[inquiry->all.count / 2];
-	finding_keep(inquiry, &finding, MIN_STEADY_LOSS);
+	finding_keep(inquiry, &finding, inquiry->even, MIN_STEADY_LOSS);
 }
