@@ -47,14 +47,15 @@ struct turn {
 static const char help[] =
 	"usage: perfvar compare [OPTION]... A B\n"
 	"       perfvar compare [OPTION]... --run 'COMMAND A' 'COMMAND B' [-- RUN OPTION...]\n\n"
-	"Gives the change from A to B in time, each region's median, counters and energy.\n"
-	"Each is a run folder, or a set from perfvar run --repeat. With --run it records two\n"
-	"shell commands in turns, which is best on a noisy machine.\n\n"
+	"Gives the change from A to B in time, each region's median and sum, counters and\n"
+	"energy. Each is a run folder, or a set from perfvar run --repeat. With --run it\n"
+	"records two shell commands in turns, which is best on a noisy machine.\n\n"
 	"      --repeat N         runs of each command (default: 10); implies --run\n"
 	"  -o, --output DIR       for those runs (default: a new one, which it names)\n"
 	"      --tolerance SHARE  what counts as the same (default: 2%)\n"
-	"      --fail-above SHARE exit with 3 if a region, or else the time, is slower by\n"
-	"                         more; and with 4 if that is neither shown nor ruled out\n"
+	"      --fail-above SHARE exit with 3 if the time, or a region's median or sum, is\n"
+	"                         slower by more; and with 4 if that is neither shown nor\n"
+	"                         ruled out for a median, or without regions for the time\n"
 	"      --json             print the result as JSON\n"
 	"      --html FILE        also write a page with figures\n"
 	"      --figures DIR      save those as PNG, SVG, PDF and EPS\n\n"
@@ -161,17 +162,14 @@ static bool record_turns(struct compare_request *request, char sets[2][PATH_MAX 
 	return true;
 }
 
-static int apply_gate(const struct comparison *comparison, double limit, json_t *json)
-{
-	static const char *const names[] = { "passed", "undecided", "failed" };
-	const struct compared *row;
-	enum gate gate = comparison_gate(comparison, limit, &row);
+static const char *const gate_names[] = { "passed", "undecided", "failed" };
 
-	json_put(json, "gate",
-		 json_pack("{s:f, s:s, s:o}", "limit", limit, "result", names[gate], "name",
-			   json_text(row ? row->sides[0]->name : NULL)));
+static void explain_gate(enum gate gate, const struct compared *row, double limit)
+{
+	const char *part = row && row->sides[0]->kind == QUANTITY_SUM ? "the sum of " : "";
+
 	if (row && gate == GATE_FAILED)
-		cli_message("%s is %.1f%% slower, which is above the limit of %g%%",
+		cli_message("%s%s is %.1f%% slower, which is above the limit of %g%%", part,
 			    row->sides[0]->name, 100 * row->change.estimate, 100 * limit);
 	else if (row)
 		cli_message(
@@ -180,6 +178,24 @@ static int apply_gate(const struct comparison *comparison, double limit, json_t 
 	else if (gate == GATE_UNDECIDED)
 		cli_message(
 			"some runs have failed or are incomplete, so a slowdown cannot be ruled out");
+}
+
+/* With @json it prints nothing on standard output. */
+static int apply_gate(const struct comparison *comparison, double limit, json_t *json)
+{
+	const char *judged = comparison_has_regions(comparison) ?
+				     "the total time, and each region's median and sum" :
+				     "the total time";
+	const struct compared *row;
+	enum gate gate = comparison_gate(comparison, limit, &row);
+
+	json_put(json, "gate",
+		 json_pack("{s:f, s:s, s:o, s:s}", "limit", limit, "result", gate_names[gate],
+			   "name", json_text(row ? row->sides[0]->name : NULL), "judged", judged));
+	if (!json)
+		printf("The gate of %g%% judged %s: %s.\n", 100 * limit, judged, gate_names[gate]);
+	fflush(stdout);
+	explain_gate(gate, row, limit);
 	return gate == GATE_FAILED    ? EXIT_SLOWER :
 	       gate == GATE_UNDECIDED ? EXIT_UNDECIDED :
 					EXIT_SUCCESS;

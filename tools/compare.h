@@ -7,12 +7,14 @@
 
 #define COMPARE_HEADINGS "", "A", "B", "change", "interval", "verdict"
 #define COMPARE_NR_CELLS 5
+#define COMPARE_LEGEND "A region's first figure is its median call. \"same\" is within %g%%."
 
 /* What follows a row's name. */
 struct compare_cells {
 	char texts[COMPARE_NR_CELLS][64];
 };
 
+const char *compare_label(const struct compared *row);
 struct compare_cells compare_cells(const struct compared *row);
 
 /* One side's folder, number of runs and command. Returns @text. */

@@ -24,19 +24,19 @@ static void add_table(struct html *html, const struct comparison *comparison)
 		struct compare_cells cells = compare_cells(row);
 		char tag[32];
 
-		if (row->sides[0]->kind == QUANTITY_REGION && ++nr_regions > MAX_TABLE_ROWS)
+		nr_regions += row->sides[0]->kind == QUANTITY_REGION;
+		if (nr_regions > MAX_TABLE_ROWS && row->sides[0]->kind <= QUANTITY_SUM)
 			continue;
 		fputs("<tr>", html->out);
-		html_element(html, "td", "%s", row->sides[0]->name);
+		html_element(html, row->sides[0]->kind == QUANTITY_SUM ? "td class=part" : "td",
+			     "%s", compare_label(row));
 		snprintf(tag, sizeof(tag), "td class=%s", change_verdict_name(row->change.verdict));
 		for (size_t i = 0; i < COMPARE_NR_CELLS; i++)
 			html_element(html, i + 1 < COMPARE_NR_CELLS ? "td" : tag, "%s",
 				     cells.texts[i]);
 	}
 	fputs("</table>\n", html->out);
-	html_element(html, "p class=aside",
-		     "A region's figure is its median call. \"same\" is within %g%%.%s",
-		     100 * comparison->tolerance,
+	html_element(html, "p class=aside", COMPARE_LEGEND "%s", 100 * comparison->tolerance,
 		     nr_regions > MAX_TABLE_ROWS ? " The text and the JSON have further regions." :
 						   "");
 }
@@ -59,7 +59,7 @@ static void draw_changes(struct html *html, const struct comparison *comparison)
 	size_t count = 0;
 
 	array_for_each(row, &comparison->rows)
-		if (count < MAX_BARS &&
+		if (count < MAX_BARS && row->sides[0]->kind != QUANTITY_SUM &&
 		    (row->sides[0]->is_time || row->sides[0]->kind == QUANTITY_ENERGY))
 			rows[count++] = row;
 	plot_add_point(series, 0, 0);

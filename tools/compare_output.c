@@ -29,6 +29,23 @@ static struct figure show_change(double share)
 	return figure;
 }
 
+static const char *verdict_words(const struct compared *row)
+{
+	const struct quantity *quantity = row->sides[0];
+	bool is_countable = quantity->kind == QUANTITY_COUNTER && !quantity->is_time;
+
+	if (quantity->kind <= QUANTITY_SUM || row->change.verdict < CHANGE_FASTER)
+		return change_verdict_name(row->change.verdict);
+	if (row->change.verdict == CHANGE_SLOWER)
+		return "more";
+	return is_countable ? "fewer" : "less";
+}
+
+const char *compare_label(const struct compared *row)
+{
+	return row->sides[0]->kind == QUANTITY_SUM ? "all its calls" : row->sides[0]->name;
+}
+
 struct compare_cells compare_cells(const struct compared *row)
 {
 	const struct change *change = &row->change;
@@ -42,7 +59,7 @@ struct compare_cells compare_cells(const struct compared *row)
 	snprintf(cells.texts[2], size, "%s", show_change(change->estimate).text);
 	snprintf(cells.texts[3], size, "%s to %s", show_change(change->low).text,
 		 show_change(change->high).text);
-	length = snprintf(cells.texts[4], size, "%s", change_verdict_name(change->verdict));
+	length = snprintf(cells.texts[4], size, "%s", verdict_words(row));
 	if (change->nr_runs_needed)
 		snprintf(cells.texts[4] + length, size - length, ": needs %zu runs",
 			 change->nr_runs_needed);
@@ -71,17 +88,20 @@ void compare_print_text(const struct comparison *comparison)
 	grid_headings(&grid, COMPARE_HEADINGS, NULL);
 	array_for_each(row, &comparison->rows) {
 		struct compare_cells cells = compare_cells(row);
+		enum quantity_kind kind = row->sides[0]->kind;
 
-		grid_cell(&grid, "%s%s", row->sides[0]->kind == QUANTITY_REGION ? "  " : "",
-			  row->sides[0]->name);
+		grid_cell(&grid, "%s%s",
+			  kind == QUANTITY_SUM	  ? "    " :
+			  kind == QUANTITY_REGION ? "  " :
+						    "",
+			  compare_label(row));
 		for (size_t i = 0; i < COMPARE_NR_CELLS; i++)
 			grid_cell(&grid, "%s", cells.texts[i]);
 		grid_end_row(&grid);
 	}
 	putchar('\n');
 	grid_print(&grid);
-	printf("\nA region's figure is its median call. \"same\" is within %g%%.\n",
-	       100 * comparison->tolerance);
+	printf("\n" COMPARE_LEGEND "\n", 100 * comparison->tolerance);
 }
 
 static json_t *row_to_json(const struct compared *row)
@@ -108,13 +128,15 @@ json_t *compare_to_json(const struct comparison *comparison)
 {
 	static const char *const keys[] = { [QUANTITY_TIME] = "time",
 					    [QUANTITY_REGION] = "regions",
+					    [QUANTITY_SUM] = "sums",
 					    [QUANTITY_COUNTER] = "counters",
 					    [QUANTITY_ENERGY] = "energy" };
-	json_t *all = json_pack("{s:o, s:o, s:b, s:f, s:n, s:[], s:[], s:n, s:O}", "a",
+	json_t *all = json_pack("{s:o, s:o, s:b, s:f, s:n, s:[], s:[], s:[], s:n, s:O}", "a",
 				side_to_json(&comparison->sets[0]), "b",
 				side_to_json(&comparison->sets[1]), "interleaved",
 				comparison->is_paired, "tolerance", comparison->tolerance, "time",
-				"regions", "counters", "energy", "warnings", comparison->warnings);
+				"regions", "sums", "counters", "energy", "warnings",
+				comparison->warnings);
 
 	array_for_each(row, &comparison->rows) {
 		const char *key = keys[row->sides[0]->kind];

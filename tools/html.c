@@ -30,6 +30,7 @@ static const char head[] =
 	"table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }\n"
 	"th, td { text-align: right; padding: .25em .7em; border-bottom: 1px solid #e6e9ed }\n"
 	"th:first-child, td:first-child, th:last-child, td:last-child { text-align: left }\n"
+	"td, h2, code { white-space: pre-wrap } .part { padding-left: 2em; color: #5a6472 }\n"
 	"td + td { white-space: nowrap } td:last-child { white-space: normal }\n"
 	".slower { color: #b3420b; font-weight: 600 } .faster { color: #00775a; font-weight: 600 }\n"
 	"figure { margin: .6em 0 } img { max-width: 100% } .row { display: flex } .row figure { flex: 1 }\n"

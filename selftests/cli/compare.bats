@@ -73,3 +73,50 @@ invent_set() {
 	run -1 perfvar report set
 	says 'name one, such as set/run-1'
 }
+
+# invent_calls FOLDER CALLS FIRST_SEED
+invent_calls() {
+	mkdir "$1"
+	for run in 1 2 3 4 5; do
+		invent_run "$1/$run" quiet $(($3 + run)) "$2"
+	done
+}
+
+@test "the gate fails for a sum or a total time that is slower, and says what it judged" {
+	invent_calls a 200 0
+	invent_calls more 600 10
+	run -3 perfvar compare a more --fail-above 5%
+	says 'the sum of solve is '
+	says "The gate of 5% judged the total time, and each region's median and sum: failed."
+	perfvar compare a more --json >report.json
+	holds 'region("solve").verdict == "same" and (.sums[0] | .name == "solve" and (.change | near(2; 0.02)))'
+
+	invent_calls later 200 20
+	for manifest in later/*/run.json; do
+		jq '.end.end_ns += 1e8' "$manifest" >edited && mv edited "$manifest"
+	done
+	run -3 perfvar compare a later --fail-above 5%
+	says 'total time is '
+	run -0 perfvar compare later a --fail-above 5%
+	says 'median and sum: passed.'
+
+	# One slow run leaves the total time open, which is no reason for status 4.
+	invent_calls open 200 30
+	cp later/1/* open/1
+	run -0 perfvar compare a open --fail-above 5%
+}
+
+@test "a command that leaves processes running is warned of" {
+	run -0 perfvar compare --repeat 2 -o sets --json 'sleep 0.3 &' true
+	says 'the command of sets/a left processes running'
+	[[ $output != *'sets/b left'* ]]
+}
+
+@test "counters are more or fewer in the text, and keep their verdicts in JSON" {
+	perfvar run -o a --repeat 4 -e page-faults -- plain workers 1 1
+	perfvar run -o b --repeat 4 -e page-faults -- plain workers 8 1
+	perfvar compare a b | grep -E '^page-faults .* more$'
+	perfvar compare b a | grep -E '^page-faults .* fewer$'
+	perfvar compare a b --json >report.json
+	holds '.counters[0].verdict == "slower"'
+}

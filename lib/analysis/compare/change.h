@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define CHANGE_CONFIDENCE 0.95
+
 /* Between runs, where only one tells of it. */
 #define CHANGE_ASSUMED_DEVIATION 0.07
 

@@ -30,7 +30,7 @@ static int list_rows(struct comparison *comparison)
 			const struct quantity *other = run_set_find(&comparison->sets[!side],
 								    quantity->kind, quantity->name);
 
-			if (!other)
+			if (!other && quantity->kind != QUANTITY_SUM)
 				notes_add(comparison->warnings, quantity->name, "only %s has %s%s",
 					  own->path,
 					  quantity->kind == QUANTITY_REGION ? "the region " : "",
@@ -46,30 +46,48 @@ static int list_rows(struct comparison *comparison)
 	return 0;
 }
 
+/* A region's sum is listed with its median. */
+static int section_of(const struct quantity *quantity)
+{
+	return quantity->kind == QUANTITY_SUM ? QUANTITY_REGION : (int)quantity->kind;
+}
+
 static int in_order(const void *left, const void *right)
 {
 	const struct quantity *a = *((const struct compared *)left)->sides;
 	const struct quantity *b = *((const struct compared *)right)->sides;
 
-	if (a->kind != b->kind)
-		return (int)a->kind - (int)b->kind;
+	if (section_of(a) != section_of(b))
+		return section_of(a) - section_of(b);
 	return a->sum_ns != b->sum_ns ? (a->sum_ns < b->sum_ns) - (a->sum_ns > b->sum_ns) :
 					(a > b) - (a < b);
 }
 
-static bool is_time_row(const struct compared *row)
+/*
+ * The rows of a family share one chance of a false alarm. The gate looks at two families, but only
+ * in one direction, so it keeps to that chance too.
+ */
+enum family {
+	FAMILY_TIMES,
+	FAMILY_SUMS,
+	FAMILY_OTHERS,
+	NR_FAMILIES
+};
+
+static enum family family_of(const struct compared *row)
 {
-	return row->sides[0]->kind <= QUANTITY_REGION;
+	if (row->sides[0]->kind == QUANTITY_SUM)
+		return FAMILY_SUMS;
+	return row->sides[0]->kind <= QUANTITY_REGION ? FAMILY_TIMES : FAMILY_OTHERS;
 }
 
-/* The times share one chance of a false alarm, and the other rows another. */
 static double confidence_of(const struct comparison *comparison, const struct compared *row)
 {
 	double count = 0;
 
 	array_for_each(other, &comparison->rows)
-		count += is_time_row(other) == is_time_row(row);
-	return 1 - (1 - COMPARISON_CONFIDENCE) / count;
+		count += family_of(other) == family_of(row);
+	return 1 - (1 - CHANGE_CONFIDENCE) / count;
 }
 
 static void judge(const struct comparison *comparison, struct compared *row, double *scratch)
@@ -120,7 +138,7 @@ int comparison_make(struct comparison *comparison, const char *first, const char
 		    double tolerance, struct error *error)
 {
 	struct run_set *sets = comparison->sets;
-	double *scratch, confidences[2] = { 0 };
+	double *scratch, confidences[NR_FAMILIES] = { 0 };
 	int err;
 
 	*comparison = (struct comparison){ .tolerance = tolerance, .warnings = json_array() };
@@ -141,7 +159,7 @@ int comparison_make(struct comparison *comparison, const char *first, const char
 		return error_no_memory(error);
 	qsort(comparison->rows.items, comparison->rows.count, sizeof(struct compared), in_order);
 	array_for_each(row, &comparison->rows) {
-		double *confidence = &confidences[is_time_row(row)];
+		double *confidence = &confidences[family_of(row)];
 
 		*confidence = *confidence ?: confidence_of(comparison, row);
 		row->confidence = *confidence;
@@ -166,19 +184,33 @@ static enum gate gate_of(const struct change *change, double limit)
 	return change->high > limit ? GATE_UNDECIDED : GATE_PASSED;
 }
 
+bool comparison_has_regions(const struct comparison *comparison)
+{
+	array_for_each(row, &comparison->rows)
+		if (row->sides[0]->kind == QUANTITY_REGION)
+			return true;
+	return false;
+}
+
 enum gate comparison_gate(const struct comparison *comparison, double limit,
 			  const struct compared **culprit)
 {
-	enum quantity_kind kind = QUANTITY_TIME;
+	enum quantity_kind must_pass = comparison_has_regions(comparison) ? QUANTITY_REGION :
+									    QUANTITY_TIME;
 	enum gate worst = GATE_PASSED;
 
-	array_for_each(row, &comparison->rows)
-		if (row->sides[0]->kind == QUANTITY_REGION)
-			kind = QUANTITY_REGION;
 	*culprit = NULL;
 	array_for_each(row, &comparison->rows) {
-		if (row->sides[0]->kind == kind && gate_of(&row->change, limit) > worst) {
-			worst = gate_of(&row->change, limit);
+		enum quantity_kind kind = row->sides[0]->kind;
+		enum gate gate = gate_of(&row->change, limit);
+
+		/* Totals take in every stall of the machine, so they count only if they show a slowdown. */
+		if (kind > QUANTITY_SUM || (kind != must_pass && gate != GATE_FAILED))
+			continue;
+		/* A region says more than the total time, which comes first. */
+		if (gate > worst ||
+		    (gate == worst && *culprit && (*culprit)->sides[0]->kind == QUANTITY_TIME)) {
+			worst = gate;
 			*culprit = row;
 		}
 	}

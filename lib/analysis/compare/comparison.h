@@ -6,8 +6,6 @@
 #include "analysis/compare/change.h"
 #include "analysis/compare/set.h"
 
-#define COMPARISON_CONFIDENCE 0.95
-
 struct compared {
 	const struct quantity *sides[2];
 	/* The means over the runs, less the highest and the lowest fifth. */
@@ -20,7 +18,7 @@ struct comparison {
 	struct run_set sets[2];
 	double tolerance;
 	bool is_paired;
-	/* By kind; regions by their time. */
+	/* By kind. Regions are in order of their time, each with its sum behind it. */
 	DECLARE_ARRAY(struct compared, rows);
 	json_t *warnings;
 };
@@ -35,6 +33,8 @@ enum gate {
 int comparison_make(struct comparison *comparison, const char *first, const char *second,
 		    double tolerance, struct error *error);
 void comparison_free(struct comparison *comparison);
+
+bool comparison_has_regions(const struct comparison *comparison);
 
 /* @culprit gets the row that decides it, or null. */
 enum gate comparison_gate(const struct comparison *comparison, double limit,

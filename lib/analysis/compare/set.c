@@ -44,7 +44,7 @@ static struct quantity *observe(struct run_set *set, enum quantity_kind kind, co
 			return NULL;
 		*quantity = (struct quantity){ .kind = kind,
 					       .name = strdup(name),
-					       .is_time = kind <= QUANTITY_REGION };
+					       .is_time = kind <= QUANTITY_SUM };
 		if (!quantity->name ||
 		    json_object_set_new_nocheck(set->indices, key_of(key, kind, name),
 						json_u64(set->quantities.count - 1)))
@@ -97,9 +97,18 @@ static int observe_region(struct run_set *set, const struct run_region *region,
 		quantity = observe(set, QUANTITY_REGION, region->name, observed);
 	}
 	free(lengths.values.items);
-	if (quantity)
-		quantity->sum_ns += (double)region->sum_ns;
-	return quantity ? 0 : -ENOMEM;
+	if (!quantity)
+		return -ENOMEM;
+	quantity->sum_ns += (double)region->sum_ns;
+
+	/* The calls that --every has skipped are taken to be like the others. */
+	observed.value = (double)region->sum_ns * (double)run_region_calls(region) /
+			 (double)(run_region_calls(region) - region->skipped);
+	quantity = observe(set, QUANTITY_SUM, region->name, observed);
+	if (!quantity)
+		return -ENOMEM;
+	quantity->sum_ns += (double)region->sum_ns;
+	return 0;
 }
 
 static int observe_run(struct run_set *set, struct run *run, bool is_alone)
@@ -194,6 +203,7 @@ static void note_run(struct run_set *set, const struct run *run, json_t *warning
 {
 	json_t *conditions = conditions_of(run),
 	       *command = json_object_get(run->manifest, "command");
+	char subject[KEY_SIZE];
 
 	if (!set->conditions) {
 		set->conditions = json_incref(conditions);
@@ -203,6 +213,14 @@ static void note_run(struct run_set *set, const struct run *run, json_t *warning
 	json_decref(conditions);
 	if (command && !json_equal(command, set->command))
 		notes_add(warnings, set->path, "%s holds runs of different commands", set->path);
+
+	if (notes_find(run->missing, RUN_NOTE_LEFT_RUNNING)) {
+		snprintf(subject, sizeof(subject), "processes of %s", set->path);
+		notes_add(
+			warnings, subject,
+			"the command of %s left processes running, so its time does not include their work, and they may have disturbed the next run; fix: have it wait for them; in sh, &> starts a command in the background",
+			set->path);
+	}
 
 	set->simulated |= run->simulated;
 	set->nr_faulty += run->exit_status > 0 || json_array_size(run->damage);

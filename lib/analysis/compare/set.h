@@ -10,6 +10,8 @@
 enum quantity_kind {
 	QUANTITY_TIME,
 	QUANTITY_REGION,
+	/* The time in all calls of a region, which a median says nothing of. */
+	QUANTITY_SUM,
 	QUANTITY_COUNTER,
 	QUANTITY_ENERGY,
 };
