@@ -12,12 +12,11 @@
 #include "analysis/sweep.h"
 #include "cli.h"
 #include "control/limit.h"
-#include "format/json.h"
 #include "governor.h"
-#include "layout.h"
+#include "governor_sweep_output.h"
 #include "sampler/record.h"
 
-#define DEFAULT_REPEATS 3
+#define DEFAULT_REPEATS 5
 #define IDLE_SECONDS "2"
 #define LABEL_SIZE 32
 
@@ -44,10 +43,10 @@ struct sweeper {
 static const char help[] =
 	"usage: perfvar governor sweep [OPTION]... -- COMMAND [ARGUMENT]...\n\n"
 	"Measures the idle power, and then runs COMMAND at each frequency and under each\n"
-	"policy, in turns. Prints the median time and energy of each, against the top\n"
-	"frequency. COMMAND's output goes to standard error.\n\n"
+	"policy, in turns. Prints the time and energy of each against the top frequency,\n"
+	"with intervals. COMMAND's output goes to standard error.\n\n"
 	"  -o, --output DIR     where the runs are kept (default: a new folder)\n"
-	"      --repeat N       runs of each (default: 3)\n"
+	"      --repeat N       runs of each (default: 5)\n"
 	"      --set KEY=VALUE  for every policy that has that tunable\n"
 	"      --json           print the same as JSON\n\n"
 	"Example: perfvar governor sweep --set slowdown=3 -- ./solver\n";
@@ -127,10 +126,16 @@ static bool measure_idle(struct sweeper *sweeper)
 	return true;
 }
 
-/* A policy that the machine cannot run is left out. */
+/*
+ * Every other round goes backwards, so that a machine that drifts favours no row. A policy that the
+ * machine cannot run is left out.
+ */
 static bool measure_rows(struct sweeper *sweeper, uint64_t repeat)
 {
-	array_for_each(row, &sweeper->sweep.rows) {
+	size_t count = sweeper->sweep.rows.count;
+
+	for (size_t i = 0; i < count; i++) {
+		struct sweep_row *row = &sweeper->sweep.rows.items[repeat % 2 ? count - 1 - i : i];
 		char label[LABEL_SIZE], name[2 * LABEL_SIZE];
 		struct run run;
 		int status;
@@ -197,79 +202,6 @@ static bool plan_rows(struct sweeper *sweeper)
 	return states.count;
 }
 
-static double budget_of(const struct sweeper *sweeper)
-{
-	return (double)configure(sweeper, &governor_budget).settings.budget.slowdown /
-	       GOVERNOR_ONE / 100;
-}
-
-static void print_json(const struct sweeper *sweeper)
-{
-	const struct sweep *sweep = &sweeper->sweep;
-	json_t *rows = json_array();
-
-	array_for_each(row, &sweep->rows) {
-		uint64_t khz = row->config.settings.fixed.freq;
-
-		if (row->repeats)
-			json_array_append_new(
-				rows,
-				json_pack("{s:s, s:o, s:f, s:o, s:f, s:o}", "policy",
-					  row->config.policy->name, "freq_khz",
-					  json_u64_if(khz, khz), "elapsed_s", row->seconds,
-					  "energy_j",
-					  json_real_or_null(row->joules > 0 ? row->joules : NAN),
-					  "slowdown_percent", 100 * row->slowdown, "saving_percent",
-					  json_real_or_null(100 * row->saving)));
-	}
-	cli_print_json(
-		json_pack("{s:b, s:I, s:o, s:f, s:o, s:o}", "simulated", sweep->simulated,
-			  "repeats", (json_int_t)sweeper->repeats, "idle_power_w",
-			  json_real_or_null(sweep->idle_w), "budget_percent",
-			  100 * budget_of(sweeper), "best_fixed_saving_percent",
-			  json_real_or_null(100 * sweep_best_saving(sweep, budget_of(sweeper))),
-			  "rows", rows));
-}
-
-static void print_row(struct grid *grid, const struct sweep_row *row)
-{
-	uint64_t khz = row->config.settings.fixed.freq;
-
-	grid_cell(grid, "%s%s%s", row->config.policy->name, khz ? " " : "",
-		  khz ? figure_si((double)khz * 1000, "Hz").text : "");
-	grid_cell(grid, "%s", figure_time(row->seconds * NS_PER_S).text);
-	grid_cell(grid, "%.1f%%", 100 * row->slowdown);
-	if (!isnan(row->saving)) {
-		grid_cell(grid, "%s", figure_si(row->joules, "J").text);
-		grid_cell(grid, "%s", figure_si(row->joules / row->seconds, "W").text);
-		grid_cell(grid, "%.1f%%", 100 * row->saving);
-	}
-	grid_end_row(grid);
-}
-
-static void print_text(const struct sweeper *sweeper)
-{
-	const struct sweep *sweep = &sweeper->sweep;
-	double best = sweep_best_saving(sweep, budget_of(sweeper));
-	struct grid grid = { 0 };
-
-	grid_headings(&grid, "Policy", "time", "slowdown", "energy", "power", "saving", NULL);
-	array_for_each(row, &sweep->rows)
-		if (row->repeats)
-			print_row(&grid, row);
-	grid_print(&grid);
-
-	printf("\nEach is the median of %" PRIu64 ".", sweeper->repeats);
-	if (!isnan(sweep->idle_w))
-		printf(" Idle, the machine draws %s.", figure_si(sweep->idle_w, "W").text);
-	putchar('\n');
-	if (!isnan(best))
-		printf("Within %g%%, the best mixture of fixed frequencies saves %.1f%%.\n",
-		       100 * budget_of(sweeper), 100 * best);
-	if (sweep->simulated)
-		puts("The hardware is simulated: no figure here describes a real machine.");
-}
-
 static void add_assignment(struct sweeper *sweeper, const char *word)
 {
 	for (size_t i = 0; i < GOVERNOR_NR_POLICIES; i++) {
@@ -329,7 +261,10 @@ int governor_sweep_main(int argc, char **argv)
 	if (is_good) {
 		sweeper.sweep.rows.items->config.settings.fixed.freq = sweeper.top_khz;
 		sweep_compare(&sweeper.sweep);
-		(sweeper.as_json ? print_json : print_text)(&sweeper);
+		sweeper.sweep.budget =
+			(double)configure(&sweeper, &governor_budget).settings.budget.slowdown /
+			GOVERNOR_ONE / 100;
+		(sweeper.as_json ? sweep_print_json : sweep_print_text)(&sweeper.sweep);
 		cli_message("the runs are in %s", sweeper.folder);
 	}
 	free(sweeper.sweep.rows.items);

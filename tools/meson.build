@@ -8,7 +8,7 @@ tool_needs = [sampler, tacvar]
 
 if can_analyse
   tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c',
-                        'report.c',
+                        'governor_sweep_output.c', 'report.c',
                         'report_dvfs.c', 'report_json.c', 'report_regions.c', 'report_table.c',
                         'report_metrics.c', 'report_ranks.c', 'report_text.c', 'report_timing.c', 'timers.c')
   tool_sources += files('compare.c', 'compare_html.c', 'compare_output.c', 'export.c',

@@ -12,46 +12,85 @@ void sweep_add_run(struct sweep *sweep, struct sweep_row *row, const struct run 
 	sweep->simulated |= run->simulated;
 }
 
+static struct change judge(const uint64_t *top, const uint64_t *own, size_t count,
+			   double confidence)
+{
+	struct change_rules rules = { SWEEP_TOLERANCE, confidence, .is_paired = true };
+	double logs[3][SWEEP_MAX_REPEATS];
+
+	if (own == top)
+		return (struct change){ .verdict = CHANGE_SAME };
+	for (size_t i = 0; i < count; i++) {
+		logs[0][i] = log((double)top[i]);
+		logs[1][i] = log((double)own[i]);
+	}
+	return change_judge((struct draws){ .logs = logs[0], .count = count },
+			    (struct draws){ .logs = logs[1], .count = count }, rules, logs[2]);
+}
+
+/* Returns zero if any value is. This works on a copy, since the order pairs the runs. */
+static double median_of(const uint64_t *values, size_t count)
+{
+	uint64_t copy[SWEEP_MAX_REPEATS];
+	struct distribution shape =
+		statistics_describe(memcpy(copy, values, count * sizeof(*values)), count);
+
+	return shape.min ? shape.median : 0;
+}
+
 void sweep_compare(struct sweep *sweep)
 {
 	const struct sweep_row *top = sweep->rows.items;
+	/* The rows' times share one chance of a false alarm, and their energies another. */
+	double confidence = 1 - (1 - CHANGE_CONFIDENCE) / fmax((double)sweep->rows.count - 1, 1);
 
 	array_for_each(row, &sweep->rows) {
-		struct distribution energy;
-
 		if (!row->repeats)
 			continue;
 
-		energy = statistics_describe(row->energy_uj, row->repeats);
-		row->seconds = statistics_describe(row->elapsed_ns, row->repeats).median / NS_PER_S;
-		row->joules = energy.min ? energy.median / PPM : 0;
-		row->slowdown = row->seconds / top->seconds - 1;
-		row->saving = row->joules > 0 && top->joules > 0 ? 1 - row->joules / top->joules :
-								   NAN;
+		row->seconds = median_of(row->elapsed_ns, row->repeats) / NS_PER_S;
+		row->joules = median_of(row->energy_uj, row->repeats) / PPM;
+		row->time = judge(top->elapsed_ns, row->elapsed_ns, row->repeats, confidence);
+		row->energy = (struct change){ .estimate = NAN, .low = NAN, .high = NAN };
+		if (row->joules > 0 && top->joules > 0)
+			row->energy = judge(top->energy_uj, row->energy_uj, row->repeats,
+					    confidence);
 	}
 }
 
-static bool is_fixed(const struct sweep_row *row)
+struct point {
+	double slowdown, saving;
+};
+
+/* A row that is not a fixed frequency gets NAN, which fails every comparison. */
+static struct point point_of(const struct sweep_row *row, bool is_cautious)
 {
-	return row->repeats && row->config.policy == &governor_fixed;
+	if (!row->repeats || row->config.policy != &governor_fixed)
+		return (struct point){ NAN, NAN };
+	if (is_cautious)
+		return (struct point){ row->time.high, 0 - row->energy.high };
+	return (struct point){ row->time.estimate, 0 - row->energy.estimate };
 }
 
-double sweep_best_saving(const struct sweep *sweep, double slowdown)
+double sweep_best_saving(const struct sweep *sweep, double slowdown, bool is_cautious)
 {
 	double best = NAN;
 
-	array_for_each(within, &sweep->rows) {
-		if (!is_fixed(within) || within->slowdown > slowdown)
+	array_for_each(first, &sweep->rows) {
+		struct point within = point_of(first, is_cautious);
+
+		if (!(within.slowdown <= slowdown))
 			continue;
 
-		best = fmax(best, within->saving);
-		array_for_each(beyond, &sweep->rows) {
-			double share = (slowdown - within->slowdown) /
-				       (beyond->slowdown - within->slowdown);
+		best = fmax(best, within.saving);
+		array_for_each(second, &sweep->rows) {
+			struct point beyond = point_of(second, is_cautious);
+			double share = (slowdown - within.slowdown) /
+				       (beyond.slowdown - within.slowdown);
 
-			if (is_fixed(beyond) && beyond->slowdown > slowdown)
-				best = fmax(best, within->saving + share * (beyond->saving -
-									    within->saving));
+			if (beyond.slowdown > slowdown)
+				best = fmax(best, within.saving +
+							  share * (beyond.saving - within.saving));
 		}
 	}
 	return best;

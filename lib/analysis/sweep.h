@@ -3,10 +3,12 @@
 #ifndef PERFVAR_ANALYSIS_SWEEP_H
 #define PERFVAR_ANALYSIS_SWEEP_H
 
+#include "analysis/compare/change.h"
 #include "analysis/run.h"
 #include "governors/config.h"
 
 #define SWEEP_MAX_REPEATS 100
+#define SWEEP_TOLERANCE 0.02
 
 struct sweep_row {
 	struct governor_config config;
@@ -15,21 +17,26 @@ struct sweep_row {
 
 	/* The medians. The energy is zero if a run lacked it. */
 	double seconds, joules;
-	/* Against the first row: 0.05 is 5% slower, or 5% less energy. */
-	double slowdown, saving;
+	/* Against the first row. Without energy, the second is all NAN. */
+	struct change time, energy;
 };
 
 struct sweep {
 	/* The top frequency comes first. */
 	DECLARE_ARRAY(struct sweep_row, rows);
 	double idle_w;
+	/* The slowdown that the user accepts, where 0.05 is 5%. */
+	double budget;
 	bool simulated;
 };
 
 void sweep_add_run(struct sweep *sweep, struct sweep_row *row, const struct run *run);
 void sweep_compare(struct sweep *sweep);
 
-/* The most that any mixture of two fixed frequencies saves within @slowdown. */
-double sweep_best_saving(const struct sweep *sweep, double slowdown);
+/*
+ * Returns the most that any mixture of two fixed frequencies saves within @slowdown. With
+ * @is_cautious, each frequency is taken to be at the worse end of its intervals.
+ */
+double sweep_best_saving(const struct sweep *sweep, double slowdown, bool is_cautious);
 
 #endif /* PERFVAR_ANALYSIS_SWEEP_H */

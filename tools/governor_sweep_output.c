@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <math.h>
+
+#include "cli.h"
+#include "format/json.h"
+#include "governor_sweep_output.h"
+#include "layout.h"
+
+/* A saving is a change of energy with the other sign. Subtracting avoids a negative zero. */
+static struct change saving_of(const struct sweep_row *row)
+{
+	struct change saving = row->energy;
+
+	saving.estimate = 0 - row->energy.estimate;
+	saving.low = 0 - row->energy.high;
+	saving.high = 0 - row->energy.low;
+	return saving;
+}
+
+static const char *energy_verdict(const struct sweep_row *row)
+{
+	if (isnan(row->energy.estimate))
+		return NULL;
+	if (row->energy.verdict < CHANGE_FASTER)
+		return change_verdict_name(row->energy.verdict);
+	return row->energy.verdict == CHANGE_FASTER ? "less" : "more";
+}
+
+static json_t *interval_to_json(struct change change)
+{
+	if (isnan(change.estimate))
+		return json_null();
+	return json_pack("[f, f]", 100 * change.low, 100 * change.high);
+}
+
+static json_t *row_to_json(const struct sweep_row *row)
+{
+	uint64_t khz = row->config.settings.fixed.freq;
+	json_t *json = json_object();
+
+	json_put(json, "policy", json_text(row->config.policy->name));
+	json_put(json, "freq_khz", json_u64_if(khz, khz));
+	json_put(json, "elapsed_s", json_real(row->seconds));
+	json_put(json, "energy_j", json_real_or_null(row->joules > 0 ? row->joules : NAN));
+	json_put(json, "slowdown_percent", json_real(100 * row->time.estimate));
+	json_put(json, "slowdown_interval_percent", interval_to_json(row->time));
+	json_put(json, "time_verdict", json_text(change_verdict_name(row->time.verdict)));
+	json_put(json, "saving_percent", json_real_or_null(100 * saving_of(row).estimate));
+	json_put(json, "saving_interval_percent", interval_to_json(saving_of(row)));
+	json_put(json, "energy_verdict", json_text(energy_verdict(row)));
+	return json;
+}
+
+void sweep_print_json(const struct sweep *sweep)
+{
+	json_t *json = json_object(), *rows = json_array();
+
+	array_for_each(row, &sweep->rows)
+		if (row->repeats)
+			json_array_append_new(rows, row_to_json(row));
+	json_put(json, "simulated", json_boolean(sweep->simulated));
+	json_put(json, "repeats", json_u64(sweep->rows.items->repeats));
+	json_put(json, "idle_power_w", json_real_or_null(sweep->idle_w));
+	json_put(json, "budget_percent", json_real(100 * sweep->budget));
+	json_put(json, "best_fixed_saving_percent",
+		 json_real_or_null(100 * sweep_best_saving(sweep, sweep->budget, false)));
+	json_put(json, "least_fixed_saving_percent",
+		 json_real_or_null(100 * sweep_best_saving(sweep, sweep->budget, true)));
+	json_put(json, "rows", rows);
+	cli_print_json(json);
+}
+
+/* An estimate that its interval does not bear out is not shown. */
+static void change_cells(struct grid *grid, struct change change, bool is_top)
+{
+	if (is_top)
+		grid_cell(grid, "-");
+	else if (change.verdict == CHANGE_INCONCLUSIVE)
+		grid_cell(grid, "%s", change_verdict_name(change.verdict));
+	else
+		grid_cell(grid, "%.1f%%", 100 * change.estimate);
+
+	if (is_top)
+		grid_cell(grid, "%s", "");
+	else
+		grid_cell(grid, "%.1f%% to %.1f%%", 100 * change.low, 100 * change.high);
+}
+
+static void print_row(struct grid *grid, const struct sweep_row *row, bool is_top)
+{
+	uint64_t khz = row->config.settings.fixed.freq;
+
+	grid_cell(grid, "%s%s%s", row->config.policy->name, khz ? " " : "",
+		  khz ? figure_si((double)khz * 1000, "Hz").text : "");
+	grid_cell(grid, "%s", figure_time(row->seconds * NS_PER_S).text);
+	change_cells(grid, row->time, is_top);
+	if (energy_verdict(row)) {
+		grid_cell(grid, "%s", figure_si(row->joules, "J").text);
+		grid_cell(grid, "%s", figure_si(row->joules / row->seconds, "W").text);
+		change_cells(grid, saving_of(row), is_top);
+	}
+	grid_end_row(grid);
+}
+
+static void print_best(const struct sweep *sweep)
+{
+	double best = sweep_best_saving(sweep, sweep->budget, false);
+	double least = sweep_best_saving(sweep, sweep->budget, true);
+
+	if (isnan(best))
+		return;
+	if (least > 0)
+		printf("Within %g%%, the best mixture of fixed frequencies saves %.1f%%, and at least %.1f%%.\n",
+		       100 * sweep->budget, 100 * best, 100 * least);
+	else
+		printf("No fixed frequency is shown to save energy within %g%%.\n",
+		       100 * sweep->budget);
+}
+
+void sweep_print_text(const struct sweep *sweep)
+{
+	size_t repeats = sweep->rows.items->repeats;
+	struct grid grid = { 0 };
+	bool is_open = false;
+
+	grid_headings(&grid, "Policy", "time", "slowdown", "interval", "energy", "power", "saving",
+		      "interval", NULL);
+	array_for_each(row, &sweep->rows) {
+		if (!row->repeats)
+			continue;
+		print_row(&grid, row, row == sweep->rows.items);
+		is_open |= !row->time.verdict || (energy_verdict(row) && !row->energy.verdict);
+	}
+	grid_print(&grid);
+
+	if (repeats == 1)
+		printf("\nOne run of each cannot show how runs vary, so %g%% is assumed.\n",
+		       100 * CHANGE_ASSUMED_DEVIATION);
+	else
+		printf("\nTimes and energies are medians of %zu runs.\n", repeats);
+	if (is_open)
+		puts("Where the runs vary too much to tell, a larger --repeat narrows the interval.");
+	if (!isnan(sweep->idle_w))
+		printf("Idle, the machine draws %s.\n", figure_si(sweep->idle_w, "W").text);
+	print_best(sweep);
+	if (sweep->simulated)
+		puts("The hardware is simulated: no figure here describes a real machine.");
+}
