@@ -120,7 +120,7 @@ if can_analyse
   campaign = declare_dependency(dependencies: analysis,
     link_with: static_library('campaign',
       'campaign/cell.c', 'campaign/judge.c', 'campaign/plan.c', 'campaign/results.c',
-      'campaign/shapes.c', 'campaign/spec.c',
+      'campaign/check.c', 'campaign/shapes.c', 'campaign/spec.c',
       dependencies: analysis))
 
   timing = declare_dependency(dependencies: [analysis, sampler],

@@ -36,7 +36,7 @@ static json_t *example_spec(void)
 		"{\"name\":\"e2\",\"backend\":\"asm\",\"events\":[\"cycles\",\"instructions\"]}],"
 		"\"commands\":{\"stencil\":[\"perfvar-workload\",\"stencil\"],\"cg\":[\"perfvar-workload\",\"cg\"],"
 		"\"syscall\":[\"perfvar-workload\",\"syscall\"]},"
-		"\"class\":\"S\",\"mpi_home\":\"\",\"papi_home\":\"\",\"repeats\":3}",
+		"\"class\":\"S\",\"mpi_home\":\"\",\"papi_home\":\"\",\"repeats\":5}",
 		0, NULL));
 	char host[HOST_NAME_MAX + 1] = "";
 
@@ -65,6 +65,17 @@ static bool is_other_file(const char *path, const struct stat *file)
 	       (other.st_dev != file->st_dev || other.st_ino != file->st_ino);
 }
 
+static bool is_sound(json_t *spec, const char *name)
+{
+	json_t *problems = cli_need(campaign_complete(spec)), *problem;
+	size_t i;
+
+	json_array_foreach(problems, i, problem)
+		cli_message("%s: %s", name, json_get_text(problem, "why", ""));
+	json_decref(problems);
+	return !i;
+}
+
 int campaign_init_main(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -73,7 +84,7 @@ int campaign_init_main(int argc, char **argv)
 		{ 0 },
 	};
 	const char *path = NULL, *folder;
-	struct error error, why;
+	struct error error;
 	int option, err = -1;
 	char own[PATH_MAX];
 	struct stat found;
@@ -96,8 +107,8 @@ int campaign_init_main(int argc, char **argv)
 	}
 
 	spec = path ? campaign_read_json(path, &error) : example_spec();
-	if (spec && campaign_complete(spec, &why)) {
-		error_set(&error, 0, "%s: %s", path ?: "the example", why.text);
+	if (spec && !is_sound(spec, path ?: "the example")) {
+		error_set(&error, 0, "nothing is frozen; perfvar-campaign(1) describes the fields");
 	} else if (spec) {
 		anchor(spec, "workspace", ".");
 		anchor(spec, "suite_root", NULL);

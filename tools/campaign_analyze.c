@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "campaign.h"
@@ -141,13 +142,17 @@ static int analyse_group(struct analysis *analysis, const struct result *first,
 		return error_no_memory(error);
 
 	name_group(group, first);
-	json_array_append_new(analysis->verdicts,
-			      json_pack("{s:s, s:o, s:o, s:I, s:f, s:f, s:s?, s:b}", "name", group,
-					"kernel", json_text(first->kernel), "profile",
-					json_text(first->profile), "timers",
-					(json_int_t)verdict.nr_timers, "spread", verdict.spread,
-					"cv", verdict.variation, "agreement", verdict.agreement,
-					"heavy_tailed", verdict.is_heavy_tailed));
+	json_array_append_new(
+		analysis->verdicts,
+		json_pack("{s:s, s:o, s:o, s:I, s:f, s:f, s:s?, s:b, s:I, s:o?}", "name", group,
+			  "kernel", json_text(first->kernel), "profile", json_text(first->profile),
+			  "timers", (json_int_t)verdict.nr_timers, "spread", verdict.spread, "cv",
+			  verdict.variation, "agreement", verdict.agreement, "heavy_tailed",
+			  verdict.is_heavy_tailed, "runs", (json_int_t)verdict.nr_runs,
+			  "spread_interval",
+			  isnan(verdict.most_spread) ?
+				  NULL :
+				  json_pack("[f, f]", verdict.least_spread, verdict.most_spread)));
 
 	cli_progress("drawing %s", group);
 	snprintf(name, sizeof(name), "hist_%s", group);
@@ -156,6 +161,23 @@ static int analyse_group(struct analysis *analysis, const struct result *first,
 	err = err ?: draw_quantiles(analysis, &plot, group, &bins, first, end, error);
 	cli_progress(NULL);
 	return err;
+}
+
+static void print_agreement(FILE *out, const json_t *verdict, json_int_t timers)
+{
+	const json_t *interval = json_object_get(verdict, "spread_interval");
+
+	fprintf(out, "%s, with the medians of %lld timers %.1f%% apart",
+		json_get_text(verdict, "agreement", "neither stable nor sensitive"), timers,
+		100 * json_number_value(json_object_get(verdict, "spread")));
+	if (json_is_array(interval))
+		fprintf(out, " (from %.1f%% to %.1f%%, by %lld runs of each); ",
+			100 * json_number_value(json_array_get(interval, 0)),
+			100 * json_number_value(json_array_get(interval, 1)),
+			json_integer_value(json_object_get(verdict, "runs")));
+	else
+		fputs(" (one run of each cannot tell that from the machine's noise, and so is inconclusive: set \"repeats\" to 5 or more); ",
+		      out);
 }
 
 static void print_verdicts(FILE *out, const struct analysis *analysis)
@@ -168,10 +190,7 @@ static void print_verdicts(FILE *out, const struct analysis *analysis)
 
 		fprintf(out, "- %s: ", json_get_text(verdict, "name", ""));
 		if (timers > 1)
-			fprintf(out, "%s, with the medians of %lld timers %.1f%% apart; ",
-				json_get_text(verdict, "agreement", "neither stable nor sensitive"),
-				timers,
-				100 * json_number_value(json_object_get(verdict, "spread")));
+			print_agreement(out, verdict, timers);
 		fprintf(out, "%scv %.2f\n",
 			json_is_true(json_object_get(verdict, "heavy_tailed")) ? "heavy-tailed, " :
 										 "",

@@ -17,14 +17,20 @@
 #define GRACE_S 10
 #define EXEC_FAILED 127
 
-static json_t *npb_command(const json_t *spec, const struct cell *cell)
+/* A pretest never takes more ranks than the runs that it prepares. */
+static json_int_t count_ranks(const json_t *spec, const struct cell *cell)
 {
 	const json_t *own = json_object_get(json_object_get(spec, "kernel_np"), cell->kernel);
-	const json_t *ranks = cell->is_pretest ? json_object_get(spec, "pretest_np") :
-			      own	       ?:
-						 json_object_get(spec, "cores");
+	json_int_t most = json_integer_value(own ?: json_object_get(spec, "cores"));
+	json_int_t wanted = json_integer_value(json_object_get(spec, "pretest_np"));
+
+	return cell->is_pretest && wanted < most ? wanted : most;
+}
+
+static json_t *npb_command(const json_t *spec, const struct cell *cell)
+{
 	json_t *words = json_pack("[s, s, o]", "mpirun", "-np",
-				  json_sprintf("%lld", json_integer_value(ranks)));
+				  json_sprintf("%lld", count_ranks(spec, cell)));
 	char kernel[CAMPAIGN_NAME_SIZE];
 
 	campaign_lower_case(kernel, cell->kernel);

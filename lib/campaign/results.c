@@ -86,6 +86,22 @@ static void worsen(struct result *result, enum cell_outcome outcome, const struc
 	result->why = *why;
 }
 
+static int add_run_median(struct result *result, const struct run *run)
+{
+	struct sample steps = { 0 };
+	int err = 0;
+
+	array_for_each(region, &run->regions)
+		if (!err && region->is_step)
+			err = sample_add_all(&steps, region->lengths_ns.items,
+					     region->lengths_ns.count);
+	if (!err && steps.values.count)
+		err = sample_sort(&steps) ?:
+			      sample_add(&result->run_medians, sample_quantile(&steps, 0.5));
+	free(steps.values.items);
+	return err;
+}
+
 static int read_rows(struct result *result, const char *folder)
 {
 	struct error why;
@@ -103,6 +119,7 @@ static int read_rows(struct result *result, const char *folder)
 		err = err   ?:
 			      sample_add_all(region->is_step ? &result->steps : &result->totals,
 					     region->lengths_ns.items, region->lengths_ns.count);
+	err = err ?: add_run_median(result, &run);
 	run_free(&run);
 	return err == -ENOMEM ? err : 0;
 }
@@ -150,6 +167,7 @@ static int read_cell(struct result *result, const char *folder, size_t repeats)
 				       found.gl_pathc ? found.gl_pathv[found.gl_pathc - 1] :
 							folder);
 		globfree(&found);
+		result->is_tacvars = true;
 		repeats = 0;
 	}
 	for (size_t repeat = 1; !err && repeat <= repeats; repeat++) {
@@ -259,6 +277,7 @@ void results_free(struct results *results)
 		free(result->times.values.items);
 		free(result->totals.values.items);
 		free(result->steps.values.items);
+		free(result->run_medians.values.items);
 		free(result->details.items);
 	}
 	free(results->cells.items);

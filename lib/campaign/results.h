@@ -26,6 +26,10 @@ struct result {
 	/* In order. The first is in seconds, as the workload prints it. */
 	struct sample times, totals, steps;
 	DECLARE_ARRAY(struct result_detail, details);
+	/* The median step of each run, in the order of the repeats. */
+	struct sample run_medians;
+	/* TacVar's own scripts made this cell, and they run each one once. */
+	bool is_tacvars;
 };
 
 struct results {

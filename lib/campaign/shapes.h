@@ -16,7 +16,11 @@ struct shape_verdict {
 	size_t nr_timers;
 	/* Of the timers' medians, over their mean; and the median of their variation. */
 	double spread, variation;
-	/* "timer-stable", "timer-sensitive", or null. */
+	/* The interval of the largest difference between two timers, from how their runs vary. */
+	double least_spread, most_spread;
+	/* The fewest runs that any of the timers has. With one, the interval is NAN. */
+	size_t nr_runs;
+	/* "timer-stable", "timer-sensitive", "inconclusive", or null if it is neither of the two. */
 	const char *agreement;
 	bool is_heavy_tailed;
 };

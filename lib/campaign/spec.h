@@ -22,8 +22,8 @@ struct campaign {
 /* Null after a failure. */
 json_t *campaign_read_json(const char *path, struct error *error);
 
-/* Adds the defaults, and checks it. Errors name the field, and leave the file to the caller. */
-int campaign_complete(json_t *spec, struct error *error);
+/* Adds the defaults, and returns a list of notes on all that is wrong, which the caller frees. */
+json_t *campaign_complete(json_t *spec);
 
 /* Writes a completed @spec and its digest into a folder that has none. */
 int campaign_freeze(const char *folder, const json_t *spec, struct error *error);

@@ -8,7 +8,7 @@ load ../helpers
 # spec [JQ_FILTER]: two timers and two workloads, which log their starts.
 spec() {
 	jq -n 'def logged($name): "echo $TACVAR_DATA_DIR >>starts; sh -c \"${BEFORE:-}\" && perfvar-workload \($name) -n 50 -s 20";
-		{hostname: "", cores: 1, class: "S", mpi_home: "", papi_home: "", kernels: ["Calls", "loop"],
+		{hostname: "", repeats: 1, cores: 1, class: "S", mpi_home: "", papi_home: "", kernels: ["Calls", "loop"],
 		timers: ["native", "page"], counter_profiles: [{name: "e0", backend: "none", events: []}],
 		commands: {Calls: logged("syscall"), loop: logged("compute")}} | '"${1:-.}" >spec.json
 }
@@ -143,6 +143,61 @@ prepare() {
 		.counter_profiles[0].events = ["cycles"]|profile e0
 	EOF
 	[ ! -e c ]
+}
+
+@test "init tells of every fault at once, and repeats five times unless told otherwise" {
+	spec 'del(.class, .cores) | .seed = "x" | .repeets = 3 | .timers += ["sundial"] | .kernels += ["MG"]'
+	run -1 perfvar campaign init c --spec spec.json
+	[ "$(grep -c spec.json <<<"$output")" -eq 6 ]
+	for message in '"class" must' '"cores" must' '"seed" must' 'did you mean' sundial 'MG needs'; do
+		says "$message"
+	done
+	spec 'del(.repeats)'
+	perfvar campaign init c --spec spec.json
+	[ "$(jq .repeats c/campaign.json)" -eq 5 ]
+}
+
+@test "a pretest takes no more ranks than the campaign has cores" {
+	mkdir -p mpi/bin
+	printf '#!/bin/sh\necho "$1 $2" >ranks; exec perfvar-workload syscall\n' >mpi/bin/mpirun
+	chmod +x mpi/bin/mpirun
+	for pair in 2:2 64:4; do
+		spec ". + {kernels: [\"MG\"], suite_root: \"/npb\", mpi_home: \"$PWD/mpi\", cores: ${pair%:*}}"
+		perfvar campaign init "c$pair" --spec spec.json
+		perfvar campaign pretest "c$pair"
+		[ "$(cat ranks)" = "-np ${pair#*:}" ]
+	done
+}
+
+# verdict_of 'NS...' 'NS...': analyses a campaign in which each timer's runs have those steps.
+verdict_of() {
+	local timer folder repeat ns
+
+	rm -rf c
+	spec ".kernels = [\"loop\"] | .repeats = $(wc -w <<<"$1")"
+	perfvar campaign init c --spec spec.json
+	for timer in native page; do
+		repeat=0
+		for ns in $1; do
+			folder=c/runs/${timer}_e0/loop/data_r$((++repeat))
+			mkdir -p "$folder"
+			echo PASS >"$folder/STATUS"
+			printf 'region_id,elapsed_ns\n1000,%s\n' "$ns" >"$folder/npb-mpi_loop_S_r0000_t0000_p1.csv"
+		done
+		shift
+	done
+	perfvar campaign analyze c --json | jq '.verdicts[0]' >report.json
+}
+
+@test "a verdict on timers rests on how their runs vary" {
+	verdict_of '1000 1010 990 1005 995' '1400 1390 1410 1405 1395'
+	holds '.agreement == "timer-sensitive" and .runs == 5 and .spread_interval[0] > 0.35 and .spread_interval[1] < 0.45'
+	verdict_of '1000 1010 990 1005 995' '1010 1000 1005 990 1000'
+	holds '.agreement == "timer-stable"'
+	verdict_of '1000 1700 1000 1650 1000' '1700 1000 1800 1000 1750'
+	holds '.agreement == "inconclusive" and .spread > 0.5 and .spread_interval[0] == 0'
+	verdict_of 1000 1800
+	holds '.agreement == "inconclusive" and has("spread_interval") and .spread_interval == null'
 }
 
 # result TIMER KERNEL STEP_NS...: as TacVar leaves it.

@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Fills in a campaign's defaults, and lists everything that is wrong with it. */
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/utsname.h>
+
+#include "campaign/spec.h"
+#include "format/notes.h"
+#include "tacvar/config.h"
+#include "util/text.h"
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+/* Past this many, the rest are not looked for. */
+#define MAX_PROBLEMS 50
+
+/* Each field with a value of its type. Those of the second have that value by default. */
+static const char required[] =
+	"{\"hostname\":\"\",\"cores\":1,\"kernels\":[],\"timers\":[],\"counter_profiles\":[],"
+	"\"class\":\"\",\"mpi_home\":\"\",\"papi_home\":\"\"}";
+static const char optional[] =
+	"{\"bind_args\":[\"--map-by\",\"core\",\"--bind-to\",\"core\"],\"kernel_np\":{},"
+	"\"workspace\":\"\",\"suite_root\":\"\",\"per_step\":true,\"npb_timer_flag\":true,"
+	"\"pretest_np\":4,\"pretest_kernel\":\"MG\",\"pretest_class\":\"S\",\"tacvar_nstp\":10,"
+	"\"arch\":\"\",\"commands\":{},\"repeats\":5,\"seed\":1,\"timeout_s\":0}";
+
+static const char *describe_type(const json_t *model)
+{
+	if (json_is_integer(model))
+		return "a whole number, from 0";
+	if (json_is_boolean(model))
+		return "true or false";
+	return json_is_string(model) ? "text" : json_is_array(model) ? "a list" : "an object";
+}
+
+/* Fields may be in any letter case, and whole numbers written as 4.0 or 1e2. */
+static void mend_fields(json_t *spec)
+{
+	json_t *given = json_copy(spec), *value;
+	char lower[CAMPAIGN_NAME_SIZE];
+	const char *key;
+
+	json_object_foreach(given, key, value) {
+		double real = json_real_value(value);
+		/* The loop finds its place by @key, which therefore stays. */
+		const char *name = key;
+
+		campaign_lower_case(lower, key);
+		if (strcmp(lower, key) != 0 && !json_object_get(spec, lower)) {
+			json_object_set(spec, lower, value);
+			json_object_del(spec, key);
+			name = lower;
+		}
+		if (json_is_real(value) && fabs(real) < INT32_MAX && real == floor(real))
+			json_put(spec, name, json_integer((json_int_t)real));
+	}
+	json_decref(given);
+}
+
+/* Each problem is a note on its field, or on the entry that it concerns. */
+static void check_fields(json_t *spec, json_t *models, json_t *defaults, json_t *problems)
+{
+	const char *key;
+	json_t *value;
+	size_t i;
+
+	mend_fields(spec);
+	json_array_foreach(json_object_get(spec, "counter_profiles"), i, value)
+		mend_fields(value);
+	json_object_update_missing(spec, defaults);
+	json_object_update(models, defaults);
+	json_object_foreach(models, key, value) {
+		const json_t *given = json_object_get(spec, key);
+
+		if (!given || describe_type(given) != describe_type(value) || json_is_null(given) ||
+		    json_is_real(given) || json_integer_value(given) < 0)
+			notes_add(problems, key, "\"%s\" must be given as %s", key,
+				  describe_type(value));
+	}
+	json_object_foreach(spec, key, value) {
+		struct text_match match = { .wanted = key };
+
+		for (void *model = json_object_iter(models); model && !json_object_get(models, key);
+		     model = json_object_iter_next(models, model))
+			text_match_offer(&match, json_object_iter_key(model));
+		if (match.nearest && json_array_size(problems) < MAX_PROBLEMS)
+			notes_add(problems, key, "unknown field \"%.100s\"; did you mean \"%s\"?",
+				  key, match.nearest);
+	}
+}
+
+static const char *name_at(const json_t *list, size_t index)
+{
+	const json_t *item = json_array_get(list, index);
+
+	return json_string_value(item) ?: json_get_text(item, "name", "");
+}
+
+/* They become parts of paths. */
+static void check_names(const json_t *spec, const char *key, json_t *problems)
+{
+	const json_t *list = json_object_get(spec, key);
+	char entry[CAMPAIGN_NAME_SIZE];
+
+	if (!json_array_size(list) || json_array_size(list) > 1000) {
+		notes_add(problems, key, "\"%s\" must have from 1 to 1000 entries", key);
+		return;
+	}
+
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const char *name = name_at(list, i);
+		bool is_good = *name && strlen(name) < CAMPAIGN_NAME_SIZE &&
+			       !name[strspn(name, NAME_CHARACTERS)] &&
+			       json_is_string(json_array_get(list, i)) == (*key != 'c');
+
+		for (size_t j = 0; j < i; j++)
+			is_good &= strcasecmp(name, name_at(list, j)) != 0;
+		snprintf(entry, sizeof(entry), "%s %zu", key, i);
+		if (!is_good)
+			notes_add(
+				problems, entry,
+				"\"%s\", entry %zu: it needs a name of its own, of up to 63 letters, digits, - and _",
+				key, i + 1);
+	}
+}
+
+static bool are_words(const json_t *list)
+{
+	for (size_t i = 0; i < json_array_size(list); i++)
+		if (!json_is_string(json_array_get(list, i)))
+			return false;
+	return json_is_array(list);
+}
+
+static void check_kernel(const json_t *spec, const char *name, json_t *problems)
+{
+	const json_t *command = json_object_get(json_object_get(spec, "commands"), name);
+	const json_t *ranks = json_object_get(json_object_get(spec, "kernel_np"), name);
+	json_int_t count = json_integer_value(ranks ?: json_object_get(spec, "cores")), side = 1;
+	char entry[2 * CAMPAIGN_NAME_SIZE];
+
+	snprintf(entry, sizeof(entry), "kernel %s", name);
+	if (command && !json_is_string(command) &&
+	    !(are_words(command) && json_array_size(command)))
+		notes_add(problems, entry,
+			  "\"commands\", %s: give a list of words, or a line for the shell", name);
+	if (!command && !*json_get_text(spec, "suite_root", ""))
+		notes_add(problems, entry,
+			  "%s needs an entry in \"commands\", or the \"suite_root\" of NPB-MPI",
+			  name);
+	if (command || (!ranks && notes_find(problems, "cores")))
+		return;
+
+	while (side * side < count && side < INT_MAX)
+		side++;
+	if (count < 1 ||
+	    ((!strcasecmp(name, "bt") || !strcasecmp(name, "sp")) && side * side != count))
+		notes_add(
+			problems, entry,
+			"%s cannot run on %lld ranks; set its \"kernel_np\", to a square for BT and SP",
+			name, count);
+}
+
+/* Whether a timer suits a workload's consumer is for the workload to say. */
+static void check_setting(const json_t *spec, const char *timer, const json_t *profile,
+			  json_t *problems)
+{
+	static const char *const consumers[] = { "npb-omp", "lmbench", "npb-mpi" };
+	char *events = campaign_events_of(profile);
+	struct tacvar_config config = { 0 };
+	bool is_good = false;
+
+	snprintf(config.values[TACVAR_KEY_TIMER].text, TACVAR_VALUE_SIZE, "%s", timer);
+	snprintf(config.values[TACVAR_KEY_NSTP].text, TACVAR_VALUE_SIZE, "%lld",
+		 json_integer_value(json_object_get(spec, "tacvar_nstp")));
+	snprintf(config.values[TACVAR_KEY_BACKEND].text, TACVAR_VALUE_SIZE, "%s",
+		 json_get_text(profile, "backend", "?"));
+	snprintf(config.values[TACVAR_KEY_NAMES].text, TACVAR_VALUE_SIZE, "%s", events ?: "");
+	free(events);
+
+	for (size_t i = 0; !is_good && i < ARRAY_SIZE(consumers); i++)
+		is_good = tacvar_config_check(&config, consumers[i],
+					      json_get_text(spec, "arch", ""));
+	/* The same fault in many settings is told once. */
+	if (!is_good)
+		notes_add(problems, config.error, "timer %s with profile %s: %.500s", timer,
+			  json_get_text(profile, "name", ""), config.error);
+}
+
+static void check_matrix(const json_t *spec, json_t *problems)
+{
+	const json_t *kernels = json_object_get(spec, "kernels"),
+		     *timers = json_object_get(spec, "timers");
+	const json_t *profiles = json_object_get(spec, "counter_profiles"), *profile;
+	double repeats = json_number_value(json_object_get(spec, "repeats"));
+	double nr_cells = (double)MAX(json_array_size(kernels), 1) *
+			  (double)json_array_size(timers) * (double)json_array_size(profiles);
+	size_t i;
+
+	if (!are_words(json_object_get(spec, "bind_args")))
+		notes_add(problems, "bind_args", "\"bind_args\" must be a list of words");
+	if (repeats < 1 || repeats * nr_cells > CAMPAIGN_MAX_CELLS)
+		notes_add(problems, "repeats",
+			  "with its \"repeats\", it must have from 1 to %d runs",
+			  CAMPAIGN_MAX_CELLS);
+	if (nr_cells > CAMPAIGN_MAX_CELLS)
+		return;
+
+	for (i = 0; !notes_find(problems, "kernels") && i < json_array_size(kernels); i++)
+		check_kernel(spec, name_at(kernels, i), problems);
+	json_array_foreach(profiles, i, profile)
+		for (size_t j = 0;
+		     json_array_size(problems) < MAX_PROBLEMS && j < json_array_size(timers); j++)
+			check_setting(spec, name_at(timers, j), profile, problems);
+}
+
+json_t *campaign_complete(json_t *spec)
+{
+	json_t *models = json_loads(required, 0, NULL), *defaults = json_loads(optional, 0, NULL);
+	json_t *problems = json_array();
+	struct utsname system;
+
+	uname(&system);
+	json_put(defaults, "arch", json_text(system.machine));
+	if (json_is_object(spec)) {
+		check_fields(spec, models, defaults, problems);
+		check_names(spec, "kernels", problems);
+		check_names(spec, "timers", problems);
+		check_names(spec, "counter_profiles", problems);
+		check_matrix(spec, problems);
+	} else {
+		notes_add(problems, "", "it must be an object");
+	}
+	json_decref(models);
+	json_decref(defaults);
+	return problems;
+}
