@@ -8,6 +8,7 @@
 
 #include "cli.h"
 #include "plot.h"
+#include "svg.h"
 #include "util/program.h"
 #include "util/staged.h"
 
@@ -84,8 +85,9 @@ static void quote(FILE *out, const char *before, const char *text, size_t most, 
 	fprintf(out, "%s\"", before);
 	for (; *at && (most || (*at & 0xc0) == 0x80); at++) {
 		most -= (*at & 0xc0) != 0x80;
+		/* An escape that starts with a zero has four digits, or it would take in the next one. */
 		if (strchr("\"'`\\@#{};", *at))
-			fprintf(out, "\\%03o", *at);
+			fprintf(out, "\\%0*o", *at < 0100 ? 4 : 3, *at);
 		else
 			fputc(*at < ' ' ? ' ' : *at, out);
 	}
@@ -212,6 +214,20 @@ static void print_series(FILE *out, const struct plot_series *series, int *block
 	quote(out, " title ", series->title, MAX_KEY_LENGTH, "");
 }
 
+/* gnuplot takes the label of a tic for a format, and cuts it by bytes, so names are plain labels. */
+static void print_row_names(FILE *out, const struct plot_panel *panel)
+{
+	fputs("\tunset label\n", out);
+	for (size_t i = 0; i < panel->nr_rows; i++) {
+		quote(out, "\tset label ", panel->row_names[i], MAX_KEY_LENGTH, "");
+		fprintf(out, " at graph 0, first %zu.5 right offset -1, 0 textcolor rgb 0x222222\n",
+			i);
+	}
+	for (size_t i = 0; i < panel->nr_rows; i++)
+		fprintf(out, "%s'' %zu.5%s", i ? ", " : "\tset ytics (", i,
+			i + 1 < panel->nr_rows ? "" : ")\n");
+}
+
 static void print_panel(FILE *out, const struct plot_panel *panel, struct extent x, double pixels,
 			int *block)
 {
@@ -220,10 +236,7 @@ static void print_panel(FILE *out, const struct plot_panel *panel, struct extent
 	quote(out, "\tset ylabel ", panel->label,
 	      (size_t)(pixels + PANEL_GAP) / CHARACTER_WIDTH + 2, "\n");
 	print_axis(out, 'y', y, panel->is_logarithmic, fmax(pixels / 40, 3.2));
-	for (size_t i = 0; i < panel->nr_rows; i++) {
-		quote(out, i ? ", " : "\tset ytics (", panel->row_names[i], MAX_KEY_LENGTH, "");
-		fprintf(out, " %zu.5%s", i, i + 1 < panel->nr_rows ? "" : ")\n");
-	}
+	print_row_names(out, panel);
 	if (panel->rgb) {
 		double dx = (x.high - x.low) / panel->width, dy = (y.high - y.low) / panel->height;
 
@@ -320,6 +333,7 @@ int plot_draw(struct plot *plot, struct error *error)
 	struct staged_files files = { .folder = plot->folder };
 	char script[NAME_MAX + 8], said[sizeof(error->text)];
 	FILE *out = staged_open(&files, "%s.dat", plot->name);
+	int err;
 
 	if (out)
 		print_data(out, plot);
@@ -338,10 +352,13 @@ int plot_draw(struct plot *plot, struct error *error)
 	}
 
 	snprintf(script, sizeof(script), "./%s.gp", plot->name);
-	return staged_finish(&files, 0, error) ?:
-		       program_filter((const char *[]){ "gnuplot", "--default-settings", script,
-							NULL },
-				      plot->folder, "", said, sizeof(said), error);
+	err = staged_finish(&files, 0, error) ?:
+		      program_filter((const char *[]){ "gnuplot", "--default-settings", script,
+						       NULL },
+				     plot->folder, "", said, sizeof(said), error);
+	if (!err && strstr(plot->formats, "svg"))
+		err = svg_escape_text(plot->folder, plot->name, error);
+	return err;
 }
 
 bool plot_has_font(const char *font)

@@ -113,6 +113,9 @@ static size_t printable_length(const unsigned char *text)
 	}
 	if (code < lowest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
 		return 0;
+	/* XML has no way to hold these two. */
+	if (code == 0xfffe || code == 0xffff)
+		return 0;
 	return length;
 }
 

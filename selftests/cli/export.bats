@@ -88,3 +88,10 @@ browse() {
 	says 'cannot run gnuplot'
 	cmp page.html before
 }
+
+@test "any name comes out as typed, in well-formed reports, figures, pages and exports" {
+	for seed in $(seq 12); do
+		mkdir "$seed"
+		(cd "$seed" && "$BATS_TEST_DIRNAME/names.py" "$seed")
+	done
+}
