@@ -15,17 +15,24 @@
 #define MAX_STALL_SHARE 0.95
 /* Frequencies that vary less than this, as a standard deviation over the top, are one. */
 #define MIN_VARIATION 0.03
+/* A fit needs this many intervals, and must fix the share of stalls to within this much. */
+#define MIN_INTERVALS 3
+#define MAX_SHARE_ERROR 0.05
 /* Each part stands for some time, so that a model cannot be endless to run. */
 #define MIN_PART_S 1e-6
 #define MAX_MODEL_S 3600
 
 /* For y = a u + b v by least squares. */
 struct sums {
-	double uu, uv, vv, uy, vy;
+	double count, v, y, uu, uv, vv, uy, vy, yy;
 };
 
 static void add_point(struct sums *sums, double u, double v, double y)
 {
+	sums->count++;
+	sums->v += v;
+	sums->y += y;
+	sums->yy += y * y;
 	sums->uu += u * u;
 	sums->uv += u * v;
 	sums->vv += v * v;
@@ -33,15 +40,20 @@ static void add_point(struct sums *sums, double u, double v, double y)
 	sums->vy += v * y;
 }
 
+/*
+ * In a steady program u and v rise and fall together, and only the few intervals at another
+ * frequency tell them apart. So this fails unless the standard error of b's part of y is small.
+ */
 static bool solve(const struct sums *sums, double *a, double *b)
 {
-	double determinant = sums->uu * sums->vv - sums->uv * sums->uv;
+	double determinant = sums->uu * sums->vv - sums->uv * sums->uv, variance;
 
-	if (!(determinant > 1e-9 * sums->uu * sums->vv))
+	if (sums->count < MIN_INTERVALS || !(determinant > 1e-9 * sums->uu * sums->vv))
 		return false;
 	*a = (sums->uy * sums->vv - sums->vy * sums->uv) / determinant;
 	*b = (sums->vy * sums->uu - sums->uy * sums->uv) / determinant;
-	return true;
+	variance = fmax(sums->yy - *a * sums->uy - *b * sums->vy, 0) / (sums->count - 2);
+	return sqrt(variance * sums->uu / determinant) * sums->v <= MAX_SHARE_ERROR * sums->y;
 }
 
 static bool is_counted(const struct perfvar_decision *interval)

@@ -221,7 +221,9 @@ decisions_of() {
 	perfvar governor sweep --repeat 1 --json -o runs -- sleep 0.3 >report.json
 	holds '.simulated and .idle_power_w > 10
 		and [.rows[] | .freq_khz // .policy] == [3000000, 2500000, 2000000, 1500000, "naive", "trident", "fsllcm", "budget"]
-		and .rows[0].saving_percent == 0 and .rows[3].saving_percent > 10'
+		and .rows[0].saving_percent == 0
+		and (.rows[1:] | all(.slowdown_interval_percent[1] - .slowdown_interval_percent[0] > 30))'
+	timed holds '.rows[3].saving_percent > 10 and (.rows[1:] | all(.time_verdict == "inconclusive"))'
 	run -1 perfvar governor sweep -o failed -- false
 	says 'false failed'
 	[ "$(limits)" = '3000000 3000000 3000000 3000000' ]
@@ -231,10 +233,25 @@ decisions_of() {
 @test "a governed run is a profile that gives the simulator the processor's response and power" {
 	machine processor=server
 	echo memory >"$fakehw/workload"
-	perfvar run -o run --governor budget --set slowdown=20 -- plain workers 4 2000
+	# The emulator's CPUs take turns. If they were busy, reading their counters would take so long
+	# that the policy might never leave the top frequency, and there would be nothing to fit. The
+	# model runs its workload on idle CPUs too.
+	perfvar run -o run --governor budget --set slowdown=20 -- sleep 4
+	[ "$(cut -d, -f10 run/decisions.csv | grep -cvx 3000000)" -gt 20 ]
 	echo '1 0 -1 1000 1 -1 -1 1 1000 -1 1 1 1 -1 -1 -1 -1 -1' >trace.swf
 	perfvar sim run -w trace.swf --sockets 1 --profile run --governor budget --json >report.json
 	holds '.profiles[0] | .simulated_hardware and .memory_bound_source == "fitted" and .power_source != "default"
 		and .memory_bound > 0.5 and .memory_bound < 0.95 and .states_khz[0] > .states_khz[-1]'
-	holds '.makespan_s > 1000 and .makespan_s < 1065 and .energy_j < 0.97 * .without_power_control.energy_j'
+	holds '.makespan_s > 1000 and .makespan_s < 1065'
+	timed holds '.energy_j < 0.97 * .without_power_control.energy_j'
+}
+
+# bats test_tags=x86
+@test "a CPU that is offline at the end is named, and gets its limit back when it returns" {
+	machine
+	perfvar run -o run --governor fixed --set freq=1200000 -- chcpu -d 3 2>errors 3>&-
+	grep 'CPU 3 is offline' errors
+	chcpu -e 3
+	wait_for 3200000 "$cpufreq/policy3/scaling_max_freq"
+	[ "$(limits)" = '3200000 3200000 3200000 3200000' ]
 }

@@ -134,6 +134,46 @@ TEST(a_run_at_several_frequencies_gives_back_its_response_and_power)
 	free(group.intervals.items);
 }
 
+/* @nr_slow of the intervals are at half the frequency, and all counts are off by up to 10%. */
+static enum profile_source fit_steady_program(size_t count, size_t nr_slow, double *share)
+{
+	struct trace_group group = { .offered = { .count = 2, .khz = { 3000000, 1500000 } } };
+	struct profile profile = { 0 };
+	enum profile_source source;
+	uint64_t random = count;
+
+	for (size_t i = 0; i < count; i++) {
+		struct perfvar_decision *interval = array_push(&group.intervals);
+		uint32_t khz = i < nr_slow ? 1500000 : 3000000;
+		double error = 0.9 + (double)(random_next(&random) % 200) / 1000;
+
+		if (interval)
+			*interval = (struct perfvar_decision){
+				.duration_ns = 10000000,
+				.instructions = 10000000,
+				.misses = 100000,
+				.cycles = (uint64_t)(error * (12e6 + 6.0 * khz)),
+				.khz = khz,
+			};
+	}
+	fit_model(&profile, &group, NAN, &defaults);
+	source = profile.response_source;
+	*share = pace_memory_share(&profile.model);
+	profile_free(&profile);
+	free(group.intervals.items);
+	return source;
+}
+
+TEST(a_steady_program_is_fitted_only_if_its_intervals_fix_the_result)
+{
+	double share;
+
+	EXPECT_EQ(PROFILE_MEASURED, fit_steady_program(7, 1, &share));
+	EXPECT_EQ(PROFILE_MEASURED, fit_steady_program(40, 1, &share));
+	EXPECT_EQ(PROFILE_FITTED, fit_steady_program(300, 150, &share));
+	EXPECT_NEAR(0.6, share, 0.04);
+}
+
 TEST(the_real_policies_drive_the_model)
 {
 	struct profile profile = { 0 };
