@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,19 +162,27 @@ static void close_connection(struct connection *connection)
 	free(connection);
 }
 
+static void hold_spare_fd(struct collector *collector)
+{
+	collector->spare_fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
 /* Returns false if nothing has come yet. */
 static bool answer(const struct connection *connection)
 {
+	struct collector *collector = connection->collector;
 	struct perfvar_ring_offer offer;
+	bool has_come;
 	int memfd;
 
-	if (!receive_offer(connection->watch.fd, &offer, &memfd))
-		return false;
-	if (offer.token == connection->collector->settings.token)
+	close(collector->spare_fd);
+	has_come = receive_offer(connection->watch.fd, &offer, &memfd);
+	if (has_come && offer.token == collector->settings.token)
 		take_offer(connection, &offer, memfd);
 	if (memfd >= 0)
 		close(memfd);
-	return true;
+	hold_spare_fd(collector);
+	return has_come;
 }
 
 static void offer_ready(struct watch *watch, uint32_t events)
@@ -269,6 +278,7 @@ int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_r
 		json_decref(context->log.ids);
 		return err;
 	}
+	hold_spare_fd(collector);
 	run_page_open(&collector->page, collector->settings.token);
 	return 0;
 }
@@ -403,6 +413,7 @@ void collector_close(struct collector *collector)
 		retire(collector, process);
 	}
 	run_page_close(&collector->page);
+	close(collector->spare_fd);
 
 	json_object_foreach(collector->context.log.ids, name, id)
 		collector->has_mpi_regions |= !!text_after(name, MPI_COMPUTING_PREFIX "MPI_");

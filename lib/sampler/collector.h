@@ -15,6 +15,8 @@ struct collector {
 	struct run_page page;
 	struct loop *loop;
 	struct watch listener;
+	/* Holds a place for the next memfd, which the kernel drops if no descriptor is free. */
+	int spare_fd;
 	LIST_HEAD(, connection) connections;
 	LIST_HEAD(, process_rings) processes;
 	/* How many there are, and how many were left when the ended ones were last let go. */

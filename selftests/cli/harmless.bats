@@ -67,6 +67,14 @@ preempts_rarely() {
 }
 
 # bats test_tags=plain
+@test "so do processes whose connections use up those descriptors before they send their rings" {
+	ulimit -n 64
+	record -- strace -f -o /dev/null -e trace=sendmsg -e inject=sendmsg:delay_enter=700000 \
+		bash -c 'for _ in $(seq 60); do instrumented calls 2 0 & done; wait'
+	holds '.complete and region("call").recorded == 120'
+}
+
+# bats test_tags=plain
 @test "a ring grows, a stack gets deep and names are added, with no fault in any call" {
 	need_perf
 	record --every 1 -- demanding growing 400000
