@@ -21,7 +21,7 @@ TEST(bad_names_are_refused)
 
 static void *name_all(void *ids)
 {
-	char name[16];
+	char name[32];
 
 	for (int i = 0; i < PERFVAR_MAX_REGIONS; i++) {
 		snprintf(name, sizeof(name), "region %d", i);
