@@ -155,7 +155,7 @@ struct perfvar_ring {
 	struct perfvar_ring_trouble trouble;
 	/* A bit for the id of each timer that was used in place of the clock. */
 	uint32_t timers;
-	/* The rest is zero in version 1. This is the thread that has the ring now. */
+	/* The rest is zero in version 1. This is the last thread that has finished its set-up. */
 	uint32_t tid;
 	/* How many of the ring's threads have met each of the errors in @trouble. */
 	uint32_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];

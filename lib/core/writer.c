@@ -238,7 +238,6 @@ void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_cal
 		/* No source is open yet, and the calls of a forked child start anew below. */
 		.nr_pauses = 1,
 	};
-	PERFVAR_RELEASE(ring->tid, writer->thread_mark.begin);
 	perfvar_touch(ring + 1, perfvar_segment_offset(ring->nr_rows, 0) - sizeof(*ring));
 	perfvar_touch(&calls->stack, sizeof(calls->stack));
 	/* The first reading maps the clock's pages, which must not happen in a call. */
@@ -253,4 +252,5 @@ void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_cal
 	writer->thread.noise_sequence = writer->details.noise.sequence;
 	set_limit(writer);
 	choose_mode(writer);
+	PERFVAR_RELEASE(ring->tid, writer->thread_mark.begin);
 }

@@ -80,7 +80,8 @@ static void set_wake_rows(struct mapped_ring *ring, uint64_t rows)
 
 static void check_sandbox(struct mapped_ring *ring, uint64_t now_ns)
 {
-	if (!ring->next_sandbox_check_ns)
+	/* Opening counters can take long, and the thread cannot confine itself until that is done. */
+	if (!ring->next_sandbox_check_ns || !PERFVAR_LOAD(ring->reader.ring->tid))
 		ring->next_sandbox_check_ns = now_ns + FIRST_SANDBOX_CHECK_NS;
 	if (now_ns < ring->next_sandbox_check_ns)
 		return;
@@ -107,6 +108,7 @@ static void drain_and_adapt(struct mapped_ring *ring, uint64_t waiting, uint64_t
 {
 	double ns_per_row = (double)(now_ns - ring->drained_ns) / (double)MAX(waiting, 1);
 	bool is_fast = ns_per_row * (double)most_wake_rows(ring) < WANTED_REST_NS;
+	uint64_t wake_rows = ring->wake_rows;
 	bool has_woken = !ring->follow_ns;
 
 	ring_schedule_drain(ring, now_ns);
@@ -115,7 +117,9 @@ static void drain_and_adapt(struct mapped_ring *ring, uint64_t waiting, uint64_t
 	    ring->reader.last_cpu != sched_getcpu())
 		ring->follow_ns = now_ns + (uint64_t)(ns_per_row * FOLLOW_ROWS);
 	ring->reader.evicts_rows = ring->follow_ns && ring->reader.context->is_zen;
-	set_wake_rows(ring, ring->wake_rows << (has_woken && !ring->follow_ns));
+	if (has_woken && !ring->follow_ns)
+		wake_rows = 2 * MAX(wake_rows, (uint64_t)(WANTED_REST_NS / MAX(ns_per_row, 1)));
+	set_wake_rows(ring, wake_rows);
 }
 
 static uint64_t poll_blindly(struct mapped_ring *ring, uint64_t waiting, uint64_t now_ns)

@@ -48,7 +48,7 @@ wander() {
 	hardware
 	load_module measure_gid=1000 energy_gid=1000
 	for recorder in record record_as_user; do
-		"$recorder" -e cs --region-events cycles,instructions --region-energy=50 -- instrumented_static sealed 3000
+		"$recorder" -e cs --region-events cycles,instructions --region-energy=50 -- instrumented_static sealed-early 3000
 		holds 'region("call") | .recorded == 3001 and .counters.instructions > 3001 and .noise.irq.estimated == false'
 	done
 }

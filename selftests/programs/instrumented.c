@@ -172,6 +172,14 @@ static void stall(void)
 	call("later", 5, 0);
 }
 
+static void add_filter(struct sock_filter *filter, unsigned short length)
+{
+	struct sock_fprog program = { length, filter };
+
+	require(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
+		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program));
+}
+
 /* COUNT: makes them inside one call, and is killed by any system call but the one that ends it. */
 static void sealed(void)
 {
@@ -181,15 +189,20 @@ static void sealed(void)
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 	};
-	struct sock_fprog program = { ARRAY_SIZE(filter), filter };
 	int id = perfvar_region("sealed");
 
 	call("call", 1, 0);
-	require(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
-		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program));
+	add_filter(filter, ARRAY_SIZE(filter));
 	perfvar_begin(id);
 	call("call", number(0), 0);
 	perfvar_end(id);
+}
+
+/* COUNT: the same, for an emulator, which may stall for longer than perfvar waits for a filter. */
+static void sealed_early(void)
+{
+	add_filter(&(struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW), 1);
+	sealed();
 }
 
 static void inhospitable(void)
@@ -228,10 +241,19 @@ static void migrate(void)
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
-		{ "calls", calls },	{ "names", names },   { "bracket", bracket },
-		{ "nested", nested },	{ "misuse", misuse }, { "threads", threads },
-		{ "forks", forks },	{ "killed", killed }, { "kill-recorder", kill_recorder },
-		{ "stall", stall },	{ "sealed", sealed }, { "inhospitable", inhospitable },
+		{ "calls", calls },
+		{ "names", names },
+		{ "bracket", bracket },
+		{ "nested", nested },
+		{ "misuse", misuse },
+		{ "threads", threads },
+		{ "forks", forks },
+		{ "killed", killed },
+		{ "kill-recorder", kill_recorder },
+		{ "stall", stall },
+		{ "sealed", sealed },
+		{ "sealed-early", sealed_early },
+		{ "inhospitable", inhospitable },
 		{ "migrate", migrate },
 	};
 
