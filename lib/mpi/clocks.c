@@ -129,12 +129,14 @@ static void time_barriers(const char *name)
 
 void mpi_clocks_start(const void *caller)
 {
-	int (*is_initialised)(int *answer) = mpi_find_next("PMPI_Initialized", caller);
-	int (*get_size)(long communicator, int *size) = mpi_find_next("PMPI_Comm_size", caller);
+	int (*get_size)(long communicator, int *size);
+	int (*is_initialised)(int *answer);
 	int is_ready = 0, nr_ranks = 0;
 	long rank;
 	const char *roll = find_roll(&rank);
 
+	is_initialised = mpi_find_next("PMPI_Initialized", caller);
+	get_size = mpi_find_next("PMPI_Comm_size", caller);
 	if (!is_initialised || !get_size || !find_world(caller) || is_initialised(&is_ready) ||
 	    !is_ready || get_size(world, &nr_ranks) || nr_ranks < 2)
 		return;

@@ -21,7 +21,18 @@
 #include <unistd.h>
 
 /* The fields of PERFVAR_RECORDER. */
-enum { ADDRESS, TOKEN, NR_ROWS, EVERY, UNIT, NOISE, ENERGY_PERIOD, TIMER, CALIBRATES, NR_FIELDS };
+enum {
+	ADDRESS,
+	TOKEN,
+	NR_ROWS,
+	EVERY,
+	UNIT,
+	NOISE,
+	ENERGY_PERIOD,
+	TIMER,
+	CALIBRATES,
+	NR_FIELDS
+};
 
 /* Offsets in the ring's file. */
 #define AT_NR_ROWS 8

@@ -114,7 +114,8 @@ def check_exports(names):
     with open("csv/calls.csv", encoding="utf-8", newline="") as file:
         cells = {row["region"] for row in csv.DictReader(file)}
     with open("perfetto", encoding="utf-8") as file:
-        events = {event.get("name") for event in json.load(file)["traceEvents"]}
+        trace = json.load(file)
+    events = {event.get("name") for event in trace["traceEvents"]}
     definitions = run("otf2-print", "-G", glob.glob("otf2/*.otf2")[0])
     for name in names:
         # An apostrophe keeps a spreadsheet from running a cell as a formula.

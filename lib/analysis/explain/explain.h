@@ -80,10 +80,6 @@ struct finding {
 	double lost_ns, nr_calls;
 	/* The share of the run's time that it costs the threads concerned. */
 	double run_share;
-	/* @lost_ns rests on an estimated cost of a page fault. */
-	bool is_estimate;
-	/* The task that preempted the calls was perfvar's own sampler. */
-	bool is_our_doing;
 	/* The calls concerned, and those that they are compared with. */
 	double slow_ns, usual_ns;
 	/* Zero if there is none. */
@@ -93,6 +89,10 @@ struct finding {
 	const char *host;
 	int rank, cpu;
 	uint32_t tid;
+	/* The task that preempted the calls was perfvar's own sampler. */
+	bool is_our_doing;
+	/* @lost_ns rests on an estimated cost of a page fault. */
+	bool is_estimate;
 	/* Further places that are slow too. */
 	size_t nr_others;
 
