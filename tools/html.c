@@ -32,6 +32,7 @@ static const char head[] =
 	"th:first-child, td:first-child, th:last-child, td:last-child { text-align: left }\n"
 	"td, h2, code { white-space: pre-wrap } .part { padding-left: 2em; color: #5a6472 }\n"
 	"td + td { white-space: nowrap } td:last-child { white-space: normal }\n"
+	"th { overflow-wrap: normal }\n"
 	".slower { color: #b3420b; font-weight: 600 } .faster { color: #00775a; font-weight: 600 }\n"
 	"figure { margin: .6em 0 } img { max-width: 100% } .row { display: flex } .row figure { flex: 1 }\n"
 	"figcaption a { color: #0072b2; margin-left: .6em }\n"
