@@ -145,7 +145,8 @@ int perfvar_ring_file_add(struct perfvar_ring **ring, size_t other_bytes)
 
 	*ring = NULL;
 	perfvar_lock();
-	process = process ?: perfvar_map_wiped(0);
+	if (!process)
+		process = perfvar_map_wiped(0);
 	is_first = !process || !process->file;
 	if (!process)
 		err = -errno;

@@ -20,13 +20,20 @@ need_records() {
 	holds '[region("inner", "first", "second", "outer", "thread", "child") | .counters["page-faults"] - .noise.page_fault.count] | all(fabs < 30)'
 }
 
+# bats test_tags=plain
+@test "an empty call has no fault, whatever has struck just before it" {
+	need_records
+	record -- disturbed inject 50 blocked 2000 preempted 2000 page_fault 10
+	holds 'region("quiet").noise.page_fault.count == 0'
+}
+
 @test "sleeping and preemption are told apart, and timed" {
 	need_records
 	record -- disturbed inject 50 blocked 2000 preempted 2000
 	holds 'region("blocked").noise.blocked.count == 50'
 	timed holds 'region("blocked") | .noise.blocked.ns > 0.5 * .sum_ns and .noise.blocked.ns < .sum_ns'
 	timed holds 'region("preempted") | .noise.preempted.calls == 50 and .noise.preempted.ns > 1e8'
-	holds 'region("quiet").noise | .blocked.count == 0 and .page_fault.count == 0'
+	holds 'region("quiet").noise.blocked.count == 0'
 	run -0 perfvar report run
 	says 'blocked  '
 	says '50: '
