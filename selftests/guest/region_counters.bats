@@ -73,7 +73,8 @@ wander() {
 	for recorder in record record_as_user; do
 		"$recorder" -e task-clock,instructions,r3c --region-events instructions,r3c -- disturbed wander 10 40000
 		regions_have_the_jobs_counts
-		holds '[.totals, region("busy") | .coverage[]] | all(. > 0.98)'
+		# Only counters that missed some of the time have a coverage.
+		timed holds '[1, (.totals, region("busy") | .coverage[])] | min > 0.98'
 		timed holds '.totals.counters | .r3c / .["task-clock"] | near(3.2; 0.25)'
 	done
 }
