@@ -10,13 +10,13 @@ base = declare_dependency(
 
 util = declare_dependency(dependencies: base,
   link_with: static_library('util',
-    'util/array.c', 'util/decoder.c', 'util/error.c', 'util/file.c', 'util/input.c',
-    'util/program.c', 'util/staged.c', 'util/text.c',
+    'base/array.c', 'base/decoder.c', 'base/error.c', 'base/file.c', 'base/input.c',
+    'base/program.c', 'base/staged.c', 'base/text.c',
     dependencies: [base, zlib]))
 
 format = declare_dependency(dependencies: [util, governors],
   link_with: static_library('format',
-    'format/domain.c', 'format/json.c', 'format/noise.c', 'format/notes.c',
+    'format/domain.c', 'base/json.c', 'format/noise.c', 'base/notes.c',
     'format/policy.c', 'format/region_blocks.c',
     dependencies: [util, governors]))
 
@@ -31,7 +31,7 @@ control = declare_dependency(dependencies: [format, libnl],
 metrics_sources = files('metrics/file.c', 'metrics/metric.c', 'metrics/presets.c',
   'metrics/set.c', 'metrics/spec.c', 'metrics/value.c')
 plugin_sources = [metrics_sources,
-  files('scorep/plugin.c', 'scorep/series.c', 'util/array.c', 'util/error.c')]
+  files('scorep/plugin.c', 'scorep/series.c', 'base/array.c', 'base/error.c')]
 shared_library('fileparser_plugin', plugin_sources, dependencies: threads,
   gnu_symbol_visibility: 'hidden', override_options: ['optimization=3'],
   c_args: cc.get_supported_arguments('-fno-plt'), install: true)
@@ -98,7 +98,7 @@ if can_analyse
       'analysis/run_counters.c', 'analysis/run_details.c', 'analysis/run_energy.c',
       'analysis/run_files.c', 'analysis/run_interrupts.c',
       'analysis/run_manifest.c', 'analysis/run_regions.c',
-      'analysis/statistics.c', 'analysis/table.c', 'analysis/interval.c',
+      'analysis/statistics.c', 'base/table.c', 'analysis/interval.c',
       'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
       'analysis/run_metrics.c', 'analysis/run_tacvar.c', 'analysis/run_steps.c',
       'analysis/run_timing.c', 'analysis/run_readings.c',

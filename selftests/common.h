@@ -6,8 +6,8 @@
 #include <kselftest_harness.h>
 #include <math.h>
 
+#include "base/file.h"
 #include "core/system_clock.h"
-#include "util/file.h"
 
 /* Property tests are seeded, so that a failure can be repeated. */
 static inline uint64_t random_next(uint64_t *state)

@@ -13,9 +13,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/macros.h"
 #include "core/system_clock.h"
 #include "format/noise.h"
-#include "util/macros.h"
 
 #define FAKEHW_PARAMETERS "/sys/module/perfvar_fakehw/parameters"
 

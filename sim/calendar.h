@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "util/array.h"
+#include "base/array.h"
 
 /* It lasts until the next, and the last for ever. */
 struct slice {

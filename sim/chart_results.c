@@ -6,11 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "format/json.h"
+#include "base/input.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "sim/chart.h"
 #include "sim/results.h"
-#include "util/input.h"
-#include "util/text.h"
 
 #define MAX_COLUMNS 64
 

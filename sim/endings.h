@@ -3,8 +3,8 @@
 #ifndef PERFVAR_SIM_ENDINGS_H
 #define PERFVAR_SIM_ENDINGS_H
 
+#include "base/array.h"
 #include "sim/ticks.h"
-#include "util/array.h"
 
 struct ending {
 	int64_t at_us;

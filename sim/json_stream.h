@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "util/input.h"
+#include "base/input.h"
 
 /* @key is null in a list. The input's line is the one that the element starts in. */
 typedef int json_visitor(void *data, const char *key, json_t *element, struct error *error);

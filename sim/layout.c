@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/input.h"
+#include "base/text.h"
 #include "sim/layout.h"
-#include "util/input.h"
-#include "util/text.h"
 
 #define MAX_TITLE_LINES 100
 

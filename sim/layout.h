@@ -6,8 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "util/array.h"
-#include "util/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #define LAYOUT_MAX_SOCKETS (1U << 24)
 #define LAYOUT_MAX_NUMBER INT32_MAX

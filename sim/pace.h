@@ -3,9 +3,9 @@
 #ifndef PERFVAR_SIM_PACE_H
 #define PERFVAR_SIM_PACE_H
 
+#include "base/array.h"
+#include "base/error.h"
 #include "governors/config.h"
-#include "util/array.h"
-#include "util/error.h"
 
 #define MW_PER_W 1e3
 

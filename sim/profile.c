@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "format/json.h"
+#include "base/json.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "format/mpi_regions.h"
-#include "format/notes.h"
 #include "sim/fit.h"
-#include "util/text.h"
 
 /* A collective's time is the waiting that the simulation is to find. */
 static bool could_be_step(const struct run_region *region)

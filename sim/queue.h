@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "util/array.h"
+#include "base/array.h"
 
 #define QUEUE_END SIZE_MAX
 

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "format/json.h"
+#include "base/cell.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "sim/results.h"
-#include "util/cell.h"
-#include "util/text.h"
 
 #define SHARE_DECIMALS 12
 #define LINE_SIZE 512

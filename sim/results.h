@@ -3,8 +3,8 @@
 #ifndef PERFVAR_SIM_RESULTS_H
 #define PERFVAR_SIM_RESULTS_H
 
+#include "base/staged.h"
 #include "sim/simulation.h"
-#include "util/staged.h"
 
 #define RESULTS_SCHEDULE "schedule.json"
 #define RESULTS_STATS "stats.json"

@@ -6,11 +6,11 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "format/notes.h"
+#include "base/input.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "sim/settings.h"
 #include "sim/ticks.h"
-#include "util/input.h"
-#include "util/text.h"
 
 struct settings_reader {
 	struct settings *settings;

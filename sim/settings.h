@@ -6,8 +6,8 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#include "util/array.h"
-#include "util/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #define SETTINGS_MAX 1024
 #define SETTINGS_NAME_SIZE 64

@@ -8,8 +8,8 @@
 #include <sys/param.h>
 
 #include "analysis/statistics.h"
+#include "base/text.h"
 #include "sim/study.h"
-#include "util/text.h"
 
 /* Of the busy power of the thriftiest profile. */
 #define DEFAULT_IDLE_SHARE 0.25

@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/text.h"
 #include "sim/ticks.h"
-#include "util/text.h"
 
 bool ticks_from_seconds(double seconds, int64_t *us)
 {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "format/notes.h"
+#include "base/notes.h"
 #include "sim/ticks.h"
 #include "sim/workload_formats.h"
 

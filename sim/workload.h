@@ -7,8 +7,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "util/array.h"
-#include "util/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #define WORKLOAD_MAX_JOBS 10000000
 #define WORKLOAD_MAX_NAME 200

@@ -3,8 +3,8 @@
 #ifndef PERFVAR_SIM_WORKLOAD_FORMATS_H
 #define PERFVAR_SIM_WORKLOAD_FORMATS_H
 
+#include "base/input.h"
 #include "sim/workload.h"
-#include "util/input.h"
 
 /* A job as a file has it. A trace's numbers are negative where it does not know them. */
 struct job_record {

@@ -4,11 +4,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "format/json.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "sim/json_stream.h"
 #include "sim/ticks.h"
 #include "sim/workload_formats.h"
-#include "util/text.h"
 
 #define MAX_JOB_BYTES 65536
 #define NUMBER_SIZE 24

@@ -8,11 +8,11 @@
 #include <sys/param.h>
 #include <time.h>
 
-#include "analysis/table.h"
-#include "format/notes.h"
+#include "base/notes.h"
+#include "base/table.h"
+#include "base/text.h"
 #include "sim/layout.h"
 #include "sim/workload_formats.h"
-#include "util/text.h"
 
 #define ADVICE \
 	"use sacct -a -X -P -o JobID,Submit,Start,End,Elapsed,Timelimit,NCPUS,NNodes,ReqMem,State"

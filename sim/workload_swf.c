@@ -5,10 +5,10 @@
 #include <errno.h>
 #include <sys/param.h>
 
-#include "format/notes.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "sim/layout.h"
 #include "sim/workload_formats.h"
-#include "util/text.h"
 
 #define MAX_TITLE_LINES 100
 #define KIB_PER_MIB 1024

@@ -2,8 +2,8 @@
 #ifndef PERFVAR_TOOLS_CAMPAIGN_H
 #define PERFVAR_TOOLS_CAMPAIGN_H
 
+#include "base/staged.h"
 #include "campaign/results.h"
-#include "util/staged.h"
 
 int campaign_init_main(int argc, char **argv);
 int campaign_pretest_main(int argc, char **argv);

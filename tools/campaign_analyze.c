@@ -6,12 +6,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "campaign.h"
 #include "campaign/shapes.h"
 #include "cli.h"
 #include "plot.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #define DEFAULT_FONT "Times New Roman"
 #define PERCENTILES 99

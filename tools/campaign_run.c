@@ -7,11 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/program.h"
+#include "base/text.h"
 #include "campaign.h"
 #include "cli.h"
-#include "util/file.h"
-#include "util/program.h"
-#include "util/text.h"
 
 /* Slurm's default limit is 1001. */
 #define ARRAY_SIZE_LIMIT 1000

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* A campaign's summary tables, with TacVar's columns. */
 
+#include "base/cell.h"
 #include "campaign.h"
 #include "campaign/shapes.h"
 #include "tacvar/journal.h"
-#include "util/cell.h"
 
 static void text_cell(FILE *out, const char *text)
 {

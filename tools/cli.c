@@ -11,10 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "cli.h"
 #include "core/timers.h"
-#include "format/json.h"
-#include "util/text.h"
 
 #define MESSAGE_SIZE 2048
 

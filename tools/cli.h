@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "util/macros.h"
+#include "base/macros.h"
 
 #define EXIT_USAGE 2
 #define CLI_MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)

@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/json.h"
 #include "cli.h"
 #include "compare.h"
-#include "format/json.h"
 #include "repeat.h"
 
 #define EXIT_SLOWER 3

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "base/json.h"
 #include "compare.h"
-#include "format/json.h"
 #include "html.h"
 
 #define MAX_TABLE_ROWS 200

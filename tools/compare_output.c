@@ -4,12 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "cli.h"
 #include "compare.h"
-#include "format/json.h"
 #include "layout.h"
 #include "report.h"
-#include "util/text.h"
 
 static struct figure show_value(const struct quantity *quantity, double value)
 {

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <sys/utsname.h>
 
+#include "base/input.h"
+#include "base/staged.h"
 #include "cli.h"
 #include "tacvar/config.h"
-#include "util/input.h"
-#include "util/staged.h"
 
 static const char help[] =
 	"usage: perfvar config FILE --consumer NAME [--arch NAME] [-o DIR]\n\n"

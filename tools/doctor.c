@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "cli.h"
 #include "doctor.h"
-#include "format/json.h"
 #include "sampler/machine.h"
 
 #define OPTION_JSON 256

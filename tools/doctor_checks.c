@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "control/netlink.h"
 #include "core/device.h"
 #include "core/system_clock.h"
@@ -15,7 +16,6 @@
 #include "sampler/energy.h"
 #include "sampler/machine.h"
 #include "sampler/perf.h"
-#include "util/file.h"
 
 #define SECURE_BOOT_VARIABLE \
 	"/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"

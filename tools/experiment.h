@@ -6,8 +6,8 @@
 #include <limits.h>
 #include <stdint.h>
 
+#include "base/staged.h"
 #include "timing/team.h"
-#include "util/staged.h"
 
 /* Threads, unless this is the program that is linked with MPI. */
 extern team_runner *experiment_runner;

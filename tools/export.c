@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/staged.h"
 #include "cli.h"
 #include "export/export.h"
-#include "util/file.h"
-#include "util/staged.h"
 
 enum format {
 	FORMAT_CSV,

@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 
 #include "analysis/run.h"
+#include "base/text.h"
 #include "cli.h"
 #include "filter_output.h"
 #include "layout.h"
-#include "util/text.h"
 
 enum {
 	OPTION_COLUMN = 256,

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/staged.h"
+#include "base/text.h"
 #include "cli.h"
 #include "filter_output.h"
 #include "layout.h"
-#include "util/staged.h"
-#include "util/text.h"
 
 #define TIME_DECIMALS 3
 #define SHARE_DECIMALS 12

@@ -5,10 +5,10 @@
 #include <stdio.h>
 
 #include "advice.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "findings.h"
-#include "format/json.h"
 #include "layout.h"
-#include "util/text.h"
 
 #define INDENT 5
 

@@ -3,8 +3,8 @@
 #ifndef PERFVAR_TOOLS_GOVERNOR_H
 #define PERFVAR_TOOLS_GOVERNOR_H
 
+#include "base/array.h"
 #include "format/policy.h"
-#include "util/array.h"
 
 /* The words of --set, which are used last, since the policy decides what they mean. */
 struct assignments {

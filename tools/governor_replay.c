@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "analysis/trace.h"
+#include "base/json.h"
 #include "cli.h"
-#include "format/json.h"
 #include "governor.h"
 
 enum {

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "cli.h"
 #include "control/cpufreq.h"
-#include "format/json.h"
 #include "governor.h"
 #include "sampler/machine.h"
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/json.h"
 #include "cli.h"
-#include "format/json.h"
 #include "governor_sweep_output.h"
 #include "layout.h"
 

@@ -5,10 +5,10 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "format/json.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "html.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #define MAX_TEXT 2048
 #define MAX_NOTES 50

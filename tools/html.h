@@ -6,8 +6,8 @@
 #include <jansson.h>
 #include <limits.h>
 
+#include "base/staged.h"
 #include "plot.h"
-#include "util/staged.h"
 
 #define HTML_WIDTH 1200
 

@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-#include "util/array.h"
-#include "util/macros.h"
+#include "base/array.h"
+#include "base/macros.h"
 
 /* Returned by value, so that several can be arguments of one call. */
 struct figure {

@@ -9,9 +9,9 @@
 
 #include <perfvar.h>
 
+#include "base/json.h"
+#include "base/notes.h"
 #include "cli.h"
-#include "format/json.h"
-#include "format/notes.h"
 #include "metrics.h"
 #include "metrics/presets.h"
 #include "sampler/machine.h"

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "cli.h"
-#include "format/json.h"
 #include "layout.h"
 #include "partes.h"
 

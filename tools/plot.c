@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/program.h"
+#include "base/staged.h"
 #include "cli.h"
 #include "plot.h"
 #include "svg.h"
-#include "util/program.h"
-#include "util/staged.h"
 
 /* In pixels. */
 #define CHARACTER_WIDTH 8

@@ -11,11 +11,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli.h"
 #include "format/run_folder.h"
 #include "repeat.h"
 #include "sampler/launcher.h"
-#include "util/file.h"
 
 static bool is_empty(const char *folder)
 {

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "cli.h"
-#include "format/json.h"
 #include "report.h"
-#include "util/text.h"
 
 enum {
 	OPTION_JSON = 256,

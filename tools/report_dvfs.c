@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "format/json.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "governors/config.h"
 #include "layout.h"
 #include "report.h"
-#include "util/text.h"
 
 /* The estimate swings about the budget, and is not exact. */
 #define HELD_WITHIN_POINTS 1

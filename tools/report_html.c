@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/json.h"
 #include "cli.h"
 #include "figures.h"
 #include "findings.h"
-#include "format/json.h"
 #include "report.h"
 #include "report_table.h"
 

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "base/json.h"
 #include "findings.h"
-#include "format/json.h"
 #include "report.h"
 
 static json_t *member(const json_t *object, const char *key)

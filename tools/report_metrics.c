@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "cli.h"
-#include "format/json.h"
 #include "layout.h"
 #include "report.h"
-#include "util/text.h"
 
 #define SHOWN_METRICS 24
 #define EXACT_BELOW 1e15

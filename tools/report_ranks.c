@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "format/json.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "format/mpi_regions.h"
 #include "report.h"
 #include "report_table.h"
-#include "util/text.h"
 
 /* All ranks leave a collective together, so none is late from it. */
 static bool has_steps(const struct run_region *region)

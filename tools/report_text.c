@@ -8,12 +8,12 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "cli.h"
 #include "findings.h"
-#include "format/json.h"
 #include "report.h"
 #include "report_table.h"
-#include "util/text.h"
 
 #define MAX_THREAD_ROWS 10
 #define MAX_COMMAND_LENGTH 200

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/json.h"
 #include "filter_output.h"
-#include "format/json.h"
 #include "report.h"
 #include "report_table.h"
 

@@ -8,6 +8,7 @@
 
 #include <perfvar/energy.h>
 
+#include "base/text.h"
 #include "cli.h"
 #include "core/timers.h"
 #include "governor.h"
@@ -15,7 +16,6 @@
 #include "repeat.h"
 #include "sampler/record.h"
 #include "urja/session.h"
-#include "util/text.h"
 
 #define MAX_EVERY 1000000000
 #define DEFAULT_ENERGY_MS 2

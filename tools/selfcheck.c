@@ -14,12 +14,12 @@
 #include <perfvar.h>
 
 #include "analysis/run.h"
+#include "base/file.h"
+#include "base/json.h"
 #include "cli.h"
 #include "core/system_clock.h"
-#include "format/json.h"
 #include "format/policy.h"
 #include "repeat.h"
-#include "util/file.h"
 
 #define WORK "--work"
 #define PAGES 500

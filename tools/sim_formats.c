@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "cli.h"
 #include "sim/layout.h"
 #include "sim/workload.h"
-#include "util/text.h"
 
 /* Its table is then 20 GB. */
 #define MAX_DISTANCE_SOCKETS 65536

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "format/json.h"
+#include "base/json.h"
 #include "format/policy.h"
 #include "sim.h"
 #include "sim/scheduler.h"

@@ -6,12 +6,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "cli.h"
-#include "format/json.h"
 #include "plot.h"
 #include "sim.h"
 #include "sim/chart.h"
-#include "util/text.h"
 
 #define NAME "plot"
 #define DATA_SUFFIX "-data"

@@ -5,9 +5,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/notes.h"
 #include "cli.h"
 #include "experiment.h"
-#include "format/notes.h"
 #include "sim.h"
 #include "sim/scheduler.h"
 

@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "cli.h"
 #include "layout.h"
 #include "sim.h"
 #include "sim/scheduler.h"
-#include "util/text.h"
 
 #define J_PER_WH 3600
 

@@ -3,9 +3,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/staged.h"
+#include "base/text.h"
 #include "svg.h"
-#include "util/staged.h"
-#include "util/text.h"
 
 /* With the terminal's options that we use, gnuplot writes the first two only for users' text. */
 static const struct {

@@ -3,7 +3,7 @@
 #ifndef PERFVAR_TOOLS_SVG_H
 #define PERFVAR_TOOLS_SVG_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 /* Rewrites @folder/@name.svg, so that its text is shown as it was given to gnuplot. */
 int svg_escape_text(const char *folder, const char *name, struct error *error);

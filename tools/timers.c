@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "cli.h"
-#include "format/json.h"
 #include "layout.h"
 #include "sampler/timer_cost.h"
 #include "timing/survey.h"

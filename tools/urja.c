@@ -8,12 +8,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/text.h"
 #include "cli.h"
 #include "sampler/command.h"
 #include "urja/log.h"
 #include "urja/monitor.h"
 #include "urja/session.h"
-#include "util/text.h"
 
 #define SELF "/proc/self/exe"
 

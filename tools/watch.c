@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "cli.h"
 #include "control/netlink.h"
 #include "core/system_clock.h"
 #include "format/domain.h"
-#include "format/json.h"
 #include "sampler/machine.h"
 
 #define DEFAULT_INTERVAL_MS 1000

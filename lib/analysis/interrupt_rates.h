@@ -3,8 +3,8 @@
 #ifndef PERFVAR_ANALYSIS_INTERRUPT_RATES_H
 #define PERFVAR_ANALYSIS_INTERRUPT_RATES_H
 
+#include "base/array.h"
 #include "format/noise.h"
-#include "util/array.h"
 
 #define INTERRUPT_MAX_CPUS 65536
 

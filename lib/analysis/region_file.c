@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "analysis/region_file.h"
-#include "util/macros.h"
+#include "base/macros.h"
 
 #define MAX_BLOCK (sizeof(struct block_header) + BLOCK_MAX_PAYLOAD)
 #define BUFFER_SIZE (4 * MAX_BLOCK)

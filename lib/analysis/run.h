@@ -7,12 +7,12 @@
 
 #include "analysis/statistics.h"
 #include "analysis/verdict.h"
+#include "base/array.h"
+#include "base/error.h"
 #include "format/count.h"
 #include "format/domain.h"
 #include "format/noise.h"
 #include "format/run_folder.h"
-#include "util/array.h"
-#include "util/error.h"
 
 #define RUN_UNKNOWN (-1)
 #define RUN_MAX_REGION_EVENTS 16

@@ -6,9 +6,9 @@
 #include <sys/param.h>
 
 #include "analysis/run_files.h"
-#include "format/json.h"
-#include "util/text.h"
-#include "util/cell.h"
+#include "base/cell.h"
+#include "base/json.h"
+#include "base/text.h"
 
 /* Two perf events on one thread differ by a little, which is not another thread. */
 #define OTHER_MIN_SHARE 1000

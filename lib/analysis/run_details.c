@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "analysis/run_details.h"
-#include "format/notes.h"
+#include "base/notes.h"
 
 /* Each end of a call comes up to a period after its snapshot. */
 #define MIN_ENERGY_PERIODS 2

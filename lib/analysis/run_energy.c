@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "analysis/run_files.h"
-#include "format/json.h"
+#include "base/json.h"
 
 #define MAX_DOMAINS 1024
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-"

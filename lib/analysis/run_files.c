@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/run_files.h"
-#include "format/notes.h"
+#include "base/notes.h"
 
 /* A spreadsheet may have rounded the times. */
 #define TIME_SLACK_NS (10 * NS_PER_MS)

@@ -8,8 +8,8 @@
 
 #include "analysis/interrupt_rates.h"
 #include "analysis/run.h"
-#include "analysis/table.h"
 #include "analysis/visit.h"
+#include "base/table.h"
 
 /* One file of one writer, while it is being read. */
 struct run_file {

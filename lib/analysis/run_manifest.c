@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "analysis/run_files.h"
-#include "format/notes.h"
-#include "util/text.h"
+#include "base/notes.h"
+#include "base/text.h"
 
 /* Several times the longest command line that Linux allows. */
 #define MAX_MANIFEST_MIB 32

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "analysis/run_files.h"
-#include "format/json.h"
+#include "base/json.h"
 
 struct metric_column {
 	int number;

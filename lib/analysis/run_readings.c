@@ -7,7 +7,7 @@
 
 #include "analysis/run_files.h"
 #include "analysis/visit.h"
-#include "format/json.h"
+#include "base/json.h"
 
 struct reading_column {
 	int number;

@@ -11,9 +11,9 @@
 #include "analysis/run_details.h"
 #include "analysis/run_files.h"
 #include "analysis/run_steps.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "format/mpi_regions.h"
-#include "format/notes.h"
-#include "util/text.h"
 
 struct regions_reader {
 	struct run_file file;

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "analysis/run_steps.h"
-#include "format/json.h"
+#include "base/json.h"
 #include "format/mpi_regions.h"
 
 /* 0 for the barriers at the start, 1 for those at the end, and otherwise -1. */

@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include "analysis/run_files.h"
-#include "format/notes.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "tacvar/journal.h"
-#include "util/text.h"
 
 #define ROWS_PATTERN "*_r[0-9]*_t[0-9]*_p[0-9]*"
 #define REGION_INFO "region_info.csv"

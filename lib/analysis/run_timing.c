@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "analysis/run.h"
-#include "format/json.h"
+#include "base/json.h"
 
 /* The worst of all ranks' timers. */
 static void find_timer(struct run *run)

@@ -6,9 +6,9 @@
 
 #include "analysis/sample.h"
 #include "analysis/statistics.h"
-#include "analysis/table.h"
-#include "util/input.h"
-#include "util/text.h"
+#include "base/input.h"
+#include "base/table.h"
+#include "base/text.h"
 
 #define BLOCK_SIZE (2 * TABLE_MAX_LINE)
 #define MAX_PLAIN_DIGITS 15

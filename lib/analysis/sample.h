@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-#include "util/array.h"
-#include "util/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #define SAMPLE_MAX_VALUES 200000000
 #define SAMPLE_MAX_MAGNITUDE 1e15

@@ -7,7 +7,7 @@
 #include <sys/param.h>
 
 #include "analysis/statistics.h"
-#include "util/macros.h"
+#include "base/macros.h"
 
 #define DIGIT_BITS 11
 #define NR_DIGITS (1U << DIGIT_BITS)

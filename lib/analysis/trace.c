@@ -6,10 +6,10 @@
 
 #include "analysis/run_files.h"
 #include "analysis/trace.h"
-#include "format/json.h"
+#include "base/input.h"
+#include "base/json.h"
 #include "format/policy.h"
 #include "governors/decision.h"
-#include "util/input.h"
 
 struct trace_reader {
 	struct trace *trace;

@@ -8,7 +8,7 @@
 #include <perfvar/governor.h>
 
 #include "analysis/run.h"
-#include "analysis/table.h"
+#include "base/table.h"
 #include "governors/config.h"
 
 #define TRACE_MAX_INTERVALS 20000000

@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/staged.h"
 #include "campaign/cell.h"
-#include "util/file.h"
-#include "util/staged.h"
 
 #define LONG_PATH_SIZE (PATH_MAX + 32)
 #define GRACE_S 10

@@ -8,8 +8,8 @@
 
 #include <limits.h>
 
+#include "base/array.h"
 #include "campaign/spec.h"
-#include "util/array.h"
 
 #define CELL_STATUS "STATUS"
 #define CELL_LOG "stdout.log"

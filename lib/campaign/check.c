@@ -8,10 +8,10 @@
 #include <sys/param.h>
 #include <sys/utsname.h>
 
+#include "base/notes.h"
+#include "base/text.h"
 #include "campaign/spec.h"
-#include "format/notes.h"
 #include "tacvar/config.h"
-#include "util/text.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 /* Past this many, the rest are not looked for. */

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/input.h"
+#include "base/program.h"
+#include "base/staged.h"
 #include "campaign/spec.h"
-#include "util/file.h"
-#include "util/program.h"
-#include "util/input.h"
-#include "util/staged.h"
 
 #define MAX_SPEC_SIZE (1 << 20)
 

@@ -3,8 +3,8 @@
 #ifndef PERFVAR_CAMPAIGN_SPEC_H
 #define PERFVAR_CAMPAIGN_SPEC_H
 
-#include "format/json.h"
-#include "util/error.h"
+#include "base/error.h"
+#include "base/json.h"
 
 #define CAMPAIGN_SPEC "campaign.json"
 #define CAMPAIGN_DIGEST "campaign.sha256"

@@ -9,9 +9,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "control/cpufreq.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #define SYSFS_FILE_SIZE 4096
 

@@ -5,9 +5,9 @@
 
 #include <sched.h>
 
+#include "base/array.h"
+#include "base/macros.h"
 #include "governors/settings.h"
-#include "util/array.h"
-#include "util/macros.h"
 
 #define CPUFREQ_DIR "/sys/devices/system/cpu/cpufreq"
 

@@ -5,8 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "control/device.h"
-#include "util/file.h"
 
 int module_open(void)
 {

@@ -7,7 +7,7 @@
 
 #include <perfvar/device.h>
 
-#include "util/array.h"
+#include "base/array.h"
 
 #define MODULE_PARAMETERS "/sys/module/perfvar/parameters"
 

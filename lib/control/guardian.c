@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "control/guardian.h"
-#include "util/file.h"
 
 static _Noreturn void guard(struct guardian_task *task, int lifeline_fd)
 {

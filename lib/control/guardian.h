@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "util/array.h"
+#include "base/array.h"
 
 struct guardian {
 	pid_t pid;

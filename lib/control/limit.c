@@ -13,9 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "control/limit.h"
-#include "util/file.h"
-#include "util/text.h"
 
 /* Both are emptied at boot, as the limits are. */
 #define ROOTS_DIR "/run/perfvar"

@@ -6,8 +6,8 @@
 #ifndef PERFVAR_CONTROL_LIMIT_H
 #define PERFVAR_CONTROL_LIMIT_H
 
+#include "base/error.h"
 #include "control/cpufreq.h"
-#include "util/error.h"
 
 struct limit {
 	uint32_t number;

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
+#include "base/cell.h"
+#include "base/text.h"
 #include "export/columns.h"
 #include "export/export.h"
-#include "util/cell.h"
-#include "util/text.h"
 
 struct csv_writer {
 	struct call_visitor calls;

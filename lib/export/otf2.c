@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/json.h"
 #include "export/export.h"
 #include "export/lanes.h"
-#include "format/json.h"
 
 #define CHUNK_SIZE (1 << 20)
 /* Each open location has a chunk, so it is the smallest that there is. */

@@ -5,9 +5,9 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "base/json.h"
 #include "export/export.h"
 #include "export/lanes.h"
-#include "format/json.h"
 
 struct perfetto {
 	struct reading_visitor visitor;

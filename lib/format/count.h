@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "util/macros.h"
+#include "base/macros.h"
 
 /* An event's total. A multiplexed one is scaled up from @coverage_ppm of the time. */
 struct count {

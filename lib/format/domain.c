@@ -4,9 +4,9 @@
 
 #include <perfvar/device.h>
 
+#include "base/macros.h"
+#include "base/text.h"
 #include "format/domain.h"
-#include "util/macros.h"
-#include "util/text.h"
 
 static const char *const prefixes[] = {
 	[PERFVAR_ENERGY_PACKAGE] = "package-",

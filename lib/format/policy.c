@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "format/json.h"
+#include "base/json.h"
 #include "format/policy.h"
 
 #define KEY_SIZE 64

@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
+#include "base/error.h"
 #include "governors/config.h"
-#include "util/error.h"
 
 /* These fail with -EINVAL, and name what would be right. */
 int policy_choose(struct governor_config *config, const char *name, struct error *error);

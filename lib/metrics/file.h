@@ -5,8 +5,8 @@
 
 #include <sys/types.h>
 
+#include "base/array.h"
 #include "metrics/metric.h"
-#include "util/array.h"
 
 struct metric_file {
 	const char *path;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/macros.h"
 #include "metrics/presets.h"
-#include "util/macros.h"
 
 #define SPECS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 #define MEMORY(key) key ":/proc/meminfo+key=" key ":;factor=1024;unit=B"

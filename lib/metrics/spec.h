@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
 #include "metrics/value.h"
-#include "util/error.h"
 
 #define METRIC_MAX_SPEC 4096
 

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/macros.h"
 #include "metrics/value.h"
-#include "util/macros.h"
 
 /* A double in full, with no exponent, has up to 309 digits before its point. */
 #define MAX_REAL_LENGTH 511

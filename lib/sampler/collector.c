@@ -9,17 +9,17 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "base/notes.h"
+#include "base/text.h"
 #include "core/clock.h"
 #include "core/system_clock.h"
 #include "core/timers.h"
 #include "format/mpi_regions.h"
-#include "format/notes.h"
 #include "sampler/collector.h"
 #include "sampler/machine.h"
 #include "sampler/ring_notes.h"
 #include "sampler/ring_schedule.h"
 #include "sampler/ring_v1.h"
-#include "util/text.h"
 
 /* Processes that may be added before those that have ended are looked for. */
 #define MIN_BETWEEN_SWEEPS 16

@@ -7,9 +7,9 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "base/error.h"
 #include "sampler/loop.h"
 #include "sampler/task_tree.h"
-#include "util/error.h"
 
 #define COMMAND_SETTING_SIZE (PATH_MAX + 128)
 

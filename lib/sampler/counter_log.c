@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include "base/text.h"
 #include "sampler/counter_log.h"
-#include "util/text.h"
 
 void counter_log_header(struct output *output, const struct event_list *events)
 {

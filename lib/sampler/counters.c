@@ -10,12 +10,12 @@
 
 #include <perfvar.h>
 
+#include "base/file.h"
+#include "base/notes.h"
 #include "control/device.h"
 #include "core/device.h"
-#include "format/notes.h"
 #include "sampler/counters.h"
 #include "sampler/module_counters.h"
-#include "util/file.h"
 
 /* Walks take at most 1/20 of the time, with a second's allowance for bursts. */
 #define WALK_REST_FACTOR 20

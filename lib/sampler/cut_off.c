@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "format/notes.h"
+#include "base/file.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "sampler/cut_off.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #define SUBJECT "regions of some programs"
 #define MAX_PROGRAMS 64

@@ -9,8 +9,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "base/array.h"
 #include "sampler/loop.h"
-#include "util/array.h"
 
 struct doorbell_cpu {
 	struct watch watch;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/notes.h"
 #include "control/device.h"
 #include "core/event.h"
-#include "format/notes.h"
 #include "sampler/dvfs.h"
 #include "sampler/loop.h"
 #include "sampler/machine.h"

@@ -8,9 +8,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/notes.h"
 #include "control/device.h"
 #include "core/system_clock.h"
-#include "format/notes.h"
 #include "sampler/dvfs.h"
 
 #define BATCH 64

@@ -10,17 +10,17 @@
 
 #include <perfvar.h>
 
+#include "base/file.h"
+#include "base/notes.h"
 #include "control/ballot.h"
 #include "control/guardian.h"
 #include "control/limit.h"
-#include "format/notes.h"
 #include "governors/ballot.h"
 #include "governors/decision.h"
 #include "sampler/dvfs.h"
 #include "sampler/energy.h"
 #include "sampler/group_counters.h"
 #include "sampler/machine.h"
-#include "util/file.h"
 
 /* For what is slow to look at: idle times, and whether the rank in control has ended. */
 #define SLOW_LOOK_NS (100 * NS_PER_MS)

@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-#include "format/notes.h"
+#include "base/notes.h"
 #include "sampler/end_time.h"
 
 /* A doubt about less than one part in this many of the run is not mentioned. */

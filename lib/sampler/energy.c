@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/notes.h"
 #include "core/event.h"
-#include "format/notes.h"
 #include "format/run_folder.h"
 #include "sampler/energy.h"
 

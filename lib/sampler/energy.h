@@ -6,10 +6,10 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#include "base/error.h"
 #include "control/device.h"
 #include "format/domain.h"
 #include "sampler/output.h"
-#include "util/error.h"
 
 #define ENERGY_POWERCAP_DIR "/sys/class/powercap"
 #define ENERGY_DRAM_NOTE "DRAM energy"

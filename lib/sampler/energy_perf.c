@@ -6,11 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "sampler/energy.h"
 #include "sampler/machine.h"
 #include "sampler/perf.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #define PMU_DIR PERFVAR_PMU_DIR "/power"
 

@@ -8,10 +8,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "format/notes.h"
+#include "base/file.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "sampler/energy.h"
-#include "util/file.h"
-#include "util/text.h"
 
 /* A zone is read often enough for this power. */
 #define MAX_WATTS 2000

@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "sampler/energy.h"
-#include "util/text.h"
 
 #define MAX_ZONES 256
 #define ANSWER_SIZE (MAX_ZONES * DOMAIN_NAME_SIZE)

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/text.h"
 #include "sampler/events.h"
 #include "sampler/papi_names.h"
-#include "util/text.h"
 
 static const enum task_stat task_stat_of_software[PERF_COUNT_SW_MAX] = {
 	[PERF_COUNT_SW_TASK_CLOCK] = TASK_STAT_CPU_NS,

@@ -6,10 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
 #include "core/core_types.h"
 #include "format/count.h"
 #include "format/run_folder.h"
-#include "util/error.h"
 
 #define EVENTS_DEFAULT "task-clock,cycles,instructions,llc-misses,context-switches,page-faults"
 

@@ -12,9 +12,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "sampler/folder.h"
-#include "util/file.h"
-#include "util/text.h"
 
 /* Holds disk space for the next manifest, and then becomes it. */
 #define SPARE RUN_MANIFEST ".next"

@@ -6,10 +6,10 @@
 #include <jansson.h>
 #include <limits.h>
 
+#include "base/error.h"
 #include "format/run_folder.h"
 #include "sampler/launcher.h"
 #include "sampler/output.h"
-#include "util/error.h"
 
 #define FOLDER_MAX_FILES 8
 

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "sampler/group_counters.h"
 #include "sampler/perf.h"
-#include "util/text.h"
 
 /* Of a CPU's line in /proc/stat: idle and iowait. */
 #define FIRST_IDLE_FIELD 3

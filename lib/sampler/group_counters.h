@@ -7,9 +7,9 @@
 
 #include <perfvar/governor.h>
 
+#include "base/error.h"
 #include "control/cpufreq.h"
 #include "governors/config.h"
-#include "util/error.h"
 
 #define GROUP_NR_EVENTS 3
 

@@ -6,8 +6,8 @@
 
 #include <perfvar.h>
 
+#include "base/text.h"
 #include "sampler/interrupts.h"
-#include "util/text.h"
 
 /* Sampling takes at most 1% of a CPU. */
 #define REST_FACTOR 100

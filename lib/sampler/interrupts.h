@@ -5,9 +5,9 @@
 
 #include <stdbool.h>
 
+#include "base/array.h"
 #include "format/noise.h"
 #include "sampler/output.h"
-#include "util/array.h"
 
 struct interrupt_cpu {
 	bool is_wanted;

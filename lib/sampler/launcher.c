@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/macros.h"
+#include "base/text.h"
 #include "sampler/launcher.h"
-#include "util/macros.h"
-#include "util/text.h"
 
 /* An mpirun inside an allocation hides Slurm's numbers, which are its daemons'. */
 static const struct launcher {

@@ -6,8 +6,8 @@
 
 #include <perfvar.h>
 
+#include "base/macros.h"
 #include "sampler/loop.h"
-#include "util/macros.h"
 
 #define BATCH 64
 

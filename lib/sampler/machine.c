@@ -9,8 +9,8 @@
 #include <cpuid.h>
 #endif
 
+#include "base/file.h"
 #include "sampler/machine.h"
-#include "util/file.h"
 
 #define FIRST_ZEN_FAMILY 0x17
 

@@ -7,9 +7,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/json.h"
 #include "control/cpufreq.h"
 #include "core/device.h"
-#include "format/json.h"
 #include "sampler/fault_cost.h"
 #include "sampler/machine.h"
 #include "sampler/manifest.h"

@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "format/notes.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "format/run_folder.h"
 #include "sampler/metric_log.h"
-#include "util/text.h"
 
 #define TIME_HEADING "time_ns"
 #define HEADING_SIZE (2 * METRIC_MAX_SPEC)

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/notes.h"
 #include "control/device.h"
 #include "core/device.h"
-#include "format/notes.h"
 #include "sampler/module_counters.h"
 
 static const struct perfvar_event any_event = {

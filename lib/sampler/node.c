@@ -9,10 +9,10 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "control/cpufreq.h"
 #include "sampler/machine.h"
 #include "sampler/node.h"
-#include "util/file.h"
 
 #define FNV_OFFSET 0xcbf29ce484222325ULL
 #define FNV_PRIME 0x100000001b3ULL

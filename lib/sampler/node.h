@@ -9,8 +9,8 @@
 #include <sched.h>
 #include <stdbool.h>
 
+#include "base/array.h"
 #include "sampler/loop.h"
-#include "util/array.h"
 
 /* A zeroed one is alone on its node. */
 struct node {

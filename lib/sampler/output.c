@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cell.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "format/run_folder.h"
 #include "sampler/output.h"
-#include "util/file.h"
-#include "util/text.h"
-#include "util/cell.h"
 
 #define MAX_DIGITS 20
 

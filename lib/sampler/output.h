@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "util/macros.h"
+#include "base/macros.h"
 
 #define OUTPUT_BUFFER_SIZE (256U << 10)
 

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "sampler/papi_names.h"
-#include "util/text.h"
 
 #define MAX_DEPTH 32
 #define CONSTANT EVENT_MAX_PARTS

@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "format/notes.h"
+#include "base/notes.h"
 #include "sampler/machine.h"
 #include "sampler/perf.h"
 

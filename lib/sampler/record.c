@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/notes.h"
 #include "control/limit.h"
 #include "format/mpi_regions.h"
-#include "format/notes.h"
 #include "sampler/command.h"
 #include "sampler/cut_off.h"
 #include "sampler/end_time.h"

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/notes.h"
 #include "control/device.h"
-#include "format/notes.h"
 #include "sampler/ring_notes.h"
 #include "sampler/timer_cost.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "format/notes.h"
+#include "base/notes.h"
 #include "format/region_rows.h"
 #include "sampler/ring_notes.h"
 #include "sampler/ring_reader.h"

@@ -8,9 +8,9 @@
 
 #include <stdbool.h>
 
+#include "base/array.h"
 #include "core/ring.h"
 #include "sampler/region_log.h"
-#include "util/array.h"
 
 /* What all rings of a run share. */
 struct ring_context {

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/file.h"
 #include "sampler/loop.h"
 #include "sampler/ring_schedule.h"
-#include "util/file.h"
 
 /*
  * No thread writes a row in under 30 ns, so at 12 ns a row a polled ring is at most 40% full

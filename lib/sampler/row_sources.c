@@ -4,11 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/notes.h"
 #include "control/device.h"
 #include "core/device.h"
 #include "core/switch_records.h"
 #include "format/noise.h"
-#include "format/notes.h"
 #include "sampler/perf.h"
 #include "sampler/row_sources.h"
 

@@ -7,8 +7,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/macros.h"
 #include "sampler/run_page.h"
-#include "util/macros.h"
 
 void run_page_open(struct run_page *page, uint64_t token)
 {

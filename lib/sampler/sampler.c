@@ -4,11 +4,11 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/file.h"
+#include "base/notes.h"
 #include "core/clock.h"
 #include "core/system_clock.h"
-#include "format/notes.h"
 #include "sampler/sampler.h"
-#include "util/file.h"
 
 const char *const sampler_file_names[NR_SAMPLER_FILES] = {
 	[SAMPLER_COUNTERS] = RUN_COUNTERS,   [SAMPLER_ENERGY] = RUN_ENERGY,

@@ -6,8 +6,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "sampler/task_stats.h"
-#include "util/file.h"
 
 /* Fields of a stat file, numbered as in proc(5). */
 enum stat_field {

@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "sampler/task_tree.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #define LINKS_WITH_ONE_THREAD 3
 

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "util/array.h"
+#include "base/array.h"
 
 struct pid_list {
 	DECLARE_ARRAY(pid_t, pids);

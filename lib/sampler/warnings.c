@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "format/notes.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "sampler/warnings.h"
-#include "util/text.h"
 
 static bool was_asked_for(const struct record_request *request, const struct sampler *sampler,
 			  const char *what)

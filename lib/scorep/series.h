@@ -3,8 +3,8 @@
 #ifndef PERFVAR_SCOREP_SERIES_H
 #define PERFVAR_SCOREP_SERIES_H
 
+#include "base/array.h"
 #include "scorep/abi.h"
-#include "util/array.h"
 
 struct series {
 	DECLARE_ARRAY(struct scorep_sample, samples);

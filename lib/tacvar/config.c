@@ -8,8 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/macros.h"
 #include "tacvar/config.h"
-#include "util/macros.h"
 
 #define BLANKS " \t"
 #define MAX_NS_PER_TICK 1e6

@@ -3,8 +3,8 @@
 #ifndef PERFVAR_TACVAR_INTERNAL_H
 #define PERFVAR_TACVAR_INTERNAL_H
 
+#include "base/macros.h"
 #include "tacvar/journal.h"
-#include "util/macros.h"
 
 /* Returns @err. */
 int tacvar_warn(int err, const char *format, ...) __printf(2, 3);

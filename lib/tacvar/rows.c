@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/cell.h"
 #include "tacvar/journal.h"
-#include "util/cell.h"
 
 #define PRINT_NAME(out, name) tacvar_print_cell(out, name, strnlen(name, sizeof(name)))
 

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/macros.h"
 #include "timing/load.h"
-#include "util/macros.h"
 
 #define KIB 1024
 /* Its powers stay far from overflow for as long as anyone measures. */

@@ -3,9 +3,9 @@
 #ifndef PERFVAR_TIMING_STOPWATCH_H
 #define PERFVAR_TIMING_STOPWATCH_H
 
+#include "base/error.h"
 #include "timing/gauges.h"
 #include "timing/load.h"
-#include "util/error.h"
 
 /* Of all members together. */
 #define STOPWATCH_MAX_SAMPLES 100000000

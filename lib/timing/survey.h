@@ -3,8 +3,8 @@
 #ifndef PERFVAR_TIMING_SURVEY_H
 #define PERFVAR_TIMING_SURVEY_H
 
+#include "base/error.h"
 #include "core/timers.h"
-#include "util/error.h"
 
 struct timer_survey {
 	/* By id. The rest is set only if @err is zero. */

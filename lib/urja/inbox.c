@@ -6,8 +6,8 @@
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 
+#include "base/macros.h"
 #include "urja/inbox.h"
-#include "util/macros.h"
 
 /* epoll cannot wait for a futex. */
 static void *ring_for_each_post(void *data)

@@ -9,8 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "urja/log.h"
-#include "util/text.h"
 
 #define MESSAGE_SIZE 2048
 #define PREFIX_SIZE 128

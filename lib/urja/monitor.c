@@ -11,14 +11,14 @@
 
 #include <perfvar.h>
 
+#include "base/file.h"
+#include "base/json.h"
 #include "control/limit.h"
-#include "format/json.h"
 #include "sampler/machine.h"
 #include "urja/inbox.h"
 #include "urja/monitor.h"
 #include "urja/policy_log.h"
 #include "urja/session.h"
-#include "util/file.h"
 
 #define STAND_IN_EVENT "perf::TASK-CLOCK"
 /* For the ends that nothing announces. */

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/text.h"
 #include "control/cpufreq.h"
 #include "urja/log.h"
 #include "urja/session.h"
 #include "urja/settings.h"
-#include "util/text.h"
 
 #define MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
 #define VARIABLE_SIZE 64

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/array.h"
 #include "bench/closed_loop.h"
 #include "governors/ballot.h"
-#include "util/array.h"
 
 #define THREADS CLOSED_LOOP_THREADS
 #define INTERVAL_S (GOVERNOR_DEFAULT_INTERVAL_MS / 1e3)

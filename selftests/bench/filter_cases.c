@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
+#include "base/staged.h"
 #include "filter_cases.h"
-#include "util/staged.h"
 
 static void print_error(const struct filter_case *which)
 {

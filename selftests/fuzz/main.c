@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/macros.h"
 #include "fuzz.h"
-#include "util/macros.h"
 
 const char *fuzz_write(const char *name, const char *text, size_t size)
 {

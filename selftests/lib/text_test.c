@@ -2,8 +2,8 @@
 
 #include <jansson.h>
 
+#include "base/text.h"
 #include "common.h"
-#include "util/text.h"
 
 TEST(numbers_are_digits_only)
 {

@@ -10,11 +10,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "format/json.h"
+#include "base/json.h"
+#include "base/macros.h"
 #include "format/noise.h"
 #include "format/region_blocks.h"
 #include "format/region_rows.h"
-#include "util/macros.h"
 
 #define TYPICAL_NS 100000
 #define ROWS_PER_BLOCK 500

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "util/macros.h"
+#include "base/macros.h"
 
 #define MAX_THREADS 64
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "analysis/compare/comparison.h"
-#include "format/notes.h"
+#include "base/notes.h"
 
 static bool is_interleaved(const struct run_set *a, const struct run_set *b)
 {

@@ -10,8 +10,8 @@
 
 #include "analysis/compare/set.h"
 #include "analysis/explain/explain.h"
-#include "format/json.h"
-#include "format/notes.h"
+#include "base/json.h"
+#include "base/notes.h"
 
 #define KEY_SIZE 4200
 #define NR_STAGES 8

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "analysis/explain/inquiry.h"
+#include "base/text.h"
 #include "format/mpi_regions.h"
-#include "util/text.h"
 
 /* A slow call is this share above the median, and as many deviations of the faster half. */
 #define SLOW_SHARE 0.2

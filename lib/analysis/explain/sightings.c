@@ -11,7 +11,7 @@
 
 #include "analysis/explain/explain.h"
 #include "analysis/visit.h"
-#include "format/json.h"
+#include "base/json.h"
 
 /* Of the even sightings; the slow ones are as many again at most. */
 #define RUN_BUDGET 400000

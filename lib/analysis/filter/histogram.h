@@ -4,7 +4,7 @@
 #define PERFVAR_ANALYSIS_FILTER_HISTOGRAM_H
 
 #include "analysis/filter/curve.h"
-#include "util/array.h"
+#include "base/array.h"
 
 #define HISTOGRAM_MAX_BINS 5000000
 /* Edges are multiples of this. */

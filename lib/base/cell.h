@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-#ifndef PERFVAR_UTIL_CELL_H
-#define PERFVAR_UTIL_CELL_H
+#ifndef PERFVAR_BASE_CELL_H
+#define PERFVAR_BASE_CELL_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -29,4 +29,4 @@ static inline void cell_print(FILE *out, const char *text, size_t length)
 		fputc('"', out);
 }
 
-#endif /* PERFVAR_UTIL_CELL_H */
+#endif /* PERFVAR_BASE_CELL_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Growable arrays. A zeroed one is empty; free() its items. */
-#ifndef PERFVAR_UTIL_ARRAY_H
-#define PERFVAR_UTIL_ARRAY_H
+#ifndef PERFVAR_BASE_ARRAY_H
+#define PERFVAR_BASE_ARRAY_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -44,4 +44,4 @@ static inline void *array_grow(void *items_pointer, size_t *count, size_t *capac
 	return memset(items + (*count - n) * size, 0, n * size);
 }
 
-#endif /* PERFVAR_UTIL_ARRAY_H */
+#endif /* PERFVAR_BASE_ARRAY_H */

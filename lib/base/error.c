@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "util/error.h"
+#include "base/error.h"
 
 int error_set(struct error *error, int code, const char *format, ...)
 {

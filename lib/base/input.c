@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "util/decoder.h"
-#include "util/input.h"
+#include "base/decoder.h"
+#include "base/input.h"
 
 #define FIRST_LINE_SIZE 4096
 

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "format/notes.h"
+#include "base/notes.h"
 
 #define LOSS_KEY "spoils_run"
 

@@ -11,9 +11,9 @@
 #include <zlib.h>
 #endif
 
-#include "util/decoder.h"
-#include "util/error.h"
-#include "util/text.h"
+#include "base/decoder.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #define CHUNK 32768
 

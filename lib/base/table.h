@@ -4,16 +4,16 @@
  * spreadsheet saves it: any line ends, a byte order mark, semicolons, tabs or
  * bars, quotes, other letter case, and title or empty rows.
  */
-#ifndef PERFVAR_ANALYSIS_TABLE_H
-#define PERFVAR_ANALYSIS_TABLE_H
+#ifndef PERFVAR_BASE_TABLE_H
+#define PERFVAR_BASE_TABLE_H
 
 #include <csv.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
-#include "util/array.h"
-#include "util/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #define TABLE_MAX_LINE 65536
 #define TABLE_MAX_TITLE_LINES 100
@@ -68,4 +68,4 @@ int table_number(const struct table *table, int column, uint64_t *value, struct 
 /* Any finite number, with a decimal point or comma, unless that could mark thousands. */
 int table_real(const struct table *table, int column, double *value, struct error *error);
 
-#endif /* PERFVAR_ANALYSIS_TABLE_H */
+#endif /* PERFVAR_BASE_TABLE_H */

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Libraries describe a failure for the user; only the tools print it. */
-#ifndef PERFVAR_UTIL_ERROR_H
-#define PERFVAR_UTIL_ERROR_H
+#ifndef PERFVAR_BASE_ERROR_H
+#define PERFVAR_BASE_ERROR_H
 
 #include <errno.h>
 
-#include "util/macros.h"
+#include "base/macros.h"
 
 struct error {
 	char text[1024];
@@ -20,4 +20,4 @@ static inline int error_no_memory(struct error *error)
 	return -ENOMEM;
 }
 
-#endif /* PERFVAR_UTIL_ERROR_H */
+#endif /* PERFVAR_BASE_ERROR_H */

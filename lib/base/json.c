@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "format/json.h"
-#include "util/text.h"
+#include "base/json.h"
+#include "base/text.h"
 
 json_t *json_text(const char *text)
 {

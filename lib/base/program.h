@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#ifndef PERFVAR_UTIL_PROGRAM_H
-#define PERFVAR_UTIL_PROGRAM_H
+#ifndef PERFVAR_BASE_PROGRAM_H
+#define PERFVAR_BASE_PROGRAM_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 /*
  * Runs a program in @folder, or here if that is null, and gives it @input. @output gets the
@@ -11,4 +11,4 @@
 int program_filter(const char *const *argv, const char *folder, const char *input, char *output,
 		   size_t size, struct error *error);
 
-#endif /* PERFVAR_UTIL_PROGRAM_H */
+#endif /* PERFVAR_BASE_PROGRAM_H */

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "util/text.h"
+#include "base/text.h"
 
 #define MAX_COMPARED_LENGTH 63
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "util/array.h"
+#include "base/array.h"
 
 bool array_reserve(void *items_pointer, size_t *capacity, size_t wanted, size_t size)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Text handling that does not depend on the locale. */
-#ifndef PERFVAR_UTIL_TEXT_H
-#define PERFVAR_UTIL_TEXT_H
+#ifndef PERFVAR_BASE_TEXT_H
+#define PERFVAR_BASE_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -56,4 +56,4 @@ struct text_match {
 
 void text_match_offer(struct text_match *match, const char *name);
 
-#endif /* PERFVAR_UTIL_TEXT_H */
+#endif /* PERFVAR_BASE_TEXT_H */

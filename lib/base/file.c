@@ -11,8 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 static __printf(1, 0) int open_formatted(const char *format, va_list arguments)
 {

@@ -3,13 +3,13 @@
  * A text file that a user brings. It may be gzipped, be in UTF-16, start with a byte order
  * mark and have any line ends; readers see UTF-8 with a newline after each line.
  */
-#ifndef PERFVAR_UTIL_INPUT_H
-#define PERFVAR_UTIL_INPUT_H
+#ifndef PERFVAR_BASE_INPUT_H
+#define PERFVAR_BASE_INPUT_H
 
 #include <stdio.h>
 
-#include "util/array.h"
-#include "util/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #define INPUT_MAX_LINE (16 << 20)
 
@@ -45,4 +45,4 @@ char *input_read_all(const char *path, size_t limit, struct error *error);
 /* Cuts the next cell from *rest, less blanks and quotes. Null after the last. */
 char *input_cell(char **rest, char separator);
 
-#endif /* PERFVAR_UTIL_INPUT_H */
+#endif /* PERFVAR_BASE_INPUT_H */

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The small files of /proc and /sys. Failures are negative errnos. */
-#ifndef PERFVAR_UTIL_FILE_H
-#define PERFVAR_UTIL_FILE_H
+#ifndef PERFVAR_BASE_FILE_H
+#define PERFVAR_BASE_FILE_H
 
 #include <stdint.h>
 
-#include "util/macros.h"
+#include "base/macros.h"
 
 /* Read-only and close-on-exec. */
 int file_open(const char *format, ...) __printf(1, 2);
@@ -28,4 +28,4 @@ void file_remove_tree(const char *path);
 
 void file_close_all_but(const int *kept, size_t count);
 
-#endif /* PERFVAR_UTIL_FILE_H */
+#endif /* PERFVAR_BASE_FILE_H */

@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/program.h"
+#include "base/file.h"
+#include "base/program.h"
 
 static int run(const char *const *argv, const char *folder, int in_fd, int out_fd, int *status)
 {

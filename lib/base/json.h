@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Small additions to Jansson. */
-#ifndef PERFVAR_FORMAT_JSON_H
-#define PERFVAR_FORMAT_JSON_H
+#ifndef PERFVAR_BASE_JSON_H
+#define PERFVAR_BASE_JSON_H
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -34,4 +34,4 @@ void json_print_text(FILE *out, const char *text);
 /* A string member, or @fallback if it is absent or of another type. */
 const char *json_get_text(const json_t *object, const char *key, const char *fallback);
 
-#endif /* PERFVAR_FORMAT_JSON_H */
+#endif /* PERFVAR_BASE_JSON_H */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-#ifndef PERFVAR_UTIL_MACROS_H
-#define PERFVAR_UTIL_MACROS_H
+#ifndef PERFVAR_BASE_MACROS_H
+#define PERFVAR_BASE_MACROS_H
 
 #include <stddef.h>
 
@@ -19,4 +19,4 @@
 #define NS_PER_S 1000000000ULL
 #define PPM 1000000U
 
-#endif /* PERFVAR_UTIL_MACROS_H */
+#endif /* PERFVAR_BASE_MACROS_H */

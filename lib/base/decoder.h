@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Turns a file's bytes into plain UTF-8 lines, for util/input.h. */
-#ifndef PERFVAR_UTIL_DECODER_H
-#define PERFVAR_UTIL_DECODER_H
+#ifndef PERFVAR_BASE_DECODER_H
+#define PERFVAR_BASE_DECODER_H
 
 #include <sys/types.h>
 
@@ -20,4 +20,4 @@ ssize_t decoder_read(struct decoder *decoder, char *buffer, size_t size);
 /* Null unless the text has ended early. */
 const char *decoder_problem(const struct decoder *decoder);
 
-#endif /* PERFVAR_UTIL_DECODER_H */
+#endif /* PERFVAR_BASE_DECODER_H */

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/staged.h"
+#include "base/file.h"
+#include "base/staged.h"
 
 #define TEMPORARY_SIZE (PATH_MAX + 32)
 

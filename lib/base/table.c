@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/table.h"
-#include "util/text.h"
-#include "util/cell.h"
+#include "base/cell.h"
+#include "base/table.h"
+#include "base/text.h"
 
 /* Gives every kind of line end as '\n'. */
 static int next_byte(FILE *file)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Result files that replace earlier ones only once all of them are complete. */
-#ifndef PERFVAR_UTIL_STAGED_H
-#define PERFVAR_UTIL_STAGED_H
+#ifndef PERFVAR_BASE_STAGED_H
+#define PERFVAR_BASE_STAGED_H
 
 #include <stdio.h>
 
-#include "util/array.h"
-#include "util/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 struct staged_file {
 	char *path;
@@ -29,4 +29,4 @@ FILE *staged_open(struct staged_files *files, const char *format, ...) __printf(
 /* Puts all in place; or none, after a failure here or the caller's own @err, which it returns. */
 int staged_finish(struct staged_files *files, int err, struct error *error);
 
-#endif /* PERFVAR_UTIL_STAGED_H */
+#endif /* PERFVAR_BASE_STAGED_H */
