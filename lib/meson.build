@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Only the core and the drop-ins are installed. The others are linked into the tools.
 
-subdir('core')
+subdir('runtime/core')
 subdir('tacvar')
 
 base = declare_dependency(
@@ -28,8 +28,8 @@ control = declare_dependency(dependencies: [format, libnl],
     dependencies: [format, libnl]))
 
 # With libc alone, since these end up in users' programs.
-metrics_sources = files('metrics/file.c', 'metrics/metric.c', 'metrics/presets.c',
-  'metrics/set.c', 'metrics/spec.c', 'metrics/value.c')
+metrics_sources = files('runtime/metrics/file.c', 'runtime/metrics/metric.c', 'runtime/metrics/presets.c',
+  'runtime/metrics/set.c', 'runtime/metrics/spec.c', 'runtime/metrics/value.c')
 plugin_sources = [metrics_sources,
   files('scorep/plugin.c', 'scorep/series.c', 'base/array.c', 'base/error.c')]
 shared_library('fileparser_plugin', plugin_sources, dependencies: threads,
@@ -68,7 +68,7 @@ foreach name, ends : {'BIN_FROM_LIB': ['libdir', 'bindir'], 'LIB_FROM_BIN': ['bi
 endforeach
 
 if mpi.found()
-  shared_module('perfvar-mpi', 'mpi/clocks.c', 'mpi/collectives.c', 'mpi/symbols.c',
+  shared_module('perfvar-mpi', 'runtime/adapters/mpi/clocks.c', 'runtime/adapters/mpi/collectives.c', 'runtime/adapters/mpi/symbols.c',
     dependencies: [core_shared, dependency('dl')], gnu_symbol_visibility: 'hidden',
     link_args: '-Wl,-soname,libperfvar-mpi.so',
     install: true, install_rpath: '$ORIGIN')

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "base/file.h"
-#include "core/system_clock.h"
+#include "runtime/core/system_clock.h"
 
 /* Property tests are seeded, so that a failure can be repeated. */
 static inline uint64_t random_next(uint64_t *state)

@@ -14,8 +14,8 @@
 #include <unistd.h>
 
 #include "base/macros.h"
-#include "core/system_clock.h"
 #include "format/noise.h"
+#include "runtime/core/system_clock.h"
 
 #define FAKEHW_PARAMETERS "/sys/module/perfvar_fakehw/parameters"
 

@@ -14,7 +14,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli.h"
-#include "core/timers.h"
+#include "runtime/core/timers.h"
 
 #define MESSAGE_SIZE 2048
 

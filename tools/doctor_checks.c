@@ -10,9 +10,9 @@
 
 #include "base/file.h"
 #include "control/netlink.h"
-#include "core/device.h"
-#include "core/system_clock.h"
 #include "doctor.h"
+#include "runtime/core/device.h"
+#include "runtime/core/system_clock.h"
 #include "sampler/energy.h"
 #include "sampler/machine.h"
 #include "sampler/perf.h"

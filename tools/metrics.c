@@ -13,7 +13,7 @@
 #include "base/notes.h"
 #include "cli.h"
 #include "metrics.h"
-#include "metrics/presets.h"
+#include "runtime/metrics/presets.h"
 #include "sampler/machine.h"
 #include "sampler/metric_log.h"
 

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "metrics/set.h"
+#include "runtime/metrics/set.h"
 
 /*
  * Adds a list between commas, and ends the program if it is bad. One that matches no file

@@ -10,10 +10,10 @@
 
 #include "base/text.h"
 #include "cli.h"
-#include "core/timers.h"
 #include "governor.h"
 #include "metrics.h"
 #include "repeat.h"
+#include "runtime/core/timers.h"
 #include "sampler/record.h"
 #include "urja/session.h"
 

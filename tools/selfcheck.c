@@ -17,9 +17,9 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "cli.h"
-#include "core/system_clock.h"
 #include "format/policy.h"
 #include "repeat.h"
+#include "runtime/core/system_clock.h"
 
 #define WORK "--work"
 #define PAGES 500

@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "core/clock.h"
-#include "core/recorder.h"
 #include "experiment.h"
 #include "filter_output.h"
 #include "layout.h"
+#include "runtime/core/clock.h"
+#include "runtime/core/recorder.h"
 #include "timing/lengths.h"
 #include "timing/vkern.h"
 

@@ -10,8 +10,8 @@
 #include "base/json.h"
 #include "cli.h"
 #include "control/netlink.h"
-#include "core/system_clock.h"
 #include "format/domain.h"
+#include "runtime/core/system_clock.h"
 #include "sampler/machine.h"
 
 #define DEFAULT_INTERVAL_MS 1000

@@ -11,10 +11,10 @@
 
 #include "base/notes.h"
 #include "base/text.h"
-#include "core/clock.h"
-#include "core/system_clock.h"
-#include "core/timers.h"
 #include "format/mpi_regions.h"
+#include "runtime/core/clock.h"
+#include "runtime/core/system_clock.h"
+#include "runtime/core/timers.h"
 #include "sampler/collector.h"
 #include "sampler/machine.h"
 #include "sampler/ring_notes.h"

@@ -13,7 +13,7 @@
 #include "base/file.h"
 #include "base/notes.h"
 #include "control/device.h"
-#include "core/device.h"
+#include "runtime/core/device.h"
 #include "sampler/counters.h"
 #include "sampler/module_counters.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/notes.h"
 #include "control/device.h"
-#include "core/event.h"
+#include "runtime/core/event.h"
 #include "sampler/dvfs.h"
 #include "sampler/loop.h"
 #include "sampler/machine.h"

@@ -10,7 +10,7 @@
 
 #include "base/notes.h"
 #include "control/device.h"
-#include "core/system_clock.h"
+#include "runtime/core/system_clock.h"
 #include "sampler/dvfs.h"
 
 #define BATCH 64

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "core/event.h"
 #include "format/run_folder.h"
+#include "runtime/core/event.h"
 #include "sampler/energy.h"
 
 /* The smallest RAPL register holds 65 kJ, which lasts 10 s up to 6 kW. */

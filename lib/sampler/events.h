@@ -7,9 +7,9 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "core/core_types.h"
 #include "format/count.h"
 #include "format/run_folder.h"
+#include "runtime/core/core_types.h"
 
 #define EVENTS_DEFAULT "task-clock,cycles,instructions,llc-misses,context-switches,page-faults"
 

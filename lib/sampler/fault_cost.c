@@ -6,7 +6,7 @@
 
 #include <perfvar.h>
 
-#include "core/mapping.h"
+#include "runtime/core/mapping.h"
 #include "sampler/fault_cost.h"
 
 #define NR_PAGES 128UL

@@ -9,7 +9,7 @@
 
 #include "base/json.h"
 #include "control/cpufreq.h"
-#include "core/device.h"
+#include "runtime/core/device.h"
 #include "sampler/fault_cost.h"
 #include "sampler/machine.h"
 #include "sampler/manifest.h"

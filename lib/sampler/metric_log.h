@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "metrics/set.h"
+#include "runtime/metrics/set.h"
 #include "sampler/output.h"
 
 /* What a note about a metric begins with. */

@@ -5,7 +5,7 @@
 
 #include "base/notes.h"
 #include "control/device.h"
-#include "core/device.h"
+#include "runtime/core/device.h"
 #include "sampler/module_counters.h"
 
 static const struct perfvar_event any_event = {

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "core/counters.h"
-#include "core/loader.h"
+#include "runtime/core/counters.h"
+#include "runtime/core/loader.h"
 #include "sampler/papi_names.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.:="

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/mapping.h"
+#include "runtime/core/mapping.h"
 #include "sampler/process_rings.h"
 #include "sampler/ring_v1.h"
 

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 #include "base/array.h"
-#include "core/ring.h"
+#include "runtime/core/ring.h"
 #include "sampler/region_log.h"
 
 /* What all rings of a run share. */

@@ -8,7 +8,7 @@
 #ifndef PERFVAR_SAMPLER_RING_V1_H
 #define PERFVAR_SAMPLER_RING_V1_H
 
-#include "core/ring.h"
+#include "runtime/core/ring.h"
 
 #define RING_V1_ROWS_OFFSET (2U << 20)
 /* Such a thread faults in its whole ring at its first call. */

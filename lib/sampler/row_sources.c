@@ -6,9 +6,9 @@
 
 #include "base/notes.h"
 #include "control/device.h"
-#include "core/device.h"
-#include "core/switch_records.h"
 #include "format/noise.h"
+#include "runtime/core/device.h"
+#include "runtime/core/switch_records.h"
 #include "sampler/perf.h"
 #include "sampler/row_sources.h"
 

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "core/ring.h"
+#include "runtime/core/ring.h"
 #include "sampler/events.h"
 
 struct row_settings {

@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "core/ring.h"
+#include "runtime/core/ring.h"
 #include "sampler/loop.h"
 
 struct run_page {

@@ -6,8 +6,8 @@
 
 #include "base/file.h"
 #include "base/notes.h"
-#include "core/clock.h"
-#include "core/system_clock.h"
+#include "runtime/core/clock.h"
+#include "runtime/core/system_clock.h"
 #include "sampler/sampler.h"
 
 const char *const sampler_file_names[NR_SAMPLER_FILES] = {

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "core/timers.h"
+#include "runtime/core/timers.h"
 
 struct timer_cost {
 	/* The mean of an empty interval. */

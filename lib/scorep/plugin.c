@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "metrics/set.h"
+#include "runtime/metrics/set.h"
 #include "scorep/series.h"
 
 #define VARIABLE_PREFIX "SCOREP_METRIC_FILEPARSER_PLUGIN_"

@@ -3,7 +3,7 @@
 #ifndef PERFVAR_TIMING_GAUGES_H
 #define PERFVAR_TIMING_GAUGES_H
 
-#include "core/gauge.h"
+#include "runtime/core/gauge.h"
 
 /* Null past the last. 0 is the subtraction. */
 const char *gauge_name(unsigned int index);

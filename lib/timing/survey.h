@@ -4,7 +4,7 @@
 #define PERFVAR_TIMING_SURVEY_H
 
 #include "base/error.h"
-#include "core/timers.h"
+#include "runtime/core/timers.h"
 
 struct timer_survey {
 	/* By id. The rest is set only if @err is zero. */

@@ -11,7 +11,7 @@
 #include <perfvar/thread_page.h>
 #include <perfvar/time_page.h>
 
-#include "core/ring.h"
+#include "runtime/core/ring.h"
 
 /* A structure may grow at its end. */
 #define HOLDS(type, size) _Static_assert(sizeof(struct type) >= (size), #type)

@@ -4,9 +4,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/device.h"
-#include "core/event.h"
 #include "programs/scenario.h"
+#include "runtime/core/device.h"
+#include "runtime/core/event.h"
 
 #define TURNS 200
 #define TRIES 20

@@ -7,7 +7,7 @@
 #include "campaign/spec.h"
 #include "format/policy.h"
 #include "fuzz.h"
-#include "metrics/set.h"
+#include "runtime/metrics/set.h"
 #include "sampler/papi_names.h"
 #include "sim/scheduler.h"
 #include "tacvar/config.h"

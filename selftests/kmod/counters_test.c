@@ -3,10 +3,10 @@
 
 #include <signal.h>
 
-#include "core/counters.h"
-#include "core/pmc.h"
 #include "disturb.h"
 #include "module.h"
+#include "runtime/core/counters.h"
+#include "runtime/core/pmc.h"
 
 #define ROUNDS 40
 

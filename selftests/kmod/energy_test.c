@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Energy snapshots, against the formulas in fakehw/model.h. */
 
-#include "core/energy_page.h"
 #include "module.h"
+#include "runtime/core/energy_page.h"
 
 /* Two CPUs at 3.2 GHz. */
 #define CORES_W (2 * 9.84064)

@@ -10,9 +10,9 @@
 
 #include "common.h"
 #include "control/netlink.h"
-#include "core/device.h"
-#include "core/event.h"
 #include "format/noise.h"
+#include "runtime/core/device.h"
+#include "runtime/core/event.h"
 
 #define CLOCKSOURCE PERFVAR_CLOCKSOURCE_DIR "/current_clocksource"
 

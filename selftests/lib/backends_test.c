@@ -4,8 +4,8 @@
 #include <perfvar.h>
 
 #include "common.h"
-#include "core/core_types.h"
 #include "disturb.h"
+#include "runtime/core/core_types.h"
 #include "sampler/machine.h"
 #include "sampler/perf.h"
 

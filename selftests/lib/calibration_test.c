@@ -2,7 +2,7 @@
 /* The fit, against made-up clocks whose true rate is known. */
 
 #include "common.h"
-#include "core/calibration.h"
+#include "runtime/core/calibration.h"
 
 #define WIDTH 100
 

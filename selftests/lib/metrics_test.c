@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common.h"
-#include "metrics/set.h"
+#include "runtime/metrics/set.h"
 
 #define ROWS 300
 #define COLUMNS 200

@@ -5,7 +5,7 @@
 
 #include "analysis/region_file.h"
 #include "common.h"
-#include "core/writer.h"
+#include "runtime/core/writer.h"
 #include "sampler/ring_reader.h"
 
 #define MAX_DETAILS 3

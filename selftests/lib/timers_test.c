@@ -2,7 +2,7 @@
 /* The timers, and what is made of their readings. */
 
 #include "common.h"
-#include "core/gauging.h"
+#include "runtime/core/gauging.h"
 #include "timing/partes.h"
 
 #ifdef __x86_64__

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Regions whose true lengths are known. */
 
-#include "core/gauge.h"
+#include "runtime/core/gauge.h"
 #include "scenario.h"
 
 /* OUTER INNER NS: calls of "outer", each of so many calls of "inner" that take NS. */

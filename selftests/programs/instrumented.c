@@ -13,7 +13,7 @@
 
 #include <perfvar.h>
 
-#include "core/ring.h"
+#include "runtime/core/ring.h"
 #include "scenario.h"
 
 #define LONG_CALL_US 30000

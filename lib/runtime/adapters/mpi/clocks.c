@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: MIT
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <perfvar.h>
+
+#include "format/mpi_regions.h"
+#include "runtime/adapters/mpi/clocks.h"
+#include "runtime/adapters/mpi/symbols.h"
+
+#define ROUNDS 16
+/* MPI_COMM_WORLD in MPICH, and in the libraries that share its ABI. */
+#define MPICH_COMM_WORLD 0x44000000
+
+/* A communicator is a pointer in Open MPI and an int in MPICH, and either passes in a long. */
+static long world;
+/* This is null unless all ranks have agreed to use it. */
+static int (*barrier)(long communicator);
+
+/* Returns the path of the roll, which has a byte for each rank that takes part, or null. */
+static const char *find_roll(long *rank)
+{
+	char *text = getenv(MPI_ROLL_VARIABLE);
+
+	*rank = text ? strtol(text, &text, 10) : 0;
+	return text && *text == ':' ? text + 1 : NULL;
+}
+
+/* A program that defines MPI_Finalize itself may pass us by, and miss the last barriers. */
+static bool wraps_finalize(void)
+{
+	Dl_info first, own;
+
+	return dladdr(dlsym(RTLD_DEFAULT, "MPI_Finalize"), &first) && dladdr(&world, &own) &&
+	       first.dli_fbase == own.dli_fbase;
+}
+
+void mpi_clocks_enrol(void)
+{
+	long rank;
+	const char *roll = find_roll(&rank);
+	int fd = roll && wraps_finalize() ? open(roll, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+
+	if (fd < 0)
+		return;
+	/* A mark that cannot be written only costs the barriers. */
+	TEMP_FAILURE_RETRY(pwrite(fd, "+", 1, rank));
+	close(fd);
+}
+
+static bool is_full(const char *roll, int nr_ranks)
+{
+	FILE *file = fopen(roll, "re");
+	int count = 0;
+
+	if (!file)
+		return false;
+	while (getc(file) == '+')
+		count++;
+	fclose(file);
+	return count == nr_ranks;
+}
+
+/* This rank speaks for all that are on the roll. */
+static long first_rank(const char *roll)
+{
+	FILE *file = fopen(roll, "re");
+	long rank = 0;
+
+	if (!file)
+		return 0;
+	while (getc(file) == '\0')
+		rank++;
+	fclose(file);
+	return rank;
+}
+
+/* Ranks may see the roll at different moments, so only the first one's verdict counts. */
+static bool all_take_part(const char *roll, int nr_ranks)
+{
+	char path[PATH_MAX + sizeof(MPI_VERDICT_SUFFIX)], verdict[8] = "";
+
+	snprintf(path, sizeof(path), "%s" MPI_VERDICT_SUFFIX, roll);
+	if (symlink(is_full(roll, nr_ranks) ? "all" : "some", path) && errno != EEXIST)
+		return false;
+	return readlink(path, verdict, sizeof(verdict) - 1) > 0 && !strcmp(verdict, "all");
+}
+
+static bool find_world(const void *caller)
+{
+	/* The program may hold its own copy of this variable. */
+	void *open_mpi = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") ?:
+				 mpi_find_next("ompi_mpi_comm_world", caller);
+
+	if (open_mpi)
+		world = (long)open_mpi;
+	else if (mpi_find_next("MPIR_Dup_fn", caller))
+		world = MPICH_COMM_WORLD;
+	return world;
+}
+
+/* Returns zero if the launcher does not say. */
+static long count_local_ranks(void)
+{
+	return strtol(getenv("OMPI_COMM_WORLD_LOCAL_SIZE") ?:
+			      getenv("MPI_LOCALNRANKS")	   ?:
+							     "",
+		      NULL, 10);
+}
+
+static void time_barriers(const char *name)
+{
+	int region = perfvar_region(name);
+
+	for (int round = 0; round < ROUNDS; round++) {
+		perfvar_begin(region);
+		barrier(world);
+		perfvar_end(region);
+	}
+}
+
+void mpi_clocks_start(const void *caller)
+{
+	int (*get_size)(long communicator, int *size);
+	int (*is_initialised)(int *answer);
+	int is_ready = 0, nr_ranks = 0;
+	long rank;
+	const char *roll = find_roll(&rank);
+
+	is_initialised = mpi_find_next("PMPI_Initialized", caller);
+	get_size = mpi_find_next("PMPI_Comm_size", caller);
+	if (!is_initialised || !get_size || !find_world(caller) || is_initialised(&is_ready) ||
+	    !is_ready || get_size(world, &nr_ranks) || nr_ranks < 2)
+		return;
+
+	if (!roll)
+		perfvar_region(count_local_ranks() == nr_ranks ? MPI_UNRANKED :
+								 MPI_UNRANKED_REMOTE);
+	else if (all_take_part(roll, nr_ranks))
+		barrier = mpi_find_next("PMPI_Barrier", caller);
+	else if (rank == first_rank(roll))
+		fputs("perfvar: not every rank is recorded with --mpi into this folder, so the ranks' clocks are aligned only by the time of day; fix: start all ranks with the same perfvar run --mpi\n",
+		      stderr);
+	if (barrier)
+		time_barriers(MPI_CLOCK_AT_START);
+}
+
+void mpi_clocks_end(void)
+{
+	if (barrier)
+		time_barriers(MPI_CLOCK_AT_END);
+	barrier = NULL;
+}
