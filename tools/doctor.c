@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "cli.h"
 #include "doctor.h"
-#include "sampler/machine.h"
+#include "platform/machine.h"
 
 #define OPTION_JSON 256
 

@@ -7,7 +7,7 @@
 
 #include "cli.h"
 #include "experiment.h"
-#include "sampler/launcher.h"
+#include "platform/launcher.h"
 
 #define MPI_PROGRAM "perfvar-mpi"
 

@@ -6,9 +6,9 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "control/cpufreq.h"
 #include "governor.h"
-#include "sampler/machine.h"
+#include "platform/cpufreq.h"
+#include "platform/machine.h"
 
 static const char help[] =
 	"usage: perfvar governor status [--json]\n\n"

@@ -13,8 +13,8 @@
 #include "base/notes.h"
 #include "cli.h"
 #include "metrics.h"
+#include "platform/machine.h"
 #include "runtime/metrics/presets.h"
-#include "sampler/machine.h"
 #include "sampler/metric_log.h"
 
 #define DEFAULT_INTERVAL_MS 1000

@@ -14,8 +14,8 @@
 #include "base/file.h"
 #include "cli.h"
 #include "format/run_folder.h"
+#include "platform/launcher.h"
 #include "repeat.h"
-#include "sampler/launcher.h"
 
 static bool is_empty(const char *folder)
 {

@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "cli.h"
 #include "layout.h"
-#include "sampler/timer_cost.h"
+#include "platform/timer_cost.h"
 #include "timing/survey.h"
 
 static const char help[] =

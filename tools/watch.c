@@ -9,10 +9,10 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "control/netlink.h"
 #include "format/domain.h"
+#include "platform/machine.h"
+#include "platform/netlink.h"
 #include "runtime/core/system_clock.h"
-#include "sampler/machine.h"
 
 #define DEFAULT_INTERVAL_MS 1000
 #define OPTION_JSON 256

@@ -7,7 +7,7 @@
 #define PERFVAR_CONTROL_LIMIT_H
 
 #include "base/error.h"
-#include "control/cpufreq.h"
+#include "platform/cpufreq.h"
 
 struct limit {
 	uint32_t number;

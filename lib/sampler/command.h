@@ -8,8 +8,8 @@
 #include <sys/resource.h>
 
 #include "base/error.h"
-#include "sampler/loop.h"
-#include "sampler/task_tree.h"
+#include "platform/loop.h"
+#include "platform/task_tree.h"
 
 #define COMMAND_SETTING_SIZE (PATH_MAX + 128)
 

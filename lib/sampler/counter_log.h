@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "sampler/events.h"
+#include "platform/events.h"
 #include "sampler/output.h"
 
 #define THREAD_NAME_SIZE 16

@@ -12,7 +12,7 @@
 
 #include "base/file.h"
 #include "base/notes.h"
-#include "control/device.h"
+#include "platform/device.h"
 #include "runtime/core/device.h"
 #include "sampler/counters.h"
 #include "sampler/module_counters.h"

@@ -7,11 +7,11 @@
 #ifndef PERFVAR_SAMPLER_COUNTERS_H
 #define PERFVAR_SAMPLER_COUNTERS_H
 
+#include "platform/perf.h"
+#include "platform/task_stats.h"
+#include "platform/task_tree.h"
 #include "sampler/counter_log.h"
 #include "sampler/doorbell.h"
-#include "sampler/perf.h"
-#include "sampler/task_stats.h"
-#include "sampler/task_tree.h"
 
 struct counted_thread {
 	struct thread_id id;

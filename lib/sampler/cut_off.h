@@ -7,8 +7,8 @@
 #ifndef PERFVAR_SAMPLER_CUT_OFF_H
 #define PERFVAR_SAMPLER_CUT_OFF_H
 
+#include "platform/task_tree.h"
 #include "sampler/collector.h"
-#include "sampler/task_tree.h"
 
 struct cut_off {
 	/* The programs that were cut off, as keys. The value is true if the variable was missing. */

@@ -13,8 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "platform/perf.h"
 #include "sampler/doorbell.h"
-#include "sampler/perf.h"
 
 #define RING_PAGES 2UL
 #define WATCHED_EVENTS (EPOLLIN | EPOLLONESHOT)

@@ -10,7 +10,7 @@
 #include <sys/types.h>
 
 #include "base/array.h"
-#include "sampler/loop.h"
+#include "platform/loop.h"
 
 struct doorbell_cpu {
 	struct watch watch;

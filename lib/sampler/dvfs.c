@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "control/device.h"
+#include "platform/device.h"
+#include "platform/loop.h"
+#include "platform/machine.h"
 #include "runtime/core/event.h"
 #include "sampler/dvfs.h"
-#include "sampler/loop.h"
-#include "sampler/machine.h"
 
 /* Ranks start at about the same time. */
 #define WAIT_FOR_RANKS_S 10

@@ -5,11 +5,11 @@
 
 #include <perfvar/governor.h>
 
-#include "control/cpufreq.h"
 #include "format/policy.h"
-#include "sampler/launcher.h"
+#include "platform/cpufreq.h"
+#include "platform/launcher.h"
+#include "platform/task_tree.h"
 #include "sampler/output.h"
-#include "sampler/task_tree.h"
 
 struct dvfs {
 	/* Null until it is open. */

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "control/device.h"
+#include "platform/device.h"
 #include "runtime/core/system_clock.h"
 #include "sampler/dvfs.h"
 

@@ -17,10 +17,10 @@
 #include "control/limit.h"
 #include "governors/ballot.h"
 #include "governors/decision.h"
+#include "platform/machine.h"
 #include "sampler/dvfs.h"
 #include "sampler/energy.h"
 #include "sampler/group_counters.h"
-#include "sampler/machine.h"
 
 /* For what is slow to look at: idle times, and whether the rank in control has ended. */
 #define SLOW_LOOK_NS (100 * NS_PER_MS)

@@ -7,8 +7,8 @@
 #include <stdbool.h>
 
 #include "base/error.h"
-#include "control/device.h"
 #include "format/domain.h"
+#include "platform/device.h"
 #include "sampler/output.h"
 
 #define ENERGY_POWERCAP_DIR "/sys/class/powercap"

@@ -8,9 +8,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "platform/machine.h"
+#include "platform/perf.h"
 #include "sampler/energy.h"
-#include "sampler/machine.h"
-#include "sampler/perf.h"
 
 #define PMU_DIR PERFVAR_PMU_DIR "/power"
 

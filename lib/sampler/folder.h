@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "format/run_folder.h"
-#include "sampler/launcher.h"
+#include "platform/launcher.h"
 #include "sampler/output.h"
 
 #define FOLDER_MAX_FILES 8

@@ -8,8 +8,8 @@
 #include <perfvar/governor.h>
 
 #include "base/error.h"
-#include "control/cpufreq.h"
 #include "governors/config.h"
+#include "platform/cpufreq.h"
 
 #define GROUP_NR_EVENTS 3
 

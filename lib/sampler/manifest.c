@@ -8,12 +8,12 @@
 #include <unistd.h>
 
 #include "base/json.h"
-#include "control/cpufreq.h"
+#include "platform/cpufreq.h"
+#include "platform/fault_cost.h"
+#include "platform/machine.h"
+#include "platform/timer_cost.h"
 #include "runtime/core/device.h"
-#include "sampler/fault_cost.h"
-#include "sampler/machine.h"
 #include "sampler/manifest.h"
-#include "sampler/timer_cost.h"
 
 /* As in the shell. */
 #define SIGNAL_STATUS_BASE 128

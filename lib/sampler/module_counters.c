@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "control/device.h"
+#include "platform/device.h"
 #include "runtime/core/device.h"
 #include "sampler/module_counters.h"
 

@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <sys/types.h>
 
-#include "sampler/events.h"
+#include "platform/events.h"
 
 /*
  * Returns a descriptor for the job's set, or a negative errno if the module will not

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "control/cpufreq.h"
-#include "sampler/machine.h"
+#include "platform/cpufreq.h"
+#include "platform/machine.h"
 #include "sampler/node.h"
 
 #define FNV_OFFSET 0xcbf29ce484222325ULL

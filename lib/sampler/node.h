@@ -10,7 +10,7 @@
 #include <stdbool.h>
 
 #include "base/array.h"
-#include "sampler/loop.h"
+#include "platform/loop.h"
 
 /* A zeroed one is alone on its node. */
 struct node {

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/notes.h"
-#include "control/device.h"
+#include "platform/device.h"
+#include "platform/timer_cost.h"
 #include "sampler/ring_notes.h"
-#include "sampler/timer_cost.h"
 
 #define NO_RING "regions of some threads"
 

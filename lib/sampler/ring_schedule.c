@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 #include "base/file.h"
-#include "sampler/loop.h"
+#include "platform/loop.h"
 #include "sampler/ring_schedule.h"
 
 /*

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "control/device.h"
 #include "format/noise.h"
+#include "platform/device.h"
+#include "platform/perf.h"
 #include "runtime/core/device.h"
 #include "runtime/core/switch_records.h"
-#include "sampler/perf.h"
 #include "sampler/row_sources.h"
 
 #define SUBJECT_SIZE (RUN_EVENT_NAME_SIZE + sizeof(ROW_NOTE_SUFFIX))

@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
+#include "platform/events.h"
 #include "runtime/core/ring.h"
-#include "sampler/events.h"
 
 struct row_settings {
 	bool no_noise;

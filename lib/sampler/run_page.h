@@ -9,8 +9,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#include "platform/loop.h"
 #include "runtime/core/ring.h"
-#include "sampler/loop.h"
 
 struct run_page {
 	/* Null, with an id of -1, if the machine has no System V memory to spare. */

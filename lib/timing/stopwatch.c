@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sampler/timer_cost.h"
+#include "platform/timer_cost.h"
 #include "timing/stopwatch.h"
 
 /* Brings the CPU up to its working frequency. */

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sampler/timer_cost.h"
+#include "platform/timer_cost.h"
 #include "timing/vkern.h"
 
 #define DISCARDED_SAMPLES 2

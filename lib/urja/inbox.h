@@ -3,7 +3,7 @@
 #ifndef PERFVAR_URJA_INBOX_H
 #define PERFVAR_URJA_INBOX_H
 
-#include "sampler/loop.h"
+#include "platform/loop.h"
 #include "urja/mailbox.h"
 
 struct inbox {

@@ -14,7 +14,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "control/limit.h"
-#include "sampler/machine.h"
+#include "platform/machine.h"
 #include "urja/inbox.h"
 #include "urja/monitor.h"
 #include "urja/policy_log.h"

@@ -7,7 +7,7 @@
 #include <time.h>
 
 #include "base/text.h"
-#include "control/cpufreq.h"
+#include "platform/cpufreq.h"
 #include "urja/log.h"
 #include "urja/session.h"
 #include "urja/settings.h"

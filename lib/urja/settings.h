@@ -6,7 +6,7 @@
 #include <limits.h>
 
 #include "format/policy.h"
-#include "sampler/events.h"
+#include "platform/events.h"
 
 #define URJA_DEFAULT_EVENTS "PAPI_TOT_CYC,PAPI_TOT_INS,PAPI_L3_TCM"
 #define URJA_DEFAULT_INTERVAL_MS 500

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "sampler/launcher.h"
+#include "platform/launcher.h"
 #include "urja/log.h"
 #include "urja/session.h"
 #include "urja/sink.h"

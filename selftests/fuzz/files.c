@@ -7,8 +7,8 @@
 #include "campaign/spec.h"
 #include "format/policy.h"
 #include "fuzz.h"
+#include "platform/papi_names.h"
 #include "runtime/metrics/set.h"
-#include "sampler/papi_names.h"
 #include "sim/scheduler.h"
 #include "tacvar/config.h"
 

@@ -5,9 +5,9 @@
 
 #include "common.h"
 #include "disturb.h"
+#include "platform/machine.h"
+#include "platform/perf.h"
 #include "runtime/core/core_types.h"
-#include "sampler/machine.h"
-#include "sampler/perf.h"
 
 /* A sanitizer touches pages of its own for each of the program's. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include "common.h"
-#include "sampler/papi_names.h"
+#include "platform/papi_names.h"
 
 TEST(a_weighted_sum_gives_its_weights)
 {

@@ -3,8 +3,8 @@
  * The processes of the job: the command, its descendants, and those of them that
  * were orphaned and so became this process's children.
  */
-#ifndef PERFVAR_SAMPLER_TASK_TREE_H
-#define PERFVAR_SAMPLER_TASK_TREE_H
+#ifndef PERFVAR_PLATFORM_TASK_TREE_H
+#define PERFVAR_PLATFORM_TASK_TREE_H
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -53,4 +53,4 @@ bool task_tree_has_members(const struct task_tree *tree);
 void task_tree_walk(struct task_tree *tree, void (*visit)(void *data, pid_t pid, pid_t tid),
 		    void *data);
 
-#endif /* PERFVAR_SAMPLER_TASK_TREE_H */
+#endif /* PERFVAR_PLATFORM_TASK_TREE_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* cpufreq's policies in sysfs: each is a group of CPUs with one frequency. */
-#ifndef PERFVAR_CONTROL_CPUFREQ_H
-#define PERFVAR_CONTROL_CPUFREQ_H
+#ifndef PERFVAR_PLATFORM_CPUFREQ_H
+#define PERFVAR_PLATFORM_CPUFREQ_H
 
 #include <sched.h>
 
@@ -48,4 +48,4 @@ void cpus_format(const cpu_set_t *cpus, char *text, size_t size);
 /* The first of @cpus that is in @mask, or is not; else -1. */
 int cpus_first(const cpu_set_t *cpus, const cpu_set_t *mask, bool is_in_mask);
 
-#endif /* PERFVAR_CONTROL_CPUFREQ_H */
+#endif /* PERFVAR_PLATFORM_CPUFREQ_H */

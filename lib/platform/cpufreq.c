@@ -11,7 +11,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "control/cpufreq.h"
+#include "platform/cpufreq.h"
 
 #define SYSFS_FILE_SIZE 4096
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "control/device.h"
+#include "platform/device.h"
 
 int module_open(void)
 {

@@ -5,7 +5,7 @@
 #include <netlink/genl/genl.h>
 #include <stdlib.h>
 
-#include "control/netlink.h"
+#include "platform/netlink.h"
 
 struct module_socket {
 	struct nl_sock *netlink;

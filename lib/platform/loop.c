@@ -7,7 +7,7 @@
 #include <perfvar.h>
 
 #include "base/macros.h"
-#include "sampler/loop.h"
+#include "platform/loop.h"
 
 #define BATCH 64
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The module's ioctls. Failures are negative errnos. */
-#ifndef PERFVAR_CONTROL_DEVICE_H
-#define PERFVAR_CONTROL_DEVICE_H
+#ifndef PERFVAR_PLATFORM_DEVICE_H
+#define PERFVAR_PLATFORM_DEVICE_H
 
 #include <stdint.h>
 
@@ -32,4 +32,4 @@ const char *module_strerror(int err);
 /* The same, for an event that the module was asked to count. */
 const char *module_explain_event(int err);
 
-#endif /* PERFVAR_CONTROL_DEVICE_H */
+#endif /* PERFVAR_PLATFORM_DEVICE_H */

@@ -3,12 +3,12 @@
  * The module's queries over generic netlink. Failures are negative errnos,
  * such as -ENOENT without the module. Built only if HAVE_LIBNL is defined.
  */
-#ifndef PERFVAR_CONTROL_NETLINK_H
-#define PERFVAR_CONTROL_NETLINK_H
+#ifndef PERFVAR_PLATFORM_NETLINK_H
+#define PERFVAR_PLATFORM_NETLINK_H
 
 #include <perfvar/netlink.h>
 
-#include "control/device.h"
+#include "platform/device.h"
 
 struct module_socket;
 
@@ -48,4 +48,4 @@ int module_socket_listen(struct module_socket *socket);
  */
 int module_socket_receive(struct module_socket *socket, struct module_event *event);
 
-#endif /* PERFVAR_CONTROL_NETLINK_H */
+#endif /* PERFVAR_PLATFORM_NETLINK_H */

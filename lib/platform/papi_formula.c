@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "sampler/papi_names.h"
+#include "platform/papi_names.h"
 
 #define MAX_DEPTH 32
 #define CONSTANT EVENT_MAX_PARTS

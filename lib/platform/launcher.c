@@ -6,7 +6,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "sampler/launcher.h"
+#include "platform/launcher.h"
 
 /* An mpirun inside an allocation hides Slurm's numbers, which are its daemons'. */
 static const struct launcher {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The events that a user has asked for, and where each comes from. */
-#ifndef PERFVAR_SAMPLER_EVENTS_H
-#define PERFVAR_SAMPLER_EVENTS_H
+#ifndef PERFVAR_PLATFORM_EVENTS_H
+#define PERFVAR_PLATFORM_EVENTS_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -85,4 +85,4 @@ const char *event_unit_suffix(const struct event *event);
 
 struct count event_count(const struct event *event, const struct perfvar_reading *parts);
 
-#endif /* PERFVAR_SAMPLER_EVENTS_H */
+#endif /* PERFVAR_PLATFORM_EVENTS_H */

@@ -6,8 +6,8 @@
 
 #include <perfvar.h>
 
+#include "platform/fault_cost.h"
 #include "runtime/core/mapping.h"
-#include "sampler/fault_cost.h"
 
 #define NR_PAGES 128UL
 /* The fastest round counts, since a disturbance can only add time. */

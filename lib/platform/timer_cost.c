@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "sampler/timer_cost.h"
+#include "platform/timer_cost.h"
 
 #define BATCHES 9
 #define BATCH_SIZE 64

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* CPU time, switches and faults without perf: from /proc and from wait4(). */
-#ifndef PERFVAR_SAMPLER_TASK_STATS_H
-#define PERFVAR_SAMPLER_TASK_STATS_H
+#ifndef PERFVAR_PLATFORM_TASK_STATS_H
+#define PERFVAR_PLATFORM_TASK_STATS_H
 
 #include <sys/resource.h>
 #include <sys/types.h>
 
-#include "sampler/events.h"
+#include "platform/events.h"
 
 /* What wait4() has told of the job's processes. */
 struct job_usage {
@@ -30,4 +30,4 @@ void task_stats_add_process(struct task_stats *stats, pid_t pid);
 void task_stats_add_usage(struct task_stats *stats, const struct rusage *usage);
 void job_usage_add(struct job_usage *sum, const struct rusage *usage);
 
-#endif /* PERFVAR_SAMPLER_TASK_STATS_H */
+#endif /* PERFVAR_PLATFORM_TASK_STATS_H */

@@ -7,8 +7,8 @@
 #include <sys/param.h>
 
 #include "base/text.h"
-#include "sampler/events.h"
-#include "sampler/papi_names.h"
+#include "platform/events.h"
+#include "platform/papi_names.h"
 
 static const enum task_stat task_stat_of_software[PERF_COUNT_SW_MAX] = {
 	[PERF_COUNT_SW_TASK_CLOCK] = TASK_STAT_CPU_NS,

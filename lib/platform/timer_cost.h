@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A quick look at what a timer adds to an interval, with everything in the cache. */
-#ifndef PERFVAR_SAMPLER_TIMER_COST_H
-#define PERFVAR_SAMPLER_TIMER_COST_H
+#ifndef PERFVAR_PLATFORM_TIMER_COST_H
+#define PERFVAR_PLATFORM_TIMER_COST_H
 
 #include <jansson.h>
 
@@ -22,4 +22,4 @@ json_t *timer_costs_describe(uint32_t timers);
 /* Of perfvar_timer_open(). */
 const char *timer_strerror(int err);
 
-#endif /* PERFVAR_SAMPLER_TIMER_COST_H */
+#endif /* PERFVAR_PLATFORM_TIMER_COST_H */

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Counting through perf_event_open(). */
-#ifndef PERFVAR_SAMPLER_PERF_H
-#define PERFVAR_SAMPLER_PERF_H
+#ifndef PERFVAR_PLATFORM_PERF_H
+#define PERFVAR_PLATFORM_PERF_H
 
 #include <jansson.h>
 #include <sys/types.h>
 
-#include "sampler/events.h"
+#include "platform/events.h"
 
 /* The descriptors of the events that come from perf, by their index in the list. */
 struct perf_set {
@@ -43,4 +43,4 @@ void perf_set_read(const struct perf_set *set, const struct event_list *events,
 void perf_set_init(struct perf_set *set);
 void perf_set_close(struct perf_set *set);
 
-#endif /* PERFVAR_SAMPLER_PERF_H */
+#endif /* PERFVAR_PLATFORM_PERF_H */

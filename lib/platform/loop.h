@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Waits for descriptors or a deadline, on the clock of perfvar_now_ns(). */
-#ifndef PERFVAR_SAMPLER_LOOP_H
-#define PERFVAR_SAMPLER_LOOP_H
+#ifndef PERFVAR_PLATFORM_LOOP_H
+#define PERFVAR_PLATFORM_LOOP_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -35,4 +35,4 @@ void loop_rearm(struct loop *loop, struct watch *watch, uint32_t events);
  */
 bool loop_wait(struct loop *loop, uint64_t deadline_ns);
 
-#endif /* PERFVAR_SAMPLER_LOOP_H */
+#endif /* PERFVAR_PLATFORM_LOOP_H */

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "sampler/task_stats.h"
+#include "platform/task_stats.h"
 
 /* Fields of a stat file, numbered as in proc(5). */
 enum stat_field {

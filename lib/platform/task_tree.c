@@ -12,7 +12,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "sampler/task_tree.h"
+#include "platform/task_tree.h"
 
 #define LINKS_WITH_ONE_THREAD 3
 

@@ -3,10 +3,10 @@
  * PAPI's presets and native names, turned into perf's events. PAPI and libpfm4 only
  * translate, so these are counted like any others: from outside, inherited and multiplexed.
  */
-#ifndef PERFVAR_SAMPLER_PAPI_NAMES_H
-#define PERFVAR_SAMPLER_PAPI_NAMES_H
+#ifndef PERFVAR_PLATFORM_PAPI_NAMES_H
+#define PERFVAR_PLATFORM_PAPI_NAMES_H
 
-#include "sampler/events.h"
+#include "platform/events.h"
 
 /*
  * Fills in @event from its name, with @why_absent if this machine lacks it. Fails with
@@ -20,4 +20,4 @@ int papi_name_resolve(struct event *event);
  */
 bool papi_formula_weights(const char *postfix, struct event_term *terms, size_t count);
 
-#endif /* PERFVAR_SAMPLER_PAPI_NAMES_H */
+#endif /* PERFVAR_PLATFORM_PAPI_NAMES_H */

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "sampler/machine.h"
-#include "sampler/perf.h"
+#include "platform/machine.h"
+#include "platform/perf.h"
 
 const char perf_user_mode_only[] =
 	"perf_event_paranoid allows user mode only; fix: sudo sysctl kernel.perf_event_paranoid=1";

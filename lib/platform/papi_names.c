@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "platform/papi_names.h"
 #include "runtime/core/counters.h"
 #include "runtime/core/loader.h"
-#include "sampler/papi_names.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.:="
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Recognises a rank of an MPI or Slurm job from its environment. */
-#ifndef PERFVAR_SAMPLER_LAUNCHER_H
-#define PERFVAR_SAMPLER_LAUNCHER_H
+#ifndef PERFVAR_PLATFORM_LAUNCHER_H
+#define PERFVAR_PLATFORM_LAUNCHER_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,4 +17,4 @@ struct launched_job {
 /* Returns false outside a job, and for a job of one rank. */
 bool launcher_find_job(struct launched_job *job);
 
-#endif /* PERFVAR_SAMPLER_LAUNCHER_H */
+#endif /* PERFVAR_PLATFORM_LAUNCHER_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Facts about this machine, for the manifest and for choosing sources. */
-#ifndef PERFVAR_SAMPLER_MACHINE_H
-#define PERFVAR_SAMPLER_MACHINE_H
+#ifndef PERFVAR_PLATFORM_MACHINE_H
+#define PERFVAR_PLATFORM_MACHINE_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,4 +20,4 @@ int machine_perf_paranoid(int *level);
 /* Of this process, as far as it may. */
 void machine_raise_descriptor_limit(void);
 
-#endif /* PERFVAR_SAMPLER_MACHINE_H */
+#endif /* PERFVAR_PLATFORM_MACHINE_H */

@@ -10,7 +10,7 @@
 #endif
 
 #include "base/file.h"
-#include "sampler/machine.h"
+#include "platform/machine.h"
 
 #define FIRST_ZEN_FAMILY 0x17
 
