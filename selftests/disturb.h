@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "base/macros.h"
-#include "format/noise.h"
+#include "runfile/noise.h"
 #include "runtime/core/system_clock.h"
 
 #define FAKEHW_PARAMETERS "/sys/module/perfvar_fakehw/parameters"

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "format/policy.h"
+#include "runfile/policy.h"
 #include "sim/pace.h"
 
 /* The voltage falls in a line from the top frequency to this share at none. */

@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/notes.h"
 #include "base/text.h"
-#include "format/mpi_regions.h"
+#include "runfile/mpi_regions.h"
 #include "sim/fit.h"
 
 /* A collective's time is the waiting that the simulation is to find. */

@@ -4,7 +4,7 @@
 #define PERFVAR_TOOLS_GOVERNOR_H
 
 #include "base/array.h"
-#include "format/policy.h"
+#include "runfile/policy.h"
 
 /* The words of --set, which are used last, since the policy decides what they mean. */
 struct assignments {

@@ -13,9 +13,9 @@
 
 #include "base/file.h"
 #include "cli.h"
-#include "format/run_folder.h"
 #include "platform/launcher.h"
 #include "repeat.h"
+#include "runfile/run_folder.h"
 
 static bool is_empty(const char *folder)
 {

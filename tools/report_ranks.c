@@ -6,9 +6,9 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "format/mpi_regions.h"
 #include "report.h"
 #include "report_table.h"
+#include "runfile/mpi_regions.h"
 
 /* All ranks leave a collective together, so none is late from it. */
 static bool has_steps(const struct run_region *region)

@@ -17,8 +17,8 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "cli.h"
-#include "format/policy.h"
 #include "repeat.h"
+#include "runfile/policy.h"
 #include "runtime/core/system_clock.h"
 
 #define WORK "--work"

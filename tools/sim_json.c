@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 #include "base/json.h"
-#include "format/policy.h"
+#include "runfile/policy.h"
 #include "sim.h"
 #include "sim/scheduler.h"
 

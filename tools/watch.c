@@ -9,9 +9,9 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "format/domain.h"
 #include "platform/machine.h"
 #include "platform/netlink.h"
+#include "runfile/domain.h"
 #include "runtime/core/system_clock.h"
 
 #define DEFAULT_INTERVAL_MS 1000

@@ -4,7 +4,7 @@
 #define PERFVAR_ANALYSIS_INTERRUPT_RATES_H
 
 #include "base/array.h"
-#include "format/noise.h"
+#include "runfile/noise.h"
 
 #define INTERRUPT_MAX_CPUS 65536
 

@@ -9,10 +9,10 @@
 #include "analysis/verdict.h"
 #include "base/array.h"
 #include "base/error.h"
-#include "format/count.h"
-#include "format/domain.h"
-#include "format/noise.h"
-#include "format/run_folder.h"
+#include "runfile/count.h"
+#include "runfile/domain.h"
+#include "runfile/noise.h"
+#include "runfile/run_folder.h"
 
 #define RUN_UNKNOWN (-1)
 #define RUN_MAX_REGION_EVENTS 16

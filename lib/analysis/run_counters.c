@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "analysis/run_files.h"
 #include "base/cell.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "runfile/read/run_files.h"
 
 /* Two perf events on one thread differ by a little, which is not another thread. */
 #define OTHER_MIN_SHARE 1000

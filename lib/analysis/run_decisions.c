@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "analysis/run_files.h"
 #include "analysis/trace.h"
+#include "runfile/read/run_files.h"
 
 #define MAX_FREQUENCIES 4096
 

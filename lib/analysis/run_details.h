@@ -5,7 +5,7 @@
 
 #include "analysis/interrupt_rates.h"
 #include "analysis/run.h"
-#include "format/region_rows.h"
+#include "runfile/region_rows.h"
 
 struct details_reader {
 	uint32_t noise_counted, noise_timed;

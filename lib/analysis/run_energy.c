@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/run_files.h"
 #include "base/json.h"
+#include "runfile/read/run_files.h"
 
 #define MAX_DOMAINS 1024
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-"

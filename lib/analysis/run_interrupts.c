@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "analysis/run_files.h"
+#include "runfile/read/run_files.h"
 
 struct interrupts_reader {
 	struct interrupt_rates *rates;

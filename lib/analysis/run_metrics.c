@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/run_files.h"
 #include "base/json.h"
+#include "runfile/read/run_files.h"
 
 struct metric_column {
 	int number;

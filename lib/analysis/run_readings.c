@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/run_files.h"
 #include "analysis/visit.h"
 #include "base/json.h"
+#include "runfile/read/run_files.h"
 
 struct reading_column {
 	int number;

@@ -7,13 +7,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "analysis/region_file.h"
 #include "analysis/run_details.h"
-#include "analysis/run_files.h"
 #include "analysis/run_steps.h"
 #include "base/notes.h"
 #include "base/text.h"
-#include "format/mpi_regions.h"
+#include "runfile/mpi_regions.h"
+#include "runfile/read/region_file.h"
+#include "runfile/read/run_files.h"
 
 struct regions_reader {
 	struct run_file file;

@@ -7,7 +7,7 @@
 
 #include "analysis/run_steps.h"
 #include "base/json.h"
-#include "format/mpi_regions.h"
+#include "runfile/mpi_regions.h"
 
 /* 0 for the barriers at the start, 1 for those at the end, and otherwise -1. */
 static int moment_of(const struct run_region *region)

@@ -4,7 +4,7 @@
 #define PERFVAR_ANALYSIS_RUN_STEPS_H
 
 #include "analysis/run.h"
-#include "format/region_rows.h"
+#include "runfile/region_rows.h"
 
 #define STEPS_MAX_BARRIERS 64
 

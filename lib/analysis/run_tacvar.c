@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/run_files.h"
 #include "base/notes.h"
 #include "base/text.h"
+#include "runfile/read/run_files.h"
 #include "tacvar/journal.h"
 
 #define ROWS_PATTERN "*_r[0-9]*_t[0-9]*_p[0-9]*"

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "analysis/run_files.h"
 #include "analysis/trace.h"
 #include "base/input.h"
 #include "base/json.h"
-#include "format/policy.h"
 #include "governors/decision.h"
+#include "runfile/policy.h"
+#include "runfile/read/run_files.h"
 
 struct trace_reader {
 	struct trace *trace;

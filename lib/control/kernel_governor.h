@@ -3,8 +3,8 @@
 #ifndef PERFVAR_CONTROL_KERNEL_GOVERNOR_H
 #define PERFVAR_CONTROL_KERNEL_GOVERNOR_H
 
-#include "format/policy.h"
 #include "platform/cpufreq.h"
+#include "runfile/policy.h"
 
 /*
  * Has @group run @config's policy, with its tunables at their defaults unless @config

@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "format/count.h"
-#include "format/run_folder.h"
+#include "runfile/count.h"
+#include "runfile/run_folder.h"
 #include "runtime/core/core_types.h"
 
 #define EVENTS_DEFAULT "task-clock,cycles,instructions,llc-misses,context-switches,page-faults"

@@ -11,8 +11,8 @@
 
 #include "base/notes.h"
 #include "base/text.h"
-#include "format/mpi_regions.h"
 #include "platform/machine.h"
+#include "runfile/mpi_regions.h"
 #include "runtime/core/clock.h"
 #include "runtime/core/system_clock.h"
 #include "runtime/core/timers.h"

@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "platform/events.h"
-#include "sampler/output.h"
+#include "runfile/write/output.h"
 
 #define THREAD_NAME_SIZE 16
 

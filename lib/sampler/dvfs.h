@@ -5,11 +5,11 @@
 
 #include <perfvar/governor.h>
 
-#include "format/policy.h"
 #include "platform/cpufreq.h"
 #include "platform/launcher.h"
 #include "platform/task_tree.h"
-#include "sampler/output.h"
+#include "runfile/policy.h"
+#include "runfile/write/output.h"
 
 struct dvfs {
 	/* Null until it is open. */

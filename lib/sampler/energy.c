@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "format/run_folder.h"
+#include "runfile/run_folder.h"
 #include "runtime/core/event.h"
 #include "sampler/energy.h"
 

@@ -7,9 +7,9 @@
 #include <stdbool.h>
 
 #include "base/error.h"
-#include "format/domain.h"
 #include "platform/device.h"
-#include "sampler/output.h"
+#include "runfile/domain.h"
+#include "runfile/write/output.h"
 
 #define ENERGY_POWERCAP_DIR "/sys/class/powercap"
 #define ENERGY_DRAM_NOTE "DRAM energy"

@@ -7,9 +7,9 @@
 #include <limits.h>
 
 #include "base/error.h"
-#include "format/run_folder.h"
 #include "platform/launcher.h"
-#include "sampler/output.h"
+#include "runfile/run_folder.h"
+#include "runfile/write/output.h"
 
 #define FOLDER_MAX_FILES 8
 

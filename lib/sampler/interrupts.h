@@ -6,8 +6,8 @@
 #include <stdbool.h>
 
 #include "base/array.h"
-#include "format/noise.h"
-#include "sampler/output.h"
+#include "runfile/noise.h"
+#include "runfile/write/output.h"
 
 struct interrupt_cpu {
 	bool is_wanted;

@@ -5,7 +5,7 @@
 
 #include "base/notes.h"
 #include "base/text.h"
-#include "format/run_folder.h"
+#include "runfile/run_folder.h"
 #include "sampler/metric_log.h"
 
 #define TIME_HEADING "time_ns"

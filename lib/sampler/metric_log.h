@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
+#include "runfile/write/output.h"
 #include "runtime/metrics/set.h"
-#include "sampler/output.h"
 
 /* What a note about a metric begins with. */
 #define METRIC_NOTE_PREFIX "metric "

@@ -8,8 +8,8 @@
 
 #include "base/notes.h"
 #include "control/limit.h"
-#include "format/mpi_regions.h"
 #include "platform/machine.h"
+#include "runfile/mpi_regions.h"
 #include "sampler/command.h"
 #include "sampler/cut_off.h"
 #include "sampler/end_time.h"

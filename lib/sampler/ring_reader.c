@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "base/notes.h"
-#include "format/region_rows.h"
+#include "runfile/region_rows.h"
 #include "sampler/ring_notes.h"
 #include "sampler/ring_reader.h"
 #include "sampler/ring_v1.h"

@@ -9,8 +9,8 @@
 #include <stdbool.h>
 
 #include "base/array.h"
+#include "runfile/write/region_log.h"
 #include "runtime/core/ring.h"
-#include "sampler/region_log.h"
 
 /* What all rings of a run share. */
 struct ring_context {

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "format/noise.h"
 #include "platform/device.h"
 #include "platform/perf.h"
+#include "runfile/noise.h"
 #include "runtime/core/device.h"
 #include "runtime/core/switch_records.h"
 #include "sampler/row_sources.h"

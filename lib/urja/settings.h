@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
-#include "format/policy.h"
 #include "platform/events.h"
+#include "runfile/policy.h"
 
 #define URJA_DEFAULT_EVENTS "PAPI_TOT_CYC,PAPI_TOT_INS,PAPI_L3_TCM"
 #define URJA_DEFAULT_INTERVAL_MS 500

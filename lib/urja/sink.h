@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-#include "sampler/output.h"
+#include "runfile/write/output.h"
 
 /* A zeroed one discards what it is given. */
 struct sink {

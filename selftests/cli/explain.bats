@@ -148,7 +148,7 @@ invent() {
 
 @test "the manual names every cause and pattern" {
 	sed -n '/^const char \*\(cause\|pattern\)_name/,/^}/p' "$top/lib/analysis/explain/explain.c" >names
-	sed -n '/noise_names.*= {/,/};/p' "$top/lib/format/noise.c" >>names
+	sed -n '/noise_names.*= {/,/};/p' "$top/lib/runfile/noise.c" >>names
 	grep -oE '"[a-z_]+"' names | tr -d '"' >words
 	[ "$(wc -l <words)" -ge 22 ]
 	while read -r word; do

@@ -5,9 +5,9 @@
 
 #include "analysis/trace.h"
 #include "campaign/spec.h"
-#include "format/policy.h"
 #include "fuzz.h"
 #include "platform/papi_names.h"
+#include "runfile/policy.h"
 #include "runtime/metrics/set.h"
 #include "sim/scheduler.h"
 #include "tacvar/config.h"

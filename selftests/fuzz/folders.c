@@ -6,8 +6,8 @@
 
 #include "analysis/explain/explain.h"
 #include "export/export.h"
-#include "format/region_blocks.h"
 #include "fuzz.h"
+#include "runfile/region_blocks.h"
 
 #define SEPARATOR "\n--next file--\n"
 

@@ -9,8 +9,8 @@
 #include <sys/syscall.h>
 
 #include "common.h"
-#include "format/noise.h"
 #include "platform/netlink.h"
+#include "runfile/noise.h"
 #include "runtime/core/device.h"
 #include "runtime/core/event.h"
 

@@ -2,7 +2,7 @@
 /* The simulator's models of a job, against closed forms. */
 
 #include "common.h"
-#include "format/policy.h"
+#include "runfile/policy.h"
 #include "sim/fit.h"
 
 #define STEPS 1000000

@@ -2,7 +2,7 @@
 /* The tunables, and the three policies of fixed rules against a model in floating point. */
 
 #include "common.h"
-#include "format/policy.h"
+#include "runfile/policy.h"
 
 #define INTERVALS 10000
 #define MILLION 1000000

@@ -3,8 +3,8 @@
 
 #include <sys/param.h>
 
-#include "analysis/region_file.h"
 #include "common.h"
+#include "runfile/read/region_file.h"
 
 #define NR_BLOCKS 20
 #define ROWS 10

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "analysis/region_file.h"
 #include "common.h"
+#include "runfile/read/region_file.h"
 #include "runtime/core/writer.h"
 #include "sampler/ring_reader.h"
 

@@ -3,7 +3,7 @@
 
 #include "analysis/run_steps.h"
 #include "common.h"
-#include "format/mpi_regions.h"
+#include "runfile/mpi_regions.h"
 
 #define RANKS 4
 #define STEPS 100

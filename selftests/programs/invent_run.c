@@ -12,9 +12,9 @@
 
 #include "base/json.h"
 #include "base/macros.h"
-#include "format/noise.h"
-#include "format/region_blocks.h"
-#include "format/region_rows.h"
+#include "runfile/noise.h"
+#include "runfile/region_blocks.h"
+#include "runfile/region_rows.h"
 
 #define TYPICAL_NS 100000
 #define ROWS_PER_BLOCK 500

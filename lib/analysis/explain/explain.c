@@ -6,7 +6,7 @@
 
 #include "analysis/explain/inquiry.h"
 #include "base/text.h"
-#include "format/mpi_regions.h"
+#include "runfile/mpi_regions.h"
 
 /* A slow call is this share above the median, and as many deviations of the faster half. */
 #define SLOW_SHARE 0.2

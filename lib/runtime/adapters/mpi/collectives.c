@@ -12,7 +12,7 @@
 
 #include <perfvar.h>
 
-#include "format/mpi_regions.h"
+#include "runfile/mpi_regions.h"
 #include "runtime/adapters/mpi/clocks.h"
 #include "runtime/adapters/mpi/symbols.h"
 

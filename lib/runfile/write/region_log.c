@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "sampler/region_log.h"
+#include "runfile/write/region_log.h"
 
 void *region_log_begin(struct region_log *log, size_t max_size)
 {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "format/policy.h"
+#include "runfile/policy.h"
 
 #define KEY_SIZE 64
 

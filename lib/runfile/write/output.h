@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A file of the run folder, appended to in large blocks. */
-#ifndef PERFVAR_SAMPLER_OUTPUT_H
-#define PERFVAR_SAMPLER_OUTPUT_H
+#ifndef PERFVAR_RUNFILE_WRITE_OUTPUT_H
+#define PERFVAR_RUNFILE_WRITE_OUTPUT_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -41,4 +41,4 @@ void output_guarded(struct output *output, const char *text, bool is_quoted);
 
 void output_flush(struct output *output);
 
-#endif /* PERFVAR_SAMPLER_OUTPUT_H */
+#endif /* PERFVAR_RUNFILE_WRITE_OUTPUT_H */

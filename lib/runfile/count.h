@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#ifndef PERFVAR_FORMAT_COUNT_H
-#define PERFVAR_FORMAT_COUNT_H
+#ifndef PERFVAR_RUNFILE_COUNT_H
+#define PERFVAR_RUNFILE_COUNT_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,4 +25,4 @@ static inline struct count count_scaled(uint64_t value, uint64_t enabled_ns, uin
 			       (__uint128_t)running_ns * PPM / enabled_ns, true };
 }
 
-#endif /* PERFVAR_FORMAT_COUNT_H */
+#endif /* PERFVAR_RUNFILE_COUNT_H */

@@ -8,8 +8,8 @@
 #include "base/cell.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "format/run_folder.h"
-#include "sampler/output.h"
+#include "runfile/run_folder.h"
+#include "runfile/write/output.h"
 
 #define MAX_DIGITS 20
 

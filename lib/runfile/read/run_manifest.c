@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/run_files.h"
 #include "base/notes.h"
 #include "base/text.h"
+#include "runfile/read/run_files.h"
 
 /* Several times the longest command line that Linux allows. */
 #define MAX_MANIFEST_MIB 32

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The names of the kinds of noise, which are those of enum perfvar_noise_kind. */
-#ifndef PERFVAR_FORMAT_NOISE_H
-#define PERFVAR_FORMAT_NOISE_H
+#ifndef PERFVAR_RUNFILE_NOISE_H
+#define PERFVAR_RUNFILE_NOISE_H
 
 #include <jansson.h>
 #include <stdint.h>
@@ -20,4 +20,4 @@ extern const char *const noise_names[PERFVAR_NR_NOISE_KINDS];
 json_t *noise_mask_to_json(uint32_t mask);
 uint32_t noise_mask_from_json(const json_t *names);
 
-#endif /* PERFVAR_FORMAT_NOISE_H */
+#endif /* PERFVAR_RUNFILE_NOISE_H */

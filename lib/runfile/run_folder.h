@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The names in a run folder. Documentation/run-folder.rst describes the files. */
-#ifndef PERFVAR_FORMAT_RUN_FOLDER_H
-#define PERFVAR_FORMAT_RUN_FOLDER_H
+#ifndef PERFVAR_RUNFILE_RUN_FOLDER_H
+#define PERFVAR_RUNFILE_RUN_FOLDER_H
 
 #define RUN_FORMAT "perfvar-run"
 #define RUN_FORMAT_VERSION 1
@@ -35,4 +35,4 @@
 #define RUN_COVERAGE_SUFFIX "_coverage_ppm"
 #define RUN_ENERGY_SUFFIX "_uj"
 
-#endif /* PERFVAR_FORMAT_RUN_FOLDER_H */
+#endif /* PERFVAR_RUNFILE_RUN_FOLDER_H */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "format/noise.h"
+#include "runfile/noise.h"
 
 const char *const noise_names[PERFVAR_NR_NOISE_KINDS] = {
 	[PERFVAR_NOISE_IRQ] = "irq",

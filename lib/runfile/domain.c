@@ -6,7 +6,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "format/domain.h"
+#include "runfile/domain.h"
 
 static const char *const prefixes[] = {
 	[PERFVAR_ENERGY_PACKAGE] = "package-",

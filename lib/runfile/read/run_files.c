@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/run_files.h"
 #include "base/notes.h"
+#include "runfile/read/run_files.h"
 
 /* A spreadsheet may have rounded the times. */
 #define TIME_SLACK_NS (10 * NS_PER_MS)

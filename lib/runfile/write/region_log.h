@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Writes regions.bin. */
-#ifndef PERFVAR_SAMPLER_REGION_LOG_H
-#define PERFVAR_SAMPLER_REGION_LOG_H
+#ifndef PERFVAR_RUNFILE_WRITE_REGION_LOG_H
+#define PERFVAR_RUNFILE_WRITE_REGION_LOG_H
 
 #include <jansson.h>
 #include <sys/types.h>
 
-#include "format/region_blocks.h"
-#include "sampler/output.h"
+#include "runfile/region_blocks.h"
+#include "runfile/write/output.h"
 
 struct region_log {
 	struct output *output;
@@ -29,4 +29,4 @@ void region_log_end(struct region_log *log, struct block_header header);
 /* Both of the above, for a payload that is ready. */
 void region_log_write(struct region_log *log, struct block_header header, const void *payload);
 
-#endif /* PERFVAR_SAMPLER_REGION_LOG_H */
+#endif /* PERFVAR_RUNFILE_WRITE_REGION_LOG_H */

@@ -11,8 +11,8 @@
  *	the number of details, and for each its key and two values
  * Before the first row of a block stands one of zeros.
  */
-#ifndef PERFVAR_FORMAT_REGION_ROWS_H
-#define PERFVAR_FORMAT_REGION_ROWS_H
+#ifndef PERFVAR_RUNFILE_REGION_ROWS_H
+#define PERFVAR_RUNFILE_REGION_ROWS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -151,4 +151,4 @@ static inline bool row_unpack(struct row_unpacker *unpacker)
 	return true;
 }
 
-#endif /* PERFVAR_FORMAT_REGION_ROWS_H */
+#endif /* PERFVAR_RUNFILE_REGION_ROWS_H */

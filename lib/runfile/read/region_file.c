@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/region_file.h"
 #include "base/macros.h"
+#include "runfile/read/region_file.h"
 
 #define MAX_BLOCK (sizeof(struct block_header) + BLOCK_MAX_PAYLOAD)
 #define BUFFER_SIZE (4 * MAX_BLOCK)

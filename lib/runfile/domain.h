@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The names of energy domains, such as "package-0". */
-#ifndef PERFVAR_FORMAT_DOMAIN_H
-#define PERFVAR_FORMAT_DOMAIN_H
+#ifndef PERFVAR_RUNFILE_DOMAIN_H
+#define PERFVAR_RUNFILE_DOMAIN_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,4 +14,4 @@ bool domain_name(char name[DOMAIN_NAME_SIZE], uint32_t kind, uint32_t package);
 /* A machine's energy is its packages plus DRAM. The other domains overlap those. */
 bool domain_is_in_total(const char *name);
 
-#endif /* PERFVAR_FORMAT_DOMAIN_H */
+#endif /* PERFVAR_RUNFILE_DOMAIN_H */

@@ -3,8 +3,8 @@
  * regions.bin: a series of blocks, each a header and a payload. Readers skip
  * unknown types, and the unknown end of a payload that has grown.
  */
-#ifndef PERFVAR_FORMAT_REGION_BLOCKS_H
-#define PERFVAR_FORMAT_REGION_BLOCKS_H
+#ifndef PERFVAR_RUNFILE_REGION_BLOCKS_H
+#define PERFVAR_RUNFILE_REGION_BLOCKS_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -64,4 +64,4 @@ struct block_tally {
 /* Over what follows the checksum field, in the header and the payload behind it. */
 uint32_t block_checksum(const struct block_header *header);
 
-#endif /* PERFVAR_FORMAT_REGION_BLOCKS_H */
+#endif /* PERFVAR_RUNFILE_REGION_BLOCKS_H */

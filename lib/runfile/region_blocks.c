@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "format/region_blocks.h"
+#include "runfile/region_blocks.h"
 
 /* Odd constants that spread every bit of the sums into the top half. */
 #define SUM_MIXER 0x9e3779b97f4a7c15ULL

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The names of the regions of "perfvar run --mpi". */
-#ifndef PERFVAR_FORMAT_MPI_REGIONS_H
-#define PERFVAR_FORMAT_MPI_REGIONS_H
+#ifndef PERFVAR_RUNFILE_MPI_REGIONS_H
+#define PERFVAR_RUNFILE_MPI_REGIONS_H
 
 #define MPI_WAITING_PREFIX "in "
 #define MPI_COMPUTING_PREFIX "after "
@@ -25,4 +25,4 @@
 #define MPI_ROLL_FILE "mpi-roll"
 #define MPI_VERDICT_SUFFIX ".verdict"
 
-#endif /* PERFVAR_FORMAT_MPI_REGIONS_H */
+#endif /* PERFVAR_RUNFILE_MPI_REGIONS_H */

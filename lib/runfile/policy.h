@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A DVFS policy's settings, as users write them and as the manifest keeps them. */
-#ifndef PERFVAR_FORMAT_POLICY_H
-#define PERFVAR_FORMAT_POLICY_H
+#ifndef PERFVAR_RUNFILE_POLICY_H
+#define PERFVAR_RUNFILE_POLICY_H
 
 #include <jansson.h>
 
@@ -31,4 +31,4 @@ char *policy_to_text(const struct governor_config *config);
 json_t *policy_states_to_json(const struct governor_states *states);
 void policy_states_from_json(struct governor_states *states, const json_t *list);
 
-#endif /* PERFVAR_FORMAT_POLICY_H */
+#endif /* PERFVAR_RUNFILE_POLICY_H */
