@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "control/limit.h"
+#include "dvfs/limit.h"
 #include "governor.h"
 
 #define HELP_WIDTH 78

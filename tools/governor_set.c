@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "control/kernel_governor.h"
+#include "dvfs/kernel_governor.h"
 #include "governor.h"
 
 enum {

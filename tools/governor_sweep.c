@@ -11,7 +11,7 @@
 
 #include "analysis/sweep.h"
 #include "cli.h"
-#include "control/limit.h"
+#include "dvfs/limit.h"
 #include "governor.h"
 #include "governor_sweep_output.h"
 #include "sampler/record.h"

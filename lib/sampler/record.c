@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "control/limit.h"
+#include "dvfs/limit.h"
 #include "platform/machine.h"
 #include "runfile/mpi_regions.h"
 #include "sampler/command.h"

@@ -3,9 +3,9 @@
 #ifndef PERFVAR_SAMPLER_SAMPLER_H
 #define PERFVAR_SAMPLER_SAMPLER_H
 
+#include "dvfs/dvfs.h"
 #include "sampler/collector.h"
 #include "sampler/counters.h"
-#include "sampler/dvfs.h"
 #include "sampler/energy.h"
 #include "sampler/folder.h"
 #include "sampler/interrupts.h"

@@ -13,7 +13,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "control/limit.h"
+#include "dvfs/limit.h"
 #include "platform/machine.h"
 #include "urja/inbox.h"
 #include "urja/monitor.h"

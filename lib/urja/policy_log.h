@@ -6,7 +6,7 @@
 #ifndef PERFVAR_URJA_POLICY_LOG_H
 #define PERFVAR_URJA_POLICY_LOG_H
 
-#include "sampler/dvfs.h"
+#include "dvfs/dvfs.h"
 #include "urja/log.h"
 
 struct policy_log {

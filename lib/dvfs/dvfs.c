@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "base/notes.h"
+#include "dvfs/dvfs.h"
 #include "platform/device.h"
 #include "platform/loop.h"
 #include "platform/machine.h"
 #include "runtime/core/event.h"
-#include "sampler/dvfs.h"
 
 /* Ranks start at about the same time. */
 #define WAIT_FOR_RANKS_S 10

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Runs a frequency policy on the job's CPUs, in the module or else from here. */
-#ifndef PERFVAR_SAMPLER_DVFS_H
-#define PERFVAR_SAMPLER_DVFS_H
+#ifndef PERFVAR_DVFS_DVFS_H
+#define PERFVAR_DVFS_DVFS_H
 
 #include <perfvar/governor.h>
 
@@ -69,4 +69,4 @@ struct governor_event dvfs_miss_event(const struct governor_config *config);
 /* The frequencies of this process's first CPU, for a replay; JSON's null if there are none. */
 json_t *dvfs_describe_cpu(void);
 
-#endif /* PERFVAR_SAMPLER_DVFS_H */
+#endif /* PERFVAR_DVFS_DVFS_H */

@@ -3,8 +3,8 @@
  * Borrows a cpufreq policy's scaling_max_freq, and gives it back. Whoever has the lock on
  * that file has it; the journal says what it was, for whoever has to restore it.
  */
-#ifndef PERFVAR_CONTROL_LIMIT_H
-#define PERFVAR_CONTROL_LIMIT_H
+#ifndef PERFVAR_DVFS_LIMIT_H
+#define PERFVAR_DVFS_LIMIT_H
 
 #include "base/error.h"
 #include "platform/cpufreq.h"
@@ -45,4 +45,4 @@ int limits_restore_all(void (*tell)(const char *message));
 /* A file beside the journals, for all CPUs. Returns a descriptor, or -errno. */
 int limits_open_ballots(void);
 
-#endif /* PERFVAR_CONTROL_LIMIT_H */
+#endif /* PERFVAR_DVFS_LIMIT_H */

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/notes.h"
+#include "dvfs/dvfs.h"
 #include "platform/device.h"
 #include "runtime/core/system_clock.h"
-#include "sampler/dvfs.h"
 
 #define BATCH 64
 #define MAX_POLL_NS (100 * NS_PER_MS)

@@ -12,15 +12,15 @@
 
 #include "base/file.h"
 #include "base/notes.h"
-#include "control/ballot.h"
-#include "control/guardian.h"
-#include "control/limit.h"
+#include "dvfs/ballot.h"
+#include "dvfs/dvfs.h"
+#include "dvfs/group_counters.h"
+#include "dvfs/guardian.h"
+#include "dvfs/limit.h"
 #include "governors/ballot.h"
 #include "governors/decision.h"
 #include "platform/machine.h"
-#include "sampler/dvfs.h"
 #include "sampler/energy.h"
-#include "sampler/group_counters.h"
 
 /* For what is slow to look at: idle times, and whether the rank in control has ended. */
 #define SLOW_LOOK_NS (100 * NS_PER_MS)

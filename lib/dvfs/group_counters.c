@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "dvfs/group_counters.h"
 #include "platform/perf.h"
-#include "sampler/group_counters.h"
 
 /* Of a CPU's line in /proc/stat: idle and iowait. */
 #define FIRST_IDLE_FIELD 3

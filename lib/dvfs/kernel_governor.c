@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "control/kernel_governor.h"
+#include "dvfs/kernel_governor.h"
 
 #define GOVERNOR_FILE "scaling_governor"
 #define NAME_SIZE 128

@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "control/ballot.h"
-#include "control/limit.h"
+#include "dvfs/ballot.h"
+#include "dvfs/limit.h"
 #include "governors/ballot.h"
 
 /* One user's jobs share the file. Two that meet in a slot spoil only each other's votes. */

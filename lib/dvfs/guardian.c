@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "control/guardian.h"
+#include "dvfs/guardian.h"
 
 static _Noreturn void guard(struct guardian_task *task, int lifeline_fd)
 {

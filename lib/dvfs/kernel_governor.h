@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Sets up the module's cpufreq governor through sysfs. */
-#ifndef PERFVAR_CONTROL_KERNEL_GOVERNOR_H
-#define PERFVAR_CONTROL_KERNEL_GOVERNOR_H
+#ifndef PERFVAR_DVFS_KERNEL_GOVERNOR_H
+#define PERFVAR_DVFS_KERNEL_GOVERNOR_H
 
 #include "platform/cpufreq.h"
 #include "runfile/policy.h"
@@ -17,4 +17,4 @@ int kernel_governor_set(const struct cpufreq_group *group, const struct governor
 int kernel_governor_check(const struct cpufreq_group *group, const struct governor_config *config,
 			  struct error *error);
 
-#endif /* PERFVAR_CONTROL_KERNEL_GOVERNOR_H */
+#endif /* PERFVAR_DVFS_KERNEL_GOVERNOR_H */

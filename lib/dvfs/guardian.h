@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A process that outlives this one, to clean up after it however it ends. */
-#ifndef PERFVAR_CONTROL_GUARDIAN_H
-#define PERFVAR_CONTROL_GUARDIAN_H
+#ifndef PERFVAR_DVFS_GUARDIAN_H
+#define PERFVAR_DVFS_GUARDIAN_H
 
 #include <sys/types.h>
 
@@ -25,4 +25,4 @@ int guardian_start(struct guardian *guardian, struct guardian_task *task);
 /* Has it clean up now, and if @waits is set, waits for that. Does nothing for a zeroed one. */
 void guardian_dismiss(struct guardian *guardian, bool waits);
 
-#endif /* PERFVAR_CONTROL_GUARDIAN_H */
+#endif /* PERFVAR_DVFS_GUARDIAN_H */

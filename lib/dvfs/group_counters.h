@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What a policy needs to know of one cpufreq policy's CPUs, from perf. */
-#ifndef PERFVAR_SAMPLER_GROUP_COUNTERS_H
-#define PERFVAR_SAMPLER_GROUP_COUNTERS_H
+#ifndef PERFVAR_DVFS_GROUP_COUNTERS_H
+#define PERFVAR_DVFS_GROUP_COUNTERS_H
 
 #include <sys/types.h>
 
@@ -39,4 +39,4 @@ void group_counters_read(struct group_counters *counters, struct perfvar_decisio
 /* Whether none of the CPUs has idled since the last call, by @stat, the text of /proc/stat. */
 bool group_counters_stayed_awake(struct group_counters *counters, const char *stat);
 
-#endif /* PERFVAR_SAMPLER_GROUP_COUNTERS_H */
+#endif /* PERFVAR_DVFS_GROUP_COUNTERS_H */

@@ -15,7 +15,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "control/limit.h"
+#include "dvfs/limit.h"
 
 /* Both are emptied at boot, as the limits are. */
 #define ROOTS_DIR "/run/perfvar"

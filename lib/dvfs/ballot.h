@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Gathers the votes of governors/ballot.h from a job's ranks, through shared memory. */
-#ifndef PERFVAR_CONTROL_BALLOT_H
-#define PERFVAR_CONTROL_BALLOT_H
+#ifndef PERFVAR_DVFS_BALLOT_H
+#define PERFVAR_DVFS_BALLOT_H
 
 #include <stdint.h>
 
@@ -18,4 +18,4 @@ void ballot_close(struct ballot *ballot);
 /* Returns the highest vote of @round so far. */
 uint32_t ballot_cast(const struct ballot *ballot, uint64_t round, uint32_t vote);
 
-#endif /* PERFVAR_CONTROL_BALLOT_H */
+#endif /* PERFVAR_DVFS_BALLOT_H */
