@@ -13,9 +13,9 @@
 #include "platform/machine.h"
 #include "platform/netlink.h"
 #include "platform/perf.h"
+#include "record/sources/energy/energy.h"
 #include "runtime/core/device.h"
 #include "runtime/core/system_clock.h"
-#include "sampler/energy.h"
 
 #define SECURE_BOOT_VARIABLE \
 	"/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"

@@ -14,7 +14,7 @@
 #include "dvfs/limit.h"
 #include "governor.h"
 #include "governor_sweep_output.h"
-#include "sampler/record.h"
+#include "record/record.h"
 
 #define DEFAULT_REPEATS 5
 #define IDLE_SECONDS "2"

@@ -14,8 +14,8 @@
 #include "cli.h"
 #include "metrics.h"
 #include "platform/machine.h"
+#include "record/sources/metric_log.h"
 #include "runtime/metrics/presets.h"
-#include "sampler/metric_log.h"
 
 #define DEFAULT_INTERVAL_MS 1000
 

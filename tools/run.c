@@ -12,9 +12,9 @@
 #include "cli.h"
 #include "governor.h"
 #include "metrics.h"
+#include "record/record.h"
 #include "repeat.h"
 #include "runtime/core/timers.h"
-#include "sampler/record.h"
 #include "urja/session.h"
 
 #define MAX_EVERY 1000000000

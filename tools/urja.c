@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 #include "cli.h"
-#include "sampler/command.h"
+#include "record/target/command.h"
 #include "urja/log.h"
 #include "urja/monitor.h"
 #include "urja/session.h"

@@ -20,7 +20,7 @@
 #include "governors/ballot.h"
 #include "governors/decision.h"
 #include "platform/machine.h"
-#include "sampler/energy.h"
+#include "record/sources/energy/energy.h"
 
 /* For what is slow to look at: idle times, and whether the rank in control has ended. */
 #define SLOW_LOOK_NS (100 * NS_PER_MS)

@@ -3,8 +3,8 @@
 #ifndef PERFVAR_URJA_LOG_H
 #define PERFVAR_URJA_LOG_H
 
-#include "sampler/counters.h"
-#include "sampler/energy.h"
+#include "record/sources/counters/counters.h"
+#include "record/sources/energy/energy.h"
 #include "urja/settings.h"
 #include "urja/sink.h"
 

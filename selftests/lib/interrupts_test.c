@@ -3,7 +3,7 @@
 
 #include "analysis/interrupt_rates.h"
 #include "common.h"
-#include "sampler/interrupts.h"
+#include "record/sources/interrupts.h"
 
 TEST(columns_follow_the_heading_and_repeats_are_left_out)
 {

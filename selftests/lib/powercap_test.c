@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "common.h"
-#include "sampler/energy.h"
+#include "record/sources/energy/energy.h"
 
 #define RANGE "1000000"
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "common.h"
+#include "record/sources/regions/ring_reader.h"
 #include "runfile/read/region_file.h"
 #include "runtime/core/writer.h"
-#include "sampler/ring_reader.h"
 
 #define MAX_DETAILS 3
 

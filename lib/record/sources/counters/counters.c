@@ -1,0 +1,435 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <perfvar.h>
+
+#include "base/file.h"
+#include "base/notes.h"
+#include "platform/device.h"
+#include "record/sources/counters/counters.h"
+#include "record/sources/counters/module_counters.h"
+#include "runtime/core/device.h"
+
+/* Walks take at most 1/20 of the time, with a second's allowance for bursts. */
+#define WALK_REST_FACTOR 20
+#define WALK_CREDIT_NS NS_PER_S
+/*
+ * Each walk may also preempt the program. After a burst of this many, there is only one for each
+ * pause, and otherwise new threads are found by the next sample.
+ */
+#define WALK_BURST 32
+#define WALK_PAUSE_NS NS_PER_S
+/* Threads that may be announced before those that have ended are looked for. */
+#define MIN_BETWEEN_WALKS 64
+
+bool counters_use(const struct counters *counters, enum event_source source)
+{
+	for (size_t i = 0; i < counters->events.count; i++)
+		if (counters->events.items[i].source == source)
+			return true;
+	return false;
+}
+
+const char *counters_source(const struct counters *counters)
+{
+	if (counters_use(counters, EVENT_FROM_MODULE))
+		return "module";
+	if (counters_use(counters, EVENT_FROM_PERF))
+		return "perf";
+	return counters_use(counters, EVENT_FROM_PROC) ? "proc" : NULL;
+}
+
+/* Where @tid is in the list, or where it belongs. */
+static size_t position_of(const struct counters *counters, pid_t tid)
+{
+	size_t low = 0, high = counters->threads.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (counters->threads.items[middle]->id.tid < tid)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static void open_thread_events(struct counters *counters, struct counted_thread *thread)
+{
+	bool from_exec = !counters->walks;
+	pid_t tid = thread->id.tid;
+	int result;
+
+	result = perf_set_open_thread(&thread->perf, &counters->events, tid, from_exec);
+	thread->module_fd = -1;
+	if (counters->job_module_fd >= 0) {
+		result = module_counters_open_thread(counters->job_module_fd, &counters->events,
+						     tid, from_exec);
+		thread->module_fd = result;
+	}
+	/* The job has these events, so either of these errors means that the thread is ending. */
+	if (result < 0 && result != -ESRCH && result != -ENODEV)
+		notes_add(counters->missing, "counters of some threads", "on thread %d: %s", tid,
+			  strerror(-result));
+}
+
+static struct counted_thread *add_thread(struct counters *counters, size_t position, pid_t pid,
+					 pid_t tid)
+{
+	struct counted_thread *thread, **slot;
+
+	if (counters->threads.count == counters->max_threads) {
+		notes_add(
+			counters->missing, "counters of some threads",
+			"the hard limit on open files lets only %zu threads at once have counters of their own, and the rest share the row \"other\"; fix: count fewer events with -e, or have ulimit -Hn raised",
+			counters->max_threads);
+		return NULL;
+	}
+
+	thread = calloc(1, sizeof(*thread));
+	if (!thread || !array_push(&counters->threads)) {
+		free(thread);
+		return NULL;
+	}
+	slot = &counters->threads.items[position];
+	memmove(slot + 1, slot, (counters->threads.count - 1 - position) * sizeof(void *));
+	*slot = thread;
+
+	thread->id.pid = pid;
+	thread->id.tid = tid;
+	open_thread_events(counters, thread);
+	return thread;
+}
+
+static struct counted_thread *find_or_add(struct counters *counters, pid_t pid, pid_t tid)
+{
+	size_t position = position_of(counters, tid);
+
+	if (position < counters->threads.count && counters->threads.items[position]->id.tid == tid)
+		return counters->threads.items[position];
+	return add_thread(counters, position, pid, tid);
+}
+
+static void visit_thread(void *data, pid_t pid, pid_t tid)
+{
+	struct counters *counters = data;
+	struct counted_thread *thread = find_or_add(counters, pid, tid);
+	char name[THREAD_NAME_SIZE];
+
+	if (!thread)
+		return;
+
+	thread->last_walk = counters->walks;
+	if (!file_read(name, sizeof(name), "/proc/%d/task/%d/comm", pid, tid))
+		memcpy(thread->id.name, name, sizeof(name));
+}
+
+static void take_from_proc(const struct event_list *events, const struct task_stats *stats,
+			   struct count *counts)
+{
+	for (size_t i = 0; i < events->count; i++) {
+		const struct event *event = &events->items[i];
+
+		if (event->source == EVENT_FROM_PROC)
+			counts[i] = (struct count){
+				MAX(counts[i].value, stats->values[event->task_stat]), PPM, true
+			};
+	}
+}
+
+static void add_stats(struct task_stats *sum, const struct task_stats *stats)
+{
+	for (size_t i = 0; i < NR_TASK_STATS; i++)
+		sum->values[i] += stats->values[i];
+}
+
+void counters_take_thread(struct counters *counters, struct counted_thread *thread, bool has_ended,
+			  uint64_t now_ns)
+{
+	const struct event_list *events = &counters->events;
+	struct task_stats stats;
+
+	perf_set_read(&thread->perf, events, thread->counts);
+	if (thread->module_fd >= 0)
+		module_counters_read(thread->module_fd, events, thread->counts);
+	if (!counters->tree->blind_because &&
+	    !task_stats_of_thread(&stats, events, thread->id.pid, thread->id.tid)) {
+		thread->stats = stats;
+		take_from_proc(events, &stats, thread->counts);
+	}
+	counters->take(counters, thread, has_ended, now_ns);
+}
+
+static void free_thread(struct counted_thread *thread)
+{
+	perf_set_close(&thread->perf);
+	if (thread->module_fd >= 0)
+		close(thread->module_fd);
+	free(thread);
+}
+
+static bool is_gone(const struct counters *counters, const struct counted_thread *thread)
+{
+	return thread->last_walk != counters->walks &&
+	       syscall(SYS_tgkill, thread->id.pid, thread->id.tid, 0) && errno == ESRCH;
+}
+
+void counters_walk(struct counters *counters, uint64_t now_ns)
+{
+	size_t kept = 0;
+
+	counters->walks++;
+	task_tree_walk(counters->tree, visit_thread, counters);
+
+	array_for_each(thread, &counters->threads) {
+		if (is_gone(counters, *thread)) {
+			counters_take_thread(counters, *thread, true, now_ns);
+			add_stats(&counters->ended_threads, &(*thread)->stats);
+			free_thread(*thread);
+		} else {
+			counters->threads.items[kept++] = *thread;
+		}
+	}
+	counters->threads.count = kept;
+	counters->threads_at_walk = kept;
+}
+
+struct counted_thread *counters_get_thread(struct counters *counters, pid_t pid, pid_t tid,
+					   uint64_t now_ns)
+{
+	size_t count = counters->threads.count, before = counters->threads_at_walk;
+
+	if (count > 2 * before + MIN_BETWEEN_WALKS || count == counters->max_threads)
+		counters_walk(counters, now_ns);
+	return find_or_add(counters, pid, tid);
+}
+
+/* Moves *@due_ns on by @cost_ns. Time that went unused counts, up to @credit_ns. */
+static void charge(int64_t *due_ns, uint64_t cost_ns, uint64_t credit_ns, uint64_t now_ns)
+{
+	*due_ns = MAX(*due_ns, (int64_t)(now_ns - credit_ns)) + (int64_t)cost_ns;
+}
+
+uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
+{
+	int64_t due_ns = MAX(counters->next_walk_ns, counters->next_wakeup_ns);
+
+	if (!counters->doorbell.rang)
+		return LOOP_NEVER;
+	if ((int64_t)now_ns < due_ns)
+		return due_ns;
+
+	doorbell_reset(&counters->doorbell);
+	counters_walk(counters, now_ns);
+	/* An ending thread rings before it leaves /proc. */
+	counters->walk_again = true;
+
+	charge(&counters->next_walk_ns, WALK_REST_FACTOR * (perfvar_now_ns() - now_ns),
+	       WALK_CREDIT_NS, now_ns);
+	charge(&counters->next_wakeup_ns, WALK_PAUSE_NS, WALK_BURST * WALK_PAUSE_NS, now_ns);
+	return LOOP_NEVER;
+}
+
+/* Each of the two sums can only miss something, so the larger is the better. */
+static void total_from_proc(struct counters *counters)
+{
+	struct task_stats by_thread = counters->ended_threads;
+	struct task_stats by_process = counters->reaped;
+
+	array_for_each(thread, &counters->threads)
+		add_stats(&by_thread, &(*thread)->stats);
+	array_for_each(pid, &counters->tree->processes.pids)
+		task_stats_add_process(&by_process, *pid);
+
+	take_from_proc(&counters->events, &by_thread, counters->job_counts);
+	take_from_proc(&counters->events, &by_process, counters->job_counts);
+}
+
+/* After the threads, so that the totals are never behind them. */
+static void sample_job(struct counters *counters, uint64_t now_ns)
+{
+	int err = 0;
+
+	perf_set_read(&counters->job_perf, &counters->events, counters->job_counts);
+	if (counters->job_module_fd >= 0)
+		err = module_counters_read(counters->job_module_fd, &counters->events,
+					   counters->job_counts);
+	if (err)
+		notes_add(counters->missing, "the rest of the counts", "%s", module_strerror(err));
+	if (counters_use(counters, EVENT_FROM_PROC))
+		total_from_proc(counters);
+	counter_log_row(counters->output, &counters->events, now_ns, RUN_SCOPE_JOB, NULL,
+			counters->job_counts);
+}
+
+void counters_sample_threads(struct counters *counters, uint64_t now_ns)
+{
+	if (counters->walk_again ||
+	    (counters->doorbell.rang && (int64_t)now_ns >= counters->next_walk_ns))
+		counters_walk(counters, now_ns);
+	counters->walk_again = false;
+
+	array_for_each(thread, &counters->threads)
+		counters_take_thread(counters, *thread, false, now_ns);
+}
+
+void counters_sample(struct counters *counters, uint64_t now_ns)
+{
+	counters->walk_again |= !counters->doorbell.hears_everything;
+	counters_sample_threads(counters, now_ns);
+	sample_job(counters, now_ns);
+}
+
+void counters_end_threads(struct counters *counters, uint64_t now_ns)
+{
+	counters_walk(counters, now_ns);
+	array_for_each(thread, &counters->threads)
+		counters_take_thread(counters, *thread, true, now_ns);
+}
+
+void counters_end_job(struct counters *counters, uint64_t now_ns)
+{
+	sample_job(counters, now_ns);
+
+	for (size_t i = 0; i < counters->events.count; i++)
+		if (counters->events.items[i].source != EVENT_ABSENT &&
+		    !counters->job_counts[i].known)
+			notes_add(
+				counters->missing, counters->events.items[i].name,
+				"it never got a hardware counter; fix: ask for fewer events, or run for longer");
+}
+
+void counters_add_reaped(struct counters *counters, const struct rusage *usage)
+{
+	task_stats_add_usage(&counters->reaped, usage);
+	job_usage_add(&counters->usage, usage);
+}
+
+static void log_thread(struct counters *counters, struct counted_thread *thread, bool has_ended,
+		       uint64_t now_ns)
+{
+	counter_log_row(counters->output, &counters->events, now_ns,
+			has_ended ? RUN_SCOPE_ENDED : RUN_SCOPE_THREAD, &thread->id,
+			thread->counts);
+}
+
+void counters_start(struct counters *counters, struct output *output)
+{
+	counters->take = log_thread;
+	counters->output = output;
+	counter_log_header(output, &counters->events);
+}
+
+/* Half of the descriptors stay free for rings and files. */
+static size_t thread_limit(const struct counters *counters)
+{
+	size_t fds_each = counters->job_module_fd >= 0;
+
+	for (size_t i = 0; i < counters->events.count; i++)
+		if (counters->events.items[i].source == EVENT_FROM_PERF)
+			fds_each += counters->events.items[i].nr_parts;
+	return fds_each ? MAX(1, sysconf(_SC_OPEN_MAX) / 2 / fds_each) : SIZE_MAX;
+}
+
+/* Where perf allows everything, the module has nothing to add. */
+void counters_prepare(struct counters *counters, const struct event_list *events, json_t *missing,
+		      json_t *passed_over)
+{
+	*counters = (struct counters){ .events = *events,
+				       .missing = missing,
+				       .passed_over = passed_over,
+				       .job_module_fd = -1,
+				       .next_walk_ns = INT64_MIN,
+				       .next_wakeup_ns = INT64_MIN };
+	perf_set_init(&counters->job_perf);
+	if (!perfvar_perf_refuses(perf_probe_access(true)))
+		return;
+
+	counters->job_module_fd = module_counters_prepare(&counters->events, missing);
+	if (counters->job_module_fd < 0)
+		notes_add(passed_over, "counters from module", "%s",
+			  module_strerror(counters->job_module_fd));
+}
+
+void counters_prepare_child(const struct counters *counters)
+{
+	if (counters->job_module_fd >= 0)
+		module_counters_open_job(counters->job_module_fd, &counters->events);
+}
+
+static void check_module_set(struct counters *counters)
+{
+	struct count ignored[RUN_MAX_EVENTS];
+
+	if (!module_counters_read(counters->job_module_fd, &counters->events, ignored))
+		return;
+
+	notes_add(counters->passed_over, "counters from module",
+		  "it refused the command's request, as it does past user_memory_kb");
+	close(counters->job_module_fd);
+	counters->job_module_fd = -1;
+}
+
+void counters_follow(struct counters *counters, struct loop *loop)
+{
+	struct task_tree *tree = counters->tree;
+
+	counters->max_threads = thread_limit(counters);
+	if (tree->blind_because)
+		notes_add(counters->missing, "counters of each thread", "%s", tree->blind_because);
+
+	doorbell_open(&counters->doorbell, loop, tree->root);
+	add_thread(counters, 0, tree->root, tree->root);
+}
+
+void counters_open(struct counters *counters, struct task_tree *tree, struct loop *loop)
+{
+	counters->tree = tree;
+	if (counters->job_module_fd >= 0)
+		check_module_set(counters);
+	if (counters->job_module_fd < 0)
+		perf_set_open_job(&counters->job_perf, &counters->events, tree->root,
+				  counters->missing, counters->passed_over);
+	counters_follow(counters, loop);
+}
+
+void counters_choose_sources(struct counters *counters, const struct event_list *events,
+			     struct task_tree *tree, int job_fd, json_t *missing)
+{
+	struct perfvar_reading nothing;
+
+	counters_prepare(counters, events, missing, NULL);
+	counters->tree = tree;
+	/* So that no event waits for an exec. */
+	counters->walks = 1;
+
+	if (counters->job_module_fd >= 0) {
+		close(counters->job_module_fd);
+		counters->job_module_fd = perfvar_device_read_counters(job_fd, &nothing, 1) ?
+						  -1 :
+						  fcntl(job_fd, F_DUPFD_CLOEXEC, 0);
+	}
+	if (counters->job_module_fd < 0)
+		perf_set_open_job(&counters->job_perf, &counters->events, tree->root, missing,
+				  NULL);
+	perf_set_close(&counters->job_perf);
+}
+
+void counters_close(struct counters *counters)
+{
+	array_for_each(thread, &counters->threads)
+		free_thread(*thread);
+	free(counters->threads.items);
+	doorbell_close(&counters->doorbell);
+	perf_set_close(&counters->job_perf);
+	if (counters->job_module_fd >= 0)
+		close(counters->job_module_fd);
+}

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/notes.h"
+#include "base/text.h"
+#include "record/sources/regions/cut_off.h"
+
+#define SUBJECT "regions of some programs"
+#define MAX_PROGRAMS 64
+/* Looking takes at most 0.2% of a CPU. */
+#define REST_FACTOR 500
+#define SHELL_SEPARATORS " \t\n;&|()<>'\""
+
+/* A process that is in the middle of an exec, or has ended, shows no environment at all. */
+static bool lacks_variable(pid_t pid)
+{
+	int fd = file_open("/proc/%d/environ", pid);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "r");
+	char *entry = NULL, command[2];
+	bool lacks = file && !file_read(command, sizeof(command), "/proc/%d/cmdline", pid) &&
+		     *command;
+	size_t size = 0;
+
+	while (lacks && getdelim(&entry, &size, '\0', file) > 0)
+		lacks = !text_after(entry, PERFVAR_RECORDER_VARIABLE "=");
+	free(entry);
+	if (file)
+		fclose(file);
+	return lacks && !file_read(command, sizeof(command), "/proc/%d/cmdline", pid) && *command;
+}
+
+static bool find_program(char program[PATH_MAX], pid_t pid)
+{
+	char link[32];
+	ssize_t length;
+
+	snprintf(link, sizeof(link), "/proc/%d/exe", pid);
+	length = readlink(link, program, PATH_MAX - 1);
+	program[length > 0 ? length : 0] = '\0';
+	return length > 0;
+}
+
+void cut_off_look(struct cut_off *cut_off, const struct task_tree *tree, unsigned long walks,
+		  const struct collector *collector)
+{
+	char program[PATH_MAX], again[PATH_MAX], own[PATH_MAX];
+	uint64_t now_ns = perfvar_now_ns();
+
+	if (cut_off->walks == walks || now_ns < cut_off->next_ns)
+		return;
+	cut_off->walks = walks;
+	cut_off->programs = cut_off->programs ?: json_object();
+
+	array_for_each(pid, &tree->processes.pids) {
+		bool is_cleared;
+
+		if (json_object_size(cut_off->programs) == MAX_PROGRAMS ||
+		    collector_has_process(collector, *pid) || !find_program(program, *pid) ||
+		    json_object_get(cut_off->programs, program))
+			continue;
+		is_cleared = lacks_variable(*pid);
+		if (!is_cleared && !task_tree_is_in_other_network(tree, *pid))
+			continue;
+		/* It may have executed another meanwhile. Our own child shows our environment. */
+		if (find_program(again, *pid) && !strcmp(program, again) &&
+		    find_program(own, getpid()) && strcmp(program, own) != 0)
+			json_object_set_new_nocheck(cut_off->programs, program,
+						    json_boolean(is_cleared));
+	}
+	cut_off->next_ns = now_ns + REST_FACTOR * (perfvar_now_ns() - now_ns);
+}
+
+/* A program names the shared library, or holds the static one with the variable's name. */
+static bool links_library(const char *program)
+{
+	static const char *const marks[] = { "libperfvar.so.", PERFVAR_RECORDER_VARIABLE };
+	int fd = open(program, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	char *bytes = MAP_FAILED;
+	struct stat status;
+	bool links = false;
+
+	if (fd < 0)
+		return false;
+	if (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_mode & 0111)
+		bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	close(fd);
+	if (bytes == MAP_FAILED)
+		return false;
+
+	for (size_t i = 0; !links && i < ARRAY_SIZE(marks) && text_after(bytes, "\177ELF"); i++)
+		links = memmem(bytes, status.st_size, marks[i], strlen(marks[i]));
+	munmap(bytes, status.st_size);
+	return links;
+}
+
+static bool find_in_path(char program[PATH_MAX], const char *word)
+{
+	const char *folder = strchr(word, '/') ? NULL : getenv("PATH");
+
+	snprintf(program, PATH_MAX, "%s", word);
+	while (folder) {
+		int length = (int)strcspn(folder, ":");
+
+		snprintf(program, PATH_MAX, "%.*s%s%s", length, folder, length ? "/" : "", word);
+		if (!access(program, X_OK))
+			break;
+		folder = folder[length] ? folder + length + 1 : NULL;
+	}
+	return !access(program, X_OK);
+}
+
+static void note_cleared(json_t *missing, const char *program)
+{
+	notes_set_loss(
+		missing, SUBJECT,
+		"%s links libperfvar, but ran without " PERFVAR_RECORDER_VARIABLE
+		" in its environment, so any calls that it made are lost; fix: pass that variable on, or put perfvar run after the command that clears it, as in env -i perfvar run -- PROGRAM",
+		program);
+}
+
+/* *@is_env says whether env has come before @word, and is updated. */
+static bool may_clear_environment(const char *word, bool *is_env)
+{
+	static const char *const commands[] = { "sudo", "su", "doas", "runuser" };
+
+	if (*is_env &&
+	    (!strcmp(word, "-") || !strcmp(word, "-i") || !strcmp(word, "--ignore-environment") ||
+	     strstr(word, PERFVAR_RECORDER_VARIABLE)))
+		return true;
+	*is_env |= !strcmp(basename(word), "env");
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(basename(word), commands[i]))
+			return true;
+	return false;
+}
+
+static bool changes_identity(const char *program)
+{
+	struct stat status;
+
+	return !stat(program, &status) &&
+	       ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
+		(status.st_mode & S_ISGID && status.st_gid != getgid()));
+}
+
+/* A program may end before any walk sees it, or be hidden from us, so the command is read too. */
+static void look_at_command(char *const *argv, json_t *missing)
+{
+	char program[PATH_MAX];
+	bool is_cleared = false, is_env = false;
+
+	for (; *argv; argv++) {
+		char *copy = strdup(*argv), *rest = copy, *word;
+
+		while ((word = strsep(&rest, SHELL_SEPARATORS))) {
+			is_cleared |= may_clear_environment(word, &is_env);
+			if (!*word || !find_in_path(program, word))
+				continue;
+			if (changes_identity(program) && links_library(program))
+				notes_set_loss(
+					missing, SUBJECT,
+					"%s is setuid or setgid, and libperfvar records nothing in such a program; fix: run a copy without those bits",
+					program);
+			else if (is_cleared && links_library(program))
+				note_cleared(missing, program);
+		}
+		free(copy);
+	}
+}
+
+void cut_off_finish(struct cut_off *cut_off, char *const *argv, const struct collector *collector)
+{
+	json_t *missing = collector->context.missing, *is_cleared;
+	const char *program;
+
+	json_object_foreach(cut_off->programs, program, is_cleared) {
+		if (!links_library(program))
+			continue;
+		if (json_is_true(is_cleared))
+			note_cleared(missing, program);
+		else if (!collector->lost_calls)
+			notes_set_loss(
+				missing, "any regions in another network namespace",
+				"%s links libperfvar, but cannot reach perfvar from there, so any calls that it made are lost; fix: start perfvar run inside that namespace",
+				program);
+	}
+	json_decref(cut_off->programs);
+	cut_off->programs = NULL;
+
+	if (!collector->has_had_rings && !collector->has_seen_library &&
+	    !notes_find(missing, "regions of some threads"))
+		look_at_command(argv, missing);
+}

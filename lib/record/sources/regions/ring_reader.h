@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Moves one ring's contents into regions.bin. The program can scribble over the
+ * ring, so nothing read from it is trusted.
+ */
+#ifndef PERFVAR_RECORD_SOURCES_REGIONS_RING_READER_H
+#define PERFVAR_RECORD_SOURCES_REGIONS_RING_READER_H
+
+#include <stdbool.h>
+
+#include "base/array.h"
+#include "runfile/write/region_log.h"
+#include "runtime/core/ring.h"
+
+/* What all rings of a run share. */
+struct ring_context {
+	struct region_log log;
+	json_t *missing;
+	/* The last conversion that was good. */
+	struct perfvar_time_page line;
+	uint64_t namespace_offset_ns;
+	enum perfvar_unit unit;
+	/* A bit for each timer that a thread has used in place of the clock. */
+	uint32_t timers;
+	bool is_zen;
+	/* These are sums over all rings. */
+	uint64_t dropped_rows, own_faults, calls_with_bad_id;
+	uint64_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];
+};
+
+/* The names that the rings of one process share. */
+struct ring_names {
+	const char *first;
+	size_t stride;
+	const uint64_t *count;
+	/* The id of each name in regions.bin, which is negative if its rows cannot be kept. */
+	DECLARE_ARRAY(int, ids);
+};
+
+struct ring_reader {
+	struct ring_context *context;
+	struct ring_names *names;
+	struct perfvar_ring *ring;
+	bool is_version_1;
+	uint64_t nr_rows;
+	pid_t pid;
+
+	/* The rest starts as zero. */
+	uint64_t tail;
+	pid_t tid;
+	int last_cpu;
+	/* Set this only on Zen, to drop rows from our cache once they are read. */
+	bool evicts_rows;
+	/* What the ring's counts were when they were last taken. */
+	DECLARE_ARRAY(struct perfvar_tally, tallies);
+	uint64_t own_faults, calls_with_bad_id;
+	uint32_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];
+};
+
+uint64_t ring_reader_waiting(const struct ring_reader *reader);
+
+/* Takes the rows that are there now. */
+void ring_reader_drain(struct ring_reader *reader);
+
+/* Writes what the tallies have gained, and notes what has gone wrong in the ring's threads. */
+void ring_reader_write_tallies(struct ring_reader *reader);
+
+#endif /* PERFVAR_RECORD_SOURCES_REGIONS_RING_READER_H */

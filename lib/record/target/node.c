@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "platform/cpufreq.h"
+#include "platform/machine.h"
+#include "record/target/node.h"
+
+#define FNV_OFFSET 0xcbf29ce484222325ULL
+#define FNV_PRIME 0x100000001b3ULL
+/* The leader may be between its bind and its listen. */
+#define ELECTION_TRIES 100
+#define ELECTION_PAUSE_US 1000
+
+struct name {
+	struct sockaddr_un address;
+	socklen_t length;
+};
+
+static struct name name_of(const char *kind, uint64_t number)
+{
+	struct name name = { .address.sun_family = AF_UNIX };
+
+	name.length = offsetof(struct sockaddr_un, sun_path) + 1 +
+		      sprintf(name.address.sun_path + 1, "perfvar-%u-%s-%" PRIx64, geteuid(), kind,
+			      number);
+	return name;
+}
+
+static uint64_t hash(uint64_t value, const char *text)
+{
+	while (*text)
+		value = (value ^ (unsigned char)*text++) * FNV_PRIME;
+	return value;
+}
+
+static void leader_left(struct watch *watch, uint32_t events)
+{
+	container_of(watch, struct node, socket)->has_leader_left = true;
+}
+
+/* The leader never accepts, so its followers are reset when it ends. In doubt, all lead. */
+static void elect(struct node *node)
+{
+	struct name name = name_of("node", node->job_hash);
+	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+
+	node->socket = (struct watch){ fd, leader_left };
+	node->follows = false;
+	for (int try = 0; fd >= 0 && try < ELECTION_TRIES; try++) {
+		if (!bind(fd, &name.address, name.length)) {
+			listen(fd, SOMAXCONN);
+			return;
+		}
+		if (!connect(fd, &name.address, name.length)) {
+			node->follows = !loop_add(node->loop, &node->socket,
+						  EPOLLIN | EPOLLONESHOT);
+			return;
+		}
+		usleep(ELECTION_PAUSE_US);
+	}
+}
+
+static int use_cpu_name(int cpu, typeof(bind) *operation)
+{
+	struct name name = name_of("cpu", cpu);
+	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+
+	if (fd < 0 || !operation(fd, &name.address, name.length))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+void node_join(struct node *node, const char *job, const char *folder, struct loop *loop)
+{
+	char host[HOST_NAME_MAX + 1] = "", path[PATH_MAX];
+
+	gethostname(host, HOST_NAME_MAX);
+	*node = (struct node){
+		.loop = loop,
+		.job_hash = hash(hash(hash(FNV_OFFSET, job), host),
+				 realpath(folder, path) ?: folder),
+	};
+	elect(node);
+
+	sched_getaffinity(0, sizeof(node->rank_cpus), &node->rank_cpus);
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		int fd = CPU_ISSET(cpu, &node->rank_cpus) ? use_cpu_name(cpu, bind) : -1;
+		int *claim = fd >= 0 ? array_push(&node->cpu_claims) : NULL;
+
+		if (claim)
+			*claim = fd;
+	}
+}
+
+void node_leave(struct node *node)
+{
+	if (node->loop && node->socket.fd >= 0)
+		close(node->socket.fd);
+	array_for_each(claim, &node->cpu_claims)
+		close(*claim);
+	free(node->cpu_claims.items);
+	*node = (struct node){ 0 };
+}
+
+bool node_poll(struct node *node)
+{
+	if (!node->has_leader_left)
+		return false;
+
+	node->has_leader_left = false;
+	close(node->socket.fd);
+	elect(node);
+	return !node->follows;
+}
+
+static bool is_core_taken(const struct node *node, int cpu)
+{
+	cpu_set_t siblings;
+	char list[64];
+
+	CPU_ZERO(&siblings);
+	if (!file_read(list, sizeof(list), MACHINE_CPU_DIR "/cpu%d/topology/thread_siblings_list",
+		       cpu))
+		cpus_parse(&siblings, list);
+	CPU_SET(cpu, &siblings);
+
+	for (int other = 0; other < CPU_SETSIZE; other++) {
+		int fd = CPU_ISSET(other, &siblings) ? use_cpu_name(other, connect) : -1;
+
+		if (fd >= 0)
+			close(fd);
+		if (fd >= 0 || (CPU_ISSET(other, &siblings) && CPU_ISSET(other, &node->rank_cpus)))
+			return true;
+	}
+	return false;
+}
+
+/* The kernel keeps the choice within the job's cpuset, and refuses one that is outside it. */
+void node_keep_off_ranks(const struct node *node)
+{
+	long nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
+	cpu_set_t spare;
+
+	if (!node->loop)
+		return;
+
+	CPU_ZERO(&spare);
+	for (int cpu = 0; cpu < nr_cpus && cpu < CPU_SETSIZE; cpu++)
+		if (!is_core_taken(node, cpu))
+			CPU_SET(cpu, &spare);
+	if (sched_setaffinity(0, sizeof(spare), &spare))
+		sched_setaffinity(0, sizeof(node->rank_cpus), &node->rank_cpus);
+}
