@@ -5,7 +5,7 @@ subdir('runtime/core')
 subdir('tacvar')
 
 base = declare_dependency(
-  include_directories: [include_directories('.', '..'), uapi_includes],
+  include_directories: [include_directories('.', '..', '../tools'), uapi_includes],
   dependencies: jansson)
 
 util = declare_dependency(dependencies: base,
@@ -113,8 +113,8 @@ if can_analyse
 
   export = declare_dependency(dependencies: [analysis, otf2],
     link_with: static_library('export',
-      'export/columns.c', 'export/csv.c', 'export/lanes.c', 'export/perfetto.c',
-      otf2.found() ? 'export/otf2.c' : [],
+      'report/export/columns.c', 'report/export/csv.c', 'report/export/lanes.c', 'report/export/perfetto.c',
+      otf2.found() ? 'report/export/otf2.c' : [],
       dependencies: [analysis, otf2]))
 
   campaign = declare_dependency(dependencies: analysis,

@@ -11,7 +11,7 @@
 #include "campaign.h"
 #include "campaign/shapes.h"
 #include "cli.h"
-#include "plot.h"
+#include "report/render/plot.h"
 
 #define DEFAULT_FONT "Times New Roman"
 #define PERCENTILES 99

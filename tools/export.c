@@ -10,7 +10,7 @@
 #include "base/file.h"
 #include "base/staged.h"
 #include "cli.h"
-#include "export/export.h"
+#include "report/export/export.h"
 
 enum format {
 	FORMAT_CSV,

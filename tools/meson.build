@@ -9,14 +9,14 @@ tool_needs = [sampler, tacvar]
 if can_analyse
   tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c',
                         'governor_sweep_output.c', 'report.c',
-                        'report_dvfs.c', 'report_json.c', 'report_regions.c', 'report_table.c',
-                        'report_metrics.c', 'report_ranks.c', 'report_text.c', 'report_timing.c', 'timers.c')
-  tool_sources += files('compare.c', 'compare_html.c', 'compare_output.c', 'export.c',
-                        'figures_calls.c', 'figures_distribution.c', 'figures_readings.c',
-                        'advice.c', 'findings.c', 'html.c', 'report_html.c', 'selfcheck.c')
+                        '../lib/report/sections/report_dvfs.c', '../lib/report/sections/report_json.c', '../lib/report/sections/report_regions.c', '../lib/report/sections/report_table.c',
+                        '../lib/report/sections/report_metrics.c', '../lib/report/sections/report_ranks.c', '../lib/report/sections/report_text.c', '../lib/report/sections/report_timing.c', 'timers.c')
+  tool_sources += files('compare.c', '../lib/report/sections/compare_html.c', '../lib/report/sections/compare_output.c', 'export.c',
+                        '../lib/report/figures/figures_calls.c', '../lib/report/figures/figures_distribution.c', '../lib/report/figures/figures_readings.c',
+                        '../lib/report/sections/advice.c', '../lib/report/sections/findings.c', '../lib/report/render/html.c', '../lib/report/sections/report_html.c', 'selfcheck.c')
   tool_sources += files('campaign.c', 'campaign_analyze.c', 'campaign_run.c',
-                        'campaign_tables.c', 'plot.c', 'svg.c')
-  shared_sources += files('experiment.c', 'filter_output.c', 'layout.c', 'partes.c',
+                        'campaign_tables.c', '../lib/report/render/plot.c', '../lib/report/render/svg.c')
+  shared_sources += files('experiment.c', 'filter_output.c', '../lib/report/render/layout.c', 'partes.c',
                           'partes_output.c', 'vkern.c')
   tool_needs += [campaign, export, timing]
 endif

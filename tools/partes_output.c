@@ -8,8 +8,8 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "layout.h"
 #include "partes.h"
+#include "report/render/layout.h"
 
 static const int percentiles[] = { 0, 50, 75, 90, 95, 99, 100 };
 

@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli.h"
-#include "report.h"
+#include "report/sections/report.h"
 
 enum {
 	OPTION_JSON = 256,

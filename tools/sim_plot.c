@@ -9,7 +9,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli.h"
-#include "plot.h"
+#include "report/render/plot.h"
 #include "sim.h"
 #include "sim/chart.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "cli.h"
-#include "layout.h"
+#include "report/render/layout.h"
 #include "sim.h"
 #include "sim/scheduler.h"
 

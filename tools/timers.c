@@ -7,8 +7,8 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "layout.h"
 #include "platform/timer_cost.h"
+#include "report/render/layout.h"
 #include "timing/survey.h"
 
 static const char help[] =

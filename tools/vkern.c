@@ -9,7 +9,7 @@
 #include "cli.h"
 #include "experiment.h"
 #include "filter_output.h"
-#include "layout.h"
+#include "report/render/layout.h"
 #include "runtime/core/clock.h"
 #include "runtime/core/recorder.h"
 #include "timing/lengths.h"

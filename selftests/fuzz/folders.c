@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "analysis/explain/explain.h"
-#include "export/export.h"
 #include "fuzz.h"
+#include "report/export/export.h"
 #include "runfile/region_blocks.h"
 
 #define SEPARATOR "\n--next file--\n"

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <stdio.h>
+
+#include "report/sections/advice.h"
+
+#define MAX_STEPS 4
+
+enum condition {
+	IS_ADMINISTRATOR = 1 << 0,
+	/* The machine has a PMU that this account may use, and the calls have no counts yet. */
+	CAN_ADD_COUNTS = 1 << 1,
+	HAS_CPUFREQ = 1 << 2,
+	HAS_SENSORS = 1 << 3,
+	IS_ORDINARY_USER = 1 << 4,
+};
+
+struct step {
+	/* All of these conditions must hold. */
+	unsigned int needs;
+	const char *text;
+};
+
+static const struct step by_cause[NR_CAUSES][MAX_STEPS] = {
+	[PERFVAR_NOISE_IRQ] = {
+		{ 0, "find the busy interrupts in /proc/interrupts, and pin the program to other CPUs than theirs" },
+		{ IS_ADMINISTRATOR, "or move them, in /proc/irq/N/smp_affinity; for the timer tick, boot with nohz_full" },
+	},
+	[PERFVAR_NOISE_SOFTIRQ] = {
+		{ 0, "find their kind and their CPUs in /proc/softirqs, and pin the program to other CPUs" },
+		{ IS_ADMINISTRATOR, "or steer that network or disk work elsewhere" },
+	},
+	[PERFVAR_NOISE_NMI] = {
+		{ 0, "stop any sampling profiler" },
+		{ IS_ADMINISTRATOR, "set kernel.nmi_watchdog=0" },
+	},
+	[PERFVAR_NOISE_PREEMPTED] = {
+		{ IS_ADMINISTRATOR, "find the other task with top or perf sched" },
+		{ IS_ORDINARY_USER, "find the other task with top" },
+		{ 0, "give each thread a CPU of its own, and leave one for the system" },
+	},
+	[PERFVAR_NOISE_BLOCKED] = {
+		{ 0, "look for I/O, sleeps or locks in the region; if it is a barrier, the thread that it waits for is the slow one" },
+	},
+	[PERFVAR_NOISE_PAGE_FAULT] = {
+		{ 0, "allocate and touch memory once, before the loop; or keep glibc's malloc from giving it back, with MALLOC_TRIM_THRESHOLD_=4000000000 and MALLOC_MMAP_MAX_=0 in the environment" },
+	},
+	[PERFVAR_NOISE_MIGRATION] = {
+		{ 0, "pin the threads, with OMP_PROC_BIND=true, taskset or the launcher's binding" },
+	},
+	[PERFVAR_NOISE_FREQUENCY] = {
+		{ IS_ADMINISTRATOR | HAS_CPUFREQ, "use the performance governor or --governor fixed" },
+		{ IS_ORDINARY_USER | HAS_CPUFREQ, "ask an administrator for the performance governor" },
+		{ HAS_SENSORS, "record --metric temperatures to check for throttling" },
+		{ 0, "try another machine, since in a virtual one stolen time looks the same" },
+	},
+	[CAUSE_TIMER_NOISE] = {
+		{ 0, "time more work in each call, or choose a better timer with perfvar timers" },
+	},
+	[CAUSE_INSTRUCTIONS] = {
+		{ 0, "these calls do more work, or spin while they wait; give that path a region of its own" },
+	},
+	[CAUSE_CACHE_MISSES] = {
+		{ 0, "look at what runs before these calls or beside them, and at the size and placement of their data" },
+	},
+	[CAUSE_UNEXPLAINED] = {
+		{ CAN_ADD_COUNTS, "record --region-events cycles,instructions,llc-misses to tell more work from a slower machine" },
+		{ 0, "record again: if the same calls are slow, they do more work; if others are, the machine stalls them, and firmware and hypervisors leave no trace" },
+	},
+};
+
+/* These are for a pattern with no known cause. */
+static const struct step by_pattern[PATTERN_WHOLE_RUN][MAX_STEPS] = {
+	[PATTERN_WARM_UP] = { { 0, "run that many calls before those that you measure" } },
+	[PATTERN_DRIFT] = {
+		{ 0, "look for data that grows or fragments" },
+		{ HAS_SENSORS, "record --metric temperatures" },
+		{ HAS_CPUFREQ, "record --metric cpufreq" },
+	},
+	[PATTERN_MODES] = {
+		{ 0, "give each path through the code its own region" },
+		{ CAN_ADD_COUNTS, "--region-events instructions shows whether the work differs" },
+	},
+	[PATTERN_SLOW_NODE] = {
+		{ 0, "run without that node, and compare its settings and other jobs with the rest" },
+	},
+	[PATTERN_SLOW_RANK] = {
+		{ 0, "check how the work is divided; if another placement moves the delay, it is the CPU or node" },
+	},
+	[PATTERN_SLOW_THREAD] = {
+		{ 0, "check how the work is divided; if another pinning moves the delay, it is the CPU or its memory" },
+	},
+	[PATTERN_SLOW_CPU] = {
+		{ 0, "keep off that CPU, and see whether it is a smaller core, is throttled or has a busy sibling" },
+	},
+};
+
+static const struct step for_our_doing[MAX_STEPS] = {
+	{ 0,
+	  "sample less often with -i, or leave a core free for perfvar; the program does not have this delay when it runs alone" },
+};
+
+/* Runs of the first release do not say what they can do, but may have counted a hardware event. */
+static bool has_counted_cycles(const struct run *run)
+{
+	for (size_t i = 0; i < run->nr_events; i++)
+		if (run->events[i].total.known &&
+		    !strncmp(run->events[i].name, "cycles", strlen("cycles")))
+			return true;
+	return false;
+}
+
+static unsigned int conditions_of(const struct run *run)
+{
+	const json_t *end = run->writers.count ?
+				    json_object_get(run->writers.items->manifest, "end") :
+				    NULL;
+	const json_t *can = json_object_get(end, "can");
+	unsigned int conditions = json_is_true(json_object_get(can, "administer")) ?
+					  IS_ADMINISTRATOR :
+					  IS_ORDINARY_USER;
+
+	if (json_is_true(json_object_get(can, "count_hardware")) || has_counted_cycles(run))
+		conditions |= CAN_ADD_COUNTS;
+	for (size_t i = 0; i < run->nr_region_events; i++)
+		if (strstr(run->region_events[i].name, "instructions"))
+			conditions &= ~CAN_ADD_COUNTS;
+	if (json_is_true(json_object_get(can, "read_frequency")))
+		conditions |= HAS_CPUFREQ;
+	if (json_is_true(json_object_get(can, "read_temperature")))
+		conditions |= HAS_SENSORS;
+	return conditions;
+}
+
+void advice_write(char *text, size_t size, const struct run *run, const struct finding *finding)
+{
+	const struct step *steps = by_cause[finding->cause];
+	unsigned int conditions = conditions_of(run);
+	size_t length = 0;
+
+	if (finding->is_our_doing)
+		steps = for_our_doing;
+	else if (finding->cause == CAUSE_UNEXPLAINED && finding->pattern != PATTERN_SLOW_CALLS)
+		steps = by_pattern[finding->pattern];
+
+	for (size_t i = 0; i < MAX_STEPS && steps[i].text && length < size; i++)
+		if (!(steps[i].needs & ~conditions))
+			length += snprintf(text + length, size - length, "%s%s", length ? "; " : "",
+					   steps[i].text);
+}
