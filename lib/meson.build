@@ -125,8 +125,8 @@ if can_analyse
 
   timing = declare_dependency(dependencies: [analysis, sampler],
     link_with: static_library('timing',
-      'timing/gauges.c', 'timing/lengths.c', 'timing/load.c', 'timing/partes.c',
-      'timing/skew.c', 'timing/stopwatch.c', 'timing/survey.c', 'timing/team_threads.c',
-      'timing/vkern.c',
+      'timers/gauges.c', 'timers/lengths.c', 'timers/load.c', 'timers/partes.c',
+      'timers/skew.c', 'timers/stopwatch.c', 'timers/survey.c', 'timers/team_threads.c',
+      'timers/vkern.c',
       dependencies: [analysis, sampler]))
 endif

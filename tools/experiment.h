@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "base/staged.h"
-#include "timing/team.h"
+#include "timers/team.h"
 
 /* Threads, unless this is the program that is linked with MPI. */
 extern team_runner *experiment_runner;

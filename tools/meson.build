@@ -40,7 +40,7 @@ configure_file(input: 'rapl_read.sh', output: 'rapl_read.sh', copy: true,
   install_dir: get_option('bindir'))
 
 if can_analyse and mpi.found()
-  executable('perfvar-mpi', 'mpi.c', '../lib/timing/team_ranks.c', link_with: shared_tools,
+  executable('perfvar-mpi', 'mpi.c', '../lib/timers/team_ranks.c', link_with: shared_tools,
     dependencies: [tool_needs, mpi], install: true)
 endif
 

@@ -3,7 +3,7 @@
 #ifndef PERFVAR_TOOLS_PARTES_H
 #define PERFVAR_TOOLS_PARTES_H
 
-#include "timing/partes.h"
+#include "timers/partes.h"
 
 void partes_print(const struct partes_series series[2], const struct partes_settings *settings,
 		  int nr_members, bool as_json);

@@ -9,7 +9,7 @@
 #include "cli.h"
 #include "platform/timer_cost.h"
 #include "report/render/layout.h"
-#include "timing/survey.h"
+#include "timers/survey.h"
 
 static const char help[] =
 	"usage: perfvar timers [--json]\n\n"

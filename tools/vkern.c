@@ -12,8 +12,8 @@
 #include "report/render/layout.h"
 #include "runtime/core/clock.h"
 #include "runtime/core/recorder.h"
-#include "timing/lengths.h"
-#include "timing/vkern.h"
+#include "timers/lengths.h"
+#include "timers/vkern.h"
 
 #define DEFAULT_SAMPLES 10000
 #define FEWEST_DEFAULT_SAMPLES 1000

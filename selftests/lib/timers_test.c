@@ -3,7 +3,7 @@
 
 #include "common.h"
 #include "runtime/core/gauging.h"
-#include "timing/partes.h"
+#include "timers/partes.h"
 
 #ifdef __x86_64__
 #define FOREIGN "cntvct_el0"

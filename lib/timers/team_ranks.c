@@ -3,7 +3,7 @@
 
 #include <mpi.h>
 
-#include "timing/team.h"
+#include "timers/team.h"
 
 static void barrier(const struct member *member)
 {

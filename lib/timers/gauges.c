@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include "base/macros.h"
-#include "timing/gauges.h"
+#include "timers/gauges.h"
 
 enum {
 	SUBTRACT,

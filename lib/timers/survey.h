@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Compares this machine's timers. */
-#ifndef PERFVAR_TIMING_SURVEY_H
-#define PERFVAR_TIMING_SURVEY_H
+#ifndef PERFVAR_TIMERS_SURVEY_H
+#define PERFVAR_TIMERS_SURVEY_H
 
 #include "base/error.h"
 #include "runtime/core/timers.h"
@@ -37,4 +37,4 @@ static inline bool timer_is_skewed(const struct timer_figures *figures)
 	return figures->skew_ns > figures->skew_error_ns;
 }
 
-#endif /* PERFVAR_TIMING_SURVEY_H */
+#endif /* PERFVAR_TIMERS_SURVEY_H */

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "timing/team.h"
+#include "timers/team.h"
 
 /* Waiting spins, since a CPU that has slept is slow for a while. But it may be shared. */
 #define SPINS_BEFORE_YIELDING 2000

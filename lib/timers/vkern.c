@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "platform/timer_cost.h"
-#include "timing/vkern.h"
+#include "timers/vkern.h"
 
 #define DISCARDED_SAMPLES 2
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The lengths of a series of gauges, drawn at random. */
-#ifndef PERFVAR_TIMING_LENGTHS_H
-#define PERFVAR_TIMING_LENGTHS_H
+#ifndef PERFVAR_TIMERS_LENGTHS_H
+#define PERFVAR_TIMERS_LENGTHS_H
 
 #include "analysis/sample.h"
 
@@ -32,4 +32,4 @@ const char *length_shape_name(unsigned int index);
 int lengths_draw(struct sample *lengths, const struct length_settings *settings,
 		 struct error *error);
 
-#endif /* PERFVAR_TIMING_LENGTHS_H */
+#endif /* PERFVAR_TIMERS_LENGTHS_H */

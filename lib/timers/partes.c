@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "timing/partes.h"
+#include "timers/partes.h"
 
 #define SHORTEST_NS 8
 #define BISECTIONS 3

@@ -8,8 +8,8 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "timing/survey.h"
-#include "timing/team.h"
+#include "timers/survey.h"
+#include "timers/team.h"
 
 #define TRIPS 200
 /* For each timer and pair, on a machine that has other work. */

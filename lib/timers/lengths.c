@@ -4,7 +4,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "timing/lengths.h"
+#include "timers/lengths.h"
 
 #define MAX_REDRAWS 10000
 

@@ -8,8 +8,8 @@
 #endif
 
 #include "analysis/verdict.h"
-#include "timing/stopwatch.h"
-#include "timing/survey.h"
+#include "timers/stopwatch.h"
+#include "timers/survey.h"
 
 /* The timers take turns, so that a change in the machine hits all alike. */
 #define ROUNDS 15

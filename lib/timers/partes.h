@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Whether a timer tells two intervals apart, and how short one may be. */
-#ifndef PERFVAR_TIMING_PARTES_H
-#define PERFVAR_TIMING_PARTES_H
+#ifndef PERFVAR_TIMERS_PARTES_H
+#define PERFVAR_TIMERS_PARTES_H
 
 #include "analysis/sample.h"
-#include "timing/stopwatch.h"
+#include "timers/stopwatch.h"
 
 #define PARTES_LONGEST_NS 1e8
 
@@ -62,4 +62,4 @@ double partes_distance(const struct partes_series series[2],
 /* With the intended gap taken out, and with no weight on the largest sample. */
 double partes_error(const struct partes_series series[2], const struct partes_settings *settings);
 
-#endif /* PERFVAR_TIMING_PARTES_H */
+#endif /* PERFVAR_TIMERS_PARTES_H */

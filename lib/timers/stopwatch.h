@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Times a gauge, between a front and a rear kernel, in step with a team. */
-#ifndef PERFVAR_TIMING_STOPWATCH_H
-#define PERFVAR_TIMING_STOPWATCH_H
+#ifndef PERFVAR_TIMERS_STOPWATCH_H
+#define PERFVAR_TIMERS_STOPWATCH_H
 
 #include "base/error.h"
-#include "timing/gauges.h"
-#include "timing/load.h"
+#include "timers/gauges.h"
+#include "timers/load.h"
 
 /* Of all members together. */
 #define STOPWATCH_MAX_SAMPLES 100000000
@@ -38,4 +38,4 @@ uint64_t stopwatch_get_ready(struct stopwatch *watch, double ns);
 /* Returns what the timer makes of a gauge of @ns. */
 double stopwatch_measure(struct stopwatch *watch, double ns);
 
-#endif /* PERFVAR_TIMING_STOPWATCH_H */
+#endif /* PERFVAR_TIMERS_STOPWATCH_H */

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Kernels that disturb the caches around a measurement, as a real program would. */
-#ifndef PERFVAR_TIMING_LOAD_H
-#define PERFVAR_TIMING_LOAD_H
+#ifndef PERFVAR_TIMERS_LOAD_H
+#define PERFVAR_TIMERS_LOAD_H
 
 #include <stdint.h>
 
-#include "timing/team.h"
+#include "timers/team.h"
 
 /* So that MPI can count its doubles. */
 #define LOAD_MAX_KIB (8ULL << 20)
@@ -34,4 +34,4 @@ uint64_t load_real_kib(struct load_settings settings);
 int load_open(struct load *load, struct load_settings settings);
 void load_close(struct load *load);
 
-#endif /* PERFVAR_TIMING_LOAD_H */
+#endif /* PERFVAR_TIMERS_LOAD_H */

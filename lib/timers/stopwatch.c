@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "platform/timer_cost.h"
-#include "timing/stopwatch.h"
+#include "timers/stopwatch.h"
 
 /* Brings the CPU up to its working frequency. */
 #define WARM_UP_NS (30 * NS_PER_MS)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/macros.h"
-#include "timing/load.h"
+#include "timers/load.h"
 
 #define KIB 1024
 /* Its powers stay far from overflow for as long as anyone measures. */

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Times gauges of known lengths, to show a timer's error and what the filter leaves of it. */
-#ifndef PERFVAR_TIMING_VKERN_H
-#define PERFVAR_TIMING_VKERN_H
+#ifndef PERFVAR_TIMERS_VKERN_H
+#define PERFVAR_TIMERS_VKERN_H
 
 #include "analysis/verdict.h"
-#include "timing/stopwatch.h"
+#include "timers/stopwatch.h"
 
 /* Zero it to start. Its samples are whole nanoseconds, one member's after another's. */
 struct vkern {
@@ -34,4 +34,4 @@ void vkern_close(struct vkern *vkern);
 /* For the root. Fails with -ENOMEM. */
 int vkern_score(const struct vkern *vkern, struct vkern_score *score);
 
-#endif /* PERFVAR_TIMING_VKERN_H */
+#endif /* PERFVAR_TIMERS_VKERN_H */

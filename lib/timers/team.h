@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Threads or MPI ranks that work in step. */
-#ifndef PERFVAR_TIMING_TEAM_H
-#define PERFVAR_TIMING_TEAM_H
+#ifndef PERFVAR_TIMERS_TEAM_H
+#define PERFVAR_TIMERS_TEAM_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -37,4 +37,4 @@ team_runner team_run_ranks;
 /* One turn of a loop that waits for another thread. */
 void team_relax(unsigned long turn);
 
-#endif /* PERFVAR_TIMING_TEAM_H */
+#endif /* PERFVAR_TIMERS_TEAM_H */
