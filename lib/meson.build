@@ -2,7 +2,7 @@
 # Only the core and the drop-ins are installed. The others are linked into the tools.
 
 subdir('runtime/core')
-subdir('tacvar')
+subdir('compat/tacvar')
 
 base = declare_dependency(
   include_directories: [include_directories('.', '..', '../tools'), uapi_includes],
@@ -31,7 +31,7 @@ control = declare_dependency(dependencies: [format, libnl],
 metrics_sources = files('runtime/metrics/file.c', 'runtime/metrics/metric.c', 'runtime/metrics/presets.c',
   'runtime/metrics/set.c', 'runtime/metrics/spec.c', 'runtime/metrics/value.c')
 plugin_sources = [metrics_sources,
-  files('scorep/plugin.c', 'scorep/series.c', 'base/array.c', 'base/error.c')]
+  files('compat/scorep/plugin.c', 'compat/scorep/series.c', 'base/array.c', 'base/error.c')]
 shared_library('fileparser_plugin', plugin_sources, dependencies: threads,
   gnu_symbol_visibility: 'hidden', override_options: ['optimization=3'],
   c_args: cc.get_supported_arguments('-fno-plt'), install: true)
@@ -74,15 +74,15 @@ if mpi.found()
     install: true, install_rpath: '$ORIGIN')
 endif
 
-urja_session = files('urja/mailbox.c', 'urja/session.c')
-shared_library('urja', 'urja/preload.c', urja_session, c_args: tree_paths,
+urja_session = files('compat/urja/mailbox.c', 'compat/urja/session.c')
+shared_library('urja', 'compat/urja/preload.c', urja_session, c_args: tree_paths,
   include_directories: uapi_includes, dependencies: [threads, dependency('dl')],
   gnu_symbol_visibility: 'hidden', link_args: '-Wl,-z,now,-z,nodelete', install: true)
 
 urja = declare_dependency(dependencies: sampler, compile_args: tree_paths,
   link_with: static_library('urja_monitor',
-    'urja/inbox.c', 'urja/log.c', 'urja/monitor.c', 'urja/policy_log.c', 'urja/settings.c',
-    'urja/sink.c', urja_session,
+    'compat/urja/inbox.c', 'compat/urja/log.c', 'compat/urja/monitor.c', 'compat/urja/policy_log.c', 'compat/urja/settings.c',
+    'compat/urja/sink.c', urja_session,
     c_args: tree_paths, dependencies: sampler))
 
 if can_analyse

@@ -4,7 +4,7 @@
 #include "base/cell.h"
 #include "campaign.h"
 #include "campaign/shapes.h"
-#include "tacvar/journal.h"
+#include "compat/tacvar/journal.h"
 
 static void text_cell(FILE *out, const char *text)
 {

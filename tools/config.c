@@ -7,7 +7,7 @@
 #include "base/input.h"
 #include "base/staged.h"
 #include "cli.h"
-#include "tacvar/config.h"
+#include "compat/tacvar/config.h"
 
 static const char help[] =
 	"usage: perfvar config FILE --consumer NAME [--arch NAME] [-o DIR]\n\n"

@@ -10,12 +10,12 @@
 
 #include "base/text.h"
 #include "cli.h"
+#include "compat/urja/session.h"
 #include "governor.h"
 #include "metrics.h"
 #include "record/record.h"
 #include "repeat.h"
 #include "runtime/core/timers.h"
-#include "urja/session.h"
 
 #define MAX_EVERY 1000000000
 #define DEFAULT_ENERGY_MS 2

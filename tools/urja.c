@@ -10,10 +10,10 @@
 
 #include "base/text.h"
 #include "cli.h"
+#include "compat/urja/log.h"
+#include "compat/urja/monitor.h"
+#include "compat/urja/session.h"
 #include "record/target/command.h"
-#include "urja/log.h"
-#include "urja/monitor.h"
-#include "urja/session.h"
 
 #define SELF "/proc/self/exe"
 

@@ -11,7 +11,7 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "campaign/spec.h"
-#include "tacvar/config.h"
+#include "compat/tacvar/config.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 /* Past this many, the rest are not looked for. */

@@ -5,7 +5,7 @@
 
 #include "analysis/sample.h"
 #include "campaign/cell.h"
-#include "tacvar/config.h"
+#include "compat/tacvar/config.h"
 
 /* A line of NPB's own table of timers. */
 struct result_detail {

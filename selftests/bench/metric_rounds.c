@@ -10,8 +10,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "compat/scorep/abi.h"
 #include "programs/scenario.h"
-#include "scorep/abi.h"
 
 static const char *const paths[] = { "/proc/meminfo", "/proc/stat" };
 static const char *const specs[] = {

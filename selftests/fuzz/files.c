@@ -5,12 +5,12 @@
 
 #include "analysis/trace.h"
 #include "campaign/spec.h"
+#include "compat/tacvar/config.h"
 #include "fuzz.h"
 #include "platform/papi_names.h"
 #include "runfile/policy.h"
 #include "runtime/metrics/set.h"
 #include "sim/scheduler.h"
-#include "tacvar/config.h"
 
 static struct error error;
 

@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "compat/scorep/abi.h"
 #include "scenario.h"
-#include "scorep/abi.h"
 
 #define MAX_METRICS 2048
 

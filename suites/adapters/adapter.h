@@ -3,7 +3,7 @@
 #ifndef PERFVAR_ADAPTERS_ADAPTER_H
 #define PERFVAR_ADAPTERS_ADAPTER_H
 
-#include "tacvar/internal.h"
+#include "compat/tacvar/internal.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): @parameters is a list. */
 /* A program has only some of the functions, so the originals are weak. */

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+
+#include "base/macros.h"
+#include "compat/urja/inbox.h"
+
+/* epoll cannot wait for a futex. */
+static void *ring_for_each_post(void *data)
+{
+	struct inbox *inbox = data;
+	unsigned int seen = 0;
+
+	for (;;) {
+		while (inbox->mailbox->posted == seen)
+			mailbox_wait(&inbox->mailbox->posted, seen, NULL);
+		seen = inbox->mailbox->posted;
+		eventfd_write(inbox->bell.fd, 1);
+	}
+	return NULL;
+}
+
+static void bell_rang(struct watch *watch, uint32_t events)
+{
+	container_of(watch, struct inbox, bell)->rang = true;
+}
+
+int inbox_open(struct inbox *inbox, int fd, bool wants_thread_ends, struct loop *loop)
+{
+	struct mailbox *mailbox = mmap(NULL, sizeof(*mailbox), PROT_READ | PROT_WRITE, MAP_SHARED,
+				       fd, 0);
+	pthread_t thread;
+	int err;
+
+	if (mailbox == MAP_FAILED)
+		return -errno;
+	if (mailbox->magic != MAILBOX_MAGIC)
+		return -EPROTO;
+
+	*inbox = (struct inbox){ .mailbox = mailbox,
+				 .bell = { eventfd(0, EFD_CLOEXEC), bell_rang } };
+	err = inbox->bell.fd < 0 ? -errno : loop_add(loop, &inbox->bell, EPOLLIN | EPOLLET);
+	if (!err)
+		err = -pthread_create(&thread, NULL, ring_for_each_post, inbox);
+	if (err)
+		return err;
+
+	mailbox->monitor_pid = getpid();
+	mailbox->monitor_fd = fd;
+	mailbox->wants_thread_ends = wants_thread_ends;
+	mailbox->is_open = true;
+	return 0;
+}
+
+void inbox_serve(struct inbox *inbox, void (*take)(void *data, struct mailbox_message message),
+		 void *data)
+{
+	struct mailbox *mailbox = inbox->mailbox;
+
+	if (!inbox->rang)
+		return;
+
+	inbox->rang = false;
+	mailbox->is_stalled = false;
+	for (struct mailbox_slot *slot = mailbox->slots; slot < mailbox->slots + MAILBOX_SLOTS;
+	     slot++) {
+		unsigned int state = slot->state;
+
+		if (state % MAILBOX_NR_PHASES != MAILBOX_POSTED)
+			continue;
+		take(data, slot->message);
+		slot->state = state + MAILBOX_NR_PHASES - MAILBOX_POSTED;
+		mailbox->served++;
+		mailbox_wake(&slot->state);
+	}
+}
+
+void inbox_close(struct inbox *inbox)
+{
+	inbox->mailbox->is_open = false;
+}

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "compat/urja/log.h"
+
+#define MESSAGE_SIZE 2048
+#define PREFIX_SIZE 128
+
+static bool has_started;
+
+static uint64_t monotonic_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (now.tv_sec * NS_PER_S + now.tv_nsec) / NS_PER_MS;
+}
+
+void urja_end_of_start_up(void)
+{
+	has_started = true;
+}
+
+static __printf(2, 0) void print_message(const char *tag, const char *format, va_list arguments)
+{
+	char text[MESSAGE_SIZE], escaped[TEXT_ESCAPED_SIZE(MESSAGE_SIZE)],
+		time[PREFIX_SIZE] = "INIT";
+
+	if (has_started)
+		*text_put_u64(time, monotonic_ms()) = '\0';
+	vsnprintf(text, sizeof(text), format, arguments);
+	dprintf(STDERR_FILENO, "[URJA][%s][%s]> %s\n", time, tag, text_escape(escaped, text));
+}
+
+void urja_error(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	print_message("ERROR", format, arguments);
+	va_end(arguments);
+}
+
+void urja_inform(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	print_message("INFO", format, arguments);
+	va_end(arguments);
+}
+
+static void open_csv(struct sink *sink, const char *given, const char *fallback, const char *header)
+{
+	sink_replace(sink, given ?: fallback);
+	sink_print(sink, "%s", header);
+	sink_end_line(sink);
+	sink_flush(sink);
+}
+
+void urja_log_open(struct urja_log *log, enum urja_mode mode, const char *command, pid_t pid)
+{
+	char path[PATH_MAX];
+
+	*log = (struct urja_log){ .is_csv = mode == URJA_CSV };
+	if (mode == URJA_FILE) {
+		sink_append_to(&log->counters,
+			       urja_variable("URJA_LOG_FILE") ?: URJA_DEFAULT_LOG_FILE);
+	} else if (mode == URJA_CSV) {
+		urja_name_csv(path, command, pid, "papi");
+		open_csv(&log->counters, urja_variable("URJA_CSV_PAPI_FILE"), path,
+			 "timestamp,tag,tid,pthread_id,counter,value");
+		urja_name_csv(path, command, pid, "energy");
+		open_csv(&log->energy, urja_variable("URJA_CSV_ENERGY_FILE"), path,
+			 "timestamp,tag,domain,value");
+	} else {
+		sink_use_stdout(&log->counters);
+	}
+}
+
+void urja_log_close(struct urja_log *log)
+{
+	sink_close(&log->counters);
+	sink_close(&log->energy);
+	free(log->domains.items);
+}
+
+void urja_log_flush(struct urja_log *log)
+{
+	sink_flush(&log->counters);
+	sink_flush(&log->energy);
+}
+
+void urja_log_stamp(struct urja_log *log)
+{
+	log->time_ms = monotonic_ms();
+}
+
+/* One line with all values, or in a CSV file a row for each. An unknown value is left out. */
+struct values {
+	struct sink *sink;
+	bool is_csv, has_any;
+	char prefix[PREFIX_SIZE];
+};
+
+static void put_value(struct values *values, const char *name, bool is_known, uint64_t value)
+{
+	if (values->is_csv) {
+		sink_print(values->sink, is_known ? "%s%s,%" PRIu64 : "%s%s,", values->prefix, name,
+			   value);
+		sink_end_line(values->sink);
+	} else if (is_known) {
+		sink_print(values->sink, "%s%s: %" PRIu64, values->has_any ? ", " : values->prefix,
+			   name, value);
+		values->has_any = true;
+	}
+}
+
+static void end_values(struct values *values)
+{
+	if (values->is_csv)
+		return;
+	if (!values->has_any)
+		sink_print(values->sink, "%s", values->prefix);
+	sink_end_line(values->sink);
+}
+
+static struct values begin_thread(struct urja_log *log, const struct counted_thread *thread,
+				  bool is_total)
+{
+	struct values values = { .sink = &log->counters, .is_csv = log->is_csv };
+	const char *tag = thread->id.tid == thread->id.pid ? "MAIN" : "THREAD";
+	static pid_t own_pid;
+
+	own_pid = own_pid ?: getpid();
+	snprintf(values.prefix, sizeof(values.prefix),
+		 log->is_csv ? "%" PRIu64 ",%s%s,%d,%" PRIu64 "," :
+			       "[URJA][%" PRIu64 "][%s%s][%d|%" PRIu64 "]> ",
+		 log->time_ms,
+		 !is_total   ? "" :
+		 log->is_csv ? "CUMULATIVE/" :
+			       "CUMULATIVE][",
+		 thread->id.pid == own_pid ? "MONITOR" : tag, thread->id.tid, thread->pthread_id);
+	return values;
+}
+
+void urja_log_interval(struct urja_log *log, const struct event_list *events,
+		       struct counted_thread *thread)
+{
+	struct values values = begin_thread(log, thread, false);
+
+	for (size_t i = 0; i < events->count; i++) {
+		/* A scaled count can go back a little. */
+		uint64_t total = MAX(thread->counts[i].value, thread->reported[i]);
+
+		if (events->items[i].source != EVENT_ABSENT)
+			put_value(&values, events->items[i].name, thread->counts[i].known,
+				  total - thread->reported[i]);
+		thread->reported[i] = total;
+	}
+	end_values(&values);
+}
+
+void urja_log_totals(struct urja_log *log, const struct event_list *events,
+		     const struct counted_thread *thread)
+{
+	struct values values = begin_thread(log, thread, true);
+
+	for (size_t i = 0; i < events->count; i++)
+		if (events->items[i].source != EVENT_ABSENT)
+			put_value(&values, events->items[i].name, thread->counts[i].known,
+				  thread->counts[i].value);
+	end_values(&values);
+}
+
+/* From "intel-rapl:0-package-0" to "INTEL-RAPL-0-PACKAGE". */
+static void respell(char *name)
+{
+	char *last = strrchr(name, '-');
+
+	if (last && last[1] && !last[1 + strspn(last + 1, "0123456789")])
+		*last = '\0';
+	for (char *c = name; *c; c++)
+		*c = isalnum((unsigned char)*c) ? (char)toupper(*c) : c == name ? '_' : '-';
+}
+
+void urja_log_name_domains(struct urja_log *log, const struct energy_meter *meter)
+{
+	struct urja_domain *named = array_extend(&log->domains, meter->domains.count);
+
+	for (size_t i = 0; named && i < meter->domains.count; i++) {
+		energy_name_zone(meter, &meter->domains.items[i], named[i].name);
+		respell(named[i].name);
+	}
+}
+
+void urja_log_energy(struct urja_log *log, const struct energy_meter *meter)
+{
+	struct values values = { .sink = log->is_csv ? &log->energy : &log->counters,
+				 .is_csv = log->is_csv };
+
+	snprintf(values.prefix, sizeof(values.prefix),
+		 log->is_csv ? "%" PRIu64 ",ENERGY," : "[URJA][%" PRIu64 "][ENERGY]> ",
+		 log->time_ms);
+	for (size_t i = 0; i < log->domains.count; i++)
+		put_value(&values, log->domains.items[i].name, !meter->domains.items[i].gap,
+			  meter->domains.items[i].uj);
+	end_values(&values);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* URJA's lines and its two CSV files. */
+#ifndef PERFVAR_COMPAT_URJA_LOG_H
+#define PERFVAR_COMPAT_URJA_LOG_H
+
+#include "compat/urja/settings.h"
+#include "compat/urja/sink.h"
+#include "record/sources/counters/counters.h"
+#include "record/sources/energy/energy.h"
+
+struct urja_log {
+	bool is_csv;
+	/* The first takes everything, unless these are CSV files. */
+	struct sink counters, energy;
+	/* Of the lines that are being written. */
+	uint64_t time_ms;
+	DECLARE_ARRAY(
+		struct urja_domain { char name[DOMAIN_NAME_SIZE]; }, domains);
+};
+
+/* On standard error. */
+void urja_error(const char *format, ...) __printf(1, 2);
+void urja_inform(const char *format, ...) __printf(1, 2);
+
+/* Until this is called, messages have INIT in place of a time. */
+void urja_end_of_start_up(void);
+
+void urja_log_open(struct urja_log *log, enum urja_mode mode, const char *command, pid_t pid);
+void urja_log_close(struct urja_log *log);
+void urja_log_flush(struct urja_log *log);
+
+/* Gives the lines that follow the present time. */
+void urja_log_stamp(struct urja_log *log);
+
+/* What the thread has counted since its last such row, and in all. */
+void urja_log_interval(struct urja_log *log, const struct event_list *events,
+		       struct counted_thread *thread);
+void urja_log_totals(struct urja_log *log, const struct event_list *events,
+		     const struct counted_thread *thread);
+
+void urja_log_name_domains(struct urja_log *log, const struct energy_meter *meter);
+void urja_log_energy(struct urja_log *log, const struct energy_meter *meter);
+
+#endif /* PERFVAR_COMPAT_URJA_LOG_H */

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "compat/urja/log.h"
+#include "compat/urja/session.h"
+#include "compat/urja/sink.h"
+#include "platform/launcher.h"
+
+#define PIECE_SIZE 512
+#define SUFFIX_SIZE (HOST_NAME_MAX + 16)
+
+static void complain(struct sink *sink, int err)
+{
+	if (!sink->has_complained)
+		urja_error("cannot write %s: %s; the program runs on", sink->path, strerror(err));
+	sink->has_complained = true;
+}
+
+static void take_over(struct sink *sink, int fd)
+{
+	int err = fd < 0 ? fd : output_open(&sink->output, fd);
+
+	if (err)
+		complain(sink, -err);
+}
+
+/* A pipe with no reader must not hold the program up. */
+static int open_to_append(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK,
+		      0666);
+
+	if (fd < 0)
+		return -errno;
+	fcntl(fd, F_SETFL, O_APPEND);
+	return fd;
+}
+
+void sink_use_stdout(struct sink *sink)
+{
+	int fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+
+	*sink = (struct sink){ .path = "to standard output", .is_shared = true };
+	take_over(sink, fd < 0 ? -errno : fd);
+}
+
+void sink_append_to(struct sink *sink, const char *path)
+{
+	*sink = (struct sink){ .is_shared = true };
+	snprintf(sink->path, sizeof(sink->path), "%s", path);
+	take_over(sink, open_to_append(path));
+}
+
+/* Before the extension, so that patterns such as *.csv still match. */
+static void add_suffix(char path[PATH_MAX], const char *suffix)
+{
+	char *name = basename(path), *dot = strrchr(name, '.');
+	size_t length = strlen(suffix), rest;
+
+	if (!dot || dot == name)
+		dot = name + strlen(name);
+	rest = strlen(dot) + 1;
+	if (dot + length + rest > path + PATH_MAX)
+		return;
+	memmove(dot + length, dot, rest);
+	while (*suffix)
+		*dot++ = *suffix++;
+}
+
+static void make_own_name(char path[PATH_MAX])
+{
+	char host[HOST_NAME_MAX + 1] = "", suffix[SUFFIX_SIZE];
+
+	gethostname(host, HOST_NAME_MAX);
+	snprintf(suffix, sizeof(suffix), ".%.*s-%d", (int)strcspn(host, "./"), host, getpid());
+	add_suffix(path, suffix);
+}
+
+/* Where the file system has no locks, the names alone keep ranks and children apart. */
+static int open_alone(const char *path)
+{
+	int fd = open_to_append(path), err = 0;
+
+	if (fd < 0)
+		return fd;
+
+	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+		err = -EBUSY;
+	else if (ftruncate(fd, 0))
+		err = -errno;
+	if (err)
+		close(fd);
+	return err ?: fd;
+}
+
+static bool is_stream(const char *path)
+{
+	struct stat status;
+
+	return !strncmp(path, "/dev/std", strlen("/dev/std")) ||
+	       (!stat(path, &status) && !S_ISREG(status.st_mode));
+}
+
+void sink_replace(struct sink *sink, const char *path)
+{
+	char suffix[SUFFIX_SIZE];
+	struct launched_job job;
+	int fd = -EBUSY;
+
+	if (is_stream(path)) {
+		sink_append_to(sink, path);
+		return;
+	}
+
+	*sink = (struct sink){ 0 };
+	snprintf(sink->path, sizeof(sink->path), "%s", path);
+	if (launcher_find_job(&job) && job.rank) {
+		snprintf(suffix, sizeof(suffix), ".rank%" PRIu64, job.rank);
+		add_suffix(sink->path, suffix);
+	}
+
+	if (!getenv(SESSION_VARIABLE))
+		fd = open_alone(sink->path);
+	if (fd == -EBUSY) {
+		make_own_name(sink->path);
+		fd = open_alone(sink->path);
+		if (fd >= 0)
+			urja_inform("writing %s, to leave another process's file alone",
+				    sink->path);
+	}
+	take_over(sink, fd);
+}
+
+void sink_print(struct sink *sink, const char *format, ...)
+{
+	va_list arguments;
+	char *out;
+	int length;
+
+	if (!sink->output.buffer)
+		return;
+
+	out = output_reserve(&sink->output, PIECE_SIZE);
+	va_start(arguments, format);
+	length = vsnprintf(out, PIECE_SIZE, format, arguments);
+	va_end(arguments);
+	output_commit(&sink->output, out + MIN(length, PIECE_SIZE - 1));
+}
+
+void sink_end_line(struct sink *sink)
+{
+	if (!sink->output.buffer)
+		return;
+
+	output_text(&sink->output, "\n");
+	if (sink->output.used > (sink->is_shared ? PIPE_BUF : OUTPUT_BUFFER_SIZE) / 2)
+		sink_flush(sink);
+}
+
+void sink_flush(struct sink *sink)
+{
+	if (sink->output.used)
+		output_flush(&sink->output);
+	/* A reader that has seen enough, as head does, is no failure. */
+	if (sink->output.error && sink->output.error != EPIPE)
+		complain(sink, sink->output.error);
+}
+
+void sink_close(struct sink *sink)
+{
+	output_close(&sink->output);
+	sink_flush(sink);
+}
