@@ -2,11 +2,11 @@
 
 sim = declare_dependency(dependencies: [analysis, inih],
   link_with: static_library('sim',
-    'backfill.c', 'calendar.c', 'chart.c', 'chart_results.c', 'chart_scorsa.c', 'cluster.c',
-    'endings.c', 'fit.c', 'json_stream.c', 'layout.c', 'measures.c', 'pace.c', 'placement.c',
-    'plan.c', 'pools.c', 'profile.c', 'queue.c', 'releases.c', 'results.c', 'settings.c',
-    'simulation.c', 'steps.c', 'study.c', 'ticks.c', 'topology.c', 'workload.c',
-    'workload_json.c', 'workload_sacct.c', 'workload_swf.c',
+    'policies/backfill.c', 'policies/calendar.c', 'formats/chart.c', 'formats/chart_results.c', 'formats/chart_scorsa.c', 'model/cluster.c',
+    'engine/endings.c', 'model/fit.c', 'formats/json_stream.c', 'model/layout.c', 'engine/measures.c', 'model/pace.c', 'engine/placement.c',
+    'engine/plan.c', 'engine/pools.c', 'model/profile.c', 'engine/queue.c', 'engine/releases.c', 'formats/results.c', 'formats/settings.c',
+    'engine/simulation.c', 'model/steps.c', 'engine/study.c', 'model/ticks.c', 'engine/topology.c', 'model/workload.c',
+    'formats/workload_json.c', 'formats/workload_sacct.c', 'formats/workload_swf.c',
     'policies/conservative.c', 'policies/easy.c', 'policies/easy_sjf.c', 'policies/fcfs.c',
     dependencies: [analysis, inih]))
 

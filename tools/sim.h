@@ -3,8 +3,8 @@
 #ifndef PERFVAR_TOOLS_SIM_H
 #define PERFVAR_TOOLS_SIM_H
 
-#include "sim/results.h"
-#include "sim/study.h"
+#include "sim/engine/study.h"
+#include "sim/formats/results.h"
 
 #define SIM_MAX_POLICIES 16
 

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "cli.h"
-#include "sim/layout.h"
-#include "sim/workload.h"
+#include "sim/model/layout.h"
+#include "sim/model/workload.h"
 
 /* Its table is then 20 GB. */
 #define MAX_DISTANCE_SOCKETS 65536

@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "runfile/policy.h"
 #include "sim.h"
-#include "sim/scheduler.h"
+#include "sim/engine/scheduler.h"
 
 static const char *const figure_keys[NR_FIGURES] = {
 	[FIGURE_MEAN_WAIT] = "mean_wait_s",

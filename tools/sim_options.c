@@ -8,7 +8,7 @@
 #include "cli.h"
 #include "governor.h"
 #include "sim.h"
-#include "sim/scheduler.h"
+#include "sim/engine/scheduler.h"
 
 #define DEFAULT_REPEATS 20
 #define MAX_REPEATS 100000

@@ -11,7 +11,7 @@
 #include "cli.h"
 #include "report/render/plot.h"
 #include "sim.h"
-#include "sim/chart.h"
+#include "sim/formats/chart.h"
 
 #define NAME "plot"
 #define DATA_SUFFIX "-data"

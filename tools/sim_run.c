@@ -9,7 +9,7 @@
 #include "cli.h"
 #include "experiment.h"
 #include "sim.h"
-#include "sim/scheduler.h"
+#include "sim/engine/scheduler.h"
 
 #define IDS_LENGTH 200
 

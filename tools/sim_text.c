@@ -8,7 +8,7 @@
 #include "cli.h"
 #include "report/render/layout.h"
 #include "sim.h"
-#include "sim/scheduler.h"
+#include "sim/engine/scheduler.h"
 
 #define J_PER_WH 3600
 

@@ -3,7 +3,7 @@
 
 #include "common.h"
 #include "runfile/policy.h"
-#include "sim/fit.h"
+#include "sim/model/fit.h"
 
 #define STEPS 1000000
 #define TOP_KHZ 3000000

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "sim/calendar.h"
-#include "sim/plan.h"
-#include "sim/scheduler.h"
+#include "sim/engine/plan.h"
+#include "sim/engine/scheduler.h"
+#include "sim/policies/calendar.h"
 
 /* A job with none has no sockets in its plan. */
 struct booking {

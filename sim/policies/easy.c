@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
-#include "sim/backfill.h"
+#include "sim/policies/backfill.h"
 
 static void easy_pass(struct scheduler *scheduler)
 {

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "sim/backfill.h"
+#include "sim/policies/backfill.h"
 
 static int shortest_first(const void *left, const void *right, void *data)
 {

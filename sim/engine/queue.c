@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "sim/engine/queue.h"
+
+#define BLOCK 32
+
+/* It passes no filter. */
+static const struct demand gone = { INT64_MAX, UINT32_MAX, 0 };
+
+static void lower(struct demand *least, const struct demand *demand)
+{
+	least->sockets = MIN(least->sockets, demand->sockets);
+	least->estimate_us = MIN(least->estimate_us, demand->estimate_us);
+}
+
+static void sum_up(struct queue *queue, size_t block)
+{
+	size_t end = MIN((block + 1) * BLOCK, queue->entries.count);
+	struct demand least = gone;
+
+	for (size_t i = MAX(block * BLOCK, queue->head); i < end; i++)
+		lower(&least, &queue->entries.items[i]);
+	queue->blocks.items[block] = least;
+}
+
+static void close_gaps(struct queue *queue)
+{
+	size_t kept = 0;
+
+	for (size_t i = queue->head; i < queue->entries.count; i++)
+		if (queue->entries.items[i].sockets != gone.sockets)
+			queue->entries.items[kept++] = queue->entries.items[i];
+	queue->head = 0;
+	queue->entries.count = kept;
+	queue->blocks.count = howmany(kept, BLOCK);
+	for (size_t block = 0; block < queue->blocks.count; block++)
+		sum_up(queue, block);
+}
+
+int queue_push(struct queue *queue, struct demand demand)
+{
+	struct demand *slot;
+
+	if (queue->entries.count > 2 * queue->count)
+		close_gaps(queue);
+	if (queue->entries.count == queue->blocks.count * BLOCK) {
+		slot = array_push(&queue->blocks);
+		if (!slot)
+			return -ENOMEM;
+		*slot = gone;
+	}
+
+	slot = array_push(&queue->entries);
+	if (!slot)
+		return -ENOMEM;
+	*slot = demand;
+	lower(&queue->blocks.items[queue->blocks.count - 1], slot);
+	queue->count++;
+	return 0;
+}
+
+void queue_remove(struct queue *queue, size_t position)
+{
+	queue->entries.items[position] = gone;
+	queue->count--;
+	while (queue->head < queue->entries.count &&
+	       queue->entries.items[queue->head].sockets == gone.sockets)
+		queue->head++;
+	sum_up(queue, position / BLOCK);
+}
+
+void queue_free(struct queue *queue)
+{
+	free(queue->entries.items);
+	free(queue->blocks.items);
+}
+
+static bool passes(const struct demand *demand, const struct queue_filter *filter)
+{
+	return demand->sockets <= filter->sockets && (demand->sockets <= filter->spare_sockets ||
+						      demand->estimate_us <= filter->estimate_us);
+}
+
+size_t queue_find(const struct queue *queue, size_t from, const struct queue_filter *filter)
+{
+	static const struct queue_filter any = { UINT32_MAX - 1, UINT32_MAX - 1, INT64_MAX };
+
+	filter = filter ?: &any;
+	from = MAX(from, queue->head);
+	for (size_t block = from / BLOCK; block < queue->blocks.count; block++) {
+		size_t end = MIN((block + 1) * BLOCK, queue->entries.count);
+
+		if (!passes(&queue->blocks.items[block], filter))
+			continue;
+		for (size_t i = MAX(from, block * BLOCK); i < end; i++)
+			if (passes(&queue->entries.items[i], filter))
+				return i;
+	}
+	return QUEUE_END;
+}

@@ -1,0 +1,451 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The events, and the books that are kept of them. */
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "sim/engine/endings.h"
+#include "sim/engine/plan.h"
+#include "sim/engine/scheduler.h"
+
+struct running {
+	struct allocation allocation;
+	struct release sockets_due, power_due;
+	bool is_released;
+	uint32_t sockets[];
+};
+
+struct engine {
+	struct scheduler scheduler;
+	const struct scenario *scenario;
+	struct outcome *outcome;
+	/* The jobs as they arrive. */
+	uint32_t *order;
+	size_t nr_arrived;
+	struct endings endings;
+	DECLARE_ARRAY(struct running *, ending_now);
+	struct placement *placement;
+	struct load load;
+	/* What the cap leaves to jobs on an idle machine. */
+	int64_t budget_mw;
+
+	double busy_socket_s, extra_j;
+};
+
+const struct sim_policy *sim_policy(unsigned int index)
+{
+	static const struct sim_policy *const all[] = { &sim_fcfs, &sim_easy, &sim_conservative,
+							&sim_easy_sjf };
+
+	return index < ARRAY_SIZE(all) ? all[index] : NULL;
+}
+
+static int64_t joins_at(const struct scenario *scenario, uint32_t job)
+{
+	return ticks_round_up(scenario_job(scenario, job)->arrival_us,
+			      scenario->cluster->period_us);
+}
+
+static int by_arrival(const void *left, const void *right, void *scenario)
+{
+	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+	int64_t a_us = joins_at(scenario, a), b_us = joins_at(scenario, b);
+
+	return a_us != b_us ? (a_us > b_us) - (a_us < b_us) : (a > b) - (a < b);
+}
+
+static int order_jobs(struct engine *engine, struct error *error)
+{
+	const struct scenario *scenario = engine->scenario;
+	const struct workload *workload = scenario->workload;
+	bool is_sorted = true;
+	int64_t last_us = 0;
+
+	engine->order = calloc(workload->jobs.count + 1, sizeof(*engine->order));
+	if (!engine->order)
+		return error_no_memory(error);
+	for (uint32_t job = 0; job < workload->jobs.count; job++) {
+		int64_t us = joins_at(scenario, job);
+
+		if (us < 0)
+			return error_set(
+				error, -EINVAL,
+				"%s: line %u: job %s arrives before time zero; shift the arrivals",
+				workload->name, scenario_job(scenario, job)->line,
+				workload_text(workload, scenario_job(scenario, job)->id));
+		is_sorted &= us >= last_us;
+		last_us = us;
+		engine->order[job] = job;
+	}
+	if (!is_sorted)
+		qsort_r(engine->order, workload->jobs.count, sizeof(*engine->order), by_arrival,
+			(void *)scenario);
+	return 0;
+}
+
+static void leave_out(struct engine *engine, uint32_t job, enum fate fate)
+{
+	struct observer *observer = engine->scenario->observer;
+
+	engine->outcome->nr_left_out[fate]++;
+	if (observer)
+		observer->left_out(observer, job, fate);
+}
+
+/* A job that could never start would block the queue. */
+static void arrive(struct engine *engine, uint32_t job)
+{
+	struct demand least = { INT64_MAX, UINT32_MAX, job };
+	enum fate fate = FATE_TOO_LARGE;
+	struct plan plan;
+
+	for (size_t family = 0; family < engine->scheduler.nr_families; family++) {
+		if (!plan_make(&plan, engine->scenario, job, family, PLAN_FULL_SIZE))
+			continue;
+		fate = FATE_OVER_CAP;
+		if (!plan_fit_power(&plan, engine->scenario, engine->budget_mw))
+			continue;
+		least.sockets = MIN(least.sockets, plan.sockets);
+		least.estimate_us = MIN(least.estimate_us, plan.estimate_us);
+	}
+	if (least.sockets == UINT32_MAX)
+		leave_out(engine, job, fate);
+	else if (queue_push(&engine->scheduler.queue, least))
+		engine->scheduler.err = -ENOMEM;
+}
+
+/* @sign is 1 as a job starts, and -1 as it ends. */
+static void charge(struct engine *engine, const struct plan *plan, int sign)
+{
+	engine->scheduler.free[plan->family] -= sign * (int)plan->sockets;
+	engine->scheduler.spare_mw -= sign * plan->extra_mw;
+	engine->load.busy_sockets += sign * (int)plan->sockets;
+	engine->load.running_jobs += sign;
+	engine->load.milliwatts += sign * plan->extra_mw;
+}
+
+static bool is_one_node(const struct engine *engine, const struct plan *plan)
+{
+	return scenario_job(engine->scenario, plan->job)->scale == JOB_SCALES_UP;
+}
+
+static void release(struct engine *engine, struct running *running)
+{
+	const struct allocation *allocation = &running->allocation;
+	const struct plan *plan = &allocation->plan;
+	struct scheduler *scheduler = &engine->scheduler;
+
+	if (running->is_released)
+		return;
+	running->is_released = true;
+	charge(engine, plan, -1);
+	if (running->sockets_due.amount)
+		releases_remove(&scheduler->sockets_due[plan->family], &running->sockets_due);
+	if (running->power_due.amount)
+		releases_remove(&scheduler->power_due, &running->power_due);
+	if (engine->placement) {
+		placement_give(engine->placement, plan->family, running->sockets, plan->sockets,
+			       is_one_node(engine, plan));
+		measures_give(engine->load.measures, running->sockets, &allocation->footprint);
+	}
+	if (engine->scenario->policy->ended)
+		engine->scenario->policy->ended(scheduler, allocation);
+}
+
+static void tally(struct engine *engine, const struct allocation *allocation)
+{
+	const struct plan *plan = &allocation->plan;
+	int64_t arrival_us = scenario_job(engine->scenario, plan->job)->arrival_us;
+	double wait_s = ticks_seconds(allocation->start_us - arrival_us);
+	double run_s = ticks_seconds(allocation->end_us - allocation->start_us);
+	struct outcome *outcome = engine->outcome;
+
+	outcome->nr_started++;
+	outcome->nr_shrunk += plan->is_shrunk;
+	outcome->nr_slowed += plan->speed > 0;
+	outcome->figures[FIGURE_MEAN_WAIT] += wait_s;
+	outcome->figures[FIGURE_MAX_WAIT] = MAX(outcome->figures[FIGURE_MAX_WAIT], wait_s);
+	outcome->figures[FIGURE_MEAN_SLOWDOWN] +=
+		MAX(1, (wait_s + run_s) / MAX(run_s, SLOWDOWN_BOUND_S));
+	outcome->figures[FIGURE_MEAN_SPREAD] += allocation->footprint.spread;
+	outcome->first_us = outcome->nr_started > 1 ? MIN(outcome->first_us, arrival_us) :
+						      arrival_us;
+	outcome->last_us = MAX(outcome->last_us, allocation->end_us);
+	engine->busy_socket_s += run_s * plan->sockets;
+	engine->extra_j += run_s * (double)plan->extra_mw / MW_PER_W;
+}
+
+static void place(struct engine *engine, struct running *running)
+{
+	struct allocation *allocation = &running->allocation;
+	const struct plan *plan = &allocation->plan;
+
+	allocation->sockets = running->sockets;
+	allocation->is_reused = placement_take(engine->placement, plan->family, running->sockets,
+					       plan->sockets, is_one_node(engine, plan));
+	allocation->footprint = measures_take(engine->load.measures, running->sockets,
+					      plan->sockets, allocation->is_reused,
+					      plan->is_shrunk);
+}
+
+static void note_due(struct engine *engine, struct running *running, uint32_t serial)
+{
+	struct scheduler *scheduler = &engine->scheduler;
+	const struct plan *plan = &running->allocation.plan;
+	struct release due = { .at_us = scheduler->now_us + plan->estimate_us, .serial = serial };
+
+	running->sockets_due = due;
+	running->sockets_due.amount = plan->sockets;
+	releases_add(&scheduler->sockets_due[plan->family], &running->sockets_due);
+	running->power_due = due;
+	running->power_due.amount = engine->scenario->cap_mw ? plan->extra_mw : 0;
+	if (running->power_due.amount)
+		releases_add(&scheduler->power_due, &running->power_due);
+}
+
+void scheduler_start(struct scheduler *scheduler, size_t position, const struct plan *plan)
+{
+	struct engine *engine = container_of(scheduler, struct engine, scheduler);
+	const struct scenario *scenario = scheduler->scenario;
+	size_t list_size = engine->placement ? plan->sockets * sizeof(uint32_t) : 0;
+	struct running *running = malloc(sizeof(*running) + list_size);
+	uint32_t serial = engine->outcome->nr_started;
+	struct allocation *allocation;
+
+	queue_remove(&scheduler->queue, position);
+	if (!running) {
+		scheduler->err = -ENOMEM;
+		return;
+	}
+	*running =
+		(struct running){ .allocation = { .plan = *plan, .start_us = scheduler->now_us } };
+	allocation = &running->allocation;
+	if (engine->placement)
+		place(engine, running);
+	allocation->end_us = scheduler->now_us +
+			     plan_length(plan, scenario, !allocation->is_reused);
+	charge(engine, plan, 1);
+	if (scenario->policy->looks_ahead)
+		note_due(engine, running, serial);
+
+	tally(engine, allocation);
+	if (scenario->observer)
+		scenario->observer->started(scenario->observer, allocation);
+	if (allocation->end_us > scheduler->now_us) {
+		if (endings_add(&engine->endings, allocation->end_us, serial, running))
+			return;
+		scheduler->err = -ENOMEM;
+	}
+	release(engine, running);
+	free(running);
+}
+
+size_t scheduler_emptiest(const struct scheduler *scheduler)
+{
+	size_t emptiest = 0;
+
+	for (size_t family = 1; family < scheduler->nr_families; family++)
+		if (scheduler->free[family] > scheduler->free[emptiest])
+			emptiest = family;
+	return emptiest;
+}
+
+static bool plan_for_now(struct plan *plan, const struct scheduler *scheduler, uint32_t job)
+{
+	const struct scenario *scenario = scheduler->scenario;
+	size_t family;
+
+	for (family = 0; family < scheduler->nr_families; family++)
+		if (plan_make(plan, scenario, job, family, PLAN_FULL_SIZE) && !plan->is_shrunk &&
+		    plan->sockets <= scheduler->free[family] &&
+		    plan_fit_power(plan, scenario, scheduler->spare_mw))
+			return true;
+	if (!plan_may_shrink(scenario, job))
+		return false;
+
+	/* The emptiest family first; under a cap another may have to do. */
+	for (size_t i = 0, first = scheduler_emptiest(scheduler); i < scheduler->nr_families; i++) {
+		family = (first + i) % scheduler->nr_families;
+		if (plan_make(plan, scenario, job, family, scheduler->free[family]) &&
+		    plan_fit_power(plan, scenario, scheduler->spare_mw))
+			return true;
+	}
+	return false;
+}
+
+void scheduler_start_heads(struct scheduler *scheduler)
+{
+	struct queue *queue = &scheduler->queue;
+	struct plan plan;
+
+	while (queue->count && plan_for_now(&plan, scheduler, queue_job(queue, queue->head)))
+		scheduler_start(scheduler, queue->head, &plan);
+}
+
+static int64_t next_arrival(const struct engine *engine)
+{
+	if (engine->nr_arrived == engine->scenario->workload->jobs.count)
+		return TICKS_NEVER;
+	return joins_at(engine->scenario, engine->order[engine->nr_arrived]);
+}
+
+/* A job that cannot start changes nothing for those before it, so it needs no pass. */
+static bool newest_could_start(const struct scheduler *scheduler)
+{
+	const struct queue *queue = &scheduler->queue;
+	const struct demand *newest = &queue->entries.items[queue->entries.count - 1];
+
+	return !scheduler->scenario->policy->looks_ahead ||
+	       plan_may_shrink(scheduler->scenario, newest->job) ||
+	       newest->sockets <= scheduler->free[scheduler_emptiest(scheduler)];
+}
+
+/*
+ * In steps, all that happens at a time comes before one pass. In exact time each event has a
+ * pass: arrivals and then ends, though a job that has used up its estimate is already gone.
+ */
+static void run_moment(struct engine *engine)
+{
+	struct scheduler *scheduler = &engine->scheduler;
+	__auto_type pass = engine->scenario->policy->pass;
+	bool is_exact = !engine->scenario->cluster->period_us;
+
+	while (endings_next(&engine->endings) == scheduler->now_us) {
+		struct running **slot = array_push(&engine->ending_now);
+
+		if (!slot) {
+			scheduler->err = -ENOMEM;
+			break;
+		}
+		*slot = endings_take(&engine->endings);
+		if (!is_exact ||
+		    (*slot)->allocation.start_us + (*slot)->allocation.plan.estimate_us ==
+			    scheduler->now_us)
+			release(engine, *slot);
+	}
+	while (!scheduler->err && next_arrival(engine) == scheduler->now_us) {
+		size_t waiting = scheduler->queue.count;
+
+		arrive(engine, engine->order[engine->nr_arrived++]);
+		if (is_exact && scheduler->queue.count > waiting && newest_could_start(scheduler))
+			pass(scheduler);
+	}
+	array_for_each(running, &engine->ending_now) {
+		release(engine, *running);
+		free(*running);
+		if (is_exact)
+			pass(scheduler);
+	}
+	engine->ending_now.count = 0;
+	if (!is_exact || scheduler->wake_us <= scheduler->now_us)
+		pass(scheduler);
+}
+
+static int run_events(struct engine *engine, struct error *error)
+{
+	const struct scenario *scenario = engine->scenario;
+	struct scheduler *scheduler = &engine->scheduler;
+	double *peak_w = &engine->outcome->figures[FIGURE_PEAK_POWER];
+	int64_t next_us;
+	int err = 0;
+
+	for (; !err && scheduler->now_us < scenario->cluster->length_us;
+	     scheduler->now_us = next_us) {
+		run_moment(engine);
+		if (scheduler->err)
+			return error_no_memory(error);
+		if (engine->outcome->last_us >= TICKS_NEVER)
+			return error_set(
+				error, -ERANGE,
+				"%s: its jobs would run for over 70,000 years; are its times in seconds?",
+				scenario->workload->name);
+
+		next_us = MIN(next_arrival(engine), endings_next(&engine->endings));
+		if (scheduler->wake_us > scheduler->now_us)
+			next_us = MIN(next_us, scheduler->wake_us);
+		*peak_w = MAX(*peak_w, (double)engine->load.milliwatts / MW_PER_W);
+		engine->load.queued_jobs = scheduler->queue.count;
+		if (scenario->observer)
+			err = scenario->observer->settled(scenario->observer, &engine->load,
+							  scheduler->now_us, next_us, error);
+	}
+	return err;
+}
+
+static void sum_up(struct engine *engine)
+{
+	const struct scenario *scenario = engine->scenario;
+	double *figures = engine->outcome->figures, count = (double)engine->outcome->nr_started;
+	double socket_s;
+
+	while (engine->nr_arrived < scenario->workload->jobs.count && !engine->scheduler.err)
+		arrive(engine, engine->order[engine->nr_arrived++]);
+	queue_for_each(position, &engine->scheduler.queue, 0, NULL)
+		leave_out(engine, queue_job(&engine->scheduler.queue, position), FATE_UNSTARTED);
+
+	figures[FIGURE_MAKESPAN] =
+		ticks_seconds(engine->outcome->last_us - engine->outcome->first_us);
+	socket_s = figures[FIGURE_MAKESPAN] * scenario->cluster->nr_sockets;
+	figures[FIGURE_UTILIZATION] = socket_s ? engine->busy_socket_s / socket_s : NAN;
+	figures[FIGURE_ENERGY] = engine->extra_j + socket_s * (double)scenario->idle_mw / MW_PER_W;
+	figures[FIGURE_MEAN_WAIT] /= count ?: NAN;
+	figures[FIGURE_MEAN_SLOWDOWN] /= count ?: NAN;
+	figures[FIGURE_MEAN_SPREAD] /= count && scenario->cluster->layout_path ? count : NAN;
+	if (!count)
+		figures[FIGURE_MAX_WAIT] = NAN;
+}
+
+static int prepare(struct engine *engine, struct error *error)
+{
+	const struct scenario *scenario = engine->scenario;
+	const struct cluster *cluster = scenario->cluster;
+	struct scheduler *scheduler = &engine->scheduler;
+
+	engine->load.milliwatts = scenario->idle_mw * cluster->nr_sockets;
+	engine->budget_mw = scenario->cap_mw ? scenario->cap_mw - engine->load.milliwatts :
+					       INT64_MAX / 2;
+	scheduler->spare_mw = engine->budget_mw;
+	for (size_t family = 0; family < cluster->nr_families; family++)
+		scheduler->free[family] = cluster->families[family].count;
+
+	if (scenario->follows_sockets) {
+		engine->placement = placement_new(cluster, scenario->placement);
+		engine->load.measures = measures_new(cluster);
+		if (!engine->placement || !engine->load.measures)
+			return error_no_memory(error);
+	}
+	if (scenario->policy->begin)
+		scenario->policy->begin(scheduler);
+	return scheduler->err ? error_no_memory(error) : order_jobs(engine, error);
+}
+
+int simulate(const struct scenario *scenario, struct outcome *outcome, struct error *error)
+{
+	struct engine engine = {
+		.scheduler = { .scenario = scenario,
+			       .nr_families = scenario->cluster->nr_families,
+			       .wake_us = TICKS_NEVER },
+		.scenario = scenario,
+		.outcome = outcome,
+	};
+	int err;
+
+	*outcome = (struct outcome){ 0 };
+	err = prepare(&engine, error) ?: run_events(&engine, error);
+	if (!err)
+		sum_up(&engine);
+
+	if (scenario->policy->finish)
+		scenario->policy->finish(&engine.scheduler);
+	array_for_each(ending, &engine.endings.heap)
+		free(ending->owner);
+	free(engine.endings.heap.items);
+	free(engine.ending_now.items);
+	free(engine.order);
+	queue_free(&engine.scheduler.queue);
+	measures_free(engine.load.measures);
+	placement_free(engine.placement);
+	return !err && engine.scheduler.err ? error_no_memory(error) : err;
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A schedule reduced to a fixed number of bins, so that any number of jobs can be drawn. */
+#ifndef PERFVAR_SIM_FORMATS_CHART_H
+#define PERFVAR_SIM_FORMATS_CHART_H
+
+#include "sim/engine/measures.h"
+
+#define CHART_WIDTH 1200
+#define CHART_HEIGHT 512
+
+/* The measures come first. */
+enum chart_series {
+	CHART_BUSY = NR_MEASURES,
+	CHART_QUEUED,
+	CHART_POWER,
+	/* A count in each bin. The others are means over it. */
+	CHART_SUBMITTED,
+	CHART_NR_SERIES,
+};
+
+struct chart {
+	double from_s, until_s;
+	/* The picture spans the socket numbers from @first_socket to before @end_socket. */
+	uint32_t first_socket, end_socket, nr_sockets;
+	size_t nr_jobs;
+	/* Zero for none. */
+	double cap_w;
+	char policy[32];
+
+	bool has[CHART_NR_SERIES];
+	double series[CHART_NR_SERIES][CHART_WIDTH];
+	/* How much of white's red, green and blue the jobs take away. */
+	float ink[CHART_HEIGHT][CHART_WIDTH][3];
+};
+
+/* These add to a chart that has its limits. */
+void chart_add(struct chart *chart, unsigned int series, double from_s, double until_s,
+	       double value);
+void chart_submit(struct chart *chart, double at_s);
+void chart_paint(struct chart *chart, double from_s, double until_s, uint32_t first, uint32_t count,
+		 uint32_t color);
+
+/* Row by row from the first socket. */
+void chart_pixels(const struct chart *chart, uint8_t rgb[CHART_HEIGHT][CHART_WIDTH][3]);
+
+struct scorsa_files {
+	const char *config, *workload, *schedule, *stats;
+};
+
+/* These fill a chart that is zero but for its times. One that is NAN comes from the files. */
+int chart_read_results(struct chart *chart, const char *folder, struct error *error);
+int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, json_t *notes,
+		      struct error *error);
+
+#endif /* PERFVAR_SIM_FORMATS_CHART_H */

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/json.h"
+#include "base/notes.h"
+#include "base/text.h"
+#include "runfile/mpi_regions.h"
+#include "sim/model/fit.h"
+
+/* A collective's time is the waiting that the simulation is to find. */
+static bool could_be_step(const struct run_region *region)
+{
+	return region->lengths_ns.count >= PROFILE_MIN_STEPS && region->distribution.max &&
+	       !text_after(region->name, MPI_WAITING_PREFIX "MPI_");
+}
+
+static int choose_step(const struct profile *profile, const struct run *run,
+		       const struct run_region **step, struct error *error)
+{
+	struct text_match match = { .wanted = profile->wanted_step };
+
+	*step = NULL;
+	array_for_each(region, &run->regions) {
+		if (!profile->wanted_step) {
+			if (could_be_step(region) && (!*step || region->sum_ns > (*step)->sum_ns))
+				*step = region;
+			continue;
+		}
+		if (!strcmp(region->name, profile->wanted_step))
+			*step = region;
+		text_match_offer(&match, region->name);
+	}
+	if (!profile->wanted_step ||
+	    (*step && (*step)->lengths_ns.count >= PROFILE_MIN_STEPS && (*step)->distribution.max))
+		return 0;
+	if (*step)
+		return error_set(error, -EINVAL,
+				 "%s: the region %s has %zu calls; a step needs %d, so record more",
+				 profile->path, profile->wanted_step, (*step)->lengths_ns.count,
+				 PROFILE_MIN_STEPS);
+	if (!match.nearest)
+		return error_set(error, -EINVAL, "%s has no regions, so %s cannot be its step",
+				 profile->path, profile->wanted_step);
+	return error_set(error, -EINVAL, "%s has no region '%s'; did you mean '%s'?", profile->path,
+			 profile->wanted_step, match.nearest);
+}
+
+static int take_step(struct profile *profile, const struct run_region *step)
+{
+	struct sample lengths = { 0 };
+
+	if (!sample_add_all(&lengths, step->lengths_ns.items, step->lengths_ns.count) &&
+	    !sample_sort(&lengths)) {
+		array_for_each(length, &lengths.values)
+			*length /= NS_PER_S;
+		profile->steps = steps_new(lengths.values.items, lengths.values.count);
+	}
+	free(lengths.values.items);
+	profile->nr_steps = step->lengths_ns.count;
+	profile->step_name = strdup(step->name);
+	return profile->steps && profile->step_name ? 0 : -ENOMEM;
+}
+
+static double watts_per_socket(const struct run *run)
+{
+	json_t *hosts = json_object();
+	size_t nr_sockets = 0;
+
+	array_for_each(writer, &run->writers)
+		if (json_get_text(json_object_get(writer->manifest, "sources"), "energy", NULL))
+			json_put(hosts, writer->host, json_true());
+	array_for_each(domain, &run->domains)
+		if (domain->known && text_after(domain->name, "package"))
+			nr_sockets += json_object_size(hosts);
+	json_decref(hosts);
+	return nr_sockets ? run->energy_total.watts / (double)nr_sockets : NAN;
+}
+
+static const struct trace_group *busiest_group(const struct trace *trace)
+{
+	const struct trace_group *busiest = NULL;
+	double most = 0;
+
+	array_for_each(group, &trace->groups) {
+		double cycles = 0;
+
+		array_for_each(interval, &group->intervals)
+			cycles += (double)interval->cycles;
+		if (cycles > most) {
+			most = cycles;
+			busiest = group;
+		}
+	}
+	return busiest;
+}
+
+static int take_run(struct profile *profile, const struct run *run,
+		    const struct profile_defaults *defaults, json_t *notes, struct error *error)
+{
+	const struct run_region *step;
+	struct trace trace = { 0 };
+	struct error ignored;
+	bool has_counts;
+	int err = choose_step(profile, run, &step, error);
+
+	if (err)
+		return err;
+	if (!step)
+		notes_add(notes, profile->name,
+			  "%s has no region with %d calls, so the jobs of this profile do not vary",
+			  profile->path, PROFILE_MIN_STEPS);
+	else if (step->dropped || json_array_size(run->damage))
+		notes_add(notes, profile->name,
+			  "%s is incomplete, so its steps may be; see perfvar report",
+			  profile->path);
+	profile->is_simulated = run->simulated;
+
+	/* A run without counters is common, and the summary names the defaults that stand in. */
+	has_counts = !trace_load(&trace, profile->path, &governor_budget, &ignored);
+	err = fit_model(profile, has_counts ? busiest_group(&trace) : NULL, watts_per_socket(run),
+			defaults);
+	trace_free(&trace);
+	return err || (step && take_step(profile, step)) ? error_no_memory(error) : 0;
+}
+
+int profile_load(struct profile *profile, const struct profile_defaults *defaults, json_t *notes,
+		 struct error *error)
+{
+	struct run run;
+	int err;
+
+	if (!profile->path)
+		return fit_model(profile, NULL, NAN, defaults) ? error_no_memory(error) : 0;
+
+	err = run_load(&run, profile->path, error) ?:
+						     take_run(profile, &run, defaults, notes, error);
+	run_free(&run);
+	return err;
+}
+
+void profile_free(struct profile *profile)
+{
+	free(profile->model.parts.items);
+	steps_free(profile->steps);
+	free(profile->step_name);
+}
