@@ -22,8 +22,8 @@ format = declare_dependency(dependencies: [util, governors],
 
 control = declare_dependency(dependencies: [format, libnl],
   link_with: static_library('control',
-    'dvfs/ballot.c', 'platform/cpufreq.c', 'platform/device.c', 'dvfs/guardian.c',
-    'dvfs/kernel_governor.c', 'dvfs/limit.c',
+    'dvfs/freq_request.c', 'platform/cpufreq.c', 'platform/device.c', 'dvfs/guardian.c',
+    'dvfs/kernel_governor.c', 'dvfs/freq_cap.c',
     libnl.found() ? 'platform/netlink.c' : [],
     dependencies: [format, libnl]))
 
@@ -40,7 +40,7 @@ sampler_needs = [core, control, format]
 sampler = declare_dependency(dependencies: sampler_needs,
   link_with: static_library('sampler',
     'record/sources/regions/collector.c', 'record/target/command.c', 'record/sources/counters/counter_log.c',
-    'record/sources/counters/counters.c', 'record/target/doorbell.c', 'record/sources/energy/energy.c',
+    'record/sources/counters/counters.c', 'record/target/task_events.c', 'record/sources/energy/energy.c',
     'record/sources/energy/energy_module.c', 'record/sources/energy/energy_perf.c',
     'record/sources/energy/energy_powercap.c', 'platform/events.c', 'record/folder.c',
     'dvfs/dvfs.c', 'dvfs/dvfs_module.c', 'dvfs/dvfs_sysfs.c',
@@ -98,16 +98,16 @@ if can_analyse
       'analysis/run_counters.c', 'analysis/run_details.c', 'analysis/run_energy.c',
       'runfile/read/run_files.c', 'analysis/run_interrupts.c',
       'runfile/read/run_manifest.c', 'analysis/run_regions.c',
-      'analysis/statistics.c', 'base/table.c', 'analysis/interval.c',
-      'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/trace.c',
+      'analysis/statistics.c', 'base/table.c', 'analysis/replay/row.c',
+      'analysis/run_decisions.c', 'analysis/sweep.c', 'analysis/replay/input.c',
       'analysis/run_metrics.c', 'analysis/run_tacvar.c', 'analysis/run_steps.c',
       'analysis/run_timing.c', 'analysis/run_readings.c',
       'analysis/compare/change.c', 'analysis/compare/comparison.c', 'analysis/compare/set.c',
-      'analysis/explain/causes.c', 'analysis/explain/explain.c', 'analysis/explain/inquiry.c',
-      'analysis/explain/period.c', 'analysis/explain/places.c', 'analysis/explain/shapes.c',
+      'analysis/explain/causes.c', 'analysis/explain/explain.c', 'analysis/explain/region_analysis.c',
+      'analysis/explain/period.c', 'analysis/explain/stragglers.c', 'analysis/explain/trends.c',
       'analysis/explain/concurrency.c', 'analysis/explain/faults.c',
       'analysis/explain/waiting.c',
-      'analysis/explain/sightings.c', 'analysis/explain/slow_calls.c',
+      'analysis/explain/call_sampler.c', 'analysis/explain/slow_calls.c',
       'analysis/sample.c', 'analysis/verdict.c',
       link_whole: filter, dependencies: analysis_needs))
 
@@ -120,12 +120,12 @@ if can_analyse
   campaign = declare_dependency(dependencies: analysis,
     link_with: static_library('campaign',
       'campaign/cell.c', 'campaign/judge.c', 'campaign/plan.c', 'campaign/results.c',
-      'campaign/check.c', 'campaign/shapes.c', 'campaign/spec.c',
+      'campaign/check.c', 'campaign/histograms.c', 'campaign/spec.c',
       dependencies: analysis))
 
   timing = declare_dependency(dependencies: [analysis, sampler],
     link_with: static_library('timing',
-      'timers/gauges.c', 'timers/lengths.c', 'timers/load.c', 'timers/partes.c',
+      'timers/gauges.c', 'timers/lengths.c', 'timers/cache_kernels.c', 'timers/partes.c',
       'timers/skew.c', 'timers/stopwatch.c', 'timers/survey.c', 'timers/team_threads.c',
       'timers/vkern.c',
       dependencies: [analysis, sampler]))

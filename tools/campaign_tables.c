@@ -3,7 +3,7 @@
 
 #include "base/cell.h"
 #include "campaign.h"
-#include "campaign/shapes.h"
+#include "campaign/histograms.h"
 #include "compat/tacvar/journal.h"
 
 static void text_cell(FILE *out, const char *text)

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "cli.h"
 #include "filter_output.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 
 enum {
 	OPTION_COLUMN = 256,

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli.h"
 #include "filter_output.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 
 #define TIME_DECIMALS 3
 #define SHARE_DECIMALS 12

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "dvfs/limit.h"
+#include "dvfs/freq_cap.h"
 #include "governor.h"
 
 #define HELP_WIDTH 78

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/trace.h"
+#include "analysis/replay/input.h"
 #include "base/json.h"
 #include "cli.h"
 #include "governor.h"

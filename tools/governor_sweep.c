@@ -11,7 +11,7 @@
 
 #include "analysis/sweep.h"
 #include "cli.h"
-#include "dvfs/limit.h"
+#include "dvfs/freq_cap.h"
 #include "governor.h"
 #include "governor_sweep_output.h"
 #include "record/record.h"

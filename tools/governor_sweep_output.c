@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "cli.h"
 #include "governor_sweep_output.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 
 /* A saving is a change of energy with the other sign. Subtracting avoids a negative zero. */
 static struct change saving_of(const struct sweep_row *row)

@@ -16,7 +16,7 @@ if can_analyse
                         '../lib/report/sections/advice.c', '../lib/report/sections/findings.c', '../lib/report/render/html.c', '../lib/report/sections/report_html.c', 'selfcheck.c')
   tool_sources += files('campaign.c', 'campaign_analyze.c', 'campaign_run.c',
                         'campaign_tables.c', '../lib/report/render/plot.c', '../lib/report/render/svg.c')
-  shared_sources += files('experiment.c', 'filter_output.c', '../lib/report/render/layout.c', 'partes.c',
+  shared_sources += files('experiment.c', 'filter_output.c', '../lib/report/render/text_table.c', 'partes.c',
                           'partes_output.c', 'vkern.c')
   tool_needs += [campaign, export, timing]
 endif

@@ -3,7 +3,7 @@
 #ifndef PERFVAR_TOOLS_SIM_H
 #define PERFVAR_TOOLS_SIM_H
 
-#include "sim/engine/study.h"
+#include "sim/engine/experiment.h"
 #include "sim/formats/results.h"
 
 #define SIM_MAX_POLICIES 16

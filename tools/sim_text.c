@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "cli.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 #include "sim.h"
 #include "sim/engine/scheduler.h"
 

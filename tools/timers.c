@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "cli.h"
 #include "platform/timer_cost.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 #include "timers/survey.h"
 
 static const char help[] =

@@ -9,9 +9,9 @@
 #include "cli.h"
 #include "experiment.h"
 #include "filter_output.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 #include "runtime/core/clock.h"
-#include "runtime/core/recorder.h"
+#include "runtime/core/ring_client.h"
 #include "timers/lengths.h"
 #include "timers/vkern.h"
 

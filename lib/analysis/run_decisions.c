@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "analysis/trace.h"
+#include "analysis/replay/input.h"
 #include "runfile/read/run_files.h"
 
 #define MAX_FREQUENCIES 4096

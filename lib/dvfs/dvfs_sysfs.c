@@ -12,11 +12,11 @@
 
 #include "base/file.h"
 #include "base/notes.h"
-#include "dvfs/ballot.h"
 #include "dvfs/dvfs.h"
+#include "dvfs/freq_cap.h"
+#include "dvfs/freq_request.h"
 #include "dvfs/group_counters.h"
 #include "dvfs/guardian.h"
-#include "dvfs/limit.h"
 #include "governors/ballot.h"
 #include "governors/decision.h"
 #include "platform/machine.h"

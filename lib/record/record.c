@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "dvfs/limit.h"
+#include "dvfs/freq_cap.h"
 #include "platform/machine.h"
 #include "record/end_time.h"
 #include "record/manifest.h"

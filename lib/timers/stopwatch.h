@@ -4,8 +4,8 @@
 #define PERFVAR_TIMERS_STOPWATCH_H
 
 #include "base/error.h"
+#include "timers/cache_kernels.h"
 #include "timers/gauges.h"
-#include "timers/load.h"
 
 /* Of all members together. */
 #define STOPWATCH_MAX_SAMPLES 100000000

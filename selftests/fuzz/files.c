@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/trace.h"
+#include "analysis/replay/input.h"
 #include "campaign/spec.h"
 #include "compat/tacvar/config.h"
 #include "fuzz.h"

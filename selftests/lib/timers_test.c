@@ -2,7 +2,7 @@
 /* The timers, and what is made of their readings. */
 
 #include "common.h"
-#include "runtime/core/gauging.h"
+#include "runtime/core/calibration_schedule.h"
 #include "timers/partes.h"
 
 #ifdef __x86_64__

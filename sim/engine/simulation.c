@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "sim/engine/endings.h"
+#include "sim/engine/completion_queue.h"
 #include "sim/engine/plan.h"
 #include "sim/engine/scheduler.h"
 

@@ -3,10 +3,10 @@
 #ifndef PERFVAR_SIM_ENGINE_SIMULATION_H
 #define PERFVAR_SIM_ENGINE_SIMULATION_H
 
-#include "sim/engine/measures.h"
+#include "sim/engine/fragmentation.h"
 #include "sim/engine/placement.h"
 #include "sim/model/cluster.h"
-#include "sim/model/pace.h"
+#include "sim/model/speed_table.h"
 #include "sim/model/workload.h"
 
 #define SLOWDOWN_BOUND_S 10

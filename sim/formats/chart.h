@@ -3,7 +3,7 @@
 #ifndef PERFVAR_SIM_FORMATS_CHART_H
 #define PERFVAR_SIM_FORMATS_CHART_H
 
-#include "sim/engine/measures.h"
+#include "sim/engine/fragmentation.h"
 
 #define CHART_WIDTH 1200
 #define CHART_HEIGHT 512

@@ -3,7 +3,7 @@
 #ifndef PERFVAR_SIM_MODEL_FIT_H
 #define PERFVAR_SIM_MODEL_FIT_H
 
-#include "analysis/trace.h"
+#include "analysis/replay/input.h"
 #include "sim/model/profile.h"
 
 /* @group may be null, and @socket_w NAN. Fails with -ENOMEM. */

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "sim/model/pace.h"
+#include "sim/model/speed_table.h"
 #include "sim/model/steps.h"
 
 #define PROFILE_MAX 255

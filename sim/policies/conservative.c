@@ -7,7 +7,7 @@
 
 #include "sim/engine/plan.h"
 #include "sim/engine/scheduler.h"
-#include "sim/policies/calendar.h"
+#include "sim/policies/availability_profile.h"
 
 /* A job with none has no sockets in its plan. */
 struct booking {

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "analysis/explain/inquiry.h"
+#include "analysis/explain/region_analysis.h"
 
 /* What is left of a call's time, while the causes are taken from it. */
 #define REST CAUSE_UNEXPLAINED

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/explain/inquiry.h"
+#include "analysis/explain/region_analysis.h"
 
 struct span {
 	uint64_t thread;

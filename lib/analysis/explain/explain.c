@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/explain/inquiry.h"
+#include "analysis/explain/region_analysis.h"
 #include "base/text.h"
 #include "runfile/mpi_regions.h"
 

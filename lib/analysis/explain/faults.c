@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <math.h>
 
-#include "analysis/explain/inquiry.h"
+#include "analysis/explain/region_analysis.h"
 
 #define MIN_RUN_SHARE 0.1
 

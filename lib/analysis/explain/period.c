@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "analysis/explain/inquiry.h"
+#include "analysis/explain/region_analysis.h"
 
 #define MIN_GAPS 6
 #define MAX_MULTIPLE 4

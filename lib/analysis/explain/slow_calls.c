@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "analysis/explain/inquiry.h"
+#include "analysis/explain/region_analysis.h"
 #include "analysis/visit.h"
 
 /* Shares of the region's time. Every machine has some interrupts, preemption and stalls. */

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "analysis/explain/inquiry.h"
+#include "analysis/explain/region_analysis.h"
 
 /* Two calls end together if the gap is this share of the longer one, or the time to wake a thread. */
 #define TOGETHER_SHARE 0.25

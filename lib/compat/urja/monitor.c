@@ -17,7 +17,7 @@
 #include "compat/urja/monitor.h"
 #include "compat/urja/policy_log.h"
 #include "compat/urja/session.h"
-#include "dvfs/limit.h"
+#include "dvfs/freq_cap.h"
 #include "platform/machine.h"
 
 #define STAND_IN_EVENT "perf::TASK-CLOCK"

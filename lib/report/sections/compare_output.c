@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 #include "report/sections/compare.h"
 #include "report/sections/report.h"
 

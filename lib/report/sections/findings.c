@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 #include "report/sections/advice.h"
 #include "report/sections/findings.h"
 

@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "governors/config.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 #include "report/sections/report.h"
 
 /* The estimate swings about the budget, and is not exact. */

@@ -4,7 +4,7 @@
 #define PERFVAR_REPORT_SECTIONS_REPORT_TABLE_H
 
 #include "analysis/run.h"
-#include "report/render/layout.h"
+#include "report/render/text_table.h"
 
 #define REPORT_SCALED_LEGEND "(N%): counted for that share of the time, and scaled up."
 

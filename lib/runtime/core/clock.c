@@ -10,10 +10,10 @@
 #include <errno.h>
 #include <pthread.h>
 
-#include "calibration.h"
 #include "clock.h"
+#include "clock_fit.h"
 #include "device.h"
-#include "guest.h"
+#include "process_safety.h"
 #include "system_clock.h"
 
 static struct perfvar_time_page own_page = {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "core_types.h"
-#include "guest.h"
+#include "process_safety.h"
 
 static pthread_once_t types_once = PTHREAD_ONCE_INIT;
 static uint32_t pmu_types[PERFVAR_MAX_CORE_TYPES];

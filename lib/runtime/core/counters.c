@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "counters.h"
-#include "guest.h"
 #include "mapping.h"
 #include "pmc.h"
+#include "process_safety.h"
 
 _Static_assert(PERFVAR_MAX_COUNTERS / PERFVAR_MAX_CORE_TYPES >= PERFVAR_MAX_EVENTS,
 	       "a set cannot hold every part");

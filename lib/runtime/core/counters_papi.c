@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 #include "counters.h"
-#include "guest.h"
 #include "loader.h"
+#include "process_safety.h"
 #include "timers.h"
 
 /* From papi.h, where they have been the same since version 3. */

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "descriptor.h"
-#include "guest.h"
+#include "process_safety.h"
 
 #define RATION_SHARE 16
 /* The kernel's table reaches up to the highest descriptor, and every fork copies it. */

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "event.h"
-#include "guest.h"
+#include "process_safety.h"
 
 #define CACHE(cache, operation, result)                                          \
 	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 | \

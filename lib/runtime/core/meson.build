@@ -5,10 +5,10 @@ core_includes = [include_directories('include'), uapi_includes]
 # Threads run the library's destructor when they end, so it stays loaded. Its symbols are bound
 # at the start, or the loader would look them up in the middle of a call.
 libperfvar = both_libraries('perfvar',
-  'calibration.c', 'clock.c', 'core_types.c', 'counters.c', 'counters_module.c',
+  'clock_fit.c', 'clock.c', 'core_types.c', 'counters.c', 'counters_module.c',
   'counters_papi.c', 'counters_perf.c', 'descriptor.c', 'details.c', 'device.c',
-  'energy_page.c', 'event.c', 'gauge.c', 'gauging.c', 'guest.c', 'loader.c', 'mapping.c',
-  'names.c', 'noise.c', 'pause.c', 'recorder.c', 'region.c', 'ring_file.c', 'switch_records.c',
+  'energy_page.c', 'event.c', 'gauge.c', 'calibration_schedule.c', 'process_safety.c', 'loader.c', 'mapping.c',
+  'names.c', 'noise.c', 'pause.c', 'ring_client.c', 'region.c', 'ring_file.c', 'switch_records.c',
   'system_clock.c', 'thread.c', 'timers.c', 'writer.c',
   include_directories: core_includes,
   dependencies: threads,

@@ -5,8 +5,8 @@
 
 #include <perfvar.h>
 
-#include "guest.h"
 #include "names.h"
+#include "process_safety.h"
 
 /* At most half full, so a search always meets an empty bucket. */
 #define NR_BUCKETS (2 * PERFVAR_MAX_REGIONS)

@@ -10,10 +10,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "guest.h"
 #include "mapping.h"
 #include "names.h"
-#include "recorder.h"
+#include "process_safety.h"
+#include "ring_client.h"
 #include "ring_file.h"
 
 /* The file is sparse, so its size costs nothing. */

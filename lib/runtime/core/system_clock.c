@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "guest.h"
+#include "process_safety.h"
 #include "system_clock.h"
 
 bool perfvar_kernel_trusts_cycles(void)

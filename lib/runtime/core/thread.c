@@ -12,9 +12,9 @@
 #include <sys/resource.h>
 
 #include "device.h"
-#include "guest.h"
 #include "mapping.h"
-#include "recorder.h"
+#include "process_safety.h"
+#include "ring_client.h"
 #include "ring_file.h"
 #include "thread.h"
 

@@ -11,8 +11,8 @@
 
 #include "clock.h"
 #include "counters.h"
-#include "guest.h"
 #include "loader.h"
+#include "process_safety.h"
 #include "timers.h"
 
 #define CPUID_EXTENDED_FEATURES 0x80000001

@@ -10,7 +10,7 @@
 #include "mapping.h"
 #include "names.h"
 #include "pause.h"
-#include "recorder.h"
+#include "ring_client.h"
 #include "ring_file.h"
 #include "system_clock.h"
 #include "writer.h"

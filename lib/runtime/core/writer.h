@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
+#include "calibration_schedule.h"
 #include "details.h"
-#include "gauging.h"
 
 /* A thread's open calls, which carry over into a forked child. */
 struct perfvar_open_calls {

@@ -11,7 +11,7 @@
 #include "platform/task_stats.h"
 #include "platform/task_tree.h"
 #include "record/sources/counters/counter_log.h"
-#include "record/target/doorbell.h"
+#include "record/target/task_events.h"
 
 struct counted_thread {
 	struct thread_id id;

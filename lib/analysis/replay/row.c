@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads one interval of a policy from a table. */
+
+#include <errno.h>
+
+#include "analysis/replay/input.h"
+
+static const struct {
+	const char *name;
+	uint64_t ns;
+} durations[] = {
+	{ "duration_ns", 1 },
+	{ "duration_us", NS_PER_US },
+	{ "duration_ms", NS_PER_MS },
+};
+
+int interval_find_columns(struct interval_columns *columns, const struct table *table,
+			  bool for_budget, struct error *error)
+{
+	*columns = (struct interval_columns){
+		.instructions = table_column(table, "instructions"),
+		.cycles = table_column(table, "cycles"),
+		.duration = -1,
+		.khz = table_column(table, "freq_khz"),
+		.cpu = table_column(table, "cpu"),
+		.serial = table_column(table, "serial"),
+		.awake = table_column(table, "awake_ns"),
+		.energy = table_column(table, "energy_uj"),
+		.next_khz = table_column(table, "next_khz"),
+		.slowdown = table_column(table, "slowdown_ppm"),
+	};
+	for (size_t i = 0; columns->duration < 0 && i < ARRAY_SIZE(durations); i++) {
+		columns->duration = table_column(table, durations[i].name);
+		columns->ns_per_unit = durations[i].ns;
+	}
+
+	if (for_budget && (columns->duration < 0 || columns->cycles < 0 || columns->khz < 0))
+		return error_set(
+			error, -EINVAL,
+			"budget also needs the columns duration_ns (or _us or _ms), cycles and freq_khz, the frequency in force");
+	/* The others do not use them, so whatever they hold is no error. */
+	if (!for_budget && columns->next_khz < 0) {
+		columns->duration = -1;
+		columns->cycles = -1;
+		columns->khz = -1;
+		columns->serial = -1;
+		columns->awake = -1;
+		columns->energy = -1;
+	}
+
+	columns->misses = table_column(table, "llc-misses");
+	if (columns->misses >= 0)
+		return 0;
+	return table_require(table, "llc_misses", &columns->misses, error);
+}
+
+int interval_read(const struct interval_columns *columns, const struct table *table,
+		  struct perfvar_decision *interval, struct error *error)
+{
+	bool is_blind = columns->next_khz >= 0 && !*table_text(table, columns->instructions);
+	uint64_t duration = 0, khz = 0, cpu = 0, next_khz = 0, slowdown = 0;
+	const struct {
+		int column;
+		bool may_be_empty;
+		void *value;
+	} cells[] = {
+		{ columns->instructions, is_blind, &interval->instructions },
+		{ columns->misses, is_blind, &interval->misses },
+		{ columns->cycles, is_blind, &interval->cycles },
+		{ columns->serial, false, &interval->serial },
+		{ columns->awake, true, &interval->awake_ns },
+		{ columns->energy, true, &interval->energy_uj },
+		{ columns->duration, false, &duration },
+		{ columns->khz, false, &khz },
+		{ columns->cpu, false, &cpu },
+		{ columns->next_khz, false, &next_khz },
+		{ columns->slowdown, true, &slowdown },
+	};
+
+	*interval = (struct perfvar_decision){ .flags = is_blind ? PERFVAR_DECISION_BLIND : 0 };
+	for (size_t i = 0; i < ARRAY_SIZE(cells); i++) {
+		uint64_t value;
+
+		if (cells[i].column < 0 ||
+		    (cells[i].may_be_empty && !*table_text(table, cells[i].column)))
+			continue;
+		if (table_number(table, cells[i].column, &value, error))
+			return -EINVAL;
+		memcpy(cells[i].value, &value, sizeof(value));
+	}
+
+	if ((khz | cpu | next_khz | slowdown) > INT32_MAX ||
+	    __builtin_mul_overflow(duration, columns->ns_per_unit, &interval->duration_ns))
+		return error_set(
+			error, -EINVAL,
+			"line %lu has a frequency, CPU or duration that is too large; frequencies are in kHz",
+			table->line_number);
+	interval->khz = khz;
+	interval->cpu = cpu;
+	interval->next_khz = next_khz;
+	interval->slowdown_ppm = slowdown;
+	return 0;
+}

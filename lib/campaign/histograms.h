@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the steps of one kernel and profile look like under each timer. */
+#ifndef PERFVAR_CAMPAIGN_HISTOGRAMS_H
+#define PERFVAR_CAMPAIGN_HISTOGRAMS_H
+
+#include "campaign/results.h"
+
+#define SHAPE_BINS 24
+
+struct shape_bins {
+	bool is_logarithmic;
+	double edges_ns[SHAPE_BINS + 1];
+};
+
+struct shape_verdict {
+	size_t nr_timers;
+	/* Of the timers' medians, over their mean; and the median of their variation. */
+	double spread, variation;
+	/* The interval of the largest difference between two timers, from how their runs vary. */
+	double least_spread, most_spread;
+	/* The fewest runs that any of the timers has. With one, the interval is NAN. */
+	size_t nr_runs;
+	/* "timer-stable", "timer-sensitive", "inconclusive", or null if it is neither of the two. */
+	const char *agreement;
+	bool is_heavy_tailed;
+};
+
+/* These take a sample that is in order, and not empty. The second is deviation over mean. */
+double shape_mean(const struct sample *sample);
+double shape_variation(const struct sample *sample);
+double shape_share_in_bin(const struct sample *sample, const struct shape_bins *bins, size_t bin);
+
+/* From the lowest first percentile to the highest 99th. Returns false if none has steps. */
+bool shape_choose_bins(struct shape_bins *bins, const struct result *first,
+		       const struct result *end);
+
+/* Fails with -ENOMEM. */
+int shape_judge(struct shape_verdict *verdict, const struct result *first,
+		const struct result *end);
+
+#endif /* PERFVAR_CAMPAIGN_HISTOGRAMS_H */

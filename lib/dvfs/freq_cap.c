@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <grp.h>
+#include <limits.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "dvfs/freq_cap.h"
+
+/* Both are emptied at boot, as the limits are. */
+#define ROOTS_DIR "/run/perfvar"
+#define USERS_DIR "/run/lock/perfvar-"
+
+#define JOURNAL "limit"
+#define CLAIMS "claims"
+#define BALLOTS "ballots"
+#define LIMIT_FILE "scaling_max_freq"
+#define JOB_TEXT_SIZE 2048
+
+/* cpufreq applies a limit from a work item. */
+#define SETTLE_TRIES 100
+#define SETTLE_US 1000
+
+static void name_directory(char path[PATH_MAX])
+{
+	if (geteuid())
+		snprintf(path, PATH_MAX, USERS_DIR "%u", geteuid());
+	else
+		snprintf(path, PATH_MAX, ROOTS_DIR);
+}
+
+/* Anyone could have made a folder of that name. */
+static int open_directory(bool create)
+{
+	char path[PATH_MAX];
+	struct stat status;
+	int fd;
+
+	name_directory(path);
+	if (create)
+		mkdir(path, 0700);
+	fd = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	if (fd < 0)
+		return -errno;
+	if (!fstat(fd, &status) && status.st_uid == geteuid())
+		return fd;
+	close(fd);
+	return -EPERM;
+}
+
+/* With @flags of -1 it removes the file. */
+static int use_file(const struct limit *limit, const char *kind, int flags)
+{
+	int dir_fd = open_directory(flags >= 0 && flags & O_CREAT), result;
+	char name[32];
+
+	if (dir_fd < 0)
+		return dir_fd;
+
+	snprintf(name, sizeof(name), "policy%u.%s", limit->number, kind);
+	if (flags < 0)
+		result = unlinkat(dir_fd, name, 0);
+	else
+		result = openat(dir_fd, name, flags | O_CLOEXEC, 0600);
+	result = result < 0 ? -errno : result;
+	close(dir_fd);
+	return result;
+}
+
+int limits_open_ballots(void)
+{
+	return use_file(&(struct limit){ 0 }, BALLOTS, O_RDWR | O_CREAT);
+}
+
+static int refuse_directory(int err, struct error *error)
+{
+	char path[PATH_MAX];
+
+	name_directory(path);
+	return error_set(error, err, "cannot keep a journal of the frequency limits in %s: %s",
+			 path, strerror(-err));
+}
+
+int limit_open(struct limit *limit, uint32_t number, struct error *error)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), CPUFREQ_DIR "/policy%u/" LIMIT_FILE, number);
+	*limit = (struct limit){ .number = number, .fd = open(path, O_RDWR | O_CLOEXEC) };
+	if (limit->fd < 0)
+		return error_set(error, -errno, "cannot write %s: %s", path, strerror(errno));
+	return 0;
+}
+
+void limit_close(struct limit *limit)
+{
+	if (limit->fd >= 0)
+		close(limit->fd);
+	limit->fd = -1;
+}
+
+/* The file of claims. */
+struct claims {
+	char job[JOB_TEXT_SIZE];
+	cpu_set_t cpus;
+};
+
+int limit_claim(struct limit *limit, const char *job, const cpu_set_t *cpus, struct error *error)
+{
+	int fd = use_file(limit, CLAIMS, O_RDWR | O_CREAT), err = 0;
+	struct claims claims = { 0 };
+	bool is_ours;
+
+	if (fd < 0)
+		return refuse_directory(fd, error);
+
+	flock(fd, LOCK_EX);
+	is_ours = *job && pread(fd, &claims, sizeof(claims), 0) == sizeof(claims) &&
+		  !strncmp(claims.job, job, sizeof(claims.job));
+	limit->is_held = !flock(limit->fd, LOCK_EX | LOCK_NB);
+	if (!is_ours) {
+		claims = (struct claims){ 0 };
+		snprintf(claims.job, sizeof(claims.job), "%s", job);
+	}
+	CPU_OR(&claims.cpus, &claims.cpus, cpus);
+
+	if (!limit->is_held && !is_ours)
+		err = error_set(
+			error, -EBUSY,
+			"another job, or a rank with other settings, controls the frequency of CPU %u",
+			limit->number);
+	else if (file_write(fd, &claims, sizeof(claims)) != sizeof(claims))
+		err = refuse_directory(-errno, error);
+	close(fd);
+	return err;
+}
+
+void limit_claimed_cpus(const struct limit *limit, cpu_set_t *cpus)
+{
+	int fd = use_file(limit, CLAIMS, O_RDONLY);
+	struct claims claims;
+
+	if (fd < 0)
+		return;
+	if (!flock(fd, LOCK_SH) && read(fd, &claims, sizeof(claims)) == sizeof(claims))
+		CPU_OR(cpus, cpus, &claims.cpus);
+	close(fd);
+}
+
+int limit_set(const struct limit *limit, uint32_t khz)
+{
+	char text[16];
+
+	return pwrite(limit->fd, text, snprintf(text, sizeof(text), "%u\n", khz), 0) < 0 ? -errno :
+											   0;
+}
+
+/* Of one width, so that a second entry replaces the first in one write. */
+static int write_journal(const struct limit *limit, uint32_t khz, struct error *error)
+{
+	int fd = use_file(limit, JOURNAL, O_WRONLY | O_CREAT), err = 0;
+
+	if (fd < 0)
+		return refuse_directory(fd, error);
+	if (dprintf(fd, "%010u\n", khz) < 0)
+		err = refuse_directory(-errno, error);
+	close(fd);
+	return err;
+}
+
+static bool rises_above(const struct limit *limit, uint32_t khz)
+{
+	for (int i = 0; i < SETTLE_TRIES; i++) {
+		if (cpufreq_read_khz(limit->number, LIMIT_FILE) > khz)
+			return true;
+		usleep(SETTLE_US);
+	}
+	return false;
+}
+
+/*
+ * The file shows the lowest of everyone's limits, not what was written to it. If lifting
+ * ours changes nothing, that limit is another's, such as a hot CPU's, and writing it back
+ * would make it permanent.
+ */
+int64_t limit_save(const struct limit *limit, struct error *error)
+{
+	uint32_t khz = cpufreq_read_khz(limit->number, LIMIT_FILE);
+	uint32_t top_khz = cpufreq_read_khz(limit->number, "cpuinfo_max_freq");
+	int err;
+
+	if (!khz)
+		return error_set(error, -EIO, "cannot read the limit of CPU %u", limit->number);
+
+	err = write_journal(limit, khz, error);
+	if (!err && khz < top_khz && !limit_set(limit, top_khz) && !rises_above(limit, khz))
+		err = write_journal(limit, top_khz, error);
+	return err ?: (int64_t)khz;
+}
+
+static int restore_held(const struct limit *limit, struct error *error)
+{
+	int fd = use_file(limit, JOURNAL, O_RDONLY), err = 0;
+	uint32_t now_khz = cpufreq_read_khz(limit->number, LIMIT_FILE);
+	uint64_t khz;
+
+	if (fd < 0)
+		return 0;
+
+	/* An empty one is from before any change. */
+	if (!file_reread_u64(fd, &khz)) {
+		err = limit_set(limit, khz);
+		if (!err && now_khz < khz)
+			rises_above(limit, now_khz);
+	}
+	close(fd);
+	if (err)
+		return error_set(error, err, "cannot restore the limit of CPU %u: %s%s",
+				 limit->number, strerror(-err),
+				 err == -EBUSY ? "; bring it online, and try again" : "");
+	use_file(limit, JOURNAL, -1);
+	return 1;
+}
+
+int limit_restore(struct limit *limit, struct error *error)
+{
+	int result;
+
+	if (flock(limit->fd, LOCK_EX | LOCK_NB))
+		return error_set(error, -EINPROGRESS, "CPU %u is in use by a job", limit->number);
+
+	result = restore_held(limit, error);
+	flock(limit->fd, LOCK_UN);
+	limit->is_held = false;
+	return result;
+}
+
+static int restore_own(void (*tell)(const char *message))
+{
+	char pattern[PATH_MAX + sizeof("/policy*." JOURNAL)];
+	int failures = 0;
+	glob_t journals;
+
+	name_directory(pattern);
+	memcpy(strchr(pattern, '\0'), "/policy*." JOURNAL, sizeof("/policy*." JOURNAL));
+	if (glob(pattern, 0, NULL, &journals))
+		return 0;
+
+	for (size_t i = 0; i < journals.gl_pathc; i++) {
+		uint32_t number = strtoul(strrchr(journals.gl_pathv[i], '/') + strlen("/policy"),
+					  NULL, 10);
+		struct error message;
+		struct limit limit;
+		int result = limit_open(&limit, number, &message) ?:
+								    limit_restore(&limit, &message);
+
+		if (result > 0)
+			error_set(
+				&message, 0,
+				"restored the frequency limit of CPU %u, which a killed job had left",
+				number);
+		if (result && result != -EINPROGRESS)
+			tell(message.text);
+		failures += result < 0 && result != -EINPROGRESS;
+		limit_close(&limit);
+	}
+	globfree(&journals);
+	return failures;
+}
+
+/* As that user, so that a journal can do only what its writer could. */
+static int restore_as_owner(const char *path, void (*tell)(const char *message))
+{
+	const struct passwd *user;
+	struct stat folder;
+	int status;
+	pid_t child;
+
+	if (lstat(path, &folder) || !folder.st_uid)
+		return 0;
+
+	user = getpwuid(folder.st_uid);
+	child = fork();
+	if (!child) {
+		gid_t gid = user ? user->pw_gid : folder.st_gid;
+
+		if ((user ? initgroups(user->pw_name, gid) : setgroups(0, NULL)) || setgid(gid) ||
+		    setuid(folder.st_uid))
+			_exit(EXIT_FAILURE);
+		_exit(!!restore_own(tell));
+	}
+	return child < 0 || waitpid(child, &status, 0) != child || status;
+}
+
+int limits_restore_all(void (*tell)(const char *message))
+{
+	int failures = restore_own(tell);
+	glob_t folders;
+
+	if (geteuid() || glob(USERS_DIR "*", GLOB_ONLYDIR, NULL, &folders))
+		return failures;
+
+	for (size_t i = 0; i < folders.gl_pathc; i++)
+		failures += restore_as_owner(folders.gl_pathv[i], tell);
+	globfree(&folders);
+	return failures;
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Borrows a cpufreq policy's scaling_max_freq, and gives it back. Whoever has the lock on
+ * that file has it; the journal says what it was, for whoever has to restore it.
+ */
+#ifndef PERFVAR_DVFS_FREQ_CAP_H
+#define PERFVAR_DVFS_FREQ_CAP_H
+
+#include "base/error.h"
+#include "platform/cpufreq.h"
+
+struct limit {
+	uint32_t number;
+	/* Of scaling_max_freq. A forked child shares its lock. */
+	int fd;
+	bool is_held;
+};
+
+int limit_open(struct limit *limit, uint32_t number, struct error *error);
+void limit_close(struct limit *limit);
+
+/*
+ * Says that the job, whose ranks all give the same @job text, may run on @cpus. Fails with
+ * -EBUSY unless the limit is free, and is then held, or another rank holds it.
+ */
+int limit_claim(struct limit *limit, const char *job, const cpu_set_t *cpus, struct error *error);
+
+/* Adds the CPUs of all ranks that have claimed it. */
+void limit_claimed_cpus(const struct limit *limit, cpu_set_t *cpus);
+
+/* Journals a limit that is held, before it is first set. Returns the limit in force, or -errno. */
+int64_t limit_save(const struct limit *limit, struct error *error);
+
+int limit_set(const struct limit *limit, uint32_t khz);
+
+/* Returns 1 if it has restored it, 0 if there was no need, and -EINPROGRESS if it is in use. */
+int limit_restore(struct limit *limit, struct error *error);
+
+/*
+ * Restores what the caller's dead jobs have left, and for root every user's. Returns how
+ * many of those it could not.
+ */
+int limits_restore_all(void (*tell)(const char *message));
+
+/* A file beside the journals, for all CPUs. Returns a descriptor, or -errno. */
+int limits_open_ballots(void);
+
+#endif /* PERFVAR_DVFS_FREQ_CAP_H */

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+
+#include "calibration_schedule.h"
+
+/* Of the thread's time, gauges take at most one part in this many, which is under 2%. */
+#define SHARE 55
+/* They aim at one in 64 to 128. */
+#define PERIOD_FACTOR 64
+/* What a sample costs beyond its gauge. */
+#define OVERHEAD_NS 500
+#define RATE_MAX_AGE_NS 4000000
+/* The typical length moves by this part at each call, and so settles at the median. */
+#define TYPICAL_STEP 32
+#define FAR_FACTOR 4
+
+static void learn_length(struct perfvar_ring_region *region, uint64_t length_ns)
+{
+	uint64_t typical_ns = region->typical_ns;
+	uint64_t step_ns = typical_ns / TYPICAL_STEP + 1;
+
+	/* The first call is often far the slowest. */
+	if (length_ns < typical_ns / FAR_FACTOR)
+		step_ns = typical_ns / FAR_FACTOR;
+	if (length_ns > typical_ns)
+		region->typical_ns += step_ns < length_ns - typical_ns ? step_ns :
+									 length_ns - typical_ns;
+	else
+		region->typical_ns -= step_ns < typical_ns - length_ns ? step_ns :
+									 typical_ns - length_ns;
+}
+
+bool perfvar_gauging_is_due(struct perfvar_gauging *gauging, struct perfvar_ring_region *region,
+			    uint64_t length_ns, uint64_t now_ns)
+{
+	uint64_t cost_ns, period_ns;
+
+	if (!gauging->start_ns)
+		gauging->start_ns = now_ns - length_ns;
+	if (!region->gauged_ns) {
+		gauging->nr_regions++;
+		region->typical_ns = length_ns;
+		region->gauged_ns = now_ns;
+	}
+	learn_length(region, length_ns);
+
+	cost_ns = region->typical_ns + OVERHEAD_NS;
+	period_ns = cost_ns * PERIOD_FACTOR * (gauging->nr_regions ?: 1);
+	if (!((now_ns ^ region->gauged_ns) >> (64 - __builtin_clzll(period_ns | 1)) % 64))
+		return false;
+
+	if ((gauging->spent_ns + cost_ns + PERFVAR_GAUGE_REFRESH_NS) * SHARE >
+	    now_ns - gauging->start_ns)
+		return false;
+	region->gauged_ns = now_ns;
+	return true;
+}
+
+uint64_t perfvar_gauging_prepare(struct perfvar_gauging *gauging,
+				 const struct perfvar_ring_region *region)
+{
+	uint64_t steps;
+
+	gauging->gauge.run = perfvar_gauge_subtract;
+	perfvar_gauge_refresh(&gauging->gauge, RATE_MAX_AGE_NS);
+	steps = perfvar_gauge_steps(&gauging->gauge, (double)region->typical_ns);
+	gauging->intended_ns = (uint64_t)((double)steps * gauging->gauge.ns_per_step + 0.5);
+	return steps;
+}

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: MIT
+
+#include "clock_fit.h"
+
+/* Covers rounding, and the distance between the clocks of two CPUs. */
+#define SLACK_NS 200
+
+static uint64_t slope(struct perfvar_clock_sample from, struct perfvar_clock_sample to)
+{
+	return ((__uint128_t)(to.ns - from.ns) << PERFVAR_TIME_SHIFT) / (to.cycles - from.cycles);
+}
+
+static uint64_t scale(uint64_t cycles, uint64_t mult)
+{
+	return ((__uint128_t)cycles * mult) >> PERFVAR_TIME_SHIFT;
+}
+
+/* Interpolates, so that the tolerance need not grow with the time between calls. */
+static bool is_in_line(const struct perfvar_calibration *calibration,
+		       struct perfvar_clock_sample sample)
+{
+	struct perfvar_clock_sample origin = calibration->origin;
+	struct perfvar_clock_sample middle = calibration->latest;
+	uint64_t expected_ns, tolerance_ns;
+
+	if (sample.cycles <= middle.cycles || sample.ns < middle.ns)
+		return false;
+
+	expected_ns = origin.ns + (__uint128_t)(sample.ns - origin.ns) *
+					  (middle.cycles - origin.cycles) /
+					  (sample.cycles - origin.cycles);
+	tolerance_ns = SLACK_NS +
+		       scale(origin.width + middle.width + sample.width, slope(origin, sample));
+	return expected_ns <= middle.ns + tolerance_ns && middle.ns <= expected_ns + tolerance_ns;
+}
+
+enum perfvar_fit perfvar_calibration_add(struct perfvar_calibration *calibration,
+					 struct perfvar_clock_sample sample,
+					 struct perfvar_time_page *line)
+{
+	bool is_first = !calibration->origin.cycles;
+
+	if (is_first || !is_in_line(calibration, sample)) {
+		calibration->origin = sample;
+		calibration->latest = sample;
+		return is_first ? PERFVAR_FIT_TOO_SOON : PERFVAR_FIT_BROKEN;
+	}
+	if (sample.ns - calibration->origin.ns < PERFVAR_MIN_BASELINE_NS)
+		return PERFVAR_FIT_TOO_SOON;
+
+	calibration->latest = sample;
+	line->flags = PERFVAR_TIME_VALID;
+	line->mult = slope(calibration->origin, sample);
+	line->offset_fraction = 0;
+	line->offset_ns = sample.ns - scale(sample.cycles, line->mult);
+	return PERFVAR_FIT_GOOD;
+}

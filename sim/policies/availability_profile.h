@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* How much of one resource is unbooked at each time to come. */
+#ifndef PERFVAR_SIM_POLICIES_AVAILABILITY_PROFILE_H
+#define PERFVAR_SIM_POLICIES_AVAILABILITY_PROFILE_H
+
+#include <stdint.h>
+
+#include "base/array.h"
+
+/* It lasts until the next, and the last for ever. */
+struct slice {
+	int64_t from_us, free;
+};
+
+/* free() its items. */
+struct calendar {
+	DECLARE_ARRAY(struct slice, slices);
+};
+
+/* These fail with -ENOMEM. A negative @amount is given back. */
+int calendar_init(struct calendar *calendar, int64_t capacity);
+int calendar_book(struct calendar *calendar, int64_t from_us, int64_t until_us, int64_t amount);
+
+/* Later calls are about no earlier time. */
+void calendar_forget(struct calendar *calendar, int64_t before_us);
+
+/* The first time from @from_us with @amount free for @length_us, or TICKS_NEVER. */
+int64_t calendar_find(const struct calendar *calendar, int64_t from_us, int64_t length_us,
+		      int64_t amount);
+
+#endif /* PERFVAR_SIM_POLICIES_AVAILABILITY_PROFILE_H */
