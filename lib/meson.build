@@ -17,7 +17,7 @@ util = declare_dependency(dependencies: base,
 format = declare_dependency(dependencies: [util, governors],
   link_with: static_library('format',
     'runfile/domain.c', 'base/json.c', 'runfile/noise.c', 'base/notes.c',
-    'runfile/policy.c', 'runfile/region_blocks.c',
+    'runfile/policy.c', 'runfile/stored_notes.c', 'runfile/region_blocks.c',
     dependencies: [util, governors]))
 
 control = declare_dependency(dependencies: [format, libnl],

@@ -67,13 +67,13 @@ static bool is_other_file(const char *path, const struct stat *file)
 
 static bool is_sound(json_t *spec, const char *name)
 {
-	json_t *problems = cli_need(campaign_complete(spec)), *problem;
-	size_t i;
+	struct notes *problems = cli_need(campaign_complete(spec));
+	size_t count = notes_count(problems);
 
-	json_array_foreach(problems, i, problem)
-		cli_message("%s: %s", name, json_get_text(problem, "why", ""));
-	json_decref(problems);
-	return !i;
+	notes_for_each(problem, problems)
+		cli_message("%s: %s", name, problem->why);
+	notes_free(problems);
+	return !count;
 }
 
 int campaign_init_main(int argc, char **argv)

@@ -153,13 +153,10 @@ void cli_warn(const char *message)
 	cli_message("%s", message);
 }
 
-void cli_warn_of_notes(const json_t *notes)
+void cli_warn_of_notes(const struct notes *notes)
 {
-	const json_t *note;
-	size_t i;
-
-	json_array_foreach(notes, i, note)
-		cli_message("warning: %s", json_get_text(note, "why", ""));
+	notes_for_each(note, notes)
+		cli_message("warning: %s", note->why);
 }
 
 void cli_wrong_usage(const char *format, ...)

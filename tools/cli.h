@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/macros.h"
+#include "base/notes.h"
 
 #define EXIT_USAGE 2
 #define CLI_MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
@@ -75,7 +76,7 @@ void cli_progress(const char *format, ...) __printf(1, 2);
 
 void cli_message(const char *format, ...) __printf(1, 2);
 void cli_warn(const char *message);
-void cli_warn_of_notes(const json_t *notes);
+void cli_warn_of_notes(const struct notes *notes);
 _Noreturn void cli_wrong_usage(const char *format, ...) __printf(1, 2);
 
 /* getopt_long(), except that a wrong option ends the program. @letters starts with "+:" or ":". */

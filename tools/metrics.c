@@ -58,7 +58,7 @@ static void show_fault(const struct metric_fault *fault, const char *text, const
 	free(shown);
 }
 
-static void add_one(struct metric_set *set, const char *text, json_t *absent)
+static void add_one(struct metric_set *set, const char *text, struct notes *absent)
 {
 	struct metric_fault fault;
 	int err = metric_set_add(set, text, &fault);
@@ -73,7 +73,7 @@ static void add_one(struct metric_set *set, const char *text, json_t *absent)
 		exit(err == -EINVAL || err == -E2BIG ? EXIT_USAGE : EXIT_FAILURE);
 }
 
-void metrics_add(struct metric_set *set, const char *list, json_t *absent)
+void metrics_add(struct metric_set *set, const char *list, struct notes *absent)
 {
 	if (!list[strspn(list, ",")])
 		cli_wrong_usage("a metric's specification is empty");
@@ -146,12 +146,12 @@ static void print_json(struct metric_log *log, uint64_t now_ns)
 }
 
 /* Returns whether there were any. */
-static bool tell_new_gaps(const json_t *notes, size_t *told, const char *prefix)
+static bool tell_new_gaps(const struct notes *notes, size_t *told, const char *prefix)
 {
 	size_t before = *told;
 
-	for (; *told < json_array_size(notes); ++*told)
-		cli_message("%s%s", prefix, json_get_text(json_array_get(notes, *told), "why", ""));
+	for (; *told < notes_count(notes); ++*told)
+		cli_message("%s%s", prefix, notes_get(notes, *told)->why);
 	return *told > before;
 }
 
@@ -199,7 +199,7 @@ static int print_rows(const struct request *request, struct metric_log *log)
 
 int metrics_main(int argc, char **argv)
 {
-	json_t *missing = cli_need(json_array());
+	struct notes *missing = cli_need(notes_new());
 	struct request request = { 0 };
 	struct metric_log log;
 	struct output output;
@@ -220,6 +220,6 @@ int metrics_main(int argc, char **argv)
 	free(output.buffer);
 	metric_log_close(&log);
 	metric_set_free(&request.set);
-	json_decref(missing);
+	notes_free(missing);
 	return status;
 }

@@ -346,7 +346,7 @@ int run_main(int argc, char **argv)
 
 	sampler_default_settings(&request.settings);
 	request.settings.metrics = &metrics;
-	request.settings.absent = cli_need(json_array());
+	request.settings.absent = cli_need(notes_new());
 	governor_default_config(&governor);
 	nr_runs = parse_options(argc, argv, &request, &governor);
 	if (optind == argc)
@@ -361,6 +361,6 @@ int run_main(int argc, char **argv)
 
 	status = nr_runs ? record_set(&request, nr_runs) : record_one(request.folder, &request);
 	metric_set_free(&metrics);
-	json_decref(request.settings.absent);
+	notes_free(request.settings.absent);
 	return status;
 }

@@ -205,7 +205,7 @@ int sim_plot_main(int argc, char **argv)
 {
 	struct chart *chart = cli_need(calloc(1, sizeof(*chart)));
 	struct plot_request request = { 0 };
-	json_t *notes = json_array();
+	struct notes *notes = notes_new();
 	struct error error;
 	int err;
 
@@ -218,7 +218,7 @@ int sim_plot_main(int argc, char **argv)
 	err = err ?: draw(&request, chart, &error);
 	if (err)
 		cli_message("%s", error.text);
-	json_decref(notes);
+	notes_free(notes);
 	free(chart);
 	return err ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -20,7 +20,7 @@ struct session {
 	struct workload workload;
 	struct study study;
 	struct sim_summary summary;
-	json_t *notes;
+	struct notes *notes;
 };
 
 static int size_machine(struct session *session, struct error *error)
@@ -40,7 +40,7 @@ static int size_machine(struct session *session, struct error *error)
 			workload->name, LAYOUT_MAX_SOCKETS);
 	if (!is_given && !request->nr_sockets && workload->is_size_guessed)
 		notes_add(
-			session->notes, "size",
+			session->notes, NOTE_INPUT, "size",
 			"the machine is taken to have %u sockets, the most CPUs that %s has in use at once; --sockets sets it",
 			nr_sockets, workload->name);
 	return cluster_settle(&session->cluster, request->layout, nr_sockets, error);
@@ -67,7 +67,7 @@ static int read_inputs(struct session *session, struct error *error)
 				   error);
 	/* scorsa has no use for requested times. */
 	if (!err && !is_old)
-		json_array_extend(session->notes, session->workload.notes);
+		notes_add_all(session->notes, session->workload.notes);
 	return err;
 }
 
@@ -218,7 +218,7 @@ static int run_session(struct session *session)
 	struct error error;
 	int err;
 
-	session->notes = cli_need(json_array());
+	session->notes = cli_need(notes_new());
 	err = read_inputs(session, &error) ?: prepare_study(session, &error);
 	if (!err)
 		cli_warn_of_notes(session->notes);
@@ -235,7 +235,7 @@ static int run_session(struct session *session)
 		profile_free(&session->request.profiles[i]);
 	workload_free(&session->workload);
 	cluster_free(&session->cluster);
-	json_decref(session->notes);
+	notes_free(session->notes);
 	free(session);
 	return err ? EXIT_FAILURE : EXIT_SUCCESS;
 }

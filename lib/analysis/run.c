@@ -116,9 +116,9 @@ int run_open(struct run *run, const char *path, struct error *error)
 {
 	*run = (struct run){
 		.path = path,
-		.missing = json_array(),
-		.passed_over = json_array(),
-		.damage = json_array(),
+		.missing = notes_new(),
+		.passed_over = notes_new(),
+		.damage = notes_new(),
 	};
 	run->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (run->fd < 0)
@@ -187,8 +187,8 @@ void run_free(struct run *run)
 	free(run->metrics.items);
 	free(run->regions.items);
 	json_decref(run->manifest);
-	json_decref(run->missing);
-	json_decref(run->passed_over);
-	json_decref(run->damage);
+	notes_free(run->missing);
+	notes_free(run->passed_over);
+	notes_free(run->damage);
 	close(run->fd);
 }

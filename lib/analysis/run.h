@@ -9,6 +9,7 @@
 #include "analysis/verdict.h"
 #include "base/array.h"
 #include "base/error.h"
+#include "base/notes.h"
 #include "runfile/count.h"
 #include "runfile/domain.h"
 #include "runfile/noise.h"
@@ -218,10 +219,10 @@ struct run {
 	double timer_cost_ns;
 	bool is_calibrated;
 
-	json_t *missing;
-	json_t *passed_over;
+	struct notes *missing;
+	struct notes *passed_over;
 	/* The notes in @missing that are about the folder itself. */
-	json_t *damage;
+	struct notes *damage;
 };
 
 /*

@@ -169,17 +169,17 @@ void details_note_gaps(struct run *run)
 				continue;
 			snprintf(what, sizeof(what), "%s in some regions",
 				 run->region_events[i].name);
-			notes_add(run->missing, what,
+			notes_add(run->missing, NOTE_ABSENT, what,
 				  "it had no hardware counter then; fix: ask for fewer events");
 		}
 	}
 	if (too_short)
-		notes_add(run->missing, "energy of short calls",
+		notes_add(run->missing, NOTE_ABSENT, "energy of short calls",
 			  "%" PRIu64 " were too short for the counter: a call must last %g ms",
 			  too_short, (double)run->min_energy_ns / NS_PER_MS);
 	if (unrefreshed)
 		notes_add(
-			run->missing, "energy of some long calls",
+			run->missing, NOTE_ABSENT, "energy of some long calls",
 			"the module's snapshot came late, and so did not change during %" PRIu64
 			" of them; this happens when the CPU that takes it is busy or stalled; fix: time longer regions",
 			unrefreshed);

@@ -268,12 +268,12 @@ void run_describe_regions(struct run *run)
 
 	if (dropped)
 		notes_add(
-			run->missing, "rows of some calls",
+			run->missing, NOTE_ABSENT, "rows of some calls",
 			"a full ring dropped %" PRIu64 " in %" PRIu64
 			" gap%s; counts, sums and maxima still include them; fix: a larger --ring-rows, or --every",
 			dropped, run->region_gaps, run->region_gaps == 1 ? "" : "s");
 	if (unmatched)
-		notes_add(run->missing, "unmatched calls",
+		notes_add(run->missing, NOTE_ABSENT, "unmatched calls",
 			  "%" PRIu64 " begins or ends had no partner in their thread", unmatched);
 }
 

@@ -1,67 +1,107 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps lists of notes. Without memory a note is left out, since no work should fail for one. */
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/notes.h"
+#include "base/text.h"
 
-#define LOSS_KEY "spoils_run"
+#define MAX_WHY_LENGTH 2047
 
-json_t *notes_find(const json_t *notes, const char *what)
+struct notes *notes_new(void)
 {
-	json_t *subject = json_text(what), *note, *found = NULL;
-	size_t i;
+	return calloc(1, sizeof(struct notes));
+}
 
-	json_array_foreach(notes, i, note)
-		if (!found && json_equal(json_object_get(note, "what"), subject))
+void notes_free(struct notes *notes)
+{
+	if (!notes)
+		return;
+	array_for_each(note, &notes->list) {
+		free(note->what);
+		free(note->why);
+	}
+	free(notes->list.items);
+	free(notes);
+}
+
+const struct note *notes_find(const struct notes *notes, const char *what)
+{
+	char *subject = text_escape_dup(what);
+	const struct note *found = NULL;
+
+	notes_for_each(note, notes)
+		if (subject && !found && !strcmp(note->what, subject))
 			found = note;
-	json_decref(subject);
+	free(subject);
 	return found;
 }
 
-static __printf(3, 0) json_t *set(json_t *notes, const char *what, const char *why_format,
-				  va_list arguments)
+const struct note *notes_find_kind(const struct notes *notes, enum note_kind kind)
 {
-	json_t *note = notes_find(notes, what);
-	char why[2048];
-
-	if (!note && !json_array_append_new(notes, json_pack("{s:o}", "what", json_text(what))))
-		note = json_array_get(notes, json_array_size(notes) - 1);
-	vsnprintf(why, sizeof(why), why_format, arguments);
-	json_put(note, "why", json_text(why));
-	return note;
+	notes_for_each(note, notes)
+		if (note->kind == kind)
+			return note;
+	return NULL;
 }
 
-void notes_add(json_t *notes, const char *what, const char *why_format, ...)
+static __printf(4, 0) void set(struct notes *notes, enum note_kind kind, const char *what,
+			       const char *why_format, va_list arguments)
+{
+	struct note *slot = (struct note *)notes_find(notes, what), note;
+	char why[MAX_WHY_LENGTH + 1];
+
+	vsnprintf(why, sizeof(why), why_format, arguments);
+	note = (struct note){ kind, text_escape_dup(what), text_escape_dup(why) };
+	if (notes && note.what && note.why) {
+		slot = slot ?: array_push(&notes->list);
+		if (slot) {
+			struct note earlier = *slot;
+
+			*slot = note;
+			note = earlier;
+		}
+	}
+	free(note.what);
+	free(note.why);
+}
+
+void notes_add(struct notes *notes, enum note_kind kind, const char *what, const char *why_format,
+	       ...)
 {
 	va_list arguments;
 
 	if (notes_find(notes, what))
 		return;
 	va_start(arguments, why_format);
-	set(notes, what, why_format, arguments);
+	set(notes, kind, what, why_format, arguments);
 	va_end(arguments);
 }
 
-void notes_set(json_t *notes, const char *what, const char *why_format, ...)
+void notes_set(struct notes *notes, enum note_kind kind, const char *what, const char *why_format,
+	       ...)
 {
 	va_list arguments;
 
 	va_start(arguments, why_format);
-	set(notes, what, why_format, arguments);
+	set(notes, kind, what, why_format, arguments);
 	va_end(arguments);
 }
 
-void notes_set_loss(json_t *notes, const char *what, const char *why_format, ...)
+void notes_add_all(struct notes *notes, const struct notes *others)
 {
-	va_list arguments;
-
-	va_start(arguments, why_format);
-	json_put(set(notes, what, why_format, arguments), LOSS_KEY, json_true());
-	va_end(arguments);
+	notes_for_each(note, others)
+		notes_add(notes, note->kind, note->what, "%s", note->why);
 }
 
-bool notes_is_loss(const json_t *note)
+json_t *notes_to_json(const struct notes *notes)
 {
-	return json_is_true(json_object_get(note, LOSS_KEY));
+	json_t *list = json_array();
+
+	notes_for_each(note, notes)
+		json_array_append_new(list, json_pack("{s:s, s:s}", "what", note->what, "why",
+						      note->why));
+	return list;
 }

@@ -61,7 +61,7 @@ static void mend_fields(json_t *spec)
 }
 
 /* Each problem is a note on its field, or on the entry that it concerns. */
-static void check_fields(json_t *spec, json_t *models, json_t *defaults, json_t *problems)
+static void check_fields(json_t *spec, json_t *models, json_t *defaults, struct notes *problems)
 {
 	const char *key;
 	json_t *value;
@@ -77,7 +77,7 @@ static void check_fields(json_t *spec, json_t *models, json_t *defaults, json_t 
 
 		if (!given || describe_type(given) != describe_type(value) || json_is_null(given) ||
 		    json_is_real(given) || json_integer_value(given) < 0)
-			notes_add(problems, key, "\"%s\" must be given as %s", key,
+			notes_add(problems, NOTE_INPUT, key, "\"%s\" must be given as %s", key,
 				  describe_type(value));
 	}
 	json_object_foreach(spec, key, value) {
@@ -86,9 +86,10 @@ static void check_fields(json_t *spec, json_t *models, json_t *defaults, json_t 
 		for (void *model = json_object_iter(models); model && !json_object_get(models, key);
 		     model = json_object_iter_next(models, model))
 			text_match_offer(&match, json_object_iter_key(model));
-		if (match.nearest && json_array_size(problems) < MAX_PROBLEMS)
-			notes_add(problems, key, "unknown field \"%.100s\"; did you mean \"%s\"?",
-				  key, match.nearest);
+		if (match.nearest && notes_count(problems) < MAX_PROBLEMS)
+			notes_add(problems, NOTE_INPUT, key,
+				  "unknown field \"%.100s\"; did you mean \"%s\"?", key,
+				  match.nearest);
 	}
 }
 
@@ -100,13 +101,14 @@ static const char *name_at(const json_t *list, size_t index)
 }
 
 /* They become parts of paths. */
-static void check_names(const json_t *spec, const char *key, json_t *problems)
+static void check_names(const json_t *spec, const char *key, struct notes *problems)
 {
 	const json_t *list = json_object_get(spec, key);
 	char entry[CAMPAIGN_NAME_SIZE];
 
 	if (!json_array_size(list) || json_array_size(list) > 1000) {
-		notes_add(problems, key, "\"%s\" must have from 1 to 1000 entries", key);
+		notes_add(problems, NOTE_INPUT, key, "\"%s\" must have from 1 to 1000 entries",
+			  key);
 		return;
 	}
 
@@ -121,7 +123,7 @@ static void check_names(const json_t *spec, const char *key, json_t *problems)
 		snprintf(entry, sizeof(entry), "%s %zu", key, i);
 		if (!is_good)
 			notes_add(
-				problems, entry,
+				problems, NOTE_INPUT, entry,
 				"\"%s\", entry %zu: it needs a name of its own, of up to 63 letters, digits, - and _",
 				key, i + 1);
 	}
@@ -135,7 +137,7 @@ static bool are_words(const json_t *list)
 	return json_is_array(list);
 }
 
-static void check_kernel(const json_t *spec, const char *name, json_t *problems)
+static void check_kernel(const json_t *spec, const char *name, struct notes *problems)
 {
 	const json_t *command = json_object_get(json_object_get(spec, "commands"), name);
 	const json_t *ranks = json_object_get(json_object_get(spec, "kernel_np"), name);
@@ -145,10 +147,10 @@ static void check_kernel(const json_t *spec, const char *name, json_t *problems)
 	snprintf(entry, sizeof(entry), "kernel %s", name);
 	if (command && !json_is_string(command) &&
 	    !(are_words(command) && json_array_size(command)))
-		notes_add(problems, entry,
+		notes_add(problems, NOTE_INPUT, entry,
 			  "\"commands\", %s: give a list of words, or a line for the shell", name);
 	if (!command && !*json_get_text(spec, "suite_root", ""))
-		notes_add(problems, entry,
+		notes_add(problems, NOTE_INPUT, entry,
 			  "%s needs an entry in \"commands\", or the \"suite_root\" of NPB-MPI",
 			  name);
 	if (command || (!ranks && notes_find(problems, "cores")))
@@ -159,14 +161,14 @@ static void check_kernel(const json_t *spec, const char *name, json_t *problems)
 	if (count < 1 ||
 	    ((!strcasecmp(name, "bt") || !strcasecmp(name, "sp")) && side * side != count))
 		notes_add(
-			problems, entry,
+			problems, NOTE_INPUT, entry,
 			"%s cannot run on %lld ranks; set its \"kernel_np\", to a square for BT and SP",
 			name, count);
 }
 
 /* Whether a timer suits a workload's consumer is for the workload to say. */
 static void check_setting(const json_t *spec, const char *timer, const json_t *profile,
-			  json_t *problems)
+			  struct notes *problems)
 {
 	static const char *const consumers[] = { "npb-omp", "lmbench", "npb-mpi" };
 	char *events = campaign_events_of(profile);
@@ -186,11 +188,11 @@ static void check_setting(const json_t *spec, const char *timer, const json_t *p
 					      json_get_text(spec, "arch", ""));
 	/* The same fault in many settings is told once. */
 	if (!is_good)
-		notes_add(problems, config.error, "timer %s with profile %s: %.500s", timer,
-			  json_get_text(profile, "name", ""), config.error);
+		notes_add(problems, NOTE_INPUT, config.error, "timer %s with profile %s: %.500s",
+			  timer, json_get_text(profile, "name", ""), config.error);
 }
 
-static void check_matrix(const json_t *spec, json_t *problems)
+static void check_matrix(const json_t *spec, struct notes *problems)
 {
 	const json_t *kernels = json_object_get(spec, "kernels"),
 		     *timers = json_object_get(spec, "timers");
@@ -201,9 +203,10 @@ static void check_matrix(const json_t *spec, json_t *problems)
 	size_t i;
 
 	if (!are_words(json_object_get(spec, "bind_args")))
-		notes_add(problems, "bind_args", "\"bind_args\" must be a list of words");
+		notes_add(problems, NOTE_INPUT, "bind_args",
+			  "\"bind_args\" must be a list of words");
 	if (repeats < 1 || repeats * nr_cells > CAMPAIGN_MAX_CELLS)
-		notes_add(problems, "repeats",
+		notes_add(problems, NOTE_INPUT, "repeats",
 			  "with its \"repeats\", it must have from 1 to %d runs",
 			  CAMPAIGN_MAX_CELLS);
 	if (nr_cells > CAMPAIGN_MAX_CELLS)
@@ -213,14 +216,14 @@ static void check_matrix(const json_t *spec, json_t *problems)
 		check_kernel(spec, name_at(kernels, i), problems);
 	json_array_foreach(profiles, i, profile)
 		for (size_t j = 0;
-		     json_array_size(problems) < MAX_PROBLEMS && j < json_array_size(timers); j++)
+		     notes_count(problems) < MAX_PROBLEMS && j < json_array_size(timers); j++)
 			check_setting(spec, name_at(timers, j), profile, problems);
 }
 
-json_t *campaign_complete(json_t *spec)
+struct notes *campaign_complete(json_t *spec)
 {
 	json_t *models = json_loads(required, 0, NULL), *defaults = json_loads(optional, 0, NULL);
-	json_t *problems = json_array();
+	struct notes *problems = notes_new();
 	struct utsname system;
 
 	uname(&system);
@@ -232,7 +235,7 @@ json_t *campaign_complete(json_t *spec)
 		check_names(spec, "counter_profiles", problems);
 		check_matrix(spec, problems);
 	} else {
-		notes_add(problems, "", "it must be an object");
+		notes_add(problems, NOTE_INPUT, "", "it must be an object");
 	}
 	json_decref(models);
 	json_decref(defaults);

@@ -47,9 +47,8 @@ static enum cell_outcome judge_rows(const char *folder, struct error *why)
 	if (run_load(&run, folder, why) || !run.regions.count)
 		outcome = error_set(why, CELL_FAIL,
 				    "it recorded no rows; is it linked with an adapter?");
-	else if (json_array_size(run.damage))
-		outcome = error_set(why, CELL_FAIL, "%s",
-				    json_get_text(json_array_get(run.damage, 0), "why", ""));
+	else if (notes_count(run.damage))
+		outcome = error_set(why, CELL_FAIL, "%s", notes_get(run.damage, 0)->why);
 
 	array_for_each(region, &run.regions)
 		for (size_t i = 0; i < run.nr_region_events; i++)

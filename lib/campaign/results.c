@@ -110,9 +110,9 @@ static int read_rows(struct result *result, const char *folder)
 
 	if (err && err != -ENOMEM)
 		error_set(&why, 0, "%.900s has no rows", folder);
-	else if (json_array_size(run.damage))
-		error_set(&why, 0, "%s", json_get_text(json_array_get(run.damage, 0), "why", ""));
-	if (err || json_array_size(run.damage))
+	else if (notes_count(run.damage))
+		error_set(&why, 0, "%s", notes_get(run.damage, 0)->why);
+	if (err || notes_count(run.damage))
 		worsen(result, CELL_FAIL, &why);
 
 	array_for_each(region, &run.regions)

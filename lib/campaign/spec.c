@@ -91,7 +91,7 @@ int campaign_freeze(const char *folder, const json_t *spec, struct error *error)
 int campaign_open(struct campaign *campaign, const char *folder, struct error *error)
 {
 	char path[PATH_MAX], frozen[CAMPAIGN_DIGEST_SIZE];
-	json_t *problems;
+	struct notes *problems;
 	int err;
 
 	snprintf(path, sizeof(path), "%s/" CAMPAIGN_SPEC, folder);
@@ -113,10 +113,9 @@ int campaign_open(struct campaign *campaign, const char *folder, struct error *e
 	if (!json_object_get(campaign->spec, "repeats"))
 		json_put(campaign->spec, "repeats", json_integer(1));
 	problems = campaign_complete(campaign->spec);
-	if (json_array_size(problems))
-		err = error_set(error, -EINVAL, "%s: %s", path,
-				json_get_text(json_array_get(problems, 0), "why", ""));
-	json_decref(problems);
+	if (notes_count(problems))
+		err = error_set(error, -EINVAL, "%s: %s", path, notes_get(problems, 0)->why);
+	notes_free(problems);
 	return err;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/notes.h"
 
 #define CAMPAIGN_SPEC "campaign.json"
 #define CAMPAIGN_DIGEST "campaign.sha256"
@@ -23,7 +24,7 @@ struct campaign {
 json_t *campaign_read_json(const char *path, struct error *error);
 
 /* Adds the defaults, and returns a list of notes on all that is wrong, which the caller frees. */
-json_t *campaign_complete(json_t *spec);
+struct notes *campaign_complete(json_t *spec);
 
 /* Writes a completed @spec and its digest into a folder that has none. */
 int campaign_freeze(const char *folder, const json_t *spec, struct error *error);

@@ -89,7 +89,7 @@ void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision)
 	dvfs->log(dvfs, decision);
 	if ((decision->flags & PERFVAR_DECISION_BLIND) && dvfs->config->policy->step)
 		notes_add(
-			dvfs->missing, "counts for some decisions",
+			dvfs->missing, NOTE_ABSENT, "counts for some decisions",
 			"CPU %u's counters did not run, so the policy's fastest frequency was used",
 			decision->cpu);
 }
@@ -134,7 +134,7 @@ static int find_groups(struct dvfs *dvfs, struct error *error)
 				group->number);
 		if (strcmp(governor, "userspace") == 0 ||
 		    (!strcmp(governor, "powersave") && !cpufreq_takes_no_governor(group->number)))
-			notes_add(dvfs->missing, "the policy's frequencies",
+			notes_add(dvfs->missing, NOTE_ABSENT, "the policy's frequencies",
 				  "it can only lower what the governor %s picks", governor);
 	}
 	return 0;
@@ -155,7 +155,7 @@ static int wait_for_ranks(struct dvfs *dvfs, struct error *error)
 		WAIT_FOR_RANKS_S);
 }
 
-static int open_route(struct dvfs *dvfs, json_t *passed_over, struct error *error)
+static int open_route(struct dvfs *dvfs, struct notes *passed_over, struct error *error)
 {
 	struct perfvar_info info;
 	int module_err = module_offers(&info, PERFVAR_FEATURE_GOVERNOR, PERFVAR_RIGHT_FREQUENCY);
@@ -163,7 +163,7 @@ static int open_route(struct dvfs *dvfs, json_t *passed_over, struct error *erro
 	int err;
 
 	if (module_err)
-		notes_add(passed_over, "frequency control from module", "%s",
+		notes_add(passed_over, NOTE_ABSENT, "frequency control from module", "%s",
 			  module_strerror(module_err));
 	dvfs->route = module_err ? &dvfs_through_sysfs : &dvfs_in_module;
 	json_put(dvfs->description, "route", json_string(dvfs->route->name));
@@ -179,7 +179,7 @@ static int open_route(struct dvfs *dvfs, json_t *passed_over, struct error *erro
 }
 
 int dvfs_open(struct dvfs *dvfs, const struct governor_config *config, struct task_tree *tree,
-	      const struct launched_job *job, json_t *missing, json_t *passed_over,
+	      const struct launched_job *job, struct notes *missing, struct notes *passed_over,
 	      struct error *error)
 {
 	struct error why;

@@ -5,6 +5,7 @@
 
 #include <perfvar/governor.h>
 
+#include "base/notes.h"
 #include "platform/cpufreq.h"
 #include "platform/launcher.h"
 #include "platform/task_tree.h"
@@ -24,7 +25,7 @@ struct dvfs {
 	struct cpufreq_groups list;
 
 	json_t *description;
-	json_t *missing;
+	struct notes *missing;
 	/* Gets each decision. Nothing is decided until it is set, as dvfs_start() does. */
 	void (*log)(struct dvfs *dvfs, const struct perfvar_decision *decision);
 	void *log_data;
@@ -49,7 +50,7 @@ extern const struct dvfs_route dvfs_through_sysfs;
  * unless there are other ranks.
  */
 int dvfs_open(struct dvfs *dvfs, const struct governor_config *config, struct task_tree *tree,
-	      const struct launched_job *job, json_t *missing, json_t *passed_over,
+	      const struct launched_job *job, struct notes *missing, struct notes *passed_over,
 	      struct error *error);
 
 /* Gives the CPUs back. Both do nothing for one that is not open. */

@@ -112,13 +112,13 @@ static void take_decisions(struct dvfs *dvfs)
 			dvfs_log(dvfs, &decisions[i]);
 		}
 		if (reading.nr_lost)
-			notes_add(dvfs->missing, "some decisions",
+			notes_add(dvfs->missing, NOTE_ABSENT, "some decisions",
 				  "perfvar was held up, and the module keeps only %d",
 				  PERFVAR_KEPT_DECISIONS);
 		if (reading.nr_decisions < BATCH)
 			return;
 	}
-	notes_add(dvfs->missing, "frequency control for the rest of the run", "%s",
+	notes_add(dvfs->missing, NOTE_ABSENT, "frequency control for the rest of the run", "%s",
 		  module_strerror(err));
 }
 

@@ -89,7 +89,7 @@ static void apply(struct dvfs *dvfs, struct controller *controller)
 	if (!err)
 		controller->khz = khz;
 	else if (err != -EBUSY)
-		notes_add(dvfs->missing, "some changes of frequency", "CPU %u: %s",
+		notes_add(dvfs->missing, NOTE_ABSENT, "some changes of frequency", "CPU %u: %s",
 			  controller->group->number, strerror(-err));
 }
 
@@ -190,8 +190,8 @@ static void take_over_from_ended_ranks(struct dvfs *dvfs)
 		    !controller->limit.is_held)
 			continue;
 		if (start(dvfs, controller, &why))
-			notes_add(dvfs->missing, "frequency control after a rank's end", "%s",
-				  why.text);
+			notes_add(dvfs->missing, NOTE_ABSENT,
+				  "frequency control after a rank's end", "%s", why.text);
 	}
 }
 
@@ -344,11 +344,11 @@ static void close_sysfs(struct dvfs *dvfs)
 		is_waiting |= result == -EBUSY;
 		if (result == -EBUSY)
 			notes_add(
-				dvfs->missing, "the frequency limit as it was",
+				dvfs->missing, NOTE_ABSENT, "the frequency limit as it was",
 				"CPU %u is offline, so it keeps this run's limit; the process pv-guardian stays behind to restore it when the CPU is online again; if that process is killed, run perfvar governor restore",
 				controller->limit.number);
 		else if (result < 0)
-			notes_add(dvfs->missing, "the frequency limit as it was",
+			notes_add(dvfs->missing, NOTE_ABSENT, "the frequency limit as it was",
 				  "%s; fix: perfvar governor restore", why.text);
 		limit_close(&controller->limit);
 		group_counters_close(&controller->counters);

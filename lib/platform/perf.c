@@ -93,7 +93,7 @@ static int open_inherited(struct event *event, pid_t pid, int *fds)
 }
 
 /* Falls back to user mode alone, which is all that perf_event_paranoid=2 allows. */
-static int open_as_allowed(struct event *event, pid_t pid, int *fds, json_t *missing,
+static int open_as_allowed(struct event *event, pid_t pid, int *fds, struct notes *missing,
 			   struct error *why)
 {
 	int err = open_inherited(event, pid, fds);
@@ -109,15 +109,16 @@ static int open_as_allowed(struct event *event, pid_t pid, int *fds, json_t *mis
 		}
 		/* The clocks run in both modes whatever is excluded. */
 		if (!err && !*event_unit_suffix(event))
-			notes_add(missing, "kernel-mode counts", "%s", perf_user_mode_only);
+			notes_add(missing, NOTE_ABSENT, "kernel-mode counts", "%s",
+				  perf_user_mode_only);
 	}
 	if (err)
 		perf_explain(err, why);
 	return err;
 }
 
-void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pid, json_t *missing,
-		       json_t *passed_over)
+void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pid,
+		       struct notes *missing, struct notes *passed_over)
 {
 	perf_set_init(set);
 	for (size_t i = 0; i < events->count; i++) {
@@ -126,15 +127,15 @@ void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pi
 
 		if (event->why_absent) {
 			event->source = EVENT_ABSENT;
-			notes_add(missing, event->name, "%s", event->why_absent);
+			notes_add(missing, NOTE_ABSENT, event->name, "%s", event->why_absent);
 		} else if (!open_as_allowed(event, pid, set->fds[i], missing, &why)) {
 			event->source = EVENT_FROM_PERF;
 		} else if (event->task_stat) {
 			event->source = EVENT_FROM_PROC;
-			notes_add(passed_over, "counters from perf", "%s", why.text);
+			notes_add(passed_over, NOTE_ABSENT, "counters from perf", "%s", why.text);
 		} else {
 			event->source = EVENT_ABSENT;
-			notes_add(missing, event->name, "%s", why.text);
+			notes_add(missing, NOTE_ABSENT, event->name, "%s", why.text);
 		}
 	}
 }

@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <sys/types.h>
 
+#include "base/notes.h"
 #include "platform/events.h"
 
 /* The descriptors of the events that come from perf, by their index in the list. */
@@ -28,8 +29,8 @@ void perf_explain(int err, struct error *why);
  * Chooses each event's source, and counts those that perf can give for @pid and
  * all its descendants, from its next exec on. Notes what is lost and why.
  */
-void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pid, json_t *missing,
-		       json_t *passed_over);
+void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pid,
+		       struct notes *missing, struct notes *passed_over);
 
 /* Counts one thread, from now or from its next exec. On failure @set is closed. */
 int perf_set_open_thread(struct perf_set *set, const struct event_list *events, pid_t tid,

@@ -13,8 +13,8 @@
 static void note_doubt(struct sampler *sampler, const char *what, const char *effect,
 		       uint64_t doubt_ns)
 {
-	(doubt_ns > SPOILING_DOUBT_NS ? notes_set_loss : notes_set)(
-		sampler->missing, what,
+	notes_set(
+		sampler->missing, doubt_ns > SPOILING_DOUBT_NS ? NOTE_LOSS : NOTE_ABSENT, what,
 		"perfvar was stopped or stalled when the command ended, so %s up to %.3g s too much; fix: record again, with a core free for perfvar",
 		effect, (double)doubt_ns / NS_PER_S);
 }

@@ -13,6 +13,7 @@
 #include "platform/machine.h"
 #include "platform/timer_cost.h"
 #include "record/manifest.h"
+#include "runfile/stored_notes.h"
 #include "runtime/core/device.h"
 
 /* As in the shell. */
@@ -132,8 +133,13 @@ static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 	json_put(manifest, "metrics", json_incref(sampler->metrics.description) ?: json_array());
 	json_put(manifest, "rows", row_sources_describe(&sampler->rows));
 	json_put(manifest, "governor", json_incref(sampler->dvfs.description) ?: json_null());
-	json_put(manifest, "passed_over", json_incref(sampler->passed_over));
-	json_put(manifest, "missing", json_incref(sampler->missing));
+	manifest_set_notes(manifest, sampler);
+}
+
+void manifest_set_notes(json_t *manifest, const struct sampler *sampler)
+{
+	json_put(manifest, "passed_over", stored_notes_encode(sampler->passed_over));
+	json_put(manifest, "missing", stored_notes_encode(sampler->missing));
 }
 
 json_t *manifest_create(const struct sampler *sampler, char *const *argv,

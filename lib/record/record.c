@@ -40,20 +40,24 @@ static bool check_writes(struct recording *recording, struct error *error)
 		return true;
 
 	recording->write_failed = true;
-	notes_add(recording->sampler.missing, "the rest of the recording", "%s", error->text);
-	notes_add(recording->sampler.foreseen, "the rest of the recording", "%s", error->text);
+	notes_add(recording->sampler.missing, NOTE_ABSENT, "the rest of the recording", "%s",
+		  error->text);
+	notes_add(recording->sampler.foreseen, NOTE_ABSENT, "the rest of the recording", "%s",
+		  error->text);
 	return false;
 }
 
 /* So that the notes survive if we are killed. */
 static void save_new_notes(struct recording *recording)
 {
-	size_t notes = json_array_size(recording->sampler.missing);
+	size_t notes = notes_count(recording->sampler.missing);
 	struct error ignored;
 
 	/* On a full disk the one reserved save is kept for the end. */
-	if (notes != recording->saved_notes && !recording->write_failed)
+	if (notes != recording->saved_notes && !recording->write_failed) {
+		manifest_set_notes(recording->manifest, &recording->sampler);
 		folder_save_manifest(&recording->folder, recording->manifest, false, &ignored);
+	}
 	recording->saved_notes = notes;
 }
 
@@ -115,7 +119,7 @@ static int finish(struct recording *recording, struct record_result *result, str
 	reap_orphans(recording);
 	if (task_tree_has_members(&recording->command.tree))
 		notes_add(
-			sampler->missing, RUN_NOTE_LEFT_RUNNING,
+			sampler->missing, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING,
 			"they were still running when the command ended; fix: have the command wait for them");
 	sampler_finish(sampler, now_ns);
 	cut_off_finish(&recording->cut_off, recording->request->argv, &sampler->collector);
@@ -123,6 +127,7 @@ static int finish(struct recording *recording, struct record_result *result, str
 	check_writes(recording, error);
 	manifest_set_end(recording->manifest, sampler, end_ns, result->wait_status);
 	json_put(json_object_get(recording->manifest, "end"), "last_sample_ns", json_u64(now_ns));
+	manifest_set_notes(recording->manifest, sampler);
 	err = folder_save_manifest(&recording->folder, recording->manifest, true, error);
 	warnings_tell_lost(recording->request, sampler, recording->job);
 	return sampler_check_files(sampler, &recording->folder, error) ?: err;
@@ -165,7 +170,7 @@ static int run_in_folder(struct recording *recording, struct record_result *resu
 
 	if (result->is_first_rank)
 		warnings_tell_absent(recording->request, &recording->sampler);
-	recording->saved_notes = json_array_size(recording->sampler.missing);
+	recording->saved_notes = notes_count(recording->sampler.missing);
 	name_mpi_roll(recording, setting);
 
 	recording->start_ns = perfvar_now_ns();

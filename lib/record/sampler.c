@@ -34,11 +34,12 @@ static void choose_clock(struct sampler *sampler)
 
 	sampler->clock = perfvar_clock_name();
 	if (err)
-		notes_add(sampler->passed_over, "clock from module", "%s", module_strerror(err));
+		notes_add(sampler->passed_over, NOTE_ABSENT, "clock from module", "%s",
+			  module_strerror(err));
 	if (!perfvar_clock_line(&line)) {
 		file_read(clocksource, sizeof(clocksource),
 			  PERFVAR_CLOCKSOURCE_DIR "/current_clocksource");
-		notes_add(sampler->passed_over, "clock from the cycle counter",
+		notes_add(sampler->passed_over, NOTE_ABSENT, "clock from the cycle counter",
 			  "the kernel's clocksource is %s", *clocksource ? clocksource : "unknown");
 	}
 }
@@ -49,10 +50,10 @@ int sampler_open(struct sampler *sampler, const struct sampler_settings *setting
 	int err = -ENOMEM;
 
 	*sampler = (struct sampler){ .settings = settings,
-				     .missing = json_array(),
-				     .passed_over = json_array(),
-				     .foreseen = json_array() };
-	json_array_extend(sampler->missing, settings->absent);
+				     .missing = notes_new(),
+				     .passed_over = notes_new(),
+				     .foreseen = notes_new() };
+	notes_add_all(sampler->missing, settings->absent);
 	choose_clock(sampler);
 	counters_prepare(&sampler->counters, &settings->events, sampler->missing,
 			 sampler->passed_over);
@@ -133,9 +134,9 @@ void sampler_close(struct sampler *sampler)
 	interrupts_free(&sampler->interrupts);
 	energy_close(&sampler->energy);
 	counters_close(&sampler->counters);
-	json_decref(sampler->passed_over);
-	json_decref(sampler->foreseen);
-	json_decref(sampler->missing);
+	notes_free(sampler->passed_over);
+	notes_free(sampler->foreseen);
+	notes_free(sampler->missing);
 }
 
 static int create_file(struct sampler *sampler, enum sampler_file file, struct error *error)
@@ -173,7 +174,7 @@ static void notice_regions(struct sampler *sampler)
 	if (!sampler->collecting || !row_sources_need_interrupts(&sampler->rows))
 		return;
 	if (create_file(sampler, SAMPLER_INTERRUPTS, &why))
-		notes_add(sampler->missing, "interrupts", "%s", why.text);
+		notes_add(sampler->missing, NOTE_ABSENT, "interrupts", "%s", why.text);
 	else
 		interrupts_start(&sampler->interrupts, &sampler->files[SAMPLER_INTERRUPTS]);
 }
@@ -192,7 +193,7 @@ static void sample_metrics(struct sampler *sampler, uint64_t now_ns)
 
 void sampler_start(struct sampler *sampler, uint64_t now_ns)
 {
-	json_array_extend(sampler->foreseen, sampler->missing);
+	notes_add_all(sampler->foreseen, sampler->missing);
 	collector_start(&sampler->collector, &sampler->files[SAMPLER_REGIONS]);
 	counters_start(&sampler->counters, &sampler->files[SAMPLER_COUNTERS]);
 	if (sampler->energy.source)
@@ -271,11 +272,12 @@ static void note_absent_regions(struct sampler *sampler)
 
 	if (sampler->settings->wraps_mpi && !collector->has_mpi_regions && !collector->lost_calls)
 		notes_add(
-			sampler->missing, "regions of MPI",
+			sampler->missing, NOTE_ABSENT, "regions of MPI",
 			"no process called MPI_Init through the library that --mpi preloads; the program may not use MPI, may be linked with it statically, or may clear LD_PRELOAD");
 	if (collector->has_unranked_mpi || collector->has_remote_ranks)
-		(collector->has_remote_ranks ? notes_set_loss : notes_set)(
-			sampler->missing, "the ranks",
+		notes_set(
+			sampler->missing, collector->has_remote_ranks ? NOTE_LOSS : NOTE_ABSENT,
+			"the ranks",
 			"the ranks of an MPI job ran under one perfvar run, so their regions are mixed%s; fix: put the launcher first, as in mpirun -n 4 perfvar run --mpi -- PROGRAM",
 			collector->has_remote_ranks ? ", and any on other nodes are lost" : "");
 
@@ -283,9 +285,9 @@ static void note_absent_regions(struct sampler *sampler)
 	    collector->has_had_rings || collector->lost_calls)
 		return;
 	/* It may use only the clock, so this is no cause for a warning. */
-	notes_add(sampler->missing, "regions",
+	notes_add(sampler->missing, NOTE_ABSENT, "regions",
 		  "the program has loaded libperfvar, but never called perfvar_begin()");
-	json_array_append(sampler->foreseen, notes_find(sampler->missing, "regions"));
+	notes_add(sampler->foreseen, NOTE_ABSENT, "regions", "%s", "");
 }
 
 void sampler_finish(struct sampler *sampler, uint64_t end_ns)

@@ -3,6 +3,7 @@
 #ifndef PERFVAR_RECORD_SAMPLER_H
 #define PERFVAR_RECORD_SAMPLER_H
 
+#include "base/notes.h"
 #include "dvfs/dvfs.h"
 #include "record/folder.h"
 #include "record/sources/counters/counters.h"
@@ -34,17 +35,17 @@ struct sampler_settings {
 	struct row_settings rows;
 	struct metric_set *metrics;
 	/* Notes on what was asked for and is known to be missing already; may be null. */
-	json_t *absent;
+	struct notes *absent;
 	/* Null to leave the frequency alone. */
 	const struct governor_config *governor;
 };
 
 struct sampler {
 	const struct sampler_settings *settings;
-	json_t *missing;
-	json_t *passed_over;
+	struct notes *missing;
+	struct notes *passed_over;
 	/* The notes in @missing that describe the machine, or that the user has been told of. */
-	json_t *foreseen;
+	struct notes *foreseen;
 	const char *clock;
 
 	struct row_sources rows;

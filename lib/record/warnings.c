@@ -21,17 +21,14 @@ static bool was_asked_for(const struct record_request *request, const struct sam
 void warnings_tell_absent(const struct record_request *request, const struct sampler *sampler)
 {
 	struct error warning;
-	const json_t *note;
-	size_t i;
 
-	json_array_foreach(sampler->missing, i, note) {
-		const char *what = json_get_text(note, "what", "");
+	notes_for_each(note, sampler->missing) {
+		const char *what = note->what;
 
 		if (!was_asked_for(request, sampler, what))
 			continue;
 		error_set(&warning, 0, "cannot %s %s: %s",
-			  text_after(what, METRIC_NOTE_PREFIX) ? "read" : "count", what,
-			  json_get_text(note, "why", ""));
+			  text_after(what, METRIC_NOTE_PREFIX) ? "read" : "count", what, note->why);
 		request->warn(warning.text);
 	}
 }
@@ -41,19 +38,17 @@ void warnings_tell_lost(const struct record_request *request, const struct sampl
 {
 	uint64_t dropped = sampler->collector.context.dropped_rows;
 	struct error warning;
-	const json_t *note;
 	char rank[32] = "";
-	size_t i;
 
 	if (job)
 		snprintf(rank, sizeof(rank), "rank %" PRIu64 ": ", job->rank);
 
-	json_array_foreach(sampler->missing, i, note) {
-		const char *what = json_get_text(note, "what", "");
+	notes_for_each(note, sampler->missing) {
+		const char *what = note->what;
 
 		if (notes_find(sampler->foreseen, what))
 			continue;
-		error_set(&warning, 0, "%s%s: %s", rank, what, json_get_text(note, "why", ""));
+		error_set(&warning, 0, "%s%s: %s", rank, what, note->why);
 		request->warn(warning.text);
 	}
 	if (dropped) {

@@ -115,7 +115,7 @@ void fuzz_campaign(char *text, size_t size)
 	json_t *spec = campaign_read_json(fuzz_write("input", text, size), &error);
 
 	if (spec)
-		json_decref(campaign_complete(spec));
+		notes_free(campaign_complete(spec));
 	json_decref(spec);
 }
 

@@ -20,7 +20,7 @@ FIXTURE_SETUP(powercap)
 {
 	snprintf(self->dir, sizeof(self->dir), "/tmp/perfvar-test-XXXXXX");
 	ASSERT_NE(NULL, mkdtemp(self->dir));
-	energy_init(&self->meter, json_array());
+	energy_init(&self->meter, notes_new());
 	self->meter.powercap_dir = self->dir;
 	self->meter.is_intel = true;
 }
@@ -166,7 +166,7 @@ TEST_F(powercap, a_zone_that_cannot_be_read_is_noted)
 	put(self, "intel-rapl:1", "name", "package-1");
 	ASSERT_EQ(0, start(self));
 	EXPECT_EQ(1, self->meter.domains.count);
-	EXPECT_EQ(1, json_array_size(self->meter.missing));
+	EXPECT_EQ(1, notes_count(self->meter.missing));
 }
 
 TEST_HARNESS_MAIN

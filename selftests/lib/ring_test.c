@@ -45,7 +45,7 @@ FIXTURE_SETUP(ring)
 	self->file = tmpfile();
 	ASSERT_EQ(0, output_open(&self->output, dup(fileno(self->file))));
 	self->context.log = (struct region_log){ &self->output, json_object() };
-	self->context.missing = json_array();
+	self->context.missing = notes_new();
 	self->context.line.mult = 1ULL << PERFVAR_TIME_SHIFT;
 	self->nr_names = 1;
 	self->names = (struct ring_names){ .first = name, .count = &self->nr_names };
@@ -64,7 +64,7 @@ FIXTURE_TEARDOWN(ring)
 	fclose(self->file);
 	free(self->reader.tallies.items);
 	free(self->names.ids.items);
-	json_decref(self->context.missing);
+	notes_free(self->context.missing);
 	json_decref(self->context.log.ids);
 	free(self->writer.ring);
 }
@@ -147,7 +147,7 @@ TEST_F(ring, totals_are_exact_and_every_gap_is_marked)
 	EXPECT_EQ(written.count, read.count);
 	EXPECT_EQ(written.sum, read.sum);
 	EXPECT_EQ(written.max, read.max);
-	EXPECT_EQ(0, json_array_size(self->context.missing));
+	EXPECT_EQ(0, notes_count(self->context.missing));
 }
 
 TEST_F(ring, it_takes_only_the_segments_that_rows_have_waited_in)
@@ -194,7 +194,7 @@ TEST_F(ring, a_scribbled_ring_is_noted_and_harmless)
 		self->nr_names = random_next(&random);
 		ring_reader_drain(&self->reader);
 	}
-	EXPECT_EQ(1, json_array_size(self->context.missing));
+	EXPECT_EQ(1, notes_count(self->context.missing));
 }
 
 TEST_HARNESS_MAIN

@@ -3,6 +3,7 @@
 #ifndef PERFVAR_SIM_FORMATS_CHART_H
 #define PERFVAR_SIM_FORMATS_CHART_H
 
+#include "base/notes.h"
 #include "sim/engine/fragmentation.h"
 
 #define CHART_WIDTH 1200
@@ -49,7 +50,7 @@ struct scorsa_files {
 
 /* These fill a chart that is zero but for its times. One that is NAN comes from the files. */
 int chart_read_results(struct chart *chart, const char *folder, struct error *error);
-int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, json_t *notes,
+int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, struct notes *notes,
 		      struct error *error);
 
 #endif /* PERFVAR_SIM_FORMATS_CHART_H */

@@ -159,7 +159,7 @@ static int read_all(struct scorsa_reader *reader, const struct scorsa_files *fil
 	return err;
 }
 
-int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, json_t *notes,
+int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, struct notes *notes,
 		      struct error *error)
 {
 	struct scorsa_reader reader = { .chart = chart, .waiting = json_object(), .last_s = NAN };

@@ -125,11 +125,11 @@ void settings_read(struct settings *settings, const char *path, struct error *er
 	settings->err = input_close(&reader.input, settings->err, error);
 }
 
-int settings_finish(struct settings *settings, json_t *notes)
+int settings_finish(struct settings *settings, struct notes *notes)
 {
 	array_for_each(entry, &settings->entries)
 		if (!entry->is_used)
-			notes_add(notes, entry->key,
+			notes_add(notes, NOTE_INPUT, entry->key,
 				  "%s: line %lu: %s in [%s] is not known, and has no effect",
 				  settings->path, entry->line, entry->key, entry->section);
 	free(settings->entries.items);

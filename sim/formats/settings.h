@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/notes.h"
 
 #define SETTINGS_MAX 1024
 #define SETTINGS_NAME_SIZE 64
@@ -30,7 +31,7 @@ struct settings {
 void settings_read(struct settings *settings, const char *path, struct error *error);
 
 /* Adds a note for each key that nobody has asked for, frees all, and returns @err. */
-int settings_finish(struct settings *settings, json_t *notes);
+int settings_finish(struct settings *settings, struct notes *notes);
 
 /* Null if it is absent, which is a failure if it @is_required. */
 const struct setting *settings_find(struct settings *settings, const char *section, const char *key,

@@ -294,7 +294,7 @@ int workload_read_sacct(struct workload *workload, struct input *input, struct e
 				", since an id such as 7.0 is a step's; export them with sacct -X -P" :
 				" below its header");
 	if (reader->nr_steps)
-		notes_add(workload->notes, "steps",
+		notes_add(workload->notes, NOTE_INPUT, "steps",
 			  "%zu lines are steps of jobs, and are passed over", reader->nr_steps);
 
 	guess_size(reader, workload);

@@ -129,7 +129,7 @@ static void read_window(struct cluster *cluster, struct settings *settings)
 }
 
 int cluster_read_config(struct cluster *cluster, const char *path, enum cluster_reading reading,
-			json_t *notes, struct error *error)
+			struct notes *notes, struct error *error)
 {
 	bool is_strict = reading == CLUSTER_STRICT;
 	struct settings settings;

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "base/notes.h"
 #include "sim/model/layout.h"
 #include "sim/model/ticks.h"
 
@@ -56,7 +57,7 @@ void cluster_init(struct cluster *cluster);
 void cluster_free(struct cluster *cluster);
 
 int cluster_read_config(struct cluster *cluster, const char *path, enum cluster_reading reading,
-			json_t *notes, struct error *error);
+			struct notes *notes, struct error *error);
 
 /*
  * Finds the families in the layout at @path, which may be null. If there are none, the whole

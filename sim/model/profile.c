@@ -98,7 +98,8 @@ static const struct trace_group *busiest_group(const struct trace *trace)
 }
 
 static int take_run(struct profile *profile, const struct run *run,
-		    const struct profile_defaults *defaults, json_t *notes, struct error *error)
+		    const struct profile_defaults *defaults, struct notes *notes,
+		    struct error *error)
 {
 	const struct run_region *step;
 	struct trace trace = { 0 };
@@ -109,11 +110,11 @@ static int take_run(struct profile *profile, const struct run *run,
 	if (err)
 		return err;
 	if (!step)
-		notes_add(notes, profile->name,
+		notes_add(notes, NOTE_INPUT, profile->name,
 			  "%s has no region with %d calls, so the jobs of this profile do not vary",
 			  profile->path, PROFILE_MIN_STEPS);
-	else if (step->dropped || json_array_size(run->damage))
-		notes_add(notes, profile->name,
+	else if (step->dropped || notes_count(run->damage))
+		notes_add(notes, NOTE_INPUT, profile->name,
 			  "%s is incomplete, so its steps may be; see perfvar report",
 			  profile->path);
 	profile->is_simulated = run->simulated;
@@ -126,8 +127,8 @@ static int take_run(struct profile *profile, const struct run *run,
 	return err || (step && take_step(profile, step)) ? error_no_memory(error) : 0;
 }
 
-int profile_load(struct profile *profile, const struct profile_defaults *defaults, json_t *notes,
-		 struct error *error)
+int profile_load(struct profile *profile, const struct profile_defaults *defaults,
+		 struct notes *notes, struct error *error)
 {
 	struct run run;
 	int err;

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "base/notes.h"
 #include "sim/model/speed_table.h"
 #include "sim/model/steps.h"
 
@@ -40,8 +41,8 @@ struct profile {
 };
 
 /* Call profile_free() also after a failure. */
-int profile_load(struct profile *profile, const struct profile_defaults *defaults, json_t *notes,
-		 struct error *error);
+int profile_load(struct profile *profile, const struct profile_defaults *defaults,
+		 struct notes *notes, struct error *error);
 void profile_free(struct profile *profile);
 
 #endif /* PERFVAR_SIM_MODEL_PROFILE_H */

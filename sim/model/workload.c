@@ -151,11 +151,11 @@ static void apply_requests(struct workload *workload)
 		}
 	}
 	if (without && without == workload->jobs.count)
-		notes_add(workload->notes, "requested times",
+		notes_add(workload->notes, NOTE_INPUT, "requested times",
 			  "%s has no requested times, so its run times stand in for them",
 			  workload->name);
 	else if (without)
-		notes_add(workload->notes, "requested times",
+		notes_add(workload->notes, NOTE_INPUT, "requested times",
 			  "%zu jobs have no requested time, so their run times stand in", without);
 }
 
@@ -253,7 +253,7 @@ int workload_read(struct workload *workload, const char *path, enum workload_cle
 	struct input input;
 	int err;
 
-	*workload = (struct workload){ .notes = json_array() };
+	*workload = (struct workload){ .notes = notes_new() };
 	/* The empty text, at offset zero. */
 	if (!array_push(&workload->text))
 		return error_no_memory(error);
@@ -272,5 +272,5 @@ void workload_free(struct workload *workload)
 {
 	free(workload->jobs.items);
 	free(workload->text.items);
-	json_decref(workload->notes);
+	notes_free(workload->notes);
 }

@@ -9,6 +9,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/notes.h"
 
 #define WORKLOAD_MAX_JOBS 10000000
 #define WORKLOAD_MAX_NAME 200
@@ -56,7 +57,7 @@ struct workload {
 	size_t dropped[NR_DROPS];
 	/* Jobs that ran longer than they had asked, and are cut to that. */
 	size_t nr_cut;
-	json_t *notes;
+	struct notes *notes;
 };
 
 struct drop_reason {

@@ -31,8 +31,8 @@ static int list_rows(struct comparison *comparison)
 								    quantity->kind, quantity->name);
 
 			if (!other && quantity->kind != QUANTITY_SUM)
-				notes_add(comparison->warnings, quantity->name, "only %s has %s%s",
-					  own->path,
+				notes_add(comparison->warnings, NOTE_INPUT, quantity->name,
+					  "only %s has %s%s", own->path,
 					  quantity->kind == QUANTITY_REGION ? "the region " : "",
 					  quantity->name);
 			if (!other || side)
@@ -125,12 +125,12 @@ static void warn_of_design(struct comparison *comparison)
 			   comparison->warnings);
 	if (sets[0].starts_s.count == 1 || sets[1].starts_s.count == 1)
 		notes_add(
-			comparison->warnings, "one run",
+			comparison->warnings, NOTE_INPUT, "one run",
 			"one run cannot show how runs vary, so %g%% is assumed; record sets with perfvar run --repeat, or use --run",
 			100 * CHANGE_ASSUMED_DEVIATION);
 	else if (!comparison->is_paired)
 		notes_add(
-			comparison->warnings, "not interleaved",
+			comparison->warnings, NOTE_INPUT, "not interleaved",
 			"the runs did not take turns, so a change of the machine between the sets would pass for the program's; --run interleaves them");
 }
 
@@ -141,7 +141,7 @@ int comparison_make(struct comparison *comparison, const char *first, const char
 	double *scratch, confidences[NR_FAMILIES] = { 0 };
 	int err;
 
-	*comparison = (struct comparison){ .tolerance = tolerance, .warnings = json_array() };
+	*comparison = (struct comparison){ .tolerance = tolerance, .warnings = notes_new() };
 	err = run_set_load(&sets[0], first, comparison->warnings, error) ?:
 		      run_set_load(&sets[1], second, comparison->warnings, error);
 	if (err)
@@ -174,7 +174,7 @@ void comparison_free(struct comparison *comparison)
 	run_set_free(&comparison->sets[0]);
 	run_set_free(&comparison->sets[1]);
 	free(comparison->rows.items);
-	json_decref(comparison->warnings);
+	notes_free(comparison->warnings);
 }
 
 static enum gate gate_of(const struct change *change, double limit)

@@ -5,6 +5,7 @@
 
 #include "analysis/compare/change.h"
 #include "analysis/compare/set.h"
+#include "base/notes.h"
 
 struct compared {
 	const struct quantity *sides[2];
@@ -20,7 +21,7 @@ struct comparison {
 	bool is_paired;
 	/* By kind. Regions are in order of their time, each with its sum behind it. */
 	DECLARE_ARRAY(struct compared, rows);
-	json_t *warnings;
+	struct notes *warnings;
 };
 
 enum gate {

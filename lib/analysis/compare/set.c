@@ -187,19 +187,20 @@ static json_t *conditions_of(const struct run *run)
 }
 
 void conditions_compare(json_t *first, json_t *second, const char *first_name,
-			const char *second_name, json_t *warnings)
+			const char *second_name, struct notes *warnings)
 {
 	const json_t *value;
 	const char *name;
 
 	json_object_foreach(first, name, value)
 		if (!json_equal(value, json_object_get(second, name)))
-			notes_add(warnings, name, "the %s differs: %.200s in %s, and %.200s in %s",
-				  name, json_string_value(value), first_name,
+			notes_add(warnings, NOTE_INPUT, name,
+				  "the %s differs: %.200s in %s, and %.200s in %s", name,
+				  json_string_value(value), first_name,
 				  json_get_text(second, name, "null"), second_name);
 }
 
-static void note_run(struct run_set *set, const struct run *run, json_t *warnings)
+static void note_run(struct run_set *set, const struct run *run, struct notes *warnings)
 {
 	json_t *conditions = conditions_of(run),
 	       *command = json_object_get(run->manifest, "command");
@@ -212,27 +213,28 @@ static void note_run(struct run_set *set, const struct run *run, json_t *warning
 	conditions_compare(set->conditions, conditions, "the set's first run", run->path, warnings);
 	json_decref(conditions);
 	if (command && !json_equal(command, set->command))
-		notes_add(warnings, set->path, "%s holds runs of different commands", set->path);
+		notes_add(warnings, NOTE_INPUT, set->path, "%s holds runs of different commands",
+			  set->path);
 
-	if (notes_find(run->missing, RUN_NOTE_LEFT_RUNNING)) {
+	if (notes_find_kind(run->missing, NOTE_LEFT_RUNNING)) {
 		snprintf(subject, sizeof(subject), "processes of %s", set->path);
 		notes_add(
-			warnings, subject,
+			warnings, NOTE_INPUT, subject,
 			"the command of %s left processes running, so its time does not include their work, and they may have disturbed the next run; fix: have it wait for them; in sh, &> starts a command in the background",
 			set->path);
 	}
 
 	set->simulated |= run->simulated;
-	set->nr_faulty += run->exit_status > 0 || json_array_size(run->damage);
+	set->nr_faulty += run->exit_status > 0 || notes_count(run->damage);
 	if (run->exit_status > 0)
-		notes_add(warnings, run->path, "the command of %s failed, with exit status %d",
-			  run->path, run->exit_status);
-	else if (json_array_size(run->damage))
-		notes_add(warnings, run->path, "%s",
-			  json_get_text(json_array_get(run->damage, 0), "why", ""));
+		notes_add(warnings, NOTE_INPUT, run->path,
+			  "the command of %s failed, with exit status %d", run->path,
+			  run->exit_status);
+	else if (notes_count(run->damage))
+		notes_add(warnings, NOTE_INPUT, run->path, "%s", notes_get(run->damage, 0)->why);
 }
 
-static int add_run(struct run_set *set, struct run *run, bool is_alone, json_t *warnings,
+static int add_run(struct run_set *set, struct run *run, bool is_alone, struct notes *warnings,
 		   struct error *error)
 {
 	const json_t *offset_ns = json_object_get(json_object_get(run->manifest, "clock"),
@@ -247,7 +249,7 @@ static int add_run(struct run_set *set, struct run *run, bool is_alone, json_t *
 	return 0;
 }
 
-static int add_member(struct run_set *set, const char *name, bool is_alone, json_t *warnings,
+static int add_member(struct run_set *set, const char *name, bool is_alone, struct notes *warnings,
 		      struct error *error)
 {
 	char path[PATH_MAX];
@@ -262,7 +264,7 @@ static int add_member(struct run_set *set, const char *name, bool is_alone, json
 	err = run_load(&run, path, &why) ?: add_run(set, &run, is_alone, warnings, &why);
 	run_free(&run);
 	if (err == -ENOENT)
-		notes_add(warnings, path, "%s holds no run, and is left out", path);
+		notes_add(warnings, NOTE_INPUT, path, "%s holds no run, and is left out", path);
 	else if (err)
 		*error = why;
 	return err == -ENOENT ? 0 : err;
@@ -273,7 +275,7 @@ static int is_visible(const struct dirent *entry)
 	return *entry->d_name != '.';
 }
 
-int run_set_load(struct run_set *set, const char *path, json_t *warnings, struct error *error)
+int run_set_load(struct run_set *set, const char *path, struct notes *warnings, struct error *error)
 {
 	struct dirent **entries = NULL;
 	struct run run;

@@ -4,6 +4,7 @@
 #define PERFVAR_ANALYSIS_COMPARE_SET_H
 
 #include "analysis/run.h"
+#include "base/notes.h"
 
 #define SET_NR_QUANTILES 50
 
@@ -51,7 +52,8 @@ struct run_set {
 };
 
 /* It adds to @warnings. Call run_set_free() also after a failure. */
-int run_set_load(struct run_set *set, const char *path, json_t *warnings, struct error *error);
+int run_set_load(struct run_set *set, const char *path, struct notes *warnings,
+		 struct error *error);
 void run_set_free(struct run_set *set);
 
 const struct quantity *run_set_find(const struct run_set *set, enum quantity_kind kind,
@@ -59,6 +61,6 @@ const struct quantity *run_set_find(const struct run_set *set, enum quantity_kin
 
 /* Adds a warning for each condition that differs. */
 void conditions_compare(json_t *first, json_t *second, const char *first_name,
-			const char *second_name, json_t *warnings);
+			const char *second_name, struct notes *warnings);
 
 #endif /* PERFVAR_ANALYSIS_COMPARE_SET_H */

@@ -220,12 +220,12 @@ static int load_folder(struct trace_reader *reader, const char *path, struct err
 	array_for_each(writer, &run.writers)
 		err = err ?: load_writer(reader, &run, writer);
 	trace->recorded = json_incref(json_object_get(run.manifest, "governor"));
-	trace->damage = json_incref(run.damage);
+	trace->damage = run.damage;
+	run.damage = NULL;
 	run_free(&run);
 
-	if (!err && !trace->nr_intervals && json_array_size(trace->damage))
-		return error_set(error, -ENODATA, "%s: %s", path,
-				 json_get_text(json_array_get(trace->damage, 0), "why", ""));
+	if (!err && !trace->nr_intervals && notes_count(trace->damage))
+		return error_set(error, -ENODATA, "%s: %s", path, notes_get(trace->damage, 0)->why);
 	return err;
 }
 
@@ -259,7 +259,7 @@ void trace_free(struct trace *trace)
 		free(group->intervals.items);
 	free(trace->groups.items);
 	json_decref(trace->recorded);
-	json_decref(trace->damage);
+	notes_free(trace->damage);
 }
 
 static int resolve(struct governor_config *config, const struct trace_group *group,

@@ -8,6 +8,7 @@
 #include <perfvar/governor.h>
 
 #include "analysis/run.h"
+#include "base/notes.h"
 #include "base/table.h"
 #include "governors/config.h"
 
@@ -30,7 +31,7 @@ struct trace {
 	size_t nr_intervals;
 	/* Of a run folder: its manifest's "governor", and notes of what was damaged. */
 	json_t *recorded;
-	json_t *damage;
+	struct notes *damage;
 };
 
 /* @path is a run folder or a CSV file. Call trace_free() also after a failure. */

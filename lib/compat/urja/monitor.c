@@ -36,7 +36,7 @@ struct monitor {
 	struct energy_meter energy;
 	struct launched_job job;
 	struct dvfs dvfs;
-	json_t *missing;
+	struct notes *missing;
 	size_t nr_notes_told;
 
 	struct urja_log log;
@@ -50,11 +50,11 @@ static void tell_new_notes(struct monitor *monitor)
 	char subjects[RUN_MAX_EVENTS * RUN_EVENT_NAME_SIZE];
 	size_t length = 0;
 
-	while (monitor->nr_notes_told < json_array_size(monitor->missing)) {
-		const json_t *note = json_array_get(monitor->missing, monitor->nr_notes_told++);
-		const json_t *next = json_array_get(monitor->missing, monitor->nr_notes_told);
-		const char *what = json_get_text(note, "what", "");
-		const char *why = json_get_text(note, "why", "");
+	while (monitor->nr_notes_told < notes_count(monitor->missing)) {
+		const struct note *note = notes_get(monitor->missing, monitor->nr_notes_told++);
+		const struct note *next = notes_get(monitor->missing, monitor->nr_notes_told);
+		const char *what = note->what;
+		const char *why = note->why;
 
 		/* That is about a total, and URJA forms none. */
 		if (!strcmp(what, ENERGY_DRAM_NOTE))
@@ -62,7 +62,7 @@ static void tell_new_notes(struct monitor *monitor)
 		length += snprintf(subjects + length, sizeof(subjects) - length, "%s%s",
 				   length ? ", " : "", what);
 		length = MIN(length, sizeof(subjects) - 1);
-		if (strcmp(why, json_get_text(next, "why", "\n")) != 0) {
+		if (!next || strcmp(why, next->why) != 0) {
 			urja_error("not measured: %s: %s", subjects, why);
 			length = 0;
 		}
@@ -380,7 +380,7 @@ int urja_monitor_main(int argc, char **argv)
 		numbers[i] = (int)strtol(argv[i], NULL, 10);
 	detach(numbers);
 
-	monitor.missing = json_array();
+	monitor.missing = notes_new();
 	err = start(&monitor, numbers, argv[SESSION_COMMAND]);
 	if (err) {
 		urja_error("the monitor cannot start: %s", strerror(-err));

@@ -13,12 +13,12 @@
 /* A reader takes lines of 65536 bytes. Each heading may also get a guard, quotes and a comma. */
 #define MAX_HEADER_SIZE 60000
 
-void metric_note_absent(json_t *notes, const char *name, const char *why)
+void metric_note_absent(struct notes *notes, const char *name, const char *why)
 {
 	char what[HEADING_SIZE];
 
 	snprintf(what, sizeof(what), METRIC_NOTE_PREFIX "%s", name);
-	notes_add(notes, what, "%s", why);
+	notes_add(notes, NOTE_ABSENT, what, "%s", why);
 }
 
 /* A reader, like a spreadsheet, does not tell headings apart by case or by blanks. */
@@ -50,7 +50,7 @@ static json_t *describe(const struct metric *metric, json_t *taken)
 			 json_text(metric->path), "point", metric->spec.is_point);
 }
 
-int metric_log_open(struct metric_log *log, struct metric_set *set, json_t *missing,
+int metric_log_open(struct metric_log *log, struct metric_set *set, struct notes *missing,
 		    struct error *error)
 {
 	json_t *taken = json_pack("{s:b}", TIME_HEADING, true);

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "base/notes.h"
 #include "runfile/write/output.h"
 #include "runtime/metrics/set.h"
 
@@ -15,7 +16,7 @@ struct metric_log {
 	struct metric_set *set;
 	/* For the manifest. Each metric's "column" is its heading, and is like no other. */
 	json_t *description;
-	json_t *missing;
+	struct notes *missing;
 	bool has_note[METRIC_SET_MAX];
 
 	/* The caller sets these before the header is written. */
@@ -24,7 +25,7 @@ struct metric_log {
 };
 
 /* Fails if the header would be too long to read back. */
-int metric_log_open(struct metric_log *log, struct metric_set *set, json_t *missing,
+int metric_log_open(struct metric_log *log, struct metric_set *set, struct notes *missing,
 		    struct error *error);
 void metric_log_close(struct metric_log *log);
 
@@ -34,6 +35,6 @@ void metric_log_read(struct metric_log *log);
 void metric_log_header(struct metric_log *log);
 void metric_log_row(struct metric_log *log, uint64_t time_ns);
 
-void metric_note_absent(json_t *notes, const char *name, const char *why);
+void metric_note_absent(struct notes *notes, const char *name, const char *why);
 
 #endif /* PERFVAR_RECORD_SOURCES_METRIC_LOG_H */

@@ -97,16 +97,15 @@ void html_table(struct html *html, ...)
 	va_end(headings);
 }
 
-void html_notes(struct html *html, const char *title, const json_t *notes)
+void html_notes(struct html *html, const char *title, const struct notes *notes)
 {
-	size_t count = json_array_size(notes);
+	size_t count = notes_count(notes);
 
 	if (count)
 		html_element(html, "h2", "%s", title);
 	for (size_t i = 0; i < count && i < MAX_NOTES; i++)
-		html_element(html, "p class=aside", "%s: %s",
-			     json_get_text(json_array_get(notes, i), "what", ""),
-			     json_get_text(json_array_get(notes, i), "why", ""));
+		html_element(html, "p class=aside", "%s: %s", notes_get(notes, i)->what,
+			     notes_get(notes, i)->why);
 	if (count > MAX_NOTES)
 		html_element(html, "p class=aside", "%zu more are in the JSON.", count - MAX_NOTES);
 }

@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <limits.h>
 
+#include "base/notes.h"
 #include "base/staged.h"
 #include "report/render/plot.h"
 
@@ -35,6 +36,6 @@ void html_table(struct html *html, ...) __attribute__((sentinel));
 /* The plot needs its name and size. */
 void html_figure(struct html *html, struct plot *plot, const char *description);
 
-void html_notes(struct html *html, const char *title, const json_t *notes);
+void html_notes(struct html *html, const char *title, const struct notes *notes);
 
 #endif /* PERFVAR_REPORT_RENDER_HTML_H */

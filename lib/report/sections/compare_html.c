@@ -165,9 +165,9 @@ int compare_write_html(const struct comparison *comparison, const char *path, co
 	for (int side = 0; side < 2; side++)
 		html_element(&html, "p class=aside", "%s",
 			     compare_describe(text, sizeof(text), comparison, side));
-	for (size_t i = 0; i < MIN(json_array_size(comparison->warnings), MAX_WARNINGS); i++)
+	for (size_t i = 0; i < MIN(notes_count(comparison->warnings), MAX_WARNINGS); i++)
 		html_element(&html, "p class=warning", "Warning: %s.",
-			     json_get_text(json_array_get(comparison->warnings, i), "why", ""));
+			     notes_get(comparison->warnings, i)->why);
 	html_element(&html, "h2", "Changes");
 	add_table(&html, comparison);
 	draw_changes(&html, comparison);

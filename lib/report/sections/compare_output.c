@@ -131,12 +131,12 @@ json_t *compare_to_json(const struct comparison *comparison)
 					    [QUANTITY_SUM] = "sums",
 					    [QUANTITY_COUNTER] = "counters",
 					    [QUANTITY_ENERGY] = "energy" };
-	json_t *all = json_pack("{s:o, s:o, s:b, s:f, s:n, s:[], s:[], s:[], s:n, s:O}", "a",
+	json_t *all = json_pack("{s:o, s:o, s:b, s:f, s:n, s:[], s:[], s:[], s:n, s:o}", "a",
 				side_to_json(&comparison->sets[0]), "b",
 				side_to_json(&comparison->sets[1]), "interleaved",
 				comparison->is_paired, "tolerance", comparison->tolerance, "time",
 				"regions", "sums", "counters", "energy", "warnings",
-				comparison->warnings);
+				notes_to_json(comparison->warnings));
 
 	array_for_each(row, &comparison->rows) {
 		const char *key = keys[row->sides[0]->kind];

@@ -45,7 +45,7 @@ static void add_facts(struct html *html, const struct run *run)
 	if (run->exit_status > 0)
 		html_element(html, "p class=warning", "The command failed, with exit status %d.",
 			     run->exit_status);
-	if (json_array_size(run->damage))
+	if (notes_count(run->damage))
 		html_element(html, "p class=warning",
 			     "The recording is incomplete; see the end of this page.");
 }

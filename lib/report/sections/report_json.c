@@ -169,7 +169,7 @@ json_t *report_to_json(const struct run *run, const struct diagnosis *diagnosis)
 		json_put(report, copied[i], member(run->manifest, copied[i]));
 	json_put(report, "findings", findings_to_json(run, diagnosis));
 	json_put(report, "simulated", json_boolean(run->simulated));
-	json_put(report, "complete", json_boolean(!json_array_size(run->damage)));
+	json_put(report, "complete", json_boolean(!notes_count(run->damage)));
 	json_put(report, "ranks", json_u64(run->tacvar_ranks ?: run->writers.count));
 	json_put(report, "exit_status",
 		 json_u64_if(run->exit_status != RUN_UNKNOWN, run->exit_status));
@@ -193,7 +193,7 @@ json_t *report_to_json(const struct run *run, const struct diagnosis *diagnosis)
 			regions, describe_region(run, region,
 						 &diagnosis->regions[region - run->regions.items]));
 	json_put(report, "regions", regions);
-	json_object_set(report, "missing", run->missing);
-	json_object_set(report, "passed_over", run->passed_over);
+	json_put(report, "missing", notes_to_json(run->missing));
+	json_put(report, "passed_over", notes_to_json(run->passed_over));
 	return report;
 }

@@ -192,23 +192,21 @@ static void print_energy(const struct run *run)
 }
 
 /* Neighbours with the same cause share a paragraph. */
-static void print_notes(const char *title, const json_t *notes)
+static void print_notes(const char *title, const struct notes *notes)
 {
 	char text[4096];
-	const json_t *note;
-	size_t i, length = 0;
+	size_t length = 0;
 
-	if (json_array_size(notes))
+	if (notes_count(notes))
 		printf("\n%s\n", title);
 
-	json_array_foreach(notes, i, note) {
-		const char *why = json_get_text(note, "why", "");
-		bool is_shared = !strcmp(why,
-					 json_get_text(json_array_get(notes, i + 1), "why", "\n"));
+	notes_for_each(note, notes) {
+		const char *why = note->why;
+		bool is_shared = note + 1 < notes->list.items + notes->list.count &&
+				 !strcmp(why, note[1].why);
 
-		length += snprintf(text + length, sizeof(text) - length, "%s%s%s",
-				   json_get_text(note, "what", ""), is_shared ? ", " : ": ",
-				   is_shared ? "" : why);
+		length += snprintf(text + length, sizeof(text) - length, "%s%s%s", note->what,
+				   is_shared ? ", " : ": ", is_shared ? "" : why);
 		length = MIN(length, sizeof(text) - 1);
 		if (!is_shared) {
 			layout_paragraph(text, printf("  "), NOTE_INDENT);

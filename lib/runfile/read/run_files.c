@@ -35,8 +35,8 @@ FILE *run_open_stream(const struct run *run, const char *name)
 
 void run_note_damage(struct run *run, const char *what, const char *why)
 {
-	notes_add(run->damage, what, "%s", why);
-	notes_add(run->missing, what, "%s", why);
+	notes_add(run->damage, NOTE_DAMAGE, what, "%s", why);
+	notes_add(run->missing, NOTE_DAMAGE, what, "%s", why);
 }
 
 static void name_file(char name[NAME_MAX + 1], const struct run_writer *writer, const char *kind)

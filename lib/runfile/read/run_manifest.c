@@ -11,6 +11,7 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "runfile/read/run_files.h"
+#include "runfile/stored_notes.h"
 
 /* Several times the longest command line that Linux allows. */
 #define MAX_MANIFEST_MIB 32
@@ -131,27 +132,18 @@ static int load(const struct run *run, const char *name, json_t **manifest, stru
 	return err;
 }
 
-static void merge_notes(json_t *notes, const json_t *manifest, const char *key)
+static void merge_notes(struct run *run, const json_t *manifest)
 {
-	const json_t *list = json_object_get(manifest, key), *note;
-	size_t i;
+	struct notes *missing = notes_new();
 
-	json_array_foreach(list, i, note)
-		notes_add(notes, json_get_text(note, "what", "something"), "%s",
-			  json_get_text(note, "why", ""));
-}
-
-static void merge_losses(struct run *run, const json_t *manifest)
-{
-	const json_t *list = json_object_get(manifest, "missing"), *note;
-	size_t i;
-
-	json_array_foreach(list, i, note)
-		if (notes_is_loss(note))
-			notes_add(run->damage, json_get_text(note, "what", "something"),
-				  "%s lacks %s: %s", run->path,
-				  json_get_text(note, "what", "something"),
-				  json_get_text(note, "why", ""));
+	stored_notes_decode(missing, json_object_get(manifest, "missing"));
+	stored_notes_decode(run->passed_over, json_object_get(manifest, "passed_over"));
+	notes_add_all(run->missing, missing);
+	notes_for_each(note, missing)
+		if (note->kind == NOTE_LOSS)
+			notes_add(run->damage, NOTE_LOSS, note->what, "%s lacks %s: %s", run->path,
+				  note->what, note->why);
+	notes_free(missing);
 }
 
 /* Takes over @manifest. */
@@ -174,9 +166,7 @@ static int add_writer(struct run *run, json_t *manifest, int rank, struct error 
 	if ((uint64_t)json_integer_value(end_ns) > start_ns)
 		writer->last_ns = json_integer_value(end_ns);
 	run->simulated |= json_is_true(json_object_get(manifest, "simulated"));
-	merge_notes(run->missing, manifest, "missing");
-	merge_losses(run, manifest);
-	merge_notes(run->passed_over, manifest, "passed_over");
+	merge_notes(run, manifest);
 	return 0;
 }
 

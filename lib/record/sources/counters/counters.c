@@ -77,8 +77,8 @@ static void open_thread_events(struct counters *counters, struct counted_thread 
 	}
 	/* The job has these events, so either of these errors means that the thread is ending. */
 	if (result < 0 && result != -ESRCH && result != -ENODEV)
-		notes_add(counters->missing, "counters of some threads", "on thread %d: %s", tid,
-			  strerror(-result));
+		notes_add(counters->missing, NOTE_ABSENT, "counters of some threads",
+			  "on thread %d: %s", tid, strerror(-result));
 }
 
 static struct counted_thread *add_thread(struct counters *counters, size_t position, pid_t pid,
@@ -88,7 +88,7 @@ static struct counted_thread *add_thread(struct counters *counters, size_t posit
 
 	if (counters->threads.count == counters->max_threads) {
 		notes_add(
-			counters->missing, "counters of some threads",
+			counters->missing, NOTE_ABSENT, "counters of some threads",
 			"the hard limit on open files lets only %zu threads at once have counters of their own, and the rest share the row \"other\"; fix: count fewer events with -e, or have ulimit -Hn raised",
 			counters->max_threads);
 		return NULL;
@@ -263,7 +263,8 @@ static void sample_job(struct counters *counters, uint64_t now_ns)
 		err = module_counters_read(counters->job_module_fd, &counters->events,
 					   counters->job_counts);
 	if (err)
-		notes_add(counters->missing, "the rest of the counts", "%s", module_strerror(err));
+		notes_add(counters->missing, NOTE_ABSENT, "the rest of the counts", "%s",
+			  module_strerror(err));
 	if (counters_use(counters, EVENT_FROM_PROC))
 		total_from_proc(counters);
 	counter_log_row(counters->output, &counters->events, now_ns, RUN_SCOPE_JOB, NULL,
@@ -303,7 +304,7 @@ void counters_end_job(struct counters *counters, uint64_t now_ns)
 		if (counters->events.items[i].source != EVENT_ABSENT &&
 		    !counters->job_counts[i].known)
 			notes_add(
-				counters->missing, counters->events.items[i].name,
+				counters->missing, NOTE_ABSENT, counters->events.items[i].name,
 				"it never got a hardware counter; fix: ask for fewer events, or run for longer");
 }
 
@@ -340,8 +341,8 @@ static size_t thread_limit(const struct counters *counters)
 }
 
 /* Where perf allows everything, the module has nothing to add. */
-void counters_prepare(struct counters *counters, const struct event_list *events, json_t *missing,
-		      json_t *passed_over)
+void counters_prepare(struct counters *counters, const struct event_list *events,
+		      struct notes *missing, struct notes *passed_over)
 {
 	*counters = (struct counters){ .events = *events,
 				       .missing = missing,
@@ -355,7 +356,7 @@ void counters_prepare(struct counters *counters, const struct event_list *events
 
 	counters->job_module_fd = module_counters_prepare(&counters->events, missing);
 	if (counters->job_module_fd < 0)
-		notes_add(passed_over, "counters from module", "%s",
+		notes_add(passed_over, NOTE_ABSENT, "counters from module", "%s",
 			  module_strerror(counters->job_module_fd));
 }
 
@@ -372,7 +373,7 @@ static void check_module_set(struct counters *counters)
 	if (!module_counters_read(counters->job_module_fd, &counters->events, ignored))
 		return;
 
-	notes_add(counters->passed_over, "counters from module",
+	notes_add(counters->passed_over, NOTE_ABSENT, "counters from module",
 		  "it refused the command's request, as it does past user_memory_kb");
 	close(counters->job_module_fd);
 	counters->job_module_fd = -1;
@@ -384,7 +385,8 @@ void counters_follow(struct counters *counters, struct loop *loop)
 
 	counters->max_threads = thread_limit(counters);
 	if (tree->blind_because)
-		notes_add(counters->missing, "counters of each thread", "%s", tree->blind_because);
+		notes_add(counters->missing, NOTE_ABSENT, "counters of each thread", "%s",
+			  tree->blind_because);
 
 	doorbell_open(&counters->doorbell, loop, tree->root);
 	add_thread(counters, 0, tree->root, tree->root);
@@ -402,7 +404,7 @@ void counters_open(struct counters *counters, struct task_tree *tree, struct loo
 }
 
 void counters_choose_sources(struct counters *counters, const struct event_list *events,
-			     struct task_tree *tree, int job_fd, json_t *missing)
+			     struct task_tree *tree, int job_fd, struct notes *missing)
 {
 	struct perfvar_reading nothing;
 

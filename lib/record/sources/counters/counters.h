@@ -7,6 +7,7 @@
 #ifndef PERFVAR_RECORD_SOURCES_COUNTERS_COUNTERS_H
 #define PERFVAR_RECORD_SOURCES_COUNTERS_COUNTERS_H
 
+#include "base/notes.h"
 #include "platform/perf.h"
 #include "platform/task_stats.h"
 #include "platform/task_tree.h"
@@ -34,8 +35,8 @@ struct counters {
 	void (*take)(struct counters *counters, struct counted_thread *thread, bool has_ended,
 		     uint64_t now_ns);
 	struct output *output;
-	json_t *missing;
-	json_t *passed_over;
+	struct notes *missing;
+	struct notes *passed_over;
 
 	/* The module counts in perf's place if this is not negative. */
 	int job_module_fd;
@@ -57,8 +58,8 @@ struct counters {
 };
 
 /* In turn: before the command is forked, in its process, and before it executes. */
-void counters_prepare(struct counters *counters, const struct event_list *events, json_t *missing,
-		      json_t *passed_over);
+void counters_prepare(struct counters *counters, const struct event_list *events,
+		      struct notes *missing, struct notes *passed_over);
 void counters_prepare_child(const struct counters *counters);
 void counters_open(struct counters *counters, struct task_tree *tree, struct loop *loop);
 
@@ -67,7 +68,7 @@ void counters_open(struct counters *counters, struct task_tree *tree, struct loo
  * inherited set of the module's, or negative, and stays the caller's.
  */
 void counters_choose_sources(struct counters *counters, const struct event_list *events,
-			     struct task_tree *tree, int job_fd, json_t *missing);
+			     struct task_tree *tree, int job_fd, struct notes *missing);
 void counters_follow(struct counters *counters, struct loop *loop);
 
 void counters_close(struct counters *counters);

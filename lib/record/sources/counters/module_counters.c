@@ -32,7 +32,7 @@ static const char *try_event(struct event *event, size_t parts_left)
 	return err ? module_explain_event(err) : NULL;
 }
 
-int module_counters_prepare(struct event_list *events, json_t *missing)
+int module_counters_prepare(struct event_list *events, struct notes *missing)
 {
 	int err = perfvar_device_probe(&any_event);
 	size_t nr_parts = 0;
@@ -45,7 +45,7 @@ int module_counters_prepare(struct event_list *events, json_t *missing)
 
 		event->source = why ? EVENT_ABSENT : EVENT_FROM_MODULE;
 		if (why)
-			notes_add(missing, event->name, "%s", why);
+			notes_add(missing, NOTE_ABSENT, event->name, "%s", why);
 		else
 			nr_parts += event->nr_parts;
 	}

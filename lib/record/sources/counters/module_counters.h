@@ -6,13 +6,14 @@
 #include <jansson.h>
 #include <sys/types.h>
 
+#include "base/notes.h"
 #include "platform/events.h"
 
 /*
  * Returns a descriptor for the job's set, or a negative errno if the module will not
  * count for this user. On success each event's source is chosen.
  */
-int module_counters_prepare(struct event_list *events, json_t *missing);
+int module_counters_prepare(struct event_list *events, struct notes *missing);
 
 /* In the job's first process: counts it and its descendants from its next exec on. */
 int module_counters_open_job(int job_fd, const struct event_list *events);

@@ -62,7 +62,7 @@ struct energy_channel *energy_add_channel(struct energy_meter *meter, enum perfv
 	return channel;
 }
 
-void energy_init(struct energy_meter *meter, json_t *missing)
+void energy_init(struct energy_meter *meter, struct notes *missing)
 {
 	*meter = (struct energy_meter){
 		.missing = missing,
@@ -104,11 +104,11 @@ static void note_absent_dram(const struct energy_meter *meter)
 	array_for_each(domain, &meter->domains)
 		if (domain->kind == PERFVAR_ENERGY_DRAM)
 			return;
-	notes_add(meter->missing, ENERGY_DRAM_NOTE,
+	notes_add(meter->missing, NOTE_ABSENT, ENERGY_DRAM_NOTE,
 		  "there is no such domain here, so the total is the packages alone");
 }
 
-void energy_open(struct energy_meter *meter, json_t *passed_over)
+void energy_open(struct energy_meter *meter, struct notes *passed_over)
 {
 	static const struct energy_source *const sources[] = {
 		&energy_from_module,
@@ -122,8 +122,8 @@ void energy_open(struct energy_meter *meter, json_t *passed_over)
 		chosen++;
 
 	if (!meter->source) {
-		notes_add(meter->missing, "energy", "%s; %s; %s", why[0].text, why[1].text,
-			  why[2].text);
+		notes_add(meter->missing, NOTE_ABSENT, "energy", "%s; %s; %s", why[0].text,
+			  why[1].text, why[2].text);
 		return;
 	}
 
@@ -131,7 +131,7 @@ void energy_open(struct energy_meter *meter, json_t *passed_over)
 		char what[SUBJECT_SIZE];
 
 		snprintf(what, sizeof(what), "energy from %s", sources[i]->name);
-		notes_add(passed_over, what, "%s", why[i].text);
+		notes_add(passed_over, NOTE_ABSENT, what, "%s", why[i].text);
 	}
 	note_absent_dram(meter);
 }
@@ -180,7 +180,7 @@ void energy_begin_row(struct energy_meter *meter, uint64_t now_ns)
 		if (!domain->gap)
 			continue;
 		snprintf(what, sizeof(what), "some energy of %s", domain->name);
-		notes_add(meter->missing, what, "%s", domain->gap);
+		notes_add(meter->missing, NOTE_ABSENT, what, "%s", domain->gap);
 	}
 	energy_reset(meter, now_ns);
 }

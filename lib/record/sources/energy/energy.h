@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 #include "base/error.h"
+#include "base/notes.h"
 #include "platform/device.h"
 #include "runfile/domain.h"
 #include "runfile/write/output.h"
@@ -52,7 +53,7 @@ struct energy_meter {
 	DECLARE_ARRAY(struct energy_domain, domains);
 	DECLARE_ARRAY(struct energy_channel, channels);
 	struct module_energy snapshot;
-	json_t *missing;
+	struct notes *missing;
 
 	/* Only Intel's dies have counters of their own, and only its cores' domain is whole. */
 	bool is_intel;
@@ -81,11 +82,11 @@ extern const struct energy_source energy_from_powercap;
 /* Only on request. Its domains have no kind, and are named as the script names them. */
 extern const struct energy_source energy_from_script;
 
-void energy_init(struct energy_meter *meter, json_t *missing);
+void energy_init(struct energy_meter *meter, struct notes *missing);
 int energy_try(struct energy_meter *meter, const struct energy_source *source, struct error *why);
 
 /* Tries each source in turn. If none works, @meter has no source and must not be read. */
-void energy_open(struct energy_meter *meter, json_t *passed_over);
+void energy_open(struct energy_meter *meter, struct notes *passed_over);
 void energy_close(struct energy_meter *meter);
 
 /* Writes the header of energy.csv and takes the first reading. */

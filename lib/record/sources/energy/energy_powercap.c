@@ -132,7 +132,8 @@ static int open_powercap(struct energy_meter *meter, struct error *why)
 	/* A zone that failed is no loss if another view of it worked. */
 	for (int i = 0; i < count; i++) {
 		if (meter->channels.count && is_wanted(meter, entries[i]->d_name, &zone))
-			notes_add(meter->missing, "energy of some domains", "%s", why->text);
+			notes_add(meter->missing, NOTE_ABSENT, "energy of some domains", "%s",
+				  why->text);
 		free(entries[i]);
 	}
 	free(entries);

@@ -42,7 +42,7 @@ static void follow_clock(struct collector *collector)
 
 	context->unit = PERFVAR_UNIT_NS;
 	notes_add(
-		context->missing, "a steady clock",
+		context->missing, NOTE_ABSENT, "a steady clock",
 		"the kernel stopped trusting the cycle counter during the run; regions went on with clock_gettime, and those just before may be wrong");
 }
 
@@ -245,7 +245,7 @@ static int listen_for_rings(struct collector *collector)
 }
 
 int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_rows, uint64_t every,
-		   json_t *missing)
+		   struct notes *missing)
 {
 	struct ring_context *context = &collector->context;
 	uint64_t secrets[2];
@@ -390,10 +390,10 @@ void collector_close(struct collector *collector)
 	if (collector->context.log.output) {
 		collector_sample(collector, 0);
 		if (!accept_connections(collector))
-			notes_set_loss(
-				collector->context.missing, "regions of some processes",
-				"perfvar could not accept their rings: %s; fix: raise ulimit -n",
-				strerror(errno));
+			notes_set(collector->context.missing, NOTE_LOSS,
+				  "regions of some processes",
+				  "perfvar could not accept their rings: %s; fix: raise ulimit -n",
+				  strerror(errno));
 	}
 	close(collector->listener.fd);
 
@@ -406,8 +406,9 @@ void collector_close(struct collector *collector)
 	for (process = LIST_FIRST(&collector->processes); process; process = next) {
 		next = LIST_NEXT(process, node);
 		if (!process_rings_have_ended(process))
-			notes_set_loss(
-				collector->context.missing, "the last calls of some processes",
+			notes_set(
+				collector->context.missing, NOTE_LOSS,
+				"the last calls of some processes",
 				"process %d was still running when the command ended, and its later calls are lost; fix: have the command wait for it",
 				process->pid);
 		retire(collector, process);

@@ -3,6 +3,7 @@
 #ifndef PERFVAR_RECORD_SOURCES_REGIONS_COLLECTOR_H
 #define PERFVAR_RECORD_SOURCES_REGIONS_COLLECTOR_H
 
+#include "base/notes.h"
 #include "record/sources/regions/process_rings.h"
 #include "record/sources/regions/row_sources.h"
 #include "record/sources/regions/run_page.h"
@@ -31,7 +32,7 @@ struct collector {
 
 /* Starts to listen. @nr_rows is a valid length for a ring. */
 int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_rows, uint64_t every,
-		   json_t *missing);
+		   struct notes *missing);
 
 /* Takes what is left in the rings. */
 void collector_close(struct collector *collector);

@@ -116,10 +116,10 @@ static bool find_in_path(char program[PATH_MAX], const char *word)
 	return !access(program, X_OK);
 }
 
-static void note_cleared(json_t *missing, const char *program)
+static void note_cleared(struct notes *missing, const char *program)
 {
-	notes_set_loss(
-		missing, SUBJECT,
+	notes_set(
+		missing, NOTE_LOSS, SUBJECT,
 		"%s links libperfvar, but ran without " PERFVAR_RECORDER_VARIABLE
 		" in its environment, so any calls that it made are lost; fix: pass that variable on, or put perfvar run after the command that clears it, as in env -i perfvar run -- PROGRAM",
 		program);
@@ -151,7 +151,7 @@ static bool changes_identity(const char *program)
 }
 
 /* A program may end before any walk sees it, or be hidden from us, so the command is read too. */
-static void look_at_command(char *const *argv, json_t *missing)
+static void look_at_command(char *const *argv, struct notes *missing)
 {
 	char program[PATH_MAX];
 	bool is_cleared = false, is_env = false;
@@ -164,8 +164,8 @@ static void look_at_command(char *const *argv, json_t *missing)
 			if (!*word || !find_in_path(program, word))
 				continue;
 			if (changes_identity(program) && links_library(program))
-				notes_set_loss(
-					missing, SUBJECT,
+				notes_set(
+					missing, NOTE_LOSS, SUBJECT,
 					"%s is setuid or setgid, and libperfvar records nothing in such a program; fix: run a copy without those bits",
 					program);
 			else if (is_cleared && links_library(program))
@@ -177,7 +177,8 @@ static void look_at_command(char *const *argv, json_t *missing)
 
 void cut_off_finish(struct cut_off *cut_off, char *const *argv, const struct collector *collector)
 {
-	json_t *missing = collector->context.missing, *is_cleared;
+	struct notes *missing = collector->context.missing;
+	json_t *is_cleared;
 	const char *program;
 
 	json_object_foreach(cut_off->programs, program, is_cleared) {
@@ -186,8 +187,8 @@ void cut_off_finish(struct cut_off *cut_off, char *const *argv, const struct col
 		if (json_is_true(is_cleared))
 			note_cleared(missing, program);
 		else if (!collector->lost_calls)
-			notes_set_loss(
-				missing, "any regions in another network namespace",
+			notes_set(
+				missing, NOTE_LOSS, "any regions in another network namespace",
 				"%s links libperfvar, but cannot reach perfvar from there, so any calls that it made are lost; fix: start perfvar run inside that namespace",
 				program);
 	}

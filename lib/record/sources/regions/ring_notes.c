@@ -45,8 +45,9 @@ static void note_source(struct ring_reader *reader, enum perfvar_detail_source s
 		return;
 	*total += count - reader->nr_failed_threads[source];
 	reader->nr_failed_threads[source] = count;
-	notes_set(reader->context->missing, subjects[source], "in %" PRIu64 " thread%s, %s", *total,
-		  *total == 1 ? "" : "s", explain_source(source, error));
+	notes_set(reader->context->missing, NOTE_ABSENT, subjects[source],
+		  "in %" PRIu64 " thread%s, %s", *total, *total == 1 ? "" : "s",
+		  explain_source(source, error));
 }
 
 static void note_bad_ids(struct ring_reader *reader)
@@ -58,7 +59,7 @@ static void note_bad_ids(struct ring_reader *reader)
 	reader->context->calls_with_bad_id += count - reader->calls_with_bad_id;
 	reader->calls_with_bad_id = count;
 	notes_set(
-		reader->context->missing, "calls with an invalid id",
+		reader->context->missing, NOTE_ABSENT, "calls with an invalid id",
 		"%" PRIu64
 		" had an id that perfvar_region() did not give, the latest in process %d; fix: check its result, since it fails past %d names",
 		reader->context->calls_with_bad_id, reader->pid, PERFVAR_MAX_REGIONS);
@@ -67,17 +68,17 @@ static void note_bad_ids(struct ring_reader *reader)
 void ring_notes_take(struct ring_reader *reader)
 {
 	struct perfvar_ring_trouble trouble = reader->ring->trouble;
-	json_t *missing = reader->context->missing;
+	struct notes *missing = reader->context->missing;
 
 	for (int source = 0; source < PERFVAR_NR_DETAIL_SOURCES; source++)
 		note_source(reader, source);
 	if (trouble.timer_error)
-		notes_add(missing, "the chosen timer",
+		notes_add(missing, NOTE_ABSENT, "the chosen timer",
 			  "process %d used the run's clock instead, since %s", reader->pid,
 			  timer_strerror(-trouble.timer_error));
 	if (trouble.has_lost_switches)
 		notes_add(
-			missing, "exact times of some switches",
+			missing, NOTE_ABSENT, "exact times of some switches",
 			"perf's ring overflowed between two calls, so they are estimated from the thread's CPU time; the module has no such limit");
 	note_bad_ids(reader);
 }
@@ -105,19 +106,19 @@ static const char *explain_no_ring(int error)
 	}
 }
 
-void ring_notes_no_ring(json_t *missing, int error, uint64_t nr_calls)
+void ring_notes_no_ring(struct notes *missing, int error, uint64_t nr_calls)
 {
 	if (nr_calls)
-		notes_set_loss(missing, NO_RING, "%" PRIu64 " call%s not recorded (%s): %s",
-			       nr_calls, nr_calls == 1 ? " was" : "s were", strerror(error),
-			       explain_no_ring(error));
+		notes_set(missing, NOTE_LOSS, NO_RING, "%" PRIu64 " call%s not recorded (%s): %s",
+			  nr_calls, nr_calls == 1 ? " was" : "s were", strerror(error),
+			  explain_no_ring(error));
 	else
-		notes_set_loss(missing, NO_RING,
-			       "an unknown number of calls were not recorded (%s): %s",
-			       strerror(error), explain_no_ring(error));
+		notes_set(missing, NOTE_LOSS, NO_RING,
+			  "an unknown number of calls were not recorded (%s): %s", strerror(error),
+			  explain_no_ring(error));
 }
 
-void ring_notes_refused(json_t *missing, pid_t pid, int error)
+void ring_notes_refused(struct notes *missing, pid_t pid, int error)
 {
 	const char *why = strerror(error);
 
@@ -129,6 +130,6 @@ void ring_notes_refused(json_t *missing, pid_t pid, int error)
 		why = "perfvar has run out of address space; fix: raise ulimit -v, or lower --ring-rows";
 	else if (error == EMFILE)
 		why = "perfvar has run out of descriptors; fix: raise ulimit -n";
-	notes_set_loss(missing, NO_RING,
-		       "an unknown number of calls of process %d were not recorded: %s", pid, why);
+	notes_set(missing, NOTE_LOSS, NO_RING,
+		  "an unknown number of calls of process %d were not recorded: %s", pid, why);
 }

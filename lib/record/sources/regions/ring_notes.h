@@ -3,15 +3,16 @@
 #ifndef PERFVAR_RECORD_SOURCES_REGIONS_RING_NOTES_H
 #define PERFVAR_RECORD_SOURCES_REGIONS_RING_NOTES_H
 
+#include "base/notes.h"
 #include "record/sources/regions/ring_reader.h"
 
 /* Notes the errors that a ring's threads have met. */
 void ring_notes_take(struct ring_reader *reader);
 
 /* Notes that threads got no ring because of the errno @error. @nr_calls is zero if unknown. */
-void ring_notes_no_ring(json_t *missing, int error, uint64_t nr_calls);
+void ring_notes_no_ring(struct notes *missing, int error, uint64_t nr_calls);
 
 /* Notes that perfvar itself could not take the rings of @pid, because of the errno @error. */
-void ring_notes_refused(json_t *missing, pid_t pid, int error);
+void ring_notes_refused(struct notes *missing, pid_t pid, int error);
 
 #endif /* PERFVAR_RECORD_SOURCES_REGIONS_RING_NOTES_H */

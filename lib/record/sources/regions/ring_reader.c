@@ -22,9 +22,8 @@ _Static_assert(SAME_KEY(NOISE) && SAME_KEY(COUNTER) && SAME_KEY(UNCOUNTED) && SA
 
 static void note_overwritten(const struct ring_reader *reader)
 {
-	notes_set_loss(reader->context->missing, "some region rows",
-		       "process %d wrote over its ring, which suggests a stray pointer",
-		       reader->pid);
+	notes_set(reader->context->missing, NOTE_LOSS, "some region rows",
+		  "process %d wrote over its ring, which suggests a stray pointer", reader->pid);
 }
 
 /* Lets the thread reuse the rows before the tail. */
@@ -61,9 +60,9 @@ static void learn_names(struct ring_reader *reader)
 		memcpy(name, names->first + i * names->stride, PERFVAR_MAX_NAME_LENGTH);
 		*id = region_log_id(&reader->context->log, name);
 		if (*id < 0)
-			notes_set_loss(reader->context->missing, "some regions",
-				       "a run holds at most %d names; fix: use fewer",
-				       BLOCK_MAX_REGIONS);
+			notes_set(reader->context->missing, NOTE_LOSS, "some regions",
+				  "a run holds at most %d names; fix: use fewer",
+				  BLOCK_MAX_REGIONS);
 	}
 }
 

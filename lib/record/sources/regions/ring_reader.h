@@ -9,13 +9,14 @@
 #include <stdbool.h>
 
 #include "base/array.h"
+#include "base/notes.h"
 #include "runfile/write/region_log.h"
 #include "runtime/core/ring.h"
 
 /* What all rings of a run share. */
 struct ring_context {
 	struct region_log log;
-	json_t *missing;
+	struct notes *missing;
 	/* The last conversion that was good. */
 	struct perfvar_time_page line;
 	uint64_t namespace_offset_ns;

@@ -85,7 +85,8 @@ static int probe_event(const struct row_sources *sources, const char *name, stru
 	return module_err;
 }
 
-static void choose_event(struct row_sources *sources, const struct event *event, json_t *missing)
+static void choose_event(struct row_sources *sources, const struct event *event,
+			 struct notes *missing)
 {
 	size_t length = strlen(sources->event_text);
 	char name[SUBJECT_SIZE];
@@ -100,13 +101,13 @@ static void choose_event(struct row_sources *sources, const struct event *event,
 		if (!err && event_needs_kernel(event))
 			err = error_set(&why, -EACCES, "%s", perf_user_mode_only);
 		else if (!err && !*event_unit_suffix(event))
-			notes_add(missing, "kernel-mode counts of regions", "%s",
+			notes_add(missing, NOTE_ABSENT, "kernel-mode counts of regions", "%s",
 				  perf_user_mode_only);
 	}
 
 	if (err) {
 		snprintf(name, sizeof(name), "%s" ROW_NOTE_SUFFIX, event->name);
-		notes_add(missing, name, "%s", why.text);
+		notes_add(missing, NOTE_ABSENT, name, "%s", why.text);
 		return;
 	}
 	sources->events.items[sources->events.count++] = *event;
@@ -114,7 +115,7 @@ static void choose_event(struct row_sources *sources, const struct event *event,
 		 length ? "," : "", name);
 }
 
-static void choose_events(struct row_sources *sources, json_t *missing)
+static void choose_events(struct row_sources *sources, struct notes *missing)
 {
 	const struct event_list *wanted = &sources->settings->events;
 	struct error why;
@@ -125,13 +126,13 @@ static void choose_events(struct row_sources *sources, json_t *missing)
 	/* PAPI does not multiplex. */
 	if (sources->events.count > 1 && uses_backend(sources, "papi_read") &&
 	    probe_papi(sources->event_text, &why)) {
-		notes_add(missing, "counters" ROW_NOTE_SUFFIX, "%s", why.text);
+		notes_add(missing, NOTE_ABSENT, "counters" ROW_NOTE_SUFFIX, "%s", why.text);
 		sources->events.count = 0;
 		*sources->event_text = '\0';
 	}
 }
 
-static void choose_energy(struct row_sources *sources, json_t *missing)
+static void choose_energy(struct row_sources *sources, struct notes *missing)
 {
 	struct perfvar_info info = { 0 };
 	int err = module_offers(&info, PERFVAR_FEATURE_ENERGY_PAGE, PERFVAR_RIGHT_ENERGY);
@@ -139,14 +140,14 @@ static void choose_energy(struct row_sources *sources, json_t *missing)
 	if (!err && !(info.hardware & PERFVAR_HARDWARE_RAPL))
 		err = -ENODEV;
 	if (err)
-		notes_add(missing, "energy" ROW_NOTE_SUFFIX, "it needs the module's page, and %s",
-			  module_strerror(err));
+		notes_add(missing, NOTE_ABSENT, "energy" ROW_NOTE_SUFFIX,
+			  "it needs the module's page, and %s", module_strerror(err));
 	else
 		sources->energy_period_us = sources->settings->energy_period_us;
 }
 
 void row_sources_choose(struct row_sources *sources, const struct row_settings *settings,
-			json_t *missing)
+			struct notes *missing)
 {
 	*sources = (struct row_sources){ .settings = settings };
 	if (!settings->no_noise)
@@ -171,23 +172,26 @@ const char *row_sources_noise_name(const struct row_sources *sources)
 	return sources->settings->no_noise ? NULL : "proc";
 }
 
-void row_sources_note_noise(const struct row_sources *sources, json_t *missing, json_t *passed_over)
+void row_sources_note_noise(const struct row_sources *sources, struct notes *missing,
+			    struct notes *passed_over)
 {
 	struct error why;
 
 	if (sources->noise == PERFVAR_NOISE_FROM_MODULE &&
 	    !(sources->counted & NOISE_BIT(FREQUENCY)))
-		notes_add(missing, "frequency changes",
+		notes_add(missing, NOTE_ABSENT, "frequency changes",
 			  "here the hardware picks the frequency, not a cpufreq governor");
 	if (!row_sources_need_interrupts(sources))
 		return;
 
-	notes_add(passed_over, "noise from module", "%s", module_strerror(sources->module_error));
-	notes_add(missing, "time in interrupts and page faults, and frequency changes",
+	notes_add(passed_over, NOTE_ABSENT, "noise from module", "%s",
+		  module_strerror(sources->module_error));
+	notes_add(missing, NOTE_ABSENT, "time in interrupts and page faults, and frequency changes",
 		  "only the module sees them, and which call an interrupt hit");
 	if (sources->perf_error) {
 		perf_explain(sources->perf_error, &why);
-		notes_add(missing, "switches and page faults of regions", "%s", why.text);
+		notes_add(missing, NOTE_ABSENT, "switches and page faults of regions", "%s",
+			  why.text);
 	}
 }
 

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "base/notes.h"
 #include "platform/events.h"
 #include "runtime/core/ring.h"
 
@@ -38,7 +39,7 @@ struct row_sources {
 #define ROW_NOTE_SUFFIX " in regions"
 
 void row_sources_choose(struct row_sources *sources, const struct row_settings *settings,
-			json_t *missing);
+			struct notes *missing);
 
 /* "module", "perf", "proc" or null. */
 const char *row_sources_noise_name(const struct row_sources *sources);
@@ -47,8 +48,8 @@ const char *row_sources_noise_name(const struct row_sources *sources);
 bool row_sources_need_interrupts(const struct row_sources *sources);
 
 /* Notes what the noise lacks, which matters only once there are regions. */
-void row_sources_note_noise(const struct row_sources *sources, json_t *missing,
-			    json_t *passed_over);
+void row_sources_note_noise(const struct row_sources *sources, struct notes *missing,
+			    struct notes *passed_over);
 
 /* For the manifest. */
 json_t *row_sources_describe(const struct row_sources *sources);
