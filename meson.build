@@ -28,7 +28,7 @@ mpi = dependency(meson.is_cross_build() ? '' : 'mpi', language: 'c', include_typ
 libnl = dependency('libnl-genl-3.0', include_type: 'system', required: false)
 rst2man = find_program('rst2man', 'rst2man.py', required: false)
 
-# Callbacks share their signatures, so unused parameters are normal.
+# Callbacks share their signatures, and the rows of a table may leave out their last members.
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DPERFVAR_VERSION="@0@"'.format(meson.project_version()),
@@ -37,6 +37,7 @@ add_project_arguments(
   otf2.found() ? ['-DHAVE_OTF2'] : [],
   zlib.found() ? ['-DHAVE_ZLIB'] : [],
   libnl.found() ? ['-DHAVE_LIBNL'] : [],
+  '-Wno-missing-field-initializers',
   '-Wno-unused-parameter',
   '-Wdeclaration-after-statement',
   '-Wformat=2',

@@ -6,15 +6,15 @@ endif
 
 here = declare_dependency(include_directories: include_directories('.'), dependencies: base)
 
-closed_loop = declare_dependency(dependencies: [format, math],
+closed_loop = declare_dependency(dependencies: [runfile, math],
   link_with: static_library('closed_loop', 'bench/closed_loop.c', 'fakehw/processor.c',
     dependencies: [here, governors], build_by_default: false))
 
 # The harness's macros trip these warnings.
 harness = declare_dependency(
   compile_args: ['-isystem', get_option('kselftest'), '-Wno-sign-compare',
-                 '-Wno-missing-prototypes', '-Wno-missing-field-initializers'],
-  dependencies: [here, timing, closed_loop])
+                 '-Wno-missing-prototypes'],
+  dependencies: [here, timers, record, closed_loop])
 
 test_programs = []
 is_sanitized = get_option('b_sanitize') != 'none'
@@ -51,10 +51,10 @@ programs = {
   'instrumented': ['programs/instrumented.c', core_shared, []],
   'instrumented_static': ['programs/instrumented.c', core, ['-static']],
   'demanding': ['programs/demanding.c', core_shared, []],
-  'troubled': ['programs/troubled.c', [core, format], []],
-  'invent_run': ['programs/invent_run.c', [format, math], []],
+  'troubled': ['programs/troubled.c', [core, runfile], []],
+  'invent_run': ['programs/invent_run.c', [runfile, math], []],
   'gauged': ['programs/gauged.c', core, []],
-  'disturbed': ['programs/disturbed.c', [core, format], []],
+  'disturbed': ['programs/disturbed.c', [core, runfile], []],
   'dump_rows': ['programs/dump_rows.c', analysis, []],
   'filter_cases': ['bench/filter_cases.c', analysis, []],
   'policies': ['bench/policies.c', closed_loop, []],
@@ -98,12 +98,12 @@ test_programs += static_library('stand_ins',
 
 fuzz_sources = files('fuzz/files.c', 'fuzz/folders.c', 'fuzz/main.c')
 if get_option('fuzzer')
-  executable('fuzzer', fuzz_sources, dependencies: [campaign, export, sampler, sim],
+  executable('fuzzer', fuzz_sources, dependencies: [campaign, report, record, sim],
     link_args: '-fsanitize=fuzzer', build_by_default: false)
 elif can_simulate
   # So that the linters see them, and they keep up with the readers.
   test_programs += static_library('fuzz_targets', fuzz_sources,
-    dependencies: [campaign, export, sampler, sim], build_by_default: false)
+    dependencies: [campaign, report, record, sim], build_by_default: false)
 endif
 test_programs += static_library('abi', 'abi/layouts.c', 'abi/first_program.c',
   dependencies: [core, base], build_by_default: false)

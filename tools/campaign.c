@@ -90,9 +90,9 @@ int campaign_init_main(int argc, char **argv)
 	struct stat found;
 	json_t *spec;
 
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
 		if (option == 'h')
-			cli_help(init_help);
+			cli_help_old(init_help);
 		path = optarg;
 	}
 	folder = campaign_folder_argument(argc, argv);

@@ -334,9 +334,9 @@ int campaign_analyze_main(int argc, char **argv)
 	struct error error;
 	int option, err;
 
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
 		if (option == 'h')
-			cli_help(help);
+			cli_help_old(help);
 		if (option == 'f')
 			analysis.font = optarg;
 		analysis.allows_partial |= option == 'p';

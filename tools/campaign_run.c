@@ -164,8 +164,8 @@ int campaign_pretest_main(int argc, char **argv)
 	struct error error;
 	int err;
 
-	if (cli_next_option(argc, argv, ":h", options) != -1)
-		cli_help(pretest_help);
+	if (cli_next_option_old(argc, argv, ":h", options) != -1)
+		cli_help_old(pretest_help);
 
 	err = campaign_open(&campaign, campaign_folder_argument(argc, argv), &error);
 	err = err ?: check_machine(&campaign, &error);
@@ -255,9 +255,9 @@ int campaign_run_main(int argc, char **argv)
 	struct error error;
 	int option, err;
 
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
 		if (option == 'h')
-			cli_help(run_help);
+			cli_help_old(run_help);
 		if (option == 'c')
 			only = cli_number("--cell", 0, CAMPAIGN_MAX_CELLS);
 		uses_slurm |= option == 's';

@@ -90,13 +90,13 @@ int cli_end_as_command(int wait_status)
 	return EXIT_SIGNAL_BASE + number;
 }
 
-void cli_help(const char *text)
+void cli_help_old(const char *text)
 {
 	fputs(text, stdout);
 	exit(cli_finish(EXIT_SUCCESS));
 }
 
-bool cli_only_json(int argc, char **argv, const char *help)
+bool cli_only_json_old(int argc, char **argv, const char *help)
 {
 	static const struct option options[] = {
 		{ "json", no_argument, NULL, 'j' },
@@ -106,9 +106,9 @@ bool cli_only_json(int argc, char **argv, const char *help)
 	bool as_json = false;
 	int option;
 
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
 		if (option == 'h')
-			cli_help(help);
+			cli_help_old(help);
 		as_json = true;
 	}
 	if (optind < argc)
@@ -170,7 +170,7 @@ void cli_wrong_usage(const char *format, ...)
 	exit(EXIT_USAGE);
 }
 
-int cli_next_option(int argc, char **argv, const char *letters, const struct option *options)
+int cli_next_option_old(int argc, char **argv, const char *letters, const struct option *options)
 {
 	int option = getopt_long(argc, argv, letters, options, NULL);
 	const char *word = argv[optind - 1];
@@ -186,71 +186,6 @@ int cli_next_option(int argc, char **argv, const char *letters, const struct opt
 	for (; options->name; options++)
 		text_match_offer(&match, options->name);
 	cli_wrong_usage("unknown option %s; did you mean --%s?", word, match.nearest);
-}
-
-uint64_t cli_number(const char *option, uint64_t min, uint64_t max)
-{
-	uint64_t value;
-
-	if (text_to_u64(optarg, &value) || value < min || value > max)
-		cli_wrong_usage("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
-				option, min, max, optarg);
-	return value;
-}
-
-double cli_real(const char *option, double min, double max)
-{
-	double value;
-
-	if (text_to_real(optarg, &value) || value < min || value > max)
-		cli_wrong_usage("%s takes a number from %g to %g, not '%s'", option, min, max,
-				optarg);
-	return value;
-}
-
-double cli_share(const char *option, double min, double max)
-{
-	bool is_percent = text_ends_with(optarg, "%");
-	double value;
-
-	if (text_to_real(strndupa(optarg, strlen(optarg) - is_percent), &value))
-		value = -1;
-	value /= is_percent ? 100 : 1;
-	if (value < min || value > max)
-		cli_wrong_usage("%s takes a share from %g to %g, such as 0.05 or 5%%, not '%s'",
-				option, min, max, optarg);
-	return value;
-}
-
-unsigned int cli_choose(const char *what, const char *word, const char *(*name)(unsigned int index))
-{
-	char names[MESSAGE_SIZE] = "";
-
-	for (unsigned int i = 0; name(i); i++) {
-		if (!strcmp(word, name(i)))
-			return i;
-		snprintf(strchr(names, '\0'), sizeof(names) - strlen(names), "%s%s", i ? ", " : "",
-			 name(i));
-	}
-	cli_wrong_usage("unknown %s '%s'; there are: %s", what, word, names);
-}
-
-unsigned int cli_timer(const char *word)
-{
-	unsigned int id = cli_choose("timer", word, perfvar_timer_name);
-	const struct perfvar_timer *timer;
-
-	/* The others come from libraries, and a measured program may bring its own. */
-	if (id > PERFVAR_TIMER_ID_page && perfvar_timer_open_id(&timer, id))
-		cli_wrong_usage("this processor has no timer %s; see perfvar timers", word);
-	return id;
-}
-
-const char *cli_path(const char *option)
-{
-	if (!*optarg)
-		cli_wrong_usage("%s needs the name of a folder or file", option);
-	return optarg;
 }
 
 void *cli_need(void *memory)

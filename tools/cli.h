@@ -3,13 +3,13 @@
 #ifndef PERFVAR_TOOLS_CLI_H
 #define PERFVAR_TOOLS_CLI_H
 
-#include <getopt.h>
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "base/macros.h"
 #include "base/notes.h"
+#include "options.h"
 
 #define EXIT_USAGE 2
 #define CLI_MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
@@ -66,10 +66,10 @@ int cli_status_of_failed_exec(int err);
 /* Returns the command's exit status, or dies of the signal that it died of. */
 int cli_end_as_command(int wait_status);
 
-_Noreturn void cli_help(const char *text);
+_Noreturn void cli_help_old(const char *text);
 
 /* For a command with no other arguments: returns whether it has --json. */
-bool cli_only_json(int argc, char **argv, const char *help);
+bool cli_only_json_old(int argc, char **argv, const char *help);
 
 /* One line on a terminal, which the next replaces and null removes. */
 void cli_progress(const char *format, ...) __printf(1, 2);
@@ -80,23 +80,7 @@ void cli_warn_of_notes(const struct notes *notes);
 _Noreturn void cli_wrong_usage(const char *format, ...) __printf(1, 2);
 
 /* getopt_long(), except that a wrong option ends the program. @letters starts with "+:" or ":". */
-int cli_next_option(int argc, char **argv, const char *letters, const struct option *options);
-
-/* The present option's value. Ends the program unless it is a number in the range. */
-uint64_t cli_number(const char *option, uint64_t min, uint64_t max);
-double cli_real(const char *option, double min, double max);
-/* The same, but it may be given in percent. */
-double cli_share(const char *option, double min, double max);
-
-/* The index of @word in a list that ends in null. Ends the program if it is not there. */
-unsigned int cli_choose(const char *what, const char *word,
-			const char *(*name)(unsigned int index));
-
-/* Returns an id. Ends the program unless this processor has that timer. */
-unsigned int cli_timer(const char *word);
-
-/* The present option's value. Ends the program if it is empty. */
-const char *cli_path(const char *option);
+int cli_next_option_old(int argc, char **argv, const char *letters, const struct option *options);
 
 /* Returns the result of an allocation, or ends the program if it is null. */
 void *cli_need(void *memory);

@@ -79,11 +79,11 @@ static void parse_options(struct compare_request *request, int argc, char **argv
 	int option;
 
 	/* The minus keeps the words in order, so that those after -- can be told apart. */
-	while ((option = cli_next_option(argc, argv, "-:o:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, "-:o:h", options)) != -1) {
 		if (option == 1 && nr_sides++ < 2)
 			request->sides[nr_sides - 1] = optarg;
 		else if (option == 'h')
-			cli_help(help);
+			cli_help_old(help);
 		else if (option == 'o')
 			request->folder = cli_path("-o");
 		else if (option == OPTION_HTML)

@@ -95,9 +95,9 @@ int config_main(int argc, char **argv)
 
 	uname(&system);
 	architecture = system.machine;
-	while ((option = cli_next_option(argc, argv, ":o:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":o:h", options)) != -1) {
 		if (option == 'h')
-			cli_help(help);
+			cli_help_old(help);
 		if (option == 'c')
 			consumer = consumer_name(cli_choose("consumer", optarg, consumer_name));
 		if (option == 'a')

@@ -49,7 +49,7 @@ int doctor_main(int argc, char **argv)
 	json_t *checks;
 	int option;
 
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
 		if (option == 'h') {
 			fputs(help, stdout);
 			return EXIT_SUCCESS;

@@ -140,9 +140,9 @@ int export_main(int argc, char **argv)
 	struct run run;
 	int option, err;
 
-	while ((option = cli_next_option(argc, argv, ":o:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":o:h", options)) != -1) {
 		if (option == 'h')
-			cli_help(help);
+			cli_help_old(help);
 		if (option == 'f')
 			format = cli_choose("format", optarg, format_name);
 		if (option == 'o')

@@ -107,7 +107,7 @@ static void take_option(struct request *request, int option)
 		request->as_json = true;
 		break;
 	case 'h':
-		cli_help(help);
+		cli_help_old(help);
 	default:
 		break;
 	}
@@ -137,8 +137,8 @@ static void parse_options(struct request *request, int argc, char **argv)
 	int option;
 
 	if (argc > 1 && !strcmp(argv[1], "-?"))
-		cli_help(help);
-	while ((option = cli_next_option(argc, argv, ":m:s:w:n:l:x:y:z:g:o:h", options)) != -1)
+		cli_help_old(help);
+	while ((option = cli_next_option_old(argc, argv, ":m:s:w:n:l:x:y:z:g:o:h", options)) != -1)
 		take_option(request, option);
 
 	if (!request->measured_path)
@@ -271,7 +271,7 @@ static void print_result(const struct filter_result *result, const struct inputs
 	filter_print_quantiles(result->quantiles);
 	printf("\n%zu measurements, %zu noise samples. With the noise added back, the estimate is\n"
 	       "%s (%.2g%%) from the measurements.\n",
-	       nr_measured, nr_noise, figure_time(distance.ns).text, 100 * distance.relative);
+	       nr_measured, nr_noise, format_time(distance.ns).text, 100 * distance.relative);
 }
 
 static int put_out(const struct filter_result *result, const struct inputs *inputs,
@@ -289,7 +289,7 @@ static int put_out(const struct filter_result *result, const struct inputs *inpu
 			error, err,
 			"-w %g is too small a width: the times span %s, and the limit is %d bins; raise it, merge bins with -l, or cut outliers with -x",
 			request->width,
-			figure_time(curve_quantile(estimate, 1) - curve_quantile(estimate, 0)).text,
+			format_time(curve_quantile(estimate, 1) - curve_quantile(estimate, 0)).text,
 			HISTOGRAM_MAX_BINS);
 	else if (err)
 		error_no_memory(error);

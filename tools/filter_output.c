@@ -78,19 +78,20 @@ int filter_write_files(const char *folder, const struct filter_result *result,
 
 void filter_print_quantiles(const struct filter_quantile *quantiles)
 {
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_headings(&grid, "Quantile", "measured ns", "filtered ns", "95% from", "to", NULL);
+	text_table_headings(&grid, "Quantile", "measured ns", "filtered ns", "95% from", "to",
+			    NULL);
 	for (const struct filter_quantile *row = quantiles; row < quantiles + FILTER_NR_QUANTILES;
 	     row++) {
-		grid_cell(&grid, "%g%%", 100 * row->p);
-		grid_cell(&grid, "%.1f", row->measured);
-		grid_cell(&grid, "%.1f", row->estimate);
-		grid_cell(&grid, "%.1f", row->low);
-		grid_cell(&grid, "%.1f", row->high);
-		grid_end_row(&grid);
+		text_table_cell(&grid, "%g%%", 100 * row->p);
+		text_table_cell(&grid, "%.1f", row->measured);
+		text_table_cell(&grid, "%.1f", row->estimate);
+		text_table_cell(&grid, "%.1f", row->low);
+		text_table_cell(&grid, "%.1f", row->high);
+		text_table_end_row(&grid);
 	}
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 }
 
 json_t *filter_quantiles_to_json(const struct filter_quantile *quantiles)

@@ -64,7 +64,7 @@ int governor_restore_main(int argc, char **argv)
 {
 	static const struct option options[] = { { "help", no_argument, NULL, 'h' }, { 0 } };
 
-	if (cli_next_option(argc, argv, ":h", options) == 'h') {
+	if (cli_next_option_old(argc, argv, ":h", options) == 'h') {
 		puts("usage: perfvar governor restore\n\n"
 		     "Undoes the frequency limits that are left if a job without the module is killed\n"
 		     "together with its guardian. Those of running jobs stay. As root it does so for\n"

@@ -118,7 +118,7 @@ int governor_replay_main(int argc, char **argv)
 	bool as_json = false;
 	int option, status;
 
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
 		if (option == 'h') {
 			print_help();
 			exit(EXIT_SUCCESS);

@@ -62,7 +62,7 @@ int governor_set_main(int argc, char **argv)
 	struct error error;
 	int option;
 
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
 		if (option == 'h') {
 			print_help();
 			exit(EXIT_SUCCESS);

@@ -91,7 +91,7 @@ static void print_row(json_t *row)
 
 int governor_status_main(int argc, char **argv)
 {
-	bool as_json = cli_only_json(argc, argv, help);
+	bool as_json = cli_only_json_old(argc, argv, help);
 	struct cpufreq_groups list = { 0 };
 	json_t *rows, *row;
 	size_t i;

@@ -229,7 +229,7 @@ static void parse_options(struct sweeper *sweeper, int argc, char **argv)
 
 	strftime(sweeper->folder, sizeof(sweeper->folder), "perfvar-sweep-%Y%m%d-%H%M%S",
 		 localtime(&now));
-	while ((option = cli_next_option(argc, argv, "+:o:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, "+:o:h", options)) != -1) {
 		if (option == 'h') {
 			fputs(help, stdout);
 			exit(EXIT_SUCCESS);

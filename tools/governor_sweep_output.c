@@ -72,35 +72,35 @@ void sweep_print_json(const struct sweep *sweep)
 }
 
 /* An estimate that its interval does not bear out is not shown. */
-static void change_cells(struct grid *grid, struct change change, bool is_top)
+static void change_cells(struct text_table *grid, struct change change, bool is_top)
 {
 	if (is_top)
-		grid_cell(grid, "-");
+		text_table_cell(grid, "-");
 	else if (change.verdict == CHANGE_INCONCLUSIVE)
-		grid_cell(grid, "%s", change_verdict_name(change.verdict));
+		text_table_cell(grid, "%s", change_verdict_name(change.verdict));
 	else
-		grid_cell(grid, "%.1f%%", 100 * change.estimate);
+		text_table_cell(grid, "%.1f%%", 100 * change.estimate);
 
 	if (is_top)
-		grid_cell(grid, "%s", "");
+		text_table_cell(grid, "%s", "");
 	else
-		grid_cell(grid, "%.1f%% to %.1f%%", 100 * change.low, 100 * change.high);
+		text_table_cell(grid, "%.1f%% to %.1f%%", 100 * change.low, 100 * change.high);
 }
 
-static void print_row(struct grid *grid, const struct sweep_row *row, bool is_top)
+static void print_row(struct text_table *grid, const struct sweep_row *row, bool is_top)
 {
 	uint64_t khz = row->config.settings.fixed.freq;
 
-	grid_cell(grid, "%s%s%s", row->config.policy->name, khz ? " " : "",
-		  khz ? figure_si((double)khz * 1000, "Hz").text : "");
-	grid_cell(grid, "%s", figure_time(row->seconds * NS_PER_S).text);
+	text_table_cell(grid, "%s%s%s", row->config.policy->name, khz ? " " : "",
+			khz ? format_si((double)khz * 1000, "Hz").text : "");
+	text_table_cell(grid, "%s", format_time(row->seconds * NS_PER_S).text);
 	change_cells(grid, row->time, is_top);
 	if (energy_verdict(row)) {
-		grid_cell(grid, "%s", figure_si(row->joules, "J").text);
-		grid_cell(grid, "%s", figure_si(row->joules / row->seconds, "W").text);
+		text_table_cell(grid, "%s", format_si(row->joules, "J").text);
+		text_table_cell(grid, "%s", format_si(row->joules / row->seconds, "W").text);
 		change_cells(grid, saving_of(row), is_top);
 	}
-	grid_end_row(grid);
+	text_table_end_row(grid);
 }
 
 static void print_best(const struct sweep *sweep)
@@ -121,18 +121,18 @@ static void print_best(const struct sweep *sweep)
 void sweep_print_text(const struct sweep *sweep)
 {
 	size_t repeats = sweep->rows.items->repeats;
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 	bool is_open = false;
 
-	grid_headings(&grid, "Policy", "time", "slowdown", "interval", "energy", "power", "saving",
-		      "interval", NULL);
+	text_table_headings(&grid, "Policy", "time", "slowdown", "interval", "energy", "power",
+			    "saving", "interval", NULL);
 	array_for_each(row, &sweep->rows) {
 		if (!row->repeats)
 			continue;
 		print_row(&grid, row, row == sweep->rows.items);
 		is_open |= !row->time.verdict || (energy_verdict(row) && !row->energy.verdict);
 	}
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 
 	if (repeats == 1)
 		printf("\nOne run of each cannot show how runs vary, so %g%% is assumed.\n",
@@ -142,7 +142,7 @@ void sweep_print_text(const struct sweep *sweep)
 	if (is_open)
 		puts("Where the runs vary too much to tell, a larger --repeat narrows the interval.");
 	if (!isnan(sweep->idle_w))
-		printf("Idle, the machine draws %s.\n", figure_si(sweep->idle_w, "W").text);
+		printf("Idle, the machine draws %s.\n", format_si(sweep->idle_w, "W").text);
 	print_best(sweep);
 	if (sweep->simulated)
 		puts("The hardware is simulated: no figure here describes a real machine.");

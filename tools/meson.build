@@ -1,29 +1,61 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-tool_sources = files('config.c', 'doctor.c', 'doctor_checks.c', 'governor.c', 'governor_set.c',
-                     'governor_status.c', 'metrics.c', 'perfvar.c', 'repeat.c', 'run.c')
+tool_sources = files(
+  'config.c',
+  'doctor.c',
+  'doctor_checks.c',
+  'governor.c',
+  'governor_set.c',
+  'governor_status.c',
+  'metrics.c',
+  'perfvar.c',
+  'repeat.c',
+  'run.c',
+)
 # Also for the program that is linked with MPI.
-shared_sources = files('cli.c')
-tool_needs = [sampler, tacvar]
+shared_sources = files('cli.c', 'options.c')
+tool_needs = [record, tacvar]
 
 if can_analyse
-  tool_sources += files('filter.c', 'governor_replay.c', 'governor_sweep.c',
-                        'governor_sweep_output.c', 'report.c',
-                        '../lib/report/sections/report_dvfs.c', '../lib/report/sections/report_json.c', '../lib/report/sections/report_regions.c', '../lib/report/sections/report_table.c',
-                        '../lib/report/sections/report_metrics.c', '../lib/report/sections/report_ranks.c', '../lib/report/sections/report_text.c', '../lib/report/sections/report_timing.c', 'timers.c')
-  tool_sources += files('compare.c', '../lib/report/sections/compare_html.c', '../lib/report/sections/compare_output.c', 'export.c',
-                        '../lib/report/figures/figures_calls.c', '../lib/report/figures/figures_distribution.c', '../lib/report/figures/figures_readings.c',
-                        '../lib/report/sections/advice.c', '../lib/report/sections/findings.c', '../lib/report/render/html.c', '../lib/report/sections/report_html.c', 'selfcheck.c')
-  tool_sources += files('campaign.c', 'campaign_analyze.c', 'campaign_run.c',
-                        'campaign_tables.c', '../lib/report/render/plot.c', '../lib/report/render/svg.c')
-  shared_sources += files('experiment.c', 'filter_output.c', '../lib/report/render/text_table.c', 'partes.c',
-                          'partes_output.c', 'vkern.c')
-  tool_needs += [campaign, export, timing]
+  tool_sources += files(
+    'filter.c',
+    'governor_replay.c',
+    'governor_sweep.c',
+    'governor_sweep_output.c',
+    'report.c',
+    'timers.c',
+  )
+  tool_sources += files(
+    'compare.c',
+    'export.c',
+    'selfcheck.c',
+  )
+  tool_sources += files(
+    'campaign.c',
+    'campaign_analyze.c',
+    'campaign_run.c',
+    'campaign_tables.c',
+  )
+  shared_sources += files(
+    'experiment.c',
+    'filter_output.c',
+    'partes.c',
+    'partes_output.c',
+    'vkern.c',
+  )
+  tool_needs += [campaign, report, timers]
 endif
 
 if can_simulate
-  tool_sources += files('sim.c', 'sim_formats.c', 'sim_json.c', 'sim_options.c', 'sim_plot.c',
-                        'sim_run.c', 'sim_text.c')
+  tool_sources += files(
+    'sim.c',
+    'sim_formats.c',
+    'sim_json.c',
+    'sim_options.c',
+    'sim_plot.c',
+    'sim_run.c',
+    'sim_text.c',
+  )
   tool_needs += sim
 endif
 
@@ -35,7 +67,7 @@ shared_tools = static_library('tools', shared_sources, dependencies: tool_needs)
 executable('perfvar', tool_sources, link_with: shared_tools, dependencies: [tool_needs, urja],
   install: true)
 
-executable('urja', 'urja.c', 'cli.c', dependencies: urja, install: true)
+executable('urja', 'urja.c', 'cli.c', 'options.c', dependencies: urja, install: true)
 configure_file(input: 'rapl_read.sh', output: 'rapl_read.sh', copy: true,
   install_dir: get_option('bindir'))
 

@@ -100,9 +100,9 @@ static void parse_options(int argc, char **argv, struct request *request)
 	};
 	int option;
 
-	while ((option = cli_next_option(argc, argv, ":i:n:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":i:n:h", options)) != -1) {
 		if (option == 'h')
-			cli_help(help);
+			cli_help_old(help);
 		if (option == 'i')
 			request->interval_ns = cli_number("-i", 1, CLI_MAX_INTERVAL_MS) * NS_PER_MS;
 		if (option == 'n')

@@ -101,7 +101,7 @@ static void take_option(struct request *request, int option)
 	else if (option == 'o')
 		request->folder = cli_path("-o");
 	else if (option == 'h')
-		cli_help(help);
+		cli_help_old(help);
 	request->finds |= option == OPTION_FIND;
 	request->as_json |= option == OPTION_JSON;
 }
@@ -135,7 +135,7 @@ static void parse_options(struct request *request, int argc, char **argv)
 	const struct partes_side *sides = request->settings.sides;
 	int option;
 
-	while ((option = cli_next_option(argc, argv, ":o:h", options)) != -1)
+	while ((option = cli_next_option_old(argc, argv, ":o:h", options)) != -1)
 		take_option(request, option);
 	if (optind < argc)
 		cli_wrong_usage("unexpected argument '%s'", argv[optind]);

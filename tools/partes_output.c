@@ -118,7 +118,7 @@ void partes_print_search(struct partes_search *search, const struct partes_setti
 			 double tolerance, bool as_json)
 {
 	const char *timer = perfvar_timer_name(settings->timer);
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
 	if (search->probes.count)
 		qsort(search->probes.items, search->probes.count, sizeof(*search->probes.items),
@@ -128,19 +128,19 @@ void partes_print_search(struct partes_search *search, const struct partes_setti
 		return;
 	}
 
-	grid_headings(&grid, "Interval", "error", "share", NULL);
+	text_table_headings(&grid, "Interval", "error", "share", NULL);
 	array_for_each(probe, &search->probes) {
-		grid_cell(&grid, "%s", figure_time(probe->ns).text);
-		grid_cell(&grid, "%s", figure_time(probe->error_ns).text);
-		grid_cell(&grid, "%.2f%%", 100 * probe->error_ns / probe->ns);
-		grid_end_row(&grid);
+		text_table_cell(&grid, "%s", format_time(probe->ns).text);
+		text_table_cell(&grid, "%s", format_time(probe->error_ns).text);
+		text_table_cell(&grid, "%.2f%%", 100 * probe->error_ns / probe->ns);
+		text_table_end_row(&grid);
 	}
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	if (search->shortest_ns > 0)
 		printf("\nThe shortest interval that %s measures within %g%%: %.0f ns\n", timer,
 		       100 * tolerance, search->shortest_ns);
 	else
 		printf("\nNo interval up to %s is measured within %g%%. The machine is too noisy for\n"
 		       "that; leave out the slowest samples with --cut-p, or raise --tolerance.\n",
-		       figure_time(PARTES_LONGEST_NS).text, 100 * tolerance);
+		       format_time(PARTES_LONGEST_NS).text, 100 * tolerance);
 }

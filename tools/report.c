@@ -104,9 +104,9 @@ int report_main(int argc, char **argv)
 	struct report_request request = { 0 };
 	int option;
 
-	while ((option = cli_next_option(argc, argv, ":h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
 		if (option == 'h')
-			cli_help(help);
+			cli_help_old(help);
 		if (option == OPTION_HTML)
 			request.html = cli_path("--html");
 		if (option == OPTION_FIGURES)

@@ -229,7 +229,7 @@ static uint64_t parse_options(int argc, char **argv, struct record_request *requ
 	uint64_t nr_runs = 0;
 
 	for (;;) {
-		switch (cli_next_option(argc, argv, "+:o:i:e:h", options)) {
+		switch (cli_next_option_old(argc, argv, "+:o:i:e:h", options)) {
 		case 'o':
 			request->folder = cli_path("-o");
 			break;

@@ -316,7 +316,7 @@ int selfcheck_main(int argc, char **argv)
 
 	if (argc == 2 && !strcmp(argv[1], WORK))
 		return do_work();
-	as_json = cli_only_json(argc, argv, help);
+	as_json = cli_only_json_old(argc, argv, help);
 	if (access("/sys/module/perfvar", F_OK) || geteuid()) {
 		cli_message("this needs root, and perfvar.ko loaded; see perfvar doctor");
 		return EXIT_FAILURE;

@@ -25,8 +25,8 @@ int sim_convert_main(int argc, char **argv)
 	struct error error;
 	int err;
 
-	if (cli_next_option(argc, argv, ":h", options) == 'h')
-		cli_help(
+	if (cli_next_option_old(argc, argv, ":h", options) == 'h')
+		cli_help_old(
 			"usage: perfvar sim convert [TRACE]\n"
 			"       swf2workload <TRACE\n\n"
 			"Prints an SWF trace, or the output of sacct -P, as a JSON workload. It keeps every\n"
@@ -62,7 +62,7 @@ int sim_layout_main(int argc, char **argv)
 	struct error error;
 	int option;
 
-	while ((option = cli_next_option(argc, argv, ":n:r:d:s:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":n:r:d:s:h", options)) != -1) {
 		if (option == 'n')
 			shape.sockets = cli_number("-n", 1, LAYOUT_MAX_SOCKETS);
 		else if (option == 'r')
@@ -72,7 +72,7 @@ int sim_layout_main(int argc, char **argv)
 		else if (option == 's')
 			shape.per_sled = cli_number("-s", 1, LAYOUT_MAX_SOCKETS);
 		else
-			cli_help(
+			cli_help_old(
 				"usage: perfvar sim layout -n SOCKETS [-r RACKS] [-d DRAWERS] [-s PER_SLED]\n"
 				"       gen-layout, with the same options\n\n"
 				"Prints a layout with so many drawers in each rack, and sockets in each sled.\n"
@@ -123,9 +123,9 @@ int sim_distance_main(int argc, char **argv)
 	struct error error;
 	int option, err;
 
-	while ((option = cli_next_option(argc, argv, ":l:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":l:h", options)) != -1) {
 		if (option == 'h')
-			cli_help(
+			cli_help_old(
 				"usage: perfvar sim distance -l LAYOUT\n"
 				"       test-distance -l LAYOUT\n\n"
 				"Prints the distance between every two sockets: 1 in a sled, 10 in a drawer, 100 in\n"

@@ -91,7 +91,7 @@ static _Noreturn void print_help(void)
 	       "  --idle-power WATTS   of a socket (a quarter of the lowest busy power)\n"
 	       "  --memory-bound SHARE of the time, which frequency does not stretch (%g)\n\n",
 	       DEFAULT_REPEATS, PROFILE_BUSY_W, PROFILE_MEMORY_SHARE);
-	cli_help("Example: perfvar sim run -w trace.swf.gz --policy fcfs,easy -o results\n");
+	cli_help_old("Example: perfvar sim run -w trace.swf.gz --policy fcfs,easy -o results\n");
 }
 
 static const char *policy_name(unsigned int index)
@@ -258,7 +258,7 @@ void sim_parse_options(struct sim_request *request, int argc, char **argv)
 	int option;
 
 	set_defaults(request);
-	while ((option = cli_next_option(argc, argv, ":w:c:l:o:h", options)) != -1)
+	while ((option = cli_next_option_old(argc, argv, ":w:c:l:o:h", options)) != -1)
 		take_option(request, &later, option);
 	array_for_each(word, &later.steps.words)
 		name_step(request, *word);
@@ -287,9 +287,9 @@ void sim_parse_old_options(struct sim_request *request, int argc, char **argv)
 	int option;
 
 	set_defaults(request);
-	while ((option = cli_next_option(argc, argv, ":w:c:l:h", old)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":w:c:l:h", old)) != -1) {
 		if (option == 'h')
-			cli_help(
+			cli_help_old(
 				"usage: scorsa-sched -c CONFIG -l LAYOUT -w WORKLOAD\n\n"
 				"Schedules a workload first come, first served, and replaces schedule.json and\n"
 				"stats.json in this folder. perfvar sim run does the same, and more.\n\n"

@@ -147,7 +147,7 @@ static void name_figures(struct plot_request *request, const char *output)
 
 static _Noreturn void print_help(void)
 {
-	cli_help(
+	cli_help_old(
 		"usage: perfvar sim plot [OPTION]... DIR\n"
 		"       scorsa-plot -c CONFIG -w WORKLOAD -s SCHEDULE -t STATS [OPTION]...\n\n"
 		"Draws which sockets each job held, above utilization, queue, fragmentation and\n"
@@ -181,7 +181,7 @@ static void parse_options(struct plot_request *request, struct chart *chart, int
 
 	chart->from_s = NAN;
 	chart->until_s = NAN;
-	while ((option = cli_next_option(argc, argv, ":c:w:s:t:o:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":c:w:s:t:o:h", options)) != -1) {
 		if (option == 'h')
 			print_help();
 		else if (option == 'o')

@@ -23,16 +23,16 @@ static const char *const figure_labels[NR_FIGURES] = {
 	[FIGURE_MEAN_SPREAD] = "mean spread",
 };
 
-static struct figure show(enum figure_id id, double value)
+static struct number_text show(enum figure_id id, double value)
 {
-	struct figure figure = { "-" };
+	struct number_text figure = { "-" };
 
 	if (isnan(value))
 		return figure;
 	if (id == FIGURE_ENERGY)
-		return figure_si(value / J_PER_WH, "Wh");
+		return format_si(value / J_PER_WH, "Wh");
 	if (id == FIGURE_PEAK_POWER)
-		return figure_si(value, "W");
+		return format_si(value, "W");
 	if (id == FIGURE_UTILIZATION)
 		snprintf(figure.text, sizeof(figure.text), "%.1f%%", 100 * value);
 	else
@@ -68,8 +68,8 @@ static void print_workload(const struct scenario *scenario)
 }
 
 /* A row for the count at @offset in each outcome, unless all are zero. */
-static void add_counts(struct grid *grid, const struct sim_summary *summary, const char *label,
-		       size_t offset)
+static void add_counts(struct text_table *grid, const struct sim_summary *summary,
+		       const char *label, size_t offset)
 {
 	size_t counts[SIM_MAX_POLICIES], any = offset == offsetof(struct outcome, nr_started);
 
@@ -80,57 +80,58 @@ static void add_counts(struct grid *grid, const struct sim_summary *summary, con
 	}
 	if (!any)
 		return;
-	grid_cell(grid, "%s", label);
+	text_table_cell(grid, "%s", label);
 	for (size_t i = 0; i < summary->nr_policies; i++)
-		grid_cell(grid, "%zu", counts[i]);
-	grid_end_row(grid);
+		text_table_cell(grid, "%zu", counts[i]);
+	text_table_end_row(grid);
 }
 
-static void add_figure(struct grid *grid, const struct sim_summary *summary, enum figure_id id)
+static void add_figure(struct text_table *grid, const struct sim_summary *summary,
+		       enum figure_id id)
 {
 	const struct findings *end = summary->findings + summary->nr_policies;
 
-	grid_cell(grid, "%s", figure_labels[id]);
+	text_table_cell(grid, "%s", figure_labels[id]);
 	for (const struct findings *at = summary->findings; at < end; at++)
-		grid_cell(grid, "%s", show(id, at->outcome.figures[id]).text);
-	grid_end_row(grid);
+		text_table_cell(grid, "%s", show(id, at->outcome.figures[id]).text);
+	text_table_end_row(grid);
 	if (isnan(summary->findings->ranges[id].low))
 		return;
 
-	grid_cell(grid, "%s", "  95% interval");
+	text_table_cell(grid, "%s", "  95% interval");
 	for (const struct findings *at = summary->findings; at < end; at++)
-		grid_cell(grid, "%s to %s", show(id, at->ranges[id].low).text,
-			  show(id, at->ranges[id].high).text);
-	grid_end_row(grid);
+		text_table_cell(grid, "%s to %s", show(id, at->ranges[id].low).text,
+				show(id, at->ranges[id].high).text);
+	text_table_end_row(grid);
 }
 
-static void add_costs(struct grid *grid, const struct sim_summary *summary, bool of_noise)
+static void add_costs(struct text_table *grid, const struct sim_summary *summary, bool of_noise)
 {
 	static const enum figure_id ids[] = { FIGURE_MEAN_WAIT, FIGURE_MAKESPAN, FIGURE_ENERGY,
 					      FIGURE_PEAK_POWER };
 	const struct study *study = summary->study;
 
-	grid_cell(grid, "change from %s",
-		  of_noise	   ? "variability" :
-		  !study->governor ? "the cap" :
-		  study->cap_w	   ? "governor and cap" :
-				     "the governor");
-	grid_end_row(grid);
+	text_table_cell(grid, "change from %s",
+			of_noise	 ? "variability" :
+			!study->governor ? "the cap" :
+			study->cap_w	 ? "governor and cap" :
+					   "the governor");
+	text_table_end_row(grid);
 	for (const enum figure_id *id = ids; id < ids + ARRAY_SIZE(ids); id++) {
-		grid_cell(grid, "  %s", figure_labels[*id]);
+		text_table_cell(grid, "  %s", figure_labels[*id]);
 		for (size_t i = 0; i < summary->nr_policies; i++) {
 			const struct findings *at = &summary->findings[i];
 			double before = (of_noise ? &at->steady : &at->unlimited)->figures[*id];
 			double change = at->outcome.figures[*id] - before;
 
 			if (isnan(change) || (*id != FIGURE_MEAN_WAIT && !before))
-				grid_cell(grid, "-");
+				text_table_cell(grid, "-");
 			else if (*id == FIGURE_MEAN_WAIT)
-				grid_cell(grid, "%+.1f", change);
+				text_table_cell(grid, "%+.1f", change);
 			else
-				grid_cell(grid, "%+.1f%%", 100 * change / before);
+				text_table_cell(grid, "%+.1f%%", 100 * change / before);
 		}
-		grid_end_row(grid);
+		text_table_end_row(grid);
 	}
 }
 
@@ -141,12 +142,12 @@ static void print_table(const struct sim_summary *summary)
 		[FATE_OVER_CAP] = "rejected: over the cap",
 		[FATE_UNSTARTED] = "not started",
 	};
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_cell(&grid, "policy");
+	text_table_cell(&grid, "policy");
 	for (size_t i = 0; i < summary->nr_policies; i++)
-		grid_cell(&grid, "%s", summary->findings[i].policy->name);
-	grid_end_row(&grid);
+		text_table_cell(&grid, "%s", summary->findings[i].policy->name);
+	text_table_end_row(&grid);
 	add_counts(&grid, summary, "jobs run", offsetof(struct outcome, nr_started));
 	add_counts(&grid, summary, "  backscaled", offsetof(struct outcome, nr_shrunk));
 	add_counts(&grid, summary, "  slowed by the cap", offsetof(struct outcome, nr_slowed));
@@ -160,25 +161,26 @@ static void print_table(const struct sim_summary *summary)
 		add_costs(&grid, summary, false);
 	if (summary->findings->has_steady)
 		add_costs(&grid, summary, true);
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 }
 
 static void print_scaling(const struct profile *profile, const struct sim_scaling *scaling)
 {
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
 	print_name("  step: ", profile->step_name, "");
 	printf(", %zu calls of %s on average\n", profile->nr_steps,
-	       figure_time(steps_mean_s(profile->steps) * NS_PER_S).text);
-	grid_headings(&grid, "  tasks", "time with barriers", "95% interval", NULL);
+	       format_time(steps_mean_s(profile->steps) * NS_PER_S).text);
+	text_table_headings(&grid, "  tasks", "time with barriers", "95% interval", NULL);
 	for (const struct scale *at = scaling->scales; at < scaling->scales + scaling->count;
 	     at++) {
-		grid_cell(&grid, "  %u", at->nr_tasks);
-		grid_cell(&grid, "%s%.3fx", at->is_lower_bound ? "at least " : "", at->slowdown);
-		grid_cell(&grid, "%.3f to %.3f", at->range.low, at->range.high);
-		grid_end_row(&grid);
+		text_table_cell(&grid, "  %u", at->nr_tasks);
+		text_table_cell(&grid, "%s%.3fx", at->is_lower_bound ? "at least " : "",
+				at->slowdown);
+		text_table_cell(&grid, "%.3f to %.3f", at->range.low, at->range.high);
+		text_table_end_row(&grid);
 	}
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	if (scaling->scales[scaling->count - 1].is_lower_bound)
 		puts("  at least: so many tasks meet rarer delays than the run has; record more steps");
 }

@@ -50,31 +50,32 @@ static void print_json(const struct timer_survey *survey)
 				 survey->cpuid_traps));
 }
 
-static void print_row(struct grid *grid, const struct timer_figures *figures)
+static void print_row(struct text_table *grid, const struct timer_figures *figures)
 {
-	grid_cell(grid, "%s%s", figures->timer->name, figures->is_ordered ? "" : " *");
-	grid_cell(grid, "%.1f", figures->cost_ns);
-	grid_cell(grid, "%.1f", figures->resolution_ns);
-	grid_cell(grid, "%.1f", figures->error_ns);
-	grid_cell(grid, "%.1f", figures->jitter_ns);
+	text_table_cell(grid, "%s%s", figures->timer->name, figures->is_ordered ? "" : " *");
+	text_table_cell(grid, "%.1f", figures->cost_ns);
+	text_table_cell(grid, "%.1f", figures->resolution_ns);
+	text_table_cell(grid, "%.1f", figures->error_ns);
+	text_table_cell(grid, "%.1f", figures->jitter_ns);
 	if (isnan(figures->skew_ns))
-		grid_cell(grid, "-");
+		text_table_cell(grid, "-");
 	else
-		grid_cell(grid, "%.0f +- %.0f%s", figures->skew_ns, figures->skew_error_ns,
-			  timer_is_skewed(figures) ? " (!)" : "");
-	grid_end_row(grid);
+		text_table_cell(grid, "%.0f +- %.0f%s", figures->skew_ns, figures->skew_error_ns,
+				timer_is_skewed(figures) ? " (!)" : "");
+	text_table_end_row(grid);
 }
 
 static void print_text(const struct timer_survey *survey)
 {
 	const struct timer_figures *best = &survey->timers[survey->recommended];
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_headings(&grid, "Timer, in ns", "cost", "resolution", "error", "jitter", "skew", NULL);
+	text_table_headings(&grid, "Timer, in ns", "cost", "resolution", "error", "jitter", "skew",
+			    NULL);
 	for (unsigned int id = 0; id < PERFVAR_NR_TIMERS; id++)
 		if (!survey->timers[id].err)
 			print_row(&grid, &survey->timers[id]);
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	puts("Error and jitter are those in timing 1 to 2 us of work. Skew is between CPUs.\n"
 	     "*: it does not wait for the work before it.\n");
 
@@ -87,12 +88,12 @@ static void print_text(const struct timer_survey *survey)
 		printf("CPUID traps to the hypervisor and takes %.0f ns, so avoid tsc_asym here.\n",
 		       survey->cpuid_ns);
 	printf("Recommended: %s. Its error is under 1%% from about %s.\n", best->timer->name,
-	       figure_time(100 * best->error_ns).text);
+	       format_time(100 * best->error_ns).text);
 }
 
 int timers_main(int argc, char **argv)
 {
-	bool as_json = cli_only_json(argc, argv, help);
+	bool as_json = cli_only_json_old(argc, argv, help);
 	struct timer_survey survey;
 	struct error error;
 

@@ -45,7 +45,7 @@ static char **choose_mode(char **words)
 	const char *mode = urja_variable("URJA_LOGGER") ?: "csv";
 
 	if (*words && (!strcmp(*words, "--help") || !strcmp(*words, "-h")))
-		cli_help(help);
+		cli_help_old(help);
 	if (*words && urja_find_mode(*words) != URJA_NR_MODES)
 		mode = *words++;
 	if (*words && !strcmp(*words, "--"))

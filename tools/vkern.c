@@ -132,7 +132,7 @@ static void take_option(struct request *request, int option)
 	else if (option == 'o')
 		request->folder = cli_path("-o");
 	else if (option == 'h')
-		cli_help(help);
+		cli_help_old(help);
 	request->in_steps |= option == OPTION_ITERATIONS;
 	request->as_json |= option == OPTION_JSON;
 }
@@ -163,7 +163,7 @@ static void parse_options(struct request *request, int argc, char **argv)
 	struct perfvar_time_page line;
 	int option;
 
-	while ((option = cli_next_option(argc, argv, ":n:o:h", options)) != -1)
+	while ((option = cli_next_option_old(argc, argv, ":n:o:h", options)) != -1)
 		take_option(request, option);
 	if (optind < argc)
 		cli_wrong_usage("unexpected argument '%s'", argv[optind]);
@@ -245,21 +245,21 @@ static void print_json(const struct vkern *vkern, const struct results *results)
 
 static void print_text(const struct vkern *vkern, const struct results *results)
 {
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_headings(&grid, "Timer, in ns", "median", "filtered", "error", "filtered", "verdict",
-		      NULL);
+	text_table_headings(&grid, "Timer, in ns", "median", "filtered", "error", "filtered",
+			    "verdict", NULL);
 	for (const struct vkern_score *at = results->scores; at < results->scores + results->count;
 	     at++) {
-		grid_cell(&grid, "%s", at->timer);
-		grid_cell(&grid, "%.1f", at->raw_median_ns);
-		grid_cell(&grid, "%.1f", at->filtered_median_ns);
-		grid_cell(&grid, "%.1f", at->raw_ns);
-		grid_cell(&grid, "%.1f", at->filtered_ns);
-		grid_cell(&grid, "%s", filter_verdict_text(at->verdict));
-		grid_end_row(&grid);
+		text_table_cell(&grid, "%s", at->timer);
+		text_table_cell(&grid, "%.1f", at->raw_median_ns);
+		text_table_cell(&grid, "%.1f", at->filtered_median_ns);
+		text_table_cell(&grid, "%.1f", at->raw_ns);
+		text_table_cell(&grid, "%.1f", at->filtered_ns);
+		text_table_cell(&grid, "%s", filter_verdict_text(at->verdict));
+		text_table_end_row(&grid);
 	}
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	printf("\n%zu gauges, with an intended median of %.0f ns. The error is the mean distance of\n"
 	       "the quantiles from the intended ones.\n",
 	       vkern->count * vkern->watch.member->size, vkern->typical_ns);

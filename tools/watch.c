@@ -198,7 +198,7 @@ int watch_main(int argc, char **argv)
 	struct watcher watcher = { .interval_ms = DEFAULT_INTERVAL_MS, .count = UINT64_MAX };
 	int option, err;
 
-	while ((option = cli_next_option(argc, argv, ":i:n:h", options)) != -1) {
+	while ((option = cli_next_option_old(argc, argv, ":i:n:h", options)) != -1) {
 		if (option == 'h') {
 			fputs(help, stdout);
 			return EXIT_SUCCESS;

@@ -8,7 +8,6 @@
 
 #include "base/program.h"
 #include "base/staged.h"
-#include "cli.h"
 #include "report/render/plot.h"
 #include "report/render/svg.h"
 
@@ -61,8 +60,9 @@ struct plot_panel *plot_add_panel(struct plot *plot, const char *format, ...)
 struct plot_series *plot_add_series(struct plot_panel *panel, const char *title,
 				    enum plot_style style, uint32_t color)
 {
-	struct plot_series *series = cli_need(array_push(&panel->series));
+	struct plot_series *series = array_push(&panel->series) ?: &panel->spare;
 
+	series->is_out_of_memory = series == &panel->spare;
 	snprintf(series->title, sizeof(series->title), "%s", title);
 	series->style = style;
 	series->color = color;
@@ -71,8 +71,9 @@ struct plot_series *plot_add_series(struct plot_panel *panel, const char *title,
 
 struct plot_point *plot_add_point(struct plot_series *series, double x, double y)
 {
-	struct plot_point *point = cli_need(array_push(&series->points));
+	struct plot_point *point = array_push(&series->points) ?: &series->spare;
 
+	series->is_out_of_memory |= point == &series->spare;
 	*point = (struct plot_point){ x, y, x, x };
 	return point;
 }
@@ -333,6 +334,7 @@ int plot_draw(struct plot *plot, struct error *error)
 	struct staged_files files = { .folder = plot->folder };
 	char script[NAME_MAX + 8], said[sizeof(error->text)];
 	FILE *out = staged_open(&files, "%s.dat", plot->name);
+	bool is_out_of_memory = false;
 	int err;
 
 	if (out)
@@ -346,13 +348,17 @@ int plot_draw(struct plot *plot, struct error *error)
 		out = panel->rgb ? staged_open(&files, "%s.rgb", plot->name) : NULL;
 		if (out)
 			fwrite(panel->rgb, 3UL * panel->width, panel->height, out);
-		array_for_each(series, &panel->series)
+		array_for_each(series, &panel->series) {
+			is_out_of_memory |= series->is_out_of_memory;
 			free(series->points.items);
+		}
+		is_out_of_memory |= panel->spare.is_out_of_memory;
+		free(panel->spare.points.items);
 		free(panel->series.items);
 	}
 
 	snprintf(script, sizeof(script), "./%s.gp", plot->name);
-	err = staged_finish(&files, 0, error) ?:
+	err = staged_finish(&files, is_out_of_memory ? error_no_memory(error) : 0, error) ?:
 		      program_filter((const char *[]){ "gnuplot", "--default-settings", script,
 						       NULL },
 				     plot->folder, "", said, sizeof(said), error);

@@ -37,6 +37,9 @@ struct plot_series {
 	uint32_t color;
 	/* A @y of NAN is a gap. */
 	DECLARE_ARRAY(struct plot_point, points);
+	/* Without memory a new point is put here, and plot_draw() then fails. */
+	struct plot_point spare;
+	bool is_out_of_memory;
 };
 
 struct plot_panel {
@@ -53,6 +56,8 @@ struct plot_panel {
 	const char *const *row_names;
 	size_t nr_rows;
 	DECLARE_ARRAY(struct plot_series, series);
+	/* Without memory a new series is put here, and plot_draw() then fails. */
+	struct plot_series spare;
 };
 
 /* Panels above each other, on one x axis. Zero it to start. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Aligns the cells of a table, and wraps paragraphs. */
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -6,86 +7,44 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "cli.h"
 #include "report/render/text_table.h"
 
 #define LINE_WIDTH 79
 #define MAX_COLUMNS 64
-#define EXACT_BELOW 100000
 
-/* Scales @value by thousands through @prefixes, which end with null. */
-static struct figure scaled(double value, const char *const *prefixes, const char *unit)
+void text_table_cell(struct text_table *table, const char *format, ...)
 {
-	struct figure figure;
-
-	for (; value >= 999.5 && prefixes[1]; prefixes++)
-		value /= 1000;
-	snprintf(figure.text, sizeof(figure.text), "%.*f%s%s", value < 9.995 ? 2 : value < 99.95,
-		 value, *prefixes, unit);
-	return figure;
-}
-
-static struct figure whole(double value, const char *unit)
-{
-	struct figure figure;
-
-	snprintf(figure.text, sizeof(figure.text), "%.0f%s", value, unit);
-	return figure;
-}
-
-struct figure figure_count(double count)
-{
-	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E", NULL };
-
-	return count < EXACT_BELOW ? whole(count, "") : scaled(count, prefixes, "");
-}
-
-struct figure figure_time(double ns)
-{
-	static const char *const prefixes[] = { " n", " u", " m", " ", NULL };
-
-	return ns < 999.5 ? whole(ns, " ns") : scaled(ns, prefixes, "s");
-}
-
-struct figure figure_si(double value, const char *unit)
-{
-	static const char *const prefixes[] = { " u", " m", " ", " k", " M", " G", NULL };
-
-	return scaled(value * PPM, prefixes, unit);
-}
-
-void grid_cell(struct grid *grid, const char *format, ...)
-{
-	char **cell = cli_need(array_push(&grid->cells));
+	char **cell = array_push(&table->cells);
 	va_list arguments;
 
 	va_start(arguments, format);
-	if (vasprintf(cell, format, arguments) < 0)
-		cli_need(NULL);
+	if (cell && vasprintf(cell, format, arguments) < 0)
+		*cell = NULL;
+	table->is_out_of_memory |= !cell || !*cell;
 	va_end(arguments);
 }
 
-void grid_headings(struct grid *grid, ...)
+void text_table_headings(struct text_table *table, ...)
 {
 	const char *heading;
 	va_list headings;
 
-	va_start(headings, grid);
+	va_start(headings, table);
 	while ((heading = va_arg(headings, const char *)))
-		grid_cell(grid, "%s", heading);
+		text_table_cell(table, "%s", heading);
 	va_end(headings);
-	grid_end_row(grid);
+	text_table_end_row(table);
 }
 
-void grid_end_row(struct grid *grid)
+void text_table_end_row(struct text_table *table)
 {
-	if (!grid->columns)
-		grid->columns = grid->cells.count;
-	while (grid->cells.count % grid->columns)
-		grid_cell(grid, "%s", "");
+	if (!table->columns)
+		table->columns = table->cells.count;
+	while (!table->is_out_of_memory && table->cells.count % table->columns)
+		text_table_cell(table, "%s", "");
 }
 
-/* In characters, for UTF-8. */
+/* Counts the characters in @length bytes of UTF-8. */
 static size_t width_of(const char *text, size_t length)
 {
 	size_t width = 0;
@@ -95,7 +54,7 @@ static size_t width_of(const char *text, size_t length)
 	return width;
 }
 
-static void print_row(char *const *cells, const size_t *widths, size_t columns)
+static void print_row(FILE *out, char *const *cells, const size_t *widths, size_t columns)
 {
 	size_t owed = 0;
 
@@ -105,29 +64,36 @@ static void print_row(char *const *cells, const size_t *widths, size_t columns)
 
 		owed += i ? 2 + padding : 0;
 		if (*cells[i]) {
-			printf("%*s%s", (int)owed, "", cells[i]);
+			fprintf(out, "%*s%s", (int)owed, "", cells[i]);
 			owed = 0;
 		}
 		owed += i ? 0 : padding;
 	}
-	putchar('\n');
+	fputc('\n', out);
 }
 
-void grid_print(struct grid *grid)
+static void print_rows(const struct text_table *table, FILE *out)
 {
-	size_t columns = MIN(grid->columns, MAX_COLUMNS), widths[MAX_COLUMNS] = { 0 };
-	char **cells = grid->cells.items;
+	size_t columns = MIN(table->columns, MAX_COLUMNS), widths[MAX_COLUMNS] = { 0 };
+	char **cells = table->cells.items;
 
-	for (size_t row = 0; row < grid->cells.count; row += grid->columns)
+	for (size_t row = 0; row < table->cells.count; row += table->columns)
 		for (size_t i = 0; i < columns; i++)
 			widths[i] = MAX(widths[i],
 					width_of(cells[row + i], strlen(cells[row + i])));
-	for (size_t row = 0; row < grid->cells.count; row += grid->columns)
-		print_row(cells + row, widths, columns);
+	for (size_t row = 0; row < table->cells.count; row += table->columns)
+		print_row(out, cells + row, widths, columns);
+}
 
-	array_for_each(cell, &grid->cells)
+void text_table_print(struct text_table *table, FILE *out)
+{
+	if (table->is_out_of_memory)
+		fputs("(This table is left out, because memory ran out.)\n", out);
+	else
+		print_rows(table, out);
+	array_for_each(cell, &table->cells)
 		free(*cell);
-	free(cells);
+	free(table->cells.items);
 }
 
 /* A command that fixes something stays on one line, so that it can be copied. */
@@ -136,18 +102,18 @@ static size_t next_word_length(const char *text)
 	return strcspn(text, strncmp(text, "fix: ", strlen("fix: ")) ? " " : ";");
 }
 
-void layout_paragraph(const char *text, size_t column, size_t indent)
+void text_paragraph(FILE *out, const char *text, size_t column, size_t indent)
 {
 	for (bool is_first = true; *text; is_first = false) {
 		size_t length = next_word_length(text), width = width_of(text, length);
 
 		if (!is_first && column + 1 + width > LINE_WIDTH)
-			column = printf("\n%*s", (int)indent, "") - 1;
+			column = fprintf(out, "\n%*s", (int)indent, "") - 1;
 		else if (!is_first && *text != ';')
-			column += printf(" ");
-		printf("%.*s", (int)length, text);
+			column += fprintf(out, " ");
+		fprintf(out, "%.*s", (int)length, text);
 		column += width;
 		text += length + strspn(text + length, " ");
 	}
-	putchar('\n');
+	fputc('\n', out);
 }

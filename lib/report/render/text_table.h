@@ -1,41 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Numbers, tables and paragraphs for people to read. */
+/* Lays out tables and paragraphs for a terminal. */
 #ifndef PERFVAR_REPORT_RENDER_TEXT_TABLE_H
 #define PERFVAR_REPORT_RENDER_TEXT_TABLE_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "base/array.h"
 #include "base/macros.h"
+#include "report/render/number_text.h"
 
-/* Returned by value, so that several can be arguments of one call. */
-struct figure {
-	char text[24];
-};
-
-/* Three significant digits and a unit. Counts below 100000 are exact. */
-struct figure figure_count(double count);
-struct figure figure_time(double ns);
-struct figure figure_si(double value, const char *unit);
-
-/* A table whose first column is set left and the rest right. Zero it to start. */
-struct grid {
+/* The first column is aligned left, and the others right. A zeroed table is empty. */
+struct text_table {
 	DECLARE_ARRAY(char *, cells);
 	size_t columns;
+	bool is_out_of_memory;
 };
 
-void grid_cell(struct grid *grid, const char *format, ...) __printf(2, 3);
+void text_table_cell(struct text_table *table, const char *format, ...) __printf(2, 3);
 
-/* The first row sets the number of columns; later ones are padded to it. */
-void grid_end_row(struct grid *grid);
+/* The first row sets the number of columns, and later rows are padded to that number. */
+void text_table_end_row(struct text_table *table);
 
-/* A whole row, up to a null. */
-void grid_headings(struct grid *grid, ...) __attribute__((sentinel));
+/* Adds a whole row. The list of texts ends with a null. */
+void text_table_headings(struct text_table *table, ...) __attribute__((sentinel));
 
-/* Prints and frees it. */
-void grid_print(struct grid *grid);
+/* Prints the table and frees it. If memory ran out, it prints that in the table's place. */
+void text_table_print(struct text_table *table, FILE *out);
 
-/* Breaks @text into lines. The cursor is at @column; later lines start at @indent. */
-void layout_paragraph(const char *text, size_t column, size_t indent);
+/* Breaks @text into lines. The cursor is at @column, and later lines start at @indent. */
+void text_paragraph(FILE *out, const char *text, size_t column, size_t indent);
 
 #endif /* PERFVAR_REPORT_RENDER_TEXT_TABLE_H */

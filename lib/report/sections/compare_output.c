@@ -11,16 +11,16 @@
 #include "report/sections/compare.h"
 #include "report/sections/report.h"
 
-static struct figure show_value(const struct quantity *quantity, double value)
+static struct number_text show_value(const struct quantity *quantity, double value)
 {
 	if (quantity->kind == QUANTITY_ENERGY)
-		return figure_si(value / PPM, "J");
-	return quantity->is_time ? figure_time(value) : figure_count(value);
+		return format_si(value / PPM, "J");
+	return quantity->is_time ? format_time(value) : format_count(value);
 }
 
-static struct figure show_change(double share)
+static struct number_text show_change(double share)
 {
-	struct figure figure;
+	struct number_text figure;
 
 	if (share < 9)
 		snprintf(figure.text, sizeof(figure.text), "%+.1f%%", 100 * share);
@@ -81,26 +81,26 @@ char *compare_describe(char *text, size_t size, const struct comparison *compari
 void compare_print_text(const struct comparison *comparison)
 {
 	char text[512], escaped[TEXT_ESCAPED_SIZE(sizeof(text))];
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
 	for (int side = 0; side < 2; side++)
 		puts(text_escape(escaped, compare_describe(text, sizeof(text), comparison, side)));
-	grid_headings(&grid, COMPARE_HEADINGS, NULL);
+	text_table_headings(&grid, COMPARE_HEADINGS, NULL);
 	array_for_each(row, &comparison->rows) {
 		struct compare_cells cells = compare_cells(row);
 		enum quantity_kind kind = row->sides[0]->kind;
 
-		grid_cell(&grid, "%s%s",
-			  kind == QUANTITY_SUM	  ? "    " :
-			  kind == QUANTITY_REGION ? "  " :
-						    "",
-			  compare_label(row));
+		text_table_cell(&grid, "%s%s",
+				kind == QUANTITY_SUM	? "    " :
+				kind == QUANTITY_REGION ? "  " :
+							  "",
+				compare_label(row));
 		for (size_t i = 0; i < COMPARE_NR_CELLS; i++)
-			grid_cell(&grid, "%s", cells.texts[i]);
-		grid_end_row(&grid);
+			text_table_cell(&grid, "%s", cells.texts[i]);
+		text_table_end_row(&grid);
 	}
 	putchar('\n');
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	printf("\n" COMPARE_LEGEND "\n", 100 * comparison->tolerance);
 }
 

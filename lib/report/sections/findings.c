@@ -42,19 +42,19 @@ static __printf(2, 3) void add(struct wording *wording, const char *format, ...)
 	va_end(arguments);
 }
 
-static struct figure percent(double share)
+static struct number_text percent(double share)
 {
-	struct figure figure;
+	struct number_text figure;
 
 	snprintf(figure.text, sizeof(figure.text), share < 0.095 ? "%.2g%%" : "%.0f%%",
 		 100 * share);
 	return figure;
 }
 
-static struct figure factor(const struct finding *finding)
+static struct number_text factor(const struct finding *finding)
 {
 	double ratio = finding->slow_ns / fmax(finding->usual_ns, 1);
-	struct figure figure;
+	struct number_text figure;
 
 	snprintf(figure.text, sizeof(figure.text), "%.*fx", ratio < 9.95, ratio);
 	return figure;
@@ -93,19 +93,19 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 		break;
 	case PATTERN_WARM_UP:
 		add(wording, "`%s` warms up: its first %s calls are %s slower", region->name,
-		    figure_count(finding->nr_calls).text, factor(finding).text);
+		    format_count(finding->nr_calls).text, factor(finding).text);
 		break;
 	case PATTERN_DRIFT:
 		add(wording, "`%s` drifts: its calls get steadily %s, from %s to %s", region->name,
 		    finding->slow_ns > finding->usual_ns ? "slower" : "faster",
-		    figure_time(finding->usual_ns).text, figure_time(finding->slow_ns).text);
+		    format_time(finding->usual_ns).text, format_time(finding->slow_ns).text);
 		break;
 	case PATTERN_MODES:
 		add(wording, "`%s` has %zu modes:", region->name, finding->nr_modes);
 		for (size_t i = 0; i < finding->nr_modes; i++)
 			add(wording, "%s %s%s near %s", i ? "," : "",
 			    percent(finding->modes[i].share).text, i ? "" : " of its calls are",
-			    figure_time(finding->modes[i].ns).text);
+			    format_time(finding->modes[i].ns).text);
 		break;
 	default:
 		add(wording, "`%s` is %s slower", region->name, factor(finding).text);
@@ -127,14 +127,14 @@ static void add_evidence(struct wording *wording, const struct run *run,
 
 	if (finding->is_estimate)
 		snprintf(basis, sizeof(basis), " This is an estimate, at %s a fault.",
-			 figure_time(run->usage.fault_ns).text);
+			 format_time(run->usage.fault_ns).text);
 	snprintf(
 		wording->evidence, sizeof(wording->evidence),
 		"%s of %s calls %s %s %s %s, which costs %s: %s of the run, and %s of the region's time.%s",
-		figure_count(finding->nr_calls).text, figure_count(recorded).text,
-		is_drift ? "end at" : "take", figure_time(finding->slow_ns).text,
-		is_drift ? "after a start at" : "in place of", figure_time(finding->usual_ns).text,
-		figure_time(finding->lost_ns).text, percent(finding->run_share).text,
+		format_count(finding->nr_calls).text, format_count(recorded).text,
+		is_drift ? "end at" : "take", format_time(finding->slow_ns).text,
+		is_drift ? "after a start at" : "in place of", format_time(finding->usual_ns).text,
+		format_time(finding->lost_ns).text, percent(finding->run_share).text,
 		percent(finding->lost_ns / region->distribution.mean / recorded).text, basis);
 }
 
@@ -153,7 +153,7 @@ static void word_region(struct wording *wording, const struct run *run,
 	if (finding->pattern == PATTERN_SLOW_CALLS)
 		add_place(wording, finding);
 	if (finding->period_ns)
-		add(wording, ", every %s", figure_time(finding->period_ns).text);
+		add(wording, ", every %s", format_time(finding->period_ns).text);
 	add(wording, ".");
 	add_evidence(wording, run, finding);
 }
@@ -166,9 +166,9 @@ static void word_whole_run(struct wording *wording, const struct run *run,
 	snprintf(
 		wording->evidence, sizeof(wording->evidence),
 		"It has %s more faults than pages in memory, so it keeps giving memory back and touching it again. At an estimated %s each they cost %s, of %s of system time.",
-		figure_count(finding->lost_ns / run->usage.fault_ns).text,
-		figure_time(run->usage.fault_ns).text, figure_time(finding->lost_ns).text,
-		figure_time((double)run->usage.system_ns).text);
+		format_count(finding->lost_ns / run->usage.fault_ns).text,
+		format_time(run->usage.fault_ns).text, format_time(finding->lost_ns).text,
+		format_time((double)run->usage.system_ns).text);
 }
 
 struct wording finding_words(const struct run *run, const struct finding *finding)
@@ -200,16 +200,15 @@ void findings_print(const struct run *run, const struct diagnosis *diagnosis)
 	array_for_each(finding, &diagnosis->findings) {
 		struct wording wording = finding_words(run, finding);
 
-		layout_paragraph(wording.summary,
-				 printf("  %td. ", finding - diagnosis->findings.items + 1),
-				 INDENT);
-		layout_paragraph(wording.evidence, printf("%*s", INDENT, ""), INDENT);
-		layout_paragraph(wording.advice, printf("%*sTry: ", INDENT, ""), INDENT);
+		text_paragraph(stdout, wording.summary,
+			       printf("  %td. ", finding - diagnosis->findings.items + 1), INDENT);
+		text_paragraph(stdout, wording.evidence, printf("%*s", INDENT, ""), INDENT);
+		text_paragraph(stdout, wording.advice, printf("%*sTry: ", INDENT, ""), INDENT);
 	}
 	if (!diagnosis->findings.count)
 		puts("  " FINDINGS_NONE);
 	if (findings_blind_spot(run))
-		layout_paragraph(findings_blind_spot(run), printf("  "), 2);
+		text_paragraph(stdout, findings_blind_spot(run), printf("  "), 2);
 }
 
 static json_t *modes_to_json(const struct finding *finding)

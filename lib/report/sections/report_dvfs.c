@@ -74,19 +74,20 @@ json_t *report_dvfs_to_json(const struct run_dvfs *dvfs)
 
 static void print_frequencies(const struct run_dvfs *dvfs)
 {
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_headings(&grid, "Frequency", "time", "of busy time", NULL);
+	text_table_headings(&grid, "Frequency", "time", "of busy time", NULL);
 	array_for_each(frequency, &dvfs->frequencies) {
-		grid_cell(&grid, "%s", figure_si((double)frequency->khz * HZ_PER_KHZ, "Hz").text);
-		grid_cell(&grid, "%s", figure_time(frequency->ns).text);
+		text_table_cell(&grid, "%s",
+				format_si((double)frequency->khz * HZ_PER_KHZ, "Hz").text);
+		text_table_cell(&grid, "%s", format_time(frequency->ns).text);
 		if (dvfs->busy_ns > 0)
-			grid_cell(&grid, "%.1f%%", 100 * frequency->busy_ns / dvfs->busy_ns);
+			text_table_cell(&grid, "%.1f%%", 100 * frequency->busy_ns / dvfs->busy_ns);
 		else
-			grid_cell(&grid, "-");
-		grid_end_row(&grid);
+			text_table_cell(&grid, "-");
+		text_table_end_row(&grid);
 	}
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 }
 
 void report_print_dvfs(const struct run_dvfs *dvfs)
@@ -104,7 +105,7 @@ void report_print_dvfs(const struct run_dvfs *dvfs)
 	puts(text_escape(escaped, text));
 	if (achieved_khz(dvfs) > 0)
 		printf("Achieved: %s on average.\n",
-		       figure_si(achieved_khz(dvfs) * HZ_PER_KHZ, "Hz").text);
+		       format_si(achieved_khz(dvfs) * HZ_PER_KHZ, "Hz").text);
 	else
 		puts("Achieved: unknown, since cycles were not counted.");
 	if (budget_percent(dvfs) >= 0 && dvfs->frequencies.count)

@@ -29,10 +29,10 @@ static void add_facts(struct html *html, const struct run *run)
 	if (run->energy_total.known)
 		snprintf(energy, sizeof(energy), " and %s%s",
 			 run->energy_total.has_gaps ? "at least " : "",
-			 figure_si((double)run->energy_total.uj / PPM, "J").text);
+			 format_si((double)run->energy_total.uj / PPM, "J").text);
 	html_element(html, "p class=aside",
 		     "%s%s%s · %s, %s, Linux %s · counters: %s, noise: %s, energy: %s",
-		     figure_time((double)run->elapsed_ns).text, energy, ranks,
+		     format_time((double)run->elapsed_ns).text, energy, ranks,
 		     json_get_text(run->manifest, "host", "?"),
 		     json_get_text(json_object_get(run->manifest, "cpu"), "model", "?"),
 		     json_get_text(run->manifest, "kernel", "?"),
@@ -102,7 +102,7 @@ static void add_causes(struct html *html, const struct explanation *explanation)
 				       cause_words(most));
 	}
 	html_element(html, "td", "%s",
-		     explanation->known ? figure_time(explanation->excess_ns).text : "-");
+		     explanation->known ? format_time(explanation->excess_ns).text : "-");
 	html_element(html, "td", "%s", text);
 }
 
@@ -119,10 +119,10 @@ static void add_table(struct html *html, const struct selection *shown,
 
 		fputs("<tr>", html->out);
 		html_element(html, "td", "%s", region->name);
-		html_element(html, "td", "%s", figure_count((double)run_region_calls(region)).text);
+		html_element(html, "td", "%s", format_count((double)run_region_calls(region)).text);
 		for (size_t column = 0; column < ARRAY_SIZE(times_ns); column++)
 			html_element(html, "td", "%s",
-				     region->lengths_ns.count ? figure_time(times_ns[column]).text :
+				     region->lengths_ns.count ? format_time(times_ns[column]).text :
 								"-");
 		add_causes(html, &diagnosis->regions[shown->order[i].index]);
 	}

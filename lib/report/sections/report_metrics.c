@@ -15,25 +15,25 @@
 #define SHOWN_METRICS 24
 #define EXACT_BELOW 1e15
 
-static void value_cell(struct grid *grid, const struct run_metric *metric, double value)
+static void value_cell(struct text_table *grid, const struct run_metric *metric, double value)
 {
 	if (!metric->samples)
-		grid_cell(grid, "-");
+		text_table_cell(grid, "-");
 	else if (fabs(value) >= 1e5 && fabs(value) < EXACT_BELOW)
-		grid_cell(grid, "%.0f", value);
+		text_table_cell(grid, "%.0f", value);
 	else
-		grid_cell(grid, "%.6g", value);
+		text_table_cell(grid, "%.6g", value);
 }
 
-static void metric_row(struct grid *grid, const struct run_metric *metric)
+static void metric_row(struct text_table *grid, const struct run_metric *metric)
 {
 	char *name = cli_need(text_escape_dup(json_get_text(metric->description, "column", "")));
 	char *host = cli_need(text_escape_dup(metric->writer->host));
 
 	if (metric->writer->rank == RUN_UNKNOWN)
-		grid_cell(grid, "%s", name);
+		text_table_cell(grid, "%s", name);
 	else
-		grid_cell(grid, "%s on %s", name, host);
+		text_table_cell(grid, "%s on %s", name, host);
 	free(name);
 	free(host);
 
@@ -41,20 +41,20 @@ static void metric_row(struct grid *grid, const struct run_metric *metric)
 	value_cell(grid, metric, metric->mean);
 	value_cell(grid, metric, metric->max);
 	value_cell(grid, metric, metric->last);
-	grid_cell(grid, "%s", figure_count((double)metric->samples).text);
-	grid_end_row(grid);
+	text_table_cell(grid, "%s", format_count((double)metric->samples).text);
+	text_table_end_row(grid);
 }
 
 void report_print_metrics(const struct run *run, bool all)
 {
 	size_t shown = all ? run->metrics.count : MIN(run->metrics.count, SHOWN_METRICS);
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_headings(&grid, "Metric", "min", "mean", "max", "last", "samples", NULL);
+	text_table_headings(&grid, "Metric", "min", "mean", "max", "last", "samples", NULL);
 	for (size_t i = 0; i < shown; i++)
 		metric_row(&grid, &run->metrics.items[i]);
 	putchar('\n');
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	if (shown < run->metrics.count)
 		printf("%zu more metrics; --all shows them.\n", run->metrics.count - shown);
 }

@@ -32,12 +32,12 @@ static void print_clocks(const struct run *run)
 		puts("The hosts' wall clocks are not known to agree; --mpi aligns them by barriers.");
 	else if (source)
 		printf("Clocks are aligned by %s, to within %s.\n", source,
-		       figure_time(error_ns).text);
+		       format_time(error_ns).text);
 }
 
 void report_print_balance(const struct selection *shown)
 {
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
 	for (size_t i = 0; i < shown->count; i++) {
 		const struct run_region *region = region_at(shown, i);
@@ -46,20 +46,20 @@ void report_print_balance(const struct selection *shown)
 		if (!has_steps(region))
 			continue;
 		if (!grid.columns)
-			grid_headings(&grid, "Across ranks", "steps", "imbalance", "lost",
-				      "most often late", NULL);
-		grid_cell(&grid, "%s", region->name);
-		grid_cell(&grid, "%zu", balance->steps.count);
-		grid_cell(&grid, "%.1f%%", 100 * balance->imbalance);
-		grid_cell(&grid, "%s", figure_time(balance->lost_ns).text);
-		grid_cell(&grid, "rank %d (%zu)", balance->late_rank, balance->times_late);
-		grid_end_row(&grid);
+			text_table_headings(&grid, "Across ranks", "steps", "imbalance", "lost",
+					    "most often late", NULL);
+		text_table_cell(&grid, "%s", region->name);
+		text_table_cell(&grid, "%zu", balance->steps.count);
+		text_table_cell(&grid, "%.1f%%", 100 * balance->imbalance);
+		text_table_cell(&grid, "%s", format_time(balance->lost_ns).text);
+		text_table_cell(&grid, "rank %d (%zu)", balance->late_rank, balance->times_late);
+		text_table_end_row(&grid);
 	}
 	if (!grid.columns)
 		return;
 
 	putchar('\n');
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	print_clocks(shown->run);
 }
 

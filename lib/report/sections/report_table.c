@@ -33,14 +33,15 @@ const char *report_heading(const struct run_event *event)
 	return strcmp(event->name, "page-faults") ? event->name : "faults";
 }
 
-void report_count_cell(struct grid *grid, const struct run_event *event, struct count count)
+void report_count_cell(struct text_table *grid, const struct run_event *event, struct count count)
 {
-	struct figure figure = (event->is_time ? figure_time : figure_count)((double)count.value);
+	struct number_text figure = (event->is_time ? figure_time :
+						      figure_count)((double)count.value);
 
 	if (!count.known)
-		grid_cell(grid, "-");
+		text_table_cell(grid, "-");
 	else if (count.coverage_ppm < PPM)
-		grid_cell(grid, "%s (%u%%)", figure.text, count.coverage_ppm / (PPM / 100));
+		text_table_cell(grid, "%s (%u%%)", figure.text, count.coverage_ppm / (PPM / 100));
 	else
-		grid_cell(grid, "%s", figure.text);
+		text_table_cell(grid, "%s", figure.text);
 }

@@ -36,6 +36,6 @@ struct ranked *report_rank(const struct run *run, size_t count, size_t shown,
 uint64_t report_weigh_region(const struct run *run, size_t index);
 
 const char *report_heading(const struct run_event *event);
-void report_count_cell(struct grid *grid, const struct run_event *event, struct count count);
+void report_count_cell(struct text_table *grid, const struct run_event *event, struct count count);
 
 #endif /* PERFVAR_REPORT_SECTIONS_REPORT_TABLE_H */

@@ -29,7 +29,7 @@ static __printf(2, 3) void print_fact(const char *label, const char *format, ...
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
 	printf("%-*s", LABEL_WIDTH, label);
-	layout_paragraph(text_escape(escaped, text), LABEL_WIDTH, LABEL_WIDTH);
+	text_paragraph(stdout, text_escape(escaped, text), LABEL_WIDTH, LABEL_WIDTH);
 }
 
 char *report_command(char *line, size_t size, const json_t *words)
@@ -62,13 +62,13 @@ static void print_time(const struct run *run)
 		snprintf(ending, sizeof(ending), ", exit status %d", run->exit_status);
 	if (run->recorder_cpu_ns)
 		snprintf(cost, sizeof(cost), "; perfvar used %s of CPU",
-			 figure_time((double)run->recorder_cpu_ns).text);
-	print_fact("Time", "%s elapsed%s%s", figure_time((double)run->elapsed_ns).text, ending,
+			 format_time((double)run->recorder_cpu_ns).text);
+	print_fact("Time", "%s elapsed%s%s", format_time((double)run->elapsed_ns).text, ending,
 		   cost);
 	if (run->usage.is_known)
 		print_fact("CPU", "%s in user mode and %s in the kernel",
-			   figure_time((double)run->usage.user_ns).text,
-			   figure_time((double)run->usage.system_ns).text);
+			   format_time((double)run->usage.user_ns).text,
+			   format_time((double)run->usage.system_ns).text);
 }
 
 static void print_heading(const struct run *run)
@@ -93,20 +93,21 @@ static void print_heading(const struct run *run)
 		print_fact("Note", "simulated hardware: no figure here describes a real machine");
 }
 
-static void thread_row(struct grid *grid, const struct run *run, const struct run_thread *thread)
+static void thread_row(struct text_table *grid, const struct run *run,
+		       const struct run_thread *thread)
 {
 	int rank = run->writers.items[thread->writer].rank;
 
-	grid_cell(grid, "%s", *thread->name ? thread->name : "?");
+	text_table_cell(grid, "%s", *thread->name ? thread->name : "?");
 	if (rank != RUN_UNKNOWN)
-		grid_cell(grid, "%d", rank);
+		text_table_cell(grid, "%d", rank);
 	if (thread->tid)
-		grid_cell(grid, "%" PRIu32, thread->tid);
+		text_table_cell(grid, "%" PRIu32, thread->tid);
 	else
-		grid_cell(grid, "-");
+		text_table_cell(grid, "-");
 	for (size_t i = 0; i < run->nr_events; i++)
 		report_count_cell(grid, &run->events[i], thread->counts[i]);
-	grid_end_row(grid);
+	text_table_end_row(grid);
 }
 
 /* By CPU time if the run has it, and else by its first event. */
@@ -124,57 +125,57 @@ static void print_threads(const struct run *run, bool all)
 	size_t count = run->threads.count, shown = all ? count : MIN(count, MAX_THREAD_ROWS);
 	struct ranked *order = report_rank(run, count, shown, weigh_thread);
 	bool has_ranks = run->writers.items->rank != RUN_UNKNOWN, is_scaled = false;
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_cell(&grid, "Thread");
+	text_table_cell(&grid, "Thread");
 	if (has_ranks)
-		grid_cell(&grid, "rank");
-	grid_cell(&grid, "tid");
+		text_table_cell(&grid, "rank");
+	text_table_cell(&grid, "tid");
 	for (size_t i = 0; i < run->nr_events; i++)
-		grid_cell(&grid, "%s", report_heading(&run->events[i]));
-	grid_end_row(&grid);
+		text_table_cell(&grid, "%s", report_heading(&run->events[i]));
+	text_table_end_row(&grid);
 
 	for (size_t i = 0; i < shown; i++)
 		thread_row(&grid, run, &run->threads.items[order[i].index]);
 	free(order);
 
-	grid_cell(&grid, "total");
+	text_table_cell(&grid, "total");
 	for (int i = 0; i <= has_ranks; i++)
-		grid_cell(&grid, "%s", "");
+		text_table_cell(&grid, "%s", "");
 	for (size_t i = 0; i < run->nr_events; i++) {
 		report_count_cell(&grid, &run->events[i], run->events[i].total);
 		is_scaled |= run->events[i].total.known && run->events[i].total.coverage_ppm < PPM;
 	}
 
 	putchar('\n');
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	if (shown < count)
 		printf("The total includes %zu smaller rows; --all lists them.\n", count - shown);
 	if (is_scaled)
 		puts(REPORT_SCALED_LEGEND);
 }
 
-static void energy_row(struct grid *grid, const char *name, const struct run_domain *domain)
+static void energy_row(struct text_table *grid, const char *name, const struct run_domain *domain)
 {
-	grid_cell(grid, "%s", name);
+	text_table_cell(grid, "%s", name);
 	if (domain->known) {
-		grid_cell(grid, "%s%s", domain->has_gaps ? "at least " : "",
-			  figure_si((double)domain->uj / PPM, "J").text);
-		grid_cell(grid, "%s", figure_si(domain->watts, "W").text);
+		text_table_cell(grid, "%s%s", domain->has_gaps ? "at least " : "",
+				format_si((double)domain->uj / PPM, "J").text);
+		text_table_cell(grid, "%s", format_si(domain->watts, "W").text);
 	} else {
-		grid_cell(grid, "-");
-		grid_cell(grid, "-");
+		text_table_cell(grid, "-");
+		text_table_cell(grid, "-");
 	}
 }
 
 static void print_energy(const struct run *run)
 {
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_cell(&grid, "Domain");
-	grid_cell(&grid, run->simulated ? "simulated energy" : "energy");
-	grid_cell(&grid, "power");
-	grid_end_row(&grid);
+	text_table_cell(&grid, "Domain");
+	text_table_cell(&grid, run->simulated ? "simulated energy" : "energy");
+	text_table_cell(&grid, "power");
+	text_table_end_row(&grid);
 
 	array_for_each(domain, &run->domains)
 		if (domain->in_total)
@@ -188,7 +189,7 @@ static void print_energy(const struct run *run)
 			energy_row(&grid, name, domain);
 	}
 	putchar('\n');
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 }
 
 /* Neighbours with the same cause share a paragraph. */
@@ -209,7 +210,7 @@ static void print_notes(const char *title, const struct notes *notes)
 				   is_shared ? ", " : ": ", is_shared ? "" : why);
 		length = MIN(length, sizeof(text) - 1);
 		if (!is_shared) {
-			layout_paragraph(text, printf("  "), NOTE_INDENT);
+			text_paragraph(stdout, text, printf("  "), NOTE_INDENT);
 			length = 0;
 		}
 	}

@@ -33,42 +33,43 @@ void report_add_timing(json_t *row, const struct run_region *region)
 	json_put(row, "timing", timing);
 }
 
-static void verdict_cell(struct grid *grid, const struct verdict *verdict)
+static void verdict_cell(struct text_table *grid, const struct verdict *verdict)
 {
-	struct figure needed = figure_time(needed_ns(verdict->error_ns));
+	struct number_text needed = format_time(needed_ns(verdict->error_ns));
 
 	if (verdict->kind != VERDICT_TOO_SHORT)
-		grid_cell(grid, "%s", filter_verdict_text(verdict->kind));
+		text_table_cell(grid, "%s", filter_verdict_text(verdict->kind));
 	else if (verdict->filtered_error_ns < verdict->error_ns)
-		grid_cell(grid, "too short: needs %s, or %s filtered", needed.text,
-			  figure_time(needed_ns(verdict->filtered_error_ns)).text);
+		text_table_cell(grid, "too short: needs %s, or %s filtered", needed.text,
+				format_time(needed_ns(verdict->filtered_error_ns)).text);
 	else
-		grid_cell(grid, "too short: needs %s", needed.text);
+		text_table_cell(grid, "too short: needs %s", needed.text);
 }
 
 static void print_verdicts(const struct selection *shown)
 {
 	bool any_unfiltered = false, any_unexplained = false;
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
-	grid_headings(&grid, "Timer", "noise samples", "error", "verdict", NULL);
+	text_table_headings(&grid, "Timer", "noise samples", "error", "verdict", NULL);
 	for (size_t i = 0; i < shown->count; i++) {
 		const struct run_region *region = region_at(shown, i);
 		const struct verdict *verdict = &region->verdict;
 		bool is_unexplained = verdict->is_filtered && !verdict->noise_explains;
 
-		grid_cell(&grid, "%s", region->name);
-		grid_cell(&grid, "%zu%s", region->timer_noise.values.count,
-			  is_unexplained ? " (!)" : "");
-		grid_cell(&grid, "%s",
-			  isnan(verdict->error_ns) ? "-" : figure_time(verdict->error_ns).text);
+		text_table_cell(&grid, "%s", region->name);
+		text_table_cell(&grid, "%zu%s", region->timer_noise.values.count,
+				is_unexplained ? " (!)" : "");
+		text_table_cell(&grid, "%s",
+				isnan(verdict->error_ns) ? "-" :
+							   format_time(verdict->error_ns).text);
 		verdict_cell(&grid, verdict);
-		grid_end_row(&grid);
+		text_table_end_row(&grid);
 		any_unfiltered |= !verdict->is_filtered && verdict->kind != VERDICT_TRUSTED;
 		any_unexplained |= is_unexplained;
 	}
 	putchar('\n');
-	grid_print(&grid);
+	text_table_print(&grid, stdout);
 	printf("Trusted: the error of the timer, %s, is under 1%% of the median.\n",
 	       shown->run->timer ?: "which is unknown");
 	if (any_unfiltered)
@@ -80,7 +81,7 @@ static void print_verdicts(const struct selection *shown)
 
 static void print_filtered(const struct selection *shown)
 {
-	struct grid grid = { 0 };
+	struct text_table grid = { 0 };
 
 	for (size_t i = 0; i < shown->count; i++) {
 		const struct run_region *region = region_at(shown, i);
@@ -89,24 +90,24 @@ static void print_filtered(const struct selection *shown)
 		if (!region->verdict.is_filtered)
 			continue;
 		if (!grid.columns)
-			grid_headings(&grid, "Times", "", "p1", "p10", "p25", "median", "p75",
-				      "p90", "p99", NULL);
+			text_table_headings(&grid, "Times", "", "p1", "p10", "p25", "median", "p75",
+					    "p90", "p99", NULL);
 
-		grid_cell(&grid, "%s", region->name);
-		grid_cell(&grid, "raw");
+		text_table_cell(&grid, "%s", region->name);
+		text_table_cell(&grid, "raw");
 		for (size_t j = 0; j < FILTER_NR_QUANTILES; j++)
-			grid_cell(&grid, "%s", figure_time(quantiles[j].measured).text);
-		grid_end_row(&grid);
+			text_table_cell(&grid, "%s", format_time(quantiles[j].measured).text);
+		text_table_end_row(&grid);
 
-		grid_cell(&grid, "%s", "");
-		grid_cell(&grid, "filtered");
+		text_table_cell(&grid, "%s", "");
+		text_table_cell(&grid, "filtered");
 		for (size_t j = 0; j < FILTER_NR_QUANTILES; j++)
-			grid_cell(&grid, "%s", figure_time(quantiles[j].estimate).text);
-		grid_end_row(&grid);
+			text_table_cell(&grid, "%s", format_time(quantiles[j].estimate).text);
+		text_table_end_row(&grid);
 	}
 	if (grid.columns) {
 		putchar('\n');
-		grid_print(&grid);
+		text_table_print(&grid, stdout);
 	}
 }
 
@@ -130,9 +131,9 @@ static void warn_of_short_regions(const struct run *run)
 	snprintf(
 		text, sizeof(text),
 		"Too short for the timer: %s%s. It adds at least %s to each call, which is 1%% of %s; fix: perfvar run --calibrate, or longer regions.",
-		first->name, others, figure_time(run->timer_cost_ns).text,
-		figure_time(needed_ns(run->timer_cost_ns)).text);
-	layout_paragraph(text, 0, 0);
+		first->name, others, format_time(run->timer_cost_ns).text,
+		format_time(needed_ns(run->timer_cost_ns)).text);
+	text_paragraph(stdout, text, 0, 0);
 }
 
 void report_print_timing(const struct selection *shown)

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+base_needs = [includes, jansson, zlib, libcsv]
+base = declare_dependency(dependencies: base_needs,
+  link_with: static_library('base',
+    'array.c',
+    'decoder.c',
+    'error.c',
+    'file.c',
+    'input.c',
+    'json.c',
+    'map.c',
+    'notes.c',
+    'program.c',
+    'staged.c',
+    'text.c',
+    libcsv.found() ? 'table.c' : [],
+    dependencies: base_needs))

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+campaign_needs = [report]
+campaign = declare_dependency(dependencies: campaign_needs,
+  link_with: static_library('campaign',
+    'cell.c',
+    'check.c',
+    'histograms.c',
+    'judge.c',
+    'plan.c',
+    'results.c',
+    'spec.c',
+    dependencies: campaign_needs))

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+dvfs_needs = [platform]
+dvfs = declare_dependency(dependencies: dvfs_needs,
+  link_with: static_library('dvfs',
+    'dvfs.c',
+    'dvfs_module.c',
+    'dvfs_sysfs.c',
+    'freq_cap.c',
+    'freq_request.c',
+    'group_counters.c',
+    'guardian.c',
+    'kernel_governor.c',
+    dependencies: dvfs_needs))

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+runfile_needs = [base, governors]
+runfile = declare_dependency(dependencies: runfile_needs,
+  link_with: static_library('runfile',
+    'domain.c',
+    'noise.c',
+    'policy.c',
+    'region_blocks.c',
+    'stored_notes.c',
+    'write/output.c',
+    'write/region_log.c',
+    dependencies: runfile_needs))

@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+timers_needs = [report, platform]
+timers = declare_dependency(dependencies: timers_needs,
+  link_with: static_library('timers',
+    'cache_kernels.c',
+    'gauges.c',
+    'lengths.c',
+    'partes.c',
+    'skew.c',
+    'stopwatch.c',
+    'survey.c',
+    'team_threads.c',
+    'vkern.c',
+    dependencies: timers_needs))
