@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/cpu_set.h"
 #include "cli.h"
 #include "dvfs/kernel_governor.h"
 #include "governor.h"
@@ -26,7 +27,7 @@ static void print_help(void)
 	puts("\nExample: sudo perfvar governor set trident window_size=10 --cpus 0-7");
 }
 
-static int set_groups(const struct governor_config *config, const cpu_set_t *cpus)
+static int set_groups(const struct governor_config *config, const struct cpu_set *cpus)
 {
 	struct cpufreq_groups list = { 0 };
 	struct error error;
@@ -58,7 +59,7 @@ int governor_set_main(int argc, char **argv)
 	struct assignments assignments = { 0 };
 	struct governor_config config;
 	const char *policy = NULL;
-	cpu_set_t cpus, *mask = NULL;
+	struct cpu_set cpus, *mask = NULL;
 	struct error error;
 	int option;
 

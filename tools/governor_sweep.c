@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "analysis/sweep.h"
+#include "base/cpu_set.h"
 #include "cli.h"
 #include "dvfs/freq_cap.h"
 #include "governor.h"
@@ -184,9 +185,9 @@ static bool plan_rows(struct sweeper *sweeper)
 {
 	struct cpufreq_groups list = { 0 };
 	struct governor_states states = { 0 };
-	cpu_set_t cpus;
+	struct cpu_set cpus;
 
-	if (!sched_getaffinity(0, sizeof(cpus), &cpus) && !cpufreq_list(&list, &cpus))
+	if (!cpu_set_get_affinity(&cpus, 0) && !cpufreq_list(&list, &cpus))
 		cpufreq_offered_by_all(&list, &states);
 	free(list.groups.items);
 

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <sched.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -14,6 +13,7 @@
 #include <perfvar.h>
 
 #include "analysis/run.h"
+#include "base/cpu_set.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "cli.h"
@@ -75,19 +75,19 @@ static void spin(uint64_t ns)
 }
 
 /* Moves through up to MAX_CPUS of those allowed, spread over all. False after the last. */
-static bool next_cpu(int *turn, const cpu_set_t *allowed)
+static bool next_cpu(int *turn, const struct cpu_set *allowed)
 {
-	int count = CPU_COUNT(allowed),
+	int count = cpu_set_count(allowed),
 	    wanted = count <= MAX_CPUS ? *turn : *turn * count / MAX_CPUS;
-	cpu_set_t one;
+	struct cpu_set one;
 
-	CPU_ZERO(&one);
-	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
-		if (CPU_ISSET(cpu, allowed) && !wanted--)
-			CPU_SET(cpu, &one);
+	one = (struct cpu_set){ 0 };
+	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++)
+		if (cpu_set_has(allowed, cpu) && !wanted--)
+			cpu_set_add(&one, cpu);
 	++*turn;
-	sched_setaffinity(0, sizeof(one), CPU_COUNT(&one) ? &one : allowed);
-	return CPU_COUNT(&one);
+	cpu_set_set_affinity(cpu_set_count(&one) ? &one : allowed, 0);
+	return cpu_set_count(&one);
 }
 
 static int do_work(void)
@@ -109,7 +109,7 @@ static int do_work(void)
 	return EXIT_SUCCESS;
 }
 
-static void check_clock(struct selfcheck *check, const cpu_set_t *allowed)
+static void check_clock(struct selfcheck *check, const struct cpu_set *allowed)
 {
 	double worst_ns = 0;
 
@@ -127,7 +127,7 @@ static void check_clock(struct selfcheck *check, const cpu_set_t *allowed)
 	     perfvar_clock_name(), worst_ns);
 }
 
-static void check_counters(struct selfcheck *check, const cpu_set_t *allowed)
+static void check_counters(struct selfcheck *check, const struct cpu_set *allowed)
 {
 	static const char *const backends[] = { "asm", "perf_event_open" };
 	struct perfvar_counters *sets[2] = { 0 };
@@ -162,7 +162,7 @@ static void check_counters(struct selfcheck *check, const cpu_set_t *allowed)
 	for (int i = 0; i < 2; i++)
 		if (sets[i])
 			perfvar_counters_close(sets[i]);
-	sched_setaffinity(0, sizeof(*allowed), allowed);
+	cpu_set_set_affinity(allowed, 0);
 }
 
 static int record_work(const char *folder, void *data)
@@ -269,12 +269,12 @@ static json_t *run_checks(struct selfcheck *check)
 {
 	char path[PATH_MAX + 32];
 	struct utsname system;
-	cpu_set_t allowed;
+	struct cpu_set allowed;
 	json_t *machine;
 	struct run run;
 
 	uname(&system);
-	sched_getaffinity(0, sizeof(allowed), &allowed);
+	cpu_set_get_affinity(&allowed, 0);
 	check_clock(check, &allowed);
 	check_counters(check, &allowed);
 	if (record_and_load(check, 1, &run, path)) {

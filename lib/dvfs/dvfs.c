@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/cpu_set.h"
 #include "base/notes.h"
 #include "dvfs/dvfs.h"
 #include "platform/device.h"
@@ -112,8 +113,8 @@ static int refuse_reach(const struct cpufreq_group *group, int cpu, struct error
 
 static int find_groups(struct dvfs *dvfs, struct error *error)
 {
-	if (sched_getaffinity(0, sizeof(dvfs->cpus), &dvfs->cpus))
-		return error_set(error, -errno, "it takes at most %d CPUs", CPU_SETSIZE);
+	if (cpu_set_get_affinity(&dvfs->cpus, 0))
+		return error_set(error, -errno, "it takes at most %d CPUs", CPU_SET_LIMIT);
 	if (cpufreq_list(&dvfs->list, &dvfs->cpus))
 		return error_no_memory(error);
 	if (!dvfs->list.groups.count)

@@ -5,6 +5,7 @@
 
 #include <perfvar/governor.h>
 
+#include "base/cpu_set.h"
 #include "base/notes.h"
 #include "platform/cpufreq.h"
 #include "platform/launcher.h"
@@ -21,7 +22,7 @@ struct dvfs {
 	struct task_tree *tree;
 	/* Empty unless there are other ranks. */
 	const char *job;
-	cpu_set_t cpus;
+	struct cpu_set cpus;
 	struct cpufreq_groups list;
 
 	json_t *description;

@@ -10,6 +10,7 @@
 
 #include <perfvar.h>
 
+#include "base/cpu_set.h"
 #include "base/file.h"
 #include "base/notes.h"
 #include "dvfs/dvfs.h"
@@ -30,7 +31,7 @@
 #define QUICK_TRIES 600
 #define QUICK_RETRY_US 100000
 #define SLOW_RETRY_US 2000000
-#define STAT_SIZE (128UL * CPU_SETSIZE)
+#define STAT_SIZE (128UL * CPU_SET_LIMIT)
 
 struct controller {
 	const struct cpufreq_group *group;
@@ -131,7 +132,7 @@ static int start_those_covered(struct dvfs *dvfs, struct error *error)
 
 	read_meter(state);
 	array_for_each(controller, &state->controllers) {
-		cpu_set_t claimed = dvfs->cpus;
+		struct cpu_set claimed = dvfs->cpus;
 		int err = 0;
 
 		limit_claimed_cpus(&controller->limit, &claimed);

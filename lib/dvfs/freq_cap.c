@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/cpu_set.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "dvfs/freq_cap.h"
@@ -112,10 +113,11 @@ void limit_close(struct limit *limit)
 /* The file of claims. */
 struct claims {
 	char job[JOB_TEXT_SIZE];
-	cpu_set_t cpus;
+	struct cpu_set cpus;
 };
 
-int limit_claim(struct limit *limit, const char *job, const cpu_set_t *cpus, struct error *error)
+int limit_claim(struct limit *limit, const char *job, const struct cpu_set *cpus,
+		struct error *error)
 {
 	int fd = use_file(limit, CLAIMS, O_RDWR | O_CREAT), err = 0;
 	struct claims claims = { 0 };
@@ -132,7 +134,7 @@ int limit_claim(struct limit *limit, const char *job, const cpu_set_t *cpus, str
 		claims = (struct claims){ 0 };
 		snprintf(claims.job, sizeof(claims.job), "%s", job);
 	}
-	CPU_OR(&claims.cpus, &claims.cpus, cpus);
+	cpu_set_add_all(&claims.cpus, cpus);
 
 	if (!limit->is_held && !is_ours)
 		err = error_set(
@@ -145,7 +147,7 @@ int limit_claim(struct limit *limit, const char *job, const cpu_set_t *cpus, str
 	return err;
 }
 
-void limit_claimed_cpus(const struct limit *limit, cpu_set_t *cpus)
+void limit_claimed_cpus(const struct limit *limit, struct cpu_set *cpus)
 {
 	int fd = use_file(limit, CLAIMS, O_RDONLY);
 	struct claims claims;
@@ -153,7 +155,7 @@ void limit_claimed_cpus(const struct limit *limit, cpu_set_t *cpus)
 	if (fd < 0)
 		return;
 	if (!flock(fd, LOCK_SH) && read(fd, &claims, sizeof(claims)) == sizeof(claims))
-		CPU_OR(cpus, cpus, &claims.cpus);
+		cpu_set_add_all(cpus, &claims.cpus);
 	close(fd);
 }
 

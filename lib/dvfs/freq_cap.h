@@ -6,6 +6,7 @@
 #ifndef PERFVAR_DVFS_FREQ_CAP_H
 #define PERFVAR_DVFS_FREQ_CAP_H
 
+#include "base/cpu_set.h"
 #include "base/error.h"
 #include "platform/cpufreq.h"
 
@@ -23,10 +24,11 @@ void limit_close(struct limit *limit);
  * Says that the job, whose ranks all give the same @job text, may run on @cpus. Fails with
  * -EBUSY unless the limit is free, and is then held, or another rank holds it.
  */
-int limit_claim(struct limit *limit, const char *job, const cpu_set_t *cpus, struct error *error);
+int limit_claim(struct limit *limit, const char *job, const struct cpu_set *cpus,
+		struct error *error);
 
 /* Adds the CPUs of all ranks that have claimed it. */
-void limit_claimed_cpus(const struct limit *limit, cpu_set_t *cpus);
+void limit_claimed_cpus(const struct limit *limit, struct cpu_set *cpus);
 
 /* Journals a limit that is held, before it is first set. Returns the limit in force, or -errno. */
 int64_t limit_save(const struct limit *limit, struct error *error);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/cpu_set.h"
 #include "base/text.h"
 #include "dvfs/group_counters.h"
 #include "platform/perf.h"
@@ -61,16 +62,16 @@ static int open_cpu(const struct group_counters *counters, struct group_cpu *cpu
 	return 0;
 }
 
-int group_counters_open(struct group_counters *counters, const cpu_set_t *cpus,
+int group_counters_open(struct group_counters *counters, const struct cpu_set *cpus,
 			struct governor_event miss_event, pid_t pid, struct error *error)
 {
 	int err = 0;
 
 	counters->miss_event = miss_event;
-	for (int number = 0; !err && number < CPU_SETSIZE; number++) {
+	for (int number = 0; !err && number < CPU_SET_LIMIT; number++) {
 		struct group_cpu *cpu;
 
-		if (!CPU_ISSET(number, cpus))
+		if (!cpu_set_has(cpus, number))
 			continue;
 		cpu = array_push(&counters->cpus);
 		if (!cpu)

@@ -7,6 +7,7 @@
 
 #include <perfvar/governor.h>
 
+#include "base/cpu_set.h"
 #include "base/error.h"
 #include "governors/config.h"
 #include "platform/cpufreq.h"
@@ -29,7 +30,7 @@ struct group_counters {
 };
 
 /* @pid has not executed yet. Close them also after a failure. */
-int group_counters_open(struct group_counters *counters, const cpu_set_t *cpus,
+int group_counters_open(struct group_counters *counters, const struct cpu_set *cpus,
 			struct governor_event miss_event, pid_t pid, struct error *error);
 void group_counters_close(struct group_counters *counters);
 

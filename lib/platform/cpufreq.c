@@ -9,6 +9,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/cpu_set.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "platform/cpufreq.h"
@@ -97,9 +98,9 @@ bool cpufreq_takes_no_governor(uint32_t number)
 	return !strcmp(names, "performance powersave");
 }
 
-int cpus_parse(cpu_set_t *cpus, const char *text)
+int cpus_parse(struct cpu_set *cpus, const char *text)
 {
-	CPU_ZERO(cpus);
+	*cpus = (struct cpu_set){ 0 };
 	while (*text) {
 		uint64_t first, last;
 
@@ -108,25 +109,25 @@ int cpus_parse(cpu_set_t *cpus, const char *text)
 		last = first;
 		if (*text == '-' && (text++, text_take_u64(&text, &last)))
 			return -EINVAL;
-		if (last < first || last >= CPU_SETSIZE)
+		if (last < first || last >= CPU_SET_LIMIT)
 			return -EINVAL;
 
 		while (first <= last)
-			CPU_SET(first++, cpus);
+			cpu_set_add(cpus, first++);
 		text += strspn(text, ", ");
 	}
-	return CPU_COUNT(cpus) ? 0 : -EINVAL;
+	return cpu_set_count(cpus) ? 0 : -EINVAL;
 }
 
-void cpus_format(const cpu_set_t *cpus, char *text, size_t size)
+void cpus_format(const struct cpu_set *cpus, char *text, size_t size)
 {
 	size_t length = 0;
 
 	*text = '\0';
-	for (int cpu = 0; cpu < CPU_SETSIZE && length < size; cpu++) {
-		bool follows = cpu && CPU_ISSET(cpu - 1, cpus);
+	for (int cpu = 0; cpu < CPU_SET_LIMIT && length < size; cpu++) {
+		bool follows = cpu && cpu_set_has(cpus, cpu - 1);
 
-		if (!CPU_ISSET(cpu, cpus) || (follows && CPU_ISSET(cpu + 1, cpus)))
+		if (!cpu_set_has(cpus, cpu) || (follows && cpu_set_has(cpus, cpu + 1)))
 			continue;
 		if (length)
 			length += snprintf(text + length, size - length, follows ? "-" : ",");
@@ -135,10 +136,10 @@ void cpus_format(const cpu_set_t *cpus, char *text, size_t size)
 	}
 }
 
-int cpus_first(const cpu_set_t *cpus, const cpu_set_t *mask, bool is_in_mask)
+int cpus_first(const struct cpu_set *cpus, const struct cpu_set *mask, bool is_in_mask)
 {
-	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
-		if (CPU_ISSET(cpu, cpus) && !!CPU_ISSET(cpu, mask) == is_in_mask)
+	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++)
+		if (cpu_set_has(cpus, cpu) && !!cpu_set_has(mask, cpu) == is_in_mask)
 			return cpu;
 	return -1;
 }
@@ -158,7 +159,7 @@ static bool read_group(struct cpufreq_group *group, const char *name)
 	       !cpus_parse(&group->cpus, text);
 }
 
-int cpufreq_list(struct cpufreq_groups *list, const cpu_set_t *mask)
+int cpufreq_list(struct cpufreq_groups *list, const struct cpu_set *mask)
 {
 	struct dirent **entries = NULL;
 	int count = scandir(CPUFREQ_DIR, &entries, NULL, versionsort), err = 0;

@@ -3,9 +3,8 @@
 #ifndef PERFVAR_PLATFORM_CPUFREQ_H
 #define PERFVAR_PLATFORM_CPUFREQ_H
 
-#include <sched.h>
-
 #include "base/array.h"
+#include "base/cpu_set.h"
 #include "base/macros.h"
 #include "governors/settings.h"
 
@@ -15,7 +14,7 @@ struct cpufreq_group {
 	/* The N of its folder, policyN. */
 	uint32_t number;
 	/* Those that are online. */
-	cpu_set_t cpus;
+	struct cpu_set cpus;
 };
 
 struct cpufreq_groups {
@@ -23,7 +22,7 @@ struct cpufreq_groups {
 };
 
 /* Lists, in order, those with an online CPU in @mask, or with any if that is null. */
-int cpufreq_list(struct cpufreq_groups *list, const cpu_set_t *mask);
+int cpufreq_list(struct cpufreq_groups *list, const struct cpu_set *mask);
 
 /* Failures are negative errnos. */
 int cpufreq_read(uint32_t number, const char *file, char *text, size_t size);
@@ -42,10 +41,10 @@ void cpufreq_offered_by_all(const struct cpufreq_groups *list, struct governor_s
 bool cpufreq_takes_no_governor(uint32_t number);
 
 /* Reads a list such as "0-3,8" or "0 1 2". Fails with -EINVAL. */
-int cpus_parse(cpu_set_t *cpus, const char *text);
-void cpus_format(const cpu_set_t *cpus, char *text, size_t size);
+int cpus_parse(struct cpu_set *cpus, const char *text);
+void cpus_format(const struct cpu_set *cpus, char *text, size_t size);
 
 /* The first of @cpus that is in @mask, or is not; else -1. */
-int cpus_first(const cpu_set_t *cpus, const cpu_set_t *mask, bool is_in_mask);
+int cpus_first(const struct cpu_set *cpus, const struct cpu_set *mask, bool is_in_mask);
 
 #endif /* PERFVAR_PLATFORM_CPUFREQ_H */

@@ -5,9 +5,9 @@
  */
 
 #include <math.h>
-#include <sched.h>
 #include <stdatomic.h>
 
+#include "base/cpu_set.h"
 #include "timers/survey.h"
 #include "timers/team.h"
 
@@ -99,25 +99,25 @@ static int compare_timers(const struct member *member, void *data)
 void survey_skew(struct timer_survey *survey)
 {
 	struct exchange exchange = { .survey = survey };
-	cpu_set_t allowed, pair;
+	struct cpu_set allowed, pair;
 	int first = -1;
 
 	for (unsigned int id = 0; id < PERFVAR_NR_TIMERS; id++) {
 		survey->timers[id].skew_ns = NAN;
 		survey->timers[id].skew_error_ns = NAN;
 	}
-	if (sched_getaffinity(0, sizeof(allowed), &allowed))
+	if (cpu_set_get_affinity(&allowed, 0))
 		return;
 
-	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-		if (!CPU_ISSET(cpu, &allowed))
+	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++) {
+		if (!cpu_set_has(&allowed, cpu))
 			continue;
 		first = first < 0 ? cpu : first;
-		CPU_ZERO(&pair);
-		CPU_SET(first, &pair);
-		CPU_SET(cpu, &pair);
-		if (cpu != first && !sched_setaffinity(0, sizeof(pair), &pair))
+		pair = (struct cpu_set){ 0 };
+		cpu_set_add(&pair, first);
+		cpu_set_add(&pair, cpu);
+		if (cpu != first && !cpu_set_set_affinity(&pair, 0))
 			team_run_threads(2, compare_timers, &exchange);
 	}
-	sched_setaffinity(0, sizeof(allowed), &allowed);
+	cpu_set_set_affinity(&allowed, 0);
 }

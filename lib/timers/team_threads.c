@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cpu_set.h"
 #include "timers/team.h"
 
 /* Waiting spins, since a CPU that has slept is slow for a while. But it may be shared. */
@@ -110,16 +111,16 @@ static void *run_member(void *data)
 /* Takes the caller's first CPU from @cpu on, and returns where to go on. */
 static int bind_to_next(pthread_attr_t *attributes, int cpu)
 {
-	cpu_set_t allowed, one;
+	struct cpu_set allowed, one;
 
-	if (cpu < 0 || sched_getaffinity(0, sizeof(allowed), &allowed))
+	if (cpu < 0 || cpu_set_get_affinity(&allowed, 0))
 		return -1;
-	while (!CPU_ISSET(cpu % CPU_SETSIZE, &allowed))
+	while (!cpu_set_has(&allowed, cpu % CPU_SET_LIMIT))
 		cpu++;
-	CPU_ZERO(&one);
-	CPU_SET(cpu % CPU_SETSIZE, &one);
-	pthread_attr_setaffinity_np(attributes, sizeof(one), &one);
-	return cpu % CPU_SETSIZE + 1;
+	one = (struct cpu_set){ 0 };
+	cpu_set_add(&one, cpu % CPU_SET_LIMIT);
+	pthread_attr_setaffinity_np(attributes, sizeof(one), one.parts);
+	return cpu % CPU_SET_LIMIT + 1;
 }
 
 int team_run_threads(int nr_threads, team_work *work, void *data)

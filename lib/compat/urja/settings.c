@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/cpu_set.h"
 #include "base/text.h"
 #include "compat/urja/log.h"
 #include "compat/urja/session.h"
@@ -142,10 +143,9 @@ static void fit_frequencies(struct governor_config *config)
 	struct governor_states offered = { 0 };
 	struct cpufreq_groups list = { 0 };
 	bool has_moved = false;
-	cpu_set_t cpus;
+	struct cpu_set cpus;
 
-	if (!sched_getaffinity(0, sizeof(cpus), &cpus) && !cpufreq_list(&list, &cpus) &&
-	    list.groups.count)
+	if (!cpu_set_get_affinity(&cpus, 0) && !cpufreq_list(&list, &cpus) && list.groups.count)
 		cpufreq_offered_by_all(&list, &offered);
 	free(list.groups.items);
 

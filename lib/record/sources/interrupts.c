@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <perfvar.h>
 
+#include "base/cpu_set.h"
 #include "base/text.h"
 #include "record/sources/interrupts.h"
 
@@ -123,7 +123,7 @@ void interrupts_sample(struct interrupts *interrupts, bool is_last)
 
 void interrupts_start(struct interrupts *interrupts, struct output *output)
 {
-	cpu_set_t allowed;
+	struct cpu_set allowed;
 
 	interrupts->output = output;
 	output_text(output, "time_ns,cpu");
@@ -133,10 +133,10 @@ void interrupts_start(struct interrupts *interrupts, struct output *output)
 	}
 	output_text(output, "\n");
 
-	if (sched_getaffinity(0, sizeof(allowed), &allowed))
+	if (cpu_set_get_affinity(&allowed, 0))
 		return;
-	for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
-		if (CPU_ISSET(cpu, &allowed) &&
+	for (size_t cpu = 0; cpu < CPU_SET_LIMIT; cpu++)
+		if (cpu_set_has(&allowed, cpu) &&
 		    array_extend(&interrupts->cpus, cpu + 1 - interrupts->cpus.count))
 			interrupts->cpus.items[cpu].is_wanted = true;
 	interrupts_sample(interrupts, false);

@@ -9,6 +9,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/cpu_set.h"
 #include "base/file.h"
 #include "platform/cpufreq.h"
 #include "platform/machine.h"
@@ -92,9 +93,9 @@ void node_join(struct node *node, const char *job, const char *folder, struct lo
 	};
 	elect(node);
 
-	sched_getaffinity(0, sizeof(node->rank_cpus), &node->rank_cpus);
-	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-		int fd = CPU_ISSET(cpu, &node->rank_cpus) ? use_cpu_name(cpu, bind) : -1;
+	cpu_set_get_affinity(&node->rank_cpus, 0);
+	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++) {
+		int fd = cpu_set_has(&node->rank_cpus, cpu) ? use_cpu_name(cpu, bind) : -1;
 		int *claim = fd >= 0 ? array_push(&node->cpu_claims) : NULL;
 
 		if (claim)
@@ -125,21 +126,22 @@ bool node_poll(struct node *node)
 
 static bool is_core_taken(const struct node *node, int cpu)
 {
-	cpu_set_t siblings;
+	struct cpu_set siblings;
 	char list[64];
 
-	CPU_ZERO(&siblings);
+	siblings = (struct cpu_set){ 0 };
 	if (!file_read(list, sizeof(list), MACHINE_CPU_DIR "/cpu%d/topology/thread_siblings_list",
 		       cpu))
 		cpus_parse(&siblings, list);
-	CPU_SET(cpu, &siblings);
+	cpu_set_add(&siblings, cpu);
 
-	for (int other = 0; other < CPU_SETSIZE; other++) {
-		int fd = CPU_ISSET(other, &siblings) ? use_cpu_name(other, connect) : -1;
+	for (int other = 0; other < CPU_SET_LIMIT; other++) {
+		int fd = cpu_set_has(&siblings, other) ? use_cpu_name(other, connect) : -1;
 
 		if (fd >= 0)
 			close(fd);
-		if (fd >= 0 || (CPU_ISSET(other, &siblings) && CPU_ISSET(other, &node->rank_cpus)))
+		if (fd >= 0 ||
+		    (cpu_set_has(&siblings, other) && cpu_set_has(&node->rank_cpus, other)))
 			return true;
 	}
 	return false;
@@ -149,15 +151,15 @@ static bool is_core_taken(const struct node *node, int cpu)
 void node_keep_off_ranks(const struct node *node)
 {
 	long nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
-	cpu_set_t spare;
+	struct cpu_set spare;
 
 	if (!node->loop)
 		return;
 
-	CPU_ZERO(&spare);
-	for (int cpu = 0; cpu < nr_cpus && cpu < CPU_SETSIZE; cpu++)
+	spare = (struct cpu_set){ 0 };
+	for (int cpu = 0; cpu < nr_cpus && cpu < CPU_SET_LIMIT; cpu++)
 		if (!is_core_taken(node, cpu))
-			CPU_SET(cpu, &spare);
-	if (sched_setaffinity(0, sizeof(spare), &spare))
-		sched_setaffinity(0, sizeof(node->rank_cpus), &node->rank_cpus);
+			cpu_set_add(&spare, cpu);
+	if (cpu_set_set_affinity(&spare, 0))
+		cpu_set_set_affinity(&node->rank_cpus, 0);
 }

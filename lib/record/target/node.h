@@ -6,10 +6,10 @@
 #ifndef PERFVAR_RECORD_TARGET_NODE_H
 #define PERFVAR_RECORD_TARGET_NODE_H
 
-#include <sched.h>
 #include <stdbool.h>
 
 #include "base/array.h"
+#include "base/cpu_set.h"
 #include "platform/loop.h"
 
 /* A zeroed one is alone on its node. */
@@ -20,7 +20,7 @@ struct node {
 	struct loop *loop;
 	uint64_t job_hash;
 	struct watch socket;
-	cpu_set_t rank_cpus;
+	struct cpu_set rank_cpus;
 	DECLARE_ARRAY(int, cpu_claims);
 };
 

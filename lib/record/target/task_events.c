@@ -5,7 +5,6 @@
  * the job starts out with.
  */
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,6 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/cpu_set.h"
 #include "platform/perf.h"
 #include "record/target/task_events.h"
 
@@ -74,14 +74,14 @@ static bool add_cpu(struct doorbell *doorbell, pid_t pid, int cpu_number)
 void doorbell_open(struct doorbell *doorbell, struct loop *loop, pid_t pid)
 {
 	long listening = 0;
-	cpu_set_t allowed;
+	struct cpu_set allowed;
 
 	*doorbell = (struct doorbell){ .loop = loop };
-	if (sched_getaffinity(pid, sizeof(allowed), &allowed))
+	if (cpu_set_get_affinity(&allowed, pid))
 		return;
 
-	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
-		if (CPU_ISSET(cpu, &allowed) && !add_cpu(doorbell, pid, cpu))
+	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++)
+		if (cpu_set_has(&allowed, cpu) && !add_cpu(doorbell, pid, cpu))
 			break;
 
 	/* Only now, since the array moves as it grows. */

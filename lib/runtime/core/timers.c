@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 
 #include <errno.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
@@ -9,6 +8,7 @@
 #include <cpuid.h>
 #endif
 
+#include "base/cpu_set.h"
 #include "clock.h"
 #include "counters.h"
 #include "loader.h"
@@ -64,14 +64,14 @@ static double open_openmp(void)
 {
 	static const char *const libraries[] = { NULL, "libgomp.so.1", "libomp.so.5", "libomp.so" };
 	double (*read)(void) = NULL;
-	cpu_set_t cpus, after;
-	bool knows_cpus = !sched_getaffinity(0, sizeof(cpus), &cpus);
+	struct cpu_set cpus, after;
+	bool knows_cpus = !cpu_set_get_affinity(&cpus, 0);
 
 	for (size_t i = 0; !read && i < ARRAY_SIZE(libraries); i++)
 		read = perfvar_find_symbol(perfvar_load_library(libraries[i]), "omp_get_wtime");
 	/* Under OMP_PROC_BIND, loading it binds the caller. */
-	if (knows_cpus && !sched_getaffinity(0, sizeof(after), &after) && !CPU_EQUAL(&cpus, &after))
-		sched_setaffinity(0, sizeof(cpus), &cpus);
+	if (knows_cpus && !cpu_set_get_affinity(&after, 0) && !cpu_set_equal(&cpus, &after))
+		cpu_set_set_affinity(&cpus, 0);
 
 	if (!read)
 		return -ELIBACC;
