@@ -7,8 +7,8 @@
 
 #include "cpu_event.h"
 #include "dvfs_loop.h"
-#include "governors/ballot.h"
 #include "governors/decision.h"
+#include "governors/freq_request.h"
 #include "netlink_events.h"
 
 #define CREATE_TRACE_POINTS

@@ -7,8 +7,8 @@
 
 #include <perfvar/governor.h>
 
-#include "ballot.h"
 #include "energy.h"
+#include "freq_request.h"
 #include "governors/config.h"
 
 enum perfvar_loop_event {

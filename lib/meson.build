@@ -27,3 +27,19 @@ if can_analyse
   subdir('campaign')
   subdir('timers')
 endif
+
+# These are built in this folder, since the tools look for them in ../lib, as in an installed tree.
+shared_library('fileparser_plugin', plugin_sources, dependencies: [includes, threads],
+  gnu_symbol_visibility: 'hidden', override_options: ['optimization=3'],
+  c_args: cc.get_supported_arguments('-fno-plt'), install: true)
+
+shared_library('urja', urja_preload_sources, c_args: tree_paths,
+  dependencies: [includes, threads, dependency('dl')],
+  gnu_symbol_visibility: 'hidden', link_args: '-Wl,-z,now,-z,nodelete', install: true)
+
+if mpi.found()
+  shared_module('perfvar-mpi', mpi_adapter_sources,
+    dependencies: [includes, core_shared, dependency('dl')], gnu_symbol_visibility: 'hidden',
+    link_args: '-Wl,-soname,libperfvar-mpi.so',
+    install: true, install_rpath: '$ORIGIN')
+endif

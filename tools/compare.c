@@ -10,8 +10,8 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "repeat.h"
 #include "report/sections/compare.h"
+#include "run/repeat.h"
 
 #define EXIT_SLOWER 3
 #define EXIT_UNDECIDED 4

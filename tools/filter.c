@@ -10,8 +10,8 @@
 #include "analysis/run.h"
 #include "base/text.h"
 #include "cli.h"
-#include "filter_output.h"
 #include "report/render/text_table.h"
+#include "report/sections/filter_output.h"
 
 enum {
 	OPTION_COLUMN = 256,

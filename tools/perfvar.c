@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "governor.h"
+#include "governor/governor.h"
 
 #ifndef HAVE_ANALYSIS
 int report_main(int argc, char **argv)

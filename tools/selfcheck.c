@@ -17,7 +17,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "cli.h"
-#include "repeat.h"
+#include "run/repeat.h"
 #include "runfile/policy.h"
 #include "runtime/core/system_clock.h"
 

@@ -18,8 +18,8 @@
 #include "dvfs/freq_request.h"
 #include "dvfs/group_counters.h"
 #include "dvfs/guardian.h"
-#include "governors/ballot.h"
 #include "governors/decision.h"
+#include "governors/freq_request.h"
 #include "platform/machine.h"
 #include "record/sources/energy/energy.h"
 

@@ -6,7 +6,7 @@
 
 #include "dvfs/freq_cap.h"
 #include "dvfs/freq_request.h"
-#include "governors/ballot.h"
+#include "governors/freq_request.h"
 
 /* One user's jobs share the file. Two that meet in a slot spoil only each other's votes. */
 #define NR_SLOTS 4096

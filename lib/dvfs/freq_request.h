@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Gathers the votes of governors/ballot.h from a job's ranks, through shared memory. */
+/* Gathers the votes of governors/freq_request.h from a job's ranks, through shared memory. */
 #ifndef PERFVAR_DVFS_FREQ_REQUEST_H
 #define PERFVAR_DVFS_FREQ_REQUEST_H
 

@@ -12,12 +12,8 @@ metrics_sources = files(
   'metrics/value.c',
 )
 
-if mpi.found()
-  shared_module('perfvar-mpi',
-    'adapters/mpi/clocks.c',
-    'adapters/mpi/collectives.c',
-    'adapters/mpi/symbols.c',
-    dependencies: [includes, core_shared, dependency('dl')], gnu_symbol_visibility: 'hidden',
-    link_args: '-Wl,-soname,libperfvar-mpi.so',
-    install: true, install_rpath: '$ORIGIN')
-endif
+mpi_adapter_sources = files(
+  'adapters/mpi/clocks.c',
+  'adapters/mpi/collectives.c',
+  'adapters/mpi/symbols.c',
+)

@@ -7,7 +7,7 @@
 
 #include "base/array.h"
 #include "bench/closed_loop.h"
-#include "governors/ballot.h"
+#include "governors/freq_request.h"
 
 #define THREADS CLOSED_LOOP_THREADS
 #define INTERVAL_S (GOVERNOR_DEFAULT_INTERVAL_MS / 1e3)

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/json.h"
-#include "filter_output.h"
+#include "report/sections/filter_output.h"
 #include "report/sections/report.h"
 #include "report/sections/report_table.h"
 

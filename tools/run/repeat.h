@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Records a set of runs. Each has a recorder of its own, which takes over its signals. */
-#ifndef PERFVAR_TOOLS_REPEAT_H
-#define PERFVAR_TOOLS_REPEAT_H
+#ifndef PERFVAR_TOOLS_RUN_REPEAT_H
+#define PERFVAR_TOOLS_RUN_REPEAT_H
 
 #include <limits.h>
 #include <stdint.h>
@@ -15,4 +15,4 @@ void repeat_claim(char set[PATH_MAX], const char *asked, const char *command);
 int repeat_once(const char *set, uint64_t number, int (*record)(const char *folder, void *data),
 		void *data);
 
-#endif /* PERFVAR_TOOLS_REPEAT_H */
+#endif /* PERFVAR_TOOLS_RUN_REPEAT_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The filter's results, as FilT's files and for people. */
-#ifndef PERFVAR_TOOLS_FILTER_OUTPUT_H
-#define PERFVAR_TOOLS_FILTER_OUTPUT_H
+#ifndef PERFVAR_REPORT_SECTIONS_FILTER_OUTPUT_H
+#define PERFVAR_REPORT_SECTIONS_FILTER_OUTPUT_H
 
 #include <jansson.h>
 
@@ -18,4 +18,4 @@ const char *filter_verdict_text(enum verdict_kind kind);
 
 void filter_tell_of_title(const struct sample *sample, const char *path);
 
-#endif /* PERFVAR_TOOLS_FILTER_OUTPUT_H */
+#endif /* PERFVAR_REPORT_SECTIONS_FILTER_OUTPUT_H */

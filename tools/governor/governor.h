@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* perfvar governor, and the options that it shares with perfvar run. */
-#ifndef PERFVAR_TOOLS_GOVERNOR_H
-#define PERFVAR_TOOLS_GOVERNOR_H
+#ifndef PERFVAR_TOOLS_GOVERNOR_GOVERNOR_H
+#define PERFVAR_TOOLS_GOVERNOR_GOVERNOR_H
 
 #include "base/array.h"
 #include "runfile/policy.h"
@@ -25,4 +25,4 @@ int governor_restore_main(int argc, char **argv);
 int governor_replay_main(int argc, char **argv);
 int governor_sweep_main(int argc, char **argv);
 
-#endif /* PERFVAR_TOOLS_GOVERNOR_H */
+#endif /* PERFVAR_TOOLS_GOVERNOR_GOVERNOR_H */

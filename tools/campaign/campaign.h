@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#ifndef PERFVAR_TOOLS_CAMPAIGN_H
-#define PERFVAR_TOOLS_CAMPAIGN_H
+#ifndef PERFVAR_TOOLS_CAMPAIGN_CAMPAIGN_H
+#define PERFVAR_TOOLS_CAMPAIGN_CAMPAIGN_H
 
 #include "base/staged.h"
 #include "campaign/results.h"
@@ -19,4 +19,4 @@ int campaign_exit_status(int err, const struct error *error);
 /* The CSV files of the folder "summary". */
 void campaign_write_tables(struct staged_files *files, const struct results *results);
 
-#endif /* PERFVAR_TOOLS_CAMPAIGN_H */
+#endif /* PERFVAR_TOOLS_CAMPAIGN_CAMPAIGN_H */

@@ -7,9 +7,9 @@
 
 #include "base/notes.h"
 #include "cli.h"
-#include "experiment.h"
 #include "sim.h"
 #include "sim/engine/scheduler.h"
+#include "timers/experiment.h"
 
 #define IDS_LENGTH 200
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What perfvar vkern and perfvar partes share: their team and their folder. */
-#ifndef PERFVAR_TOOLS_EXPERIMENT_H
-#define PERFVAR_TOOLS_EXPERIMENT_H
+#ifndef PERFVAR_TOOLS_TIMERS_EXPERIMENT_H
+#define PERFVAR_TOOLS_TIMERS_EXPERIMENT_H
 
 #include <limits.h>
 #include <stdint.h>
@@ -31,4 +31,4 @@ int experiment_finish(const struct member *member, int err, const struct error *
 /* Returns an exit status. */
 int experiment_run(uint64_t nr_threads, team_work *work, void *data);
 
-#endif /* PERFVAR_TOOLS_EXPERIMENT_H */
+#endif /* PERFVAR_TOOLS_TIMERS_EXPERIMENT_H */

@@ -8,7 +8,7 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "partes.h"
+#include "partes_output.h"
 #include "report/render/text_table.h"
 
 static const int percentiles[] = { 0, 50, 75, 90, 95, 99, 100 };

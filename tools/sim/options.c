@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "governor.h"
+#include "governor/governor.h"
 #include "sim.h"
 #include "sim/engine/scheduler.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Gathers the votes of governors/ballot.h, which come one by one in each round. */
-#ifndef PERFVAR_KMOD_BALLOT_H
-#define PERFVAR_KMOD_BALLOT_H
+/* Gathers the votes of governors/freq_request.h, which come one by one in each round. */
+#ifndef PERFVAR_KMOD_FREQ_REQUEST_H
+#define PERFVAR_KMOD_FREQ_REQUEST_H
 
 #include <linux/list.h>
 #include <linux/workqueue.h>
@@ -35,4 +35,4 @@ int perfvar_ballot_join(struct perfvar_voter *voter, const struct perfvar_ballot
 void perfvar_ballot_leave(struct perfvar_voter *voter);
 void perfvar_ballot_cast(struct perfvar_voter *voter, u64 round, u32 vote);
 
-#endif /* PERFVAR_KMOD_BALLOT_H */
+#endif /* PERFVAR_KMOD_FREQ_REQUEST_H */

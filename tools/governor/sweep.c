@@ -14,8 +14,8 @@
 #include "cli.h"
 #include "dvfs/freq_cap.h"
 #include "governor.h"
-#include "governor_sweep_output.h"
 #include "record/record.h"
+#include "sweep_output.h"
 
 #define DEFAULT_REPEATS 5
 #define IDLE_SECONDS "2"

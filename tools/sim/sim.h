@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* perfvar sim */
-#ifndef PERFVAR_TOOLS_SIM_H
-#define PERFVAR_TOOLS_SIM_H
+#ifndef PERFVAR_TOOLS_SIM_SIM_H
+#define PERFVAR_TOOLS_SIM_SIM_H
 
 #include "sim/engine/experiment.h"
 #include "sim/formats/results.h"
@@ -47,4 +47,4 @@ void sim_print_text(const struct sim_summary *summary);
 
 int sim_run_main(int argc, char **argv);
 
-#endif /* PERFVAR_TOOLS_SIM_H */
+#endif /* PERFVAR_TOOLS_SIM_SIM_H */

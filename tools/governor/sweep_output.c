@@ -4,8 +4,8 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "governor_sweep_output.h"
 #include "report/render/text_table.h"
+#include "sweep_output.h"
 
 /* A saving is a change of energy with the other sign. Subtracting avoids a negative zero. */
 static struct change saving_of(const struct sweep_row *row)

@@ -6,8 +6,8 @@
  *
  * A vote is a share of the top frequency, since CPUs may differ. Zero is no vote.
  */
-#ifndef PERFVAR_GOVERNORS_BALLOT_H
-#define PERFVAR_GOVERNORS_BALLOT_H
+#ifndef PERFVAR_GOVERNORS_FREQ_REQUEST_H
+#define PERFVAR_GOVERNORS_FREQ_REQUEST_H
 
 #include "governor.h"
 
@@ -43,4 +43,4 @@ static inline uint32_t governor_follow(const struct governor *governor, uint32_t
 	return states->khz[i];
 }
 
-#endif /* PERFVAR_GOVERNORS_BALLOT_H */
+#endif /* PERFVAR_GOVERNORS_FREQ_REQUEST_H */

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "cli.h"
 #include "compat/urja/session.h"
-#include "governor.h"
+#include "governor/governor.h"
 #include "metrics.h"
 #include "record/record.h"
 #include "repeat.h"

@@ -6,8 +6,8 @@
 #include "base/staged.h"
 #include "base/text.h"
 #include "cli.h"
-#include "filter_output.h"
 #include "report/render/text_table.h"
+#include "report/sections/filter_output.h"
 
 #define TIME_DECIMALS 3
 #define SHARE_DECIMALS 12

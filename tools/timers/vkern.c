@@ -8,8 +8,8 @@
 
 #include "cli.h"
 #include "experiment.h"
-#include "filter_output.h"
 #include "report/render/text_table.h"
+#include "report/sections/filter_output.h"
 #include "runtime/core/clock.h"
 #include "runtime/core/ring_client.h"
 #include "timers/lengths.h"

@@ -4,8 +4,8 @@
 #include <linux/slab.h>
 #include <linux/spinlock.h>
 
-#include "ballot.h"
 #include "dvfs_loop.h"
+#include "freq_request.h"
 
 struct perfvar_ballot {
 	struct list_head node;

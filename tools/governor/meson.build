@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+tool_sources += files('governor.c', 'set.c', 'status.c')
+if can_analyse
+  tool_sources += files('replay.c', 'sweep.c', 'sweep_output.c')
+endif

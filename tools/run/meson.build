@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+tool_sources += files(
+  'repeat.c',
+  'run.c',
+)
