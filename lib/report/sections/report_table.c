@@ -35,8 +35,8 @@ const char *report_heading(const struct run_event *event)
 
 void report_count_cell(struct text_table *grid, const struct run_event *event, struct count count)
 {
-	struct number_text figure = (event->is_time ? figure_time :
-						      figure_count)((double)count.value);
+	struct number_text figure = (event->is_time ? format_time :
+						      format_count)((double)count.value);
 
 	if (!count.known)
 		text_table_cell(grid, "-");
