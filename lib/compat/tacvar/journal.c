@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Creates, grows and converts the file behind a journal. measure.c appends the rows. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +12,12 @@
 #define FIRST_ROWS 1024
 #define LONG_PATH_SIZE (PATH_MAX + 16)
 #define MAX_SAME_NAME 1000
+
+/* The values of the public interface are stored as they are. */
+_Static_assert(TACVAR_JOURNAL_MAX_EVENTS == TACVAR_MAX_COUNTERS, "a row holds every counter");
+_Static_assert(TACVAR_JOURNAL_EVENTS_SIZE == TACVAR_VALUE_SIZE, "a header holds every name");
+_Static_assert(TACVAR_JOURNAL_UNKNOWN == TACVAR_UNKNOWN, "an unknown count is stored as it is");
+_Static_assert(TACVAR_JOURNAL_STEP_REGION == TACVAR_REGION_STEP, "a step keeps its id");
 
 static void with_suffix(char path[LONG_PATH_SIZE], const struct tacvar_journal *journal,
 			const char *suffix)

@@ -2,7 +2,8 @@
 
 tacvar_includes = [include_directories('include', '../..'), core_includes]
 libtacvar = static_library('tacvar_measure',
-  'config.c', 'folder.c', 'journal.c', 'measure.c', 'region_info.c', 'rows.c', 'sources.c',
+  'config.c', 'folder.c', 'journal.c', 'measure.c', 'region_info.c', 'sources.c',
+  '../../runfile/tacvar_rows.c',
   include_directories: tacvar_includes, dependencies: threads, install: true)
 tacvar = declare_dependency(link_with: libtacvar, include_directories: tacvar_includes)
 

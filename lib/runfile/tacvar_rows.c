@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: MIT
-/* A journal as TacVar's CSV. */
+/*
+ * Checks a TacVar journal and prints it as TacVar's CSV. This file is linked into
+ * libtacvar_measure.a, and so may use nothing but libc.
+ */
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include "base/cell.h"
-#include "compat/tacvar/journal.h"
+#include "runfile/tacvar_journal.h"
 
 #define PRINT_NAME(out, name) tacvar_print_cell(out, name, strnlen(name, sizeof(name)))
 
@@ -55,7 +59,7 @@ static void print_row(const struct tacvar_journal_header *header,
 	if (nr_counts)
 		PRINT_NAME(out, header->backend);
 	for (size_t i = 0; i < nr_counts; i++) {
-		if (row->counts[i] == TACVAR_UNKNOWN)
+		if (row->counts[i] == TACVAR_JOURNAL_UNKNOWN)
 			fputc(',', out);
 		else
 			fprintf(out, ",%" PRIu64, row->counts[i]);
@@ -72,7 +76,7 @@ int tacvar_journal_print(const struct tacvar_journal_header *header, size_t size
 		return -EINVAL;
 	if (header->version > TACVAR_JOURNAL_VERSION)
 		return -EPROTO;
-	if (header->nr_events > TACVAR_MAX_COUNTERS ||
+	if (header->nr_events > TACVAR_JOURNAL_MAX_EVENTS ||
 	    !memchr(header->events, '\0', sizeof(header->events)))
 		return -EINVAL;
 
