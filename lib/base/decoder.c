@@ -11,9 +11,9 @@
 #include <zlib.h>
 #endif
 
+#include "base/byte_order_mark.h"
 #include "base/decoder.h"
 #include "base/error.h"
-#include "base/text.h"
 
 #define CHUNK 32768
 
@@ -84,8 +84,9 @@ static void close_raw(struct decoder *decoder)
 static void detect_utf16(struct decoder *decoder)
 {
 	const char *raw = decoder->raw;
-	bool is_little = text_after(raw, "\xff\xfe") || (raw[0] && !raw[1] && raw[2] && !raw[3]);
-	bool is_big = text_after(raw, "\xfe\xff") || (!raw[0] && raw[1] && !raw[2] && raw[3]);
+	enum byte_order_mark mark = byte_order_mark(raw, decoder->nr_raw);
+	bool is_little = mark == MARK_UTF16_LE || (raw[0] && !raw[1] && raw[2] && !raw[3]);
+	bool is_big = mark == MARK_UTF16_BE || (!raw[0] && raw[1] && !raw[2] && raw[3]);
 
 	if (decoder->nr_raw < 4 || (!is_little && !is_big))
 		return;
@@ -152,9 +153,9 @@ static bool fill(struct decoder *decoder)
 	}
 	decoder->offset += decoder->length;
 	mend_line_ends(decoder);
-	decoder->next = is_first && text_after(decoder->text, TEXT_UTF8_MARK) ?
-				strlen(TEXT_UTF8_MARK) :
-				0;
+	decoder->next = 0;
+	if (is_first && byte_order_mark(decoder->text, decoder->length) == MARK_UTF8)
+		decoder->next = UTF8_MARK_SIZE;
 	return got;
 }
 

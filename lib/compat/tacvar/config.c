@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/byte_order_mark.h"
 #include "base/macros.h"
 #include "compat/tacvar/config.h"
 
@@ -128,8 +129,8 @@ static bool read_line(struct tacvar_config *config, char *text, unsigned long li
 bool tacvar_config_parse(struct tacvar_config *config, const char *path, char *text)
 {
 	config->path = path;
-	if (!strncmp(text, "\xef\xbb\xbf", 3))
-		text += 3;
+	if (byte_order_mark(text, strlen(text)) == MARK_UTF8)
+		text += UTF8_MARK_SIZE;
 
 	for (unsigned long line = 1; *text; line++) {
 		char *end = text + strcspn(text, "\r\n");

@@ -7,12 +7,12 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "base/byte_order_mark.h"
 #include "runtime/metrics/file.h"
 
 #define FIRST_BUFFER_SIZE (64U << 10)
 #define MAX_ROW_SIZE (16U << 20)
 #define NO_ROW UINT64_MAX
-#define UTF8_MARK "\xef\xbb\xbf"
 
 const char *metric_file_strerror(int err)
 {
@@ -120,8 +120,8 @@ static struct wanted offer_row(struct metric_file *file, uint64_t row, const cha
 {
 	struct wanted wanted = { .row = NO_ROW };
 
-	if (!row && end - text >= 3 && !memcmp(text, UTF8_MARK, 3))
-		text += 3;
+	if (!row && byte_order_mark(text, end - text) == MARK_UTF8)
+		text += UTF8_MARK_SIZE;
 	if (end > text && end[-1] == '\r')
 		end--;
 
@@ -149,7 +149,9 @@ static int make_room(struct metric_buffer *buffer, size_t kept)
 
 static bool is_utf16(const char *bytes, size_t length)
 {
-	return length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
+	enum byte_order_mark mark = byte_order_mark(bytes, length);
+
+	return mark == MARK_UTF16_LE || mark == MARK_UTF16_BE;
 }
 
 /* Returns where the first row that is not whole begins, or null if no more are wanted. */
