@@ -143,6 +143,26 @@ setup() {
 	done
 }
 
+@test "the installed files are those that are listed" {
+	diff <(grep -v '^#' "$top/selftests/abi/installed_files.txt") \
+		<(find "$prefix" ! -type d -printf '%P\n' | LC_ALL=C sort)
+}
+
+@test "each installed library has the symbols that are listed" {
+	local listed=$top/selftests/abi/symbols.txt
+
+	for library in "$prefix"/lib/*.so; do
+		nm -D --defined-only "$library" | awk -v name="${library##*/}" '{ print name, $3 }'
+	done | LC_ALL=C sort >shared
+	grep '^lib[^ ]*\.so ' "$listed" | diff - shared
+
+	for library in "$prefix"/lib/*.a; do
+		grep -q "^${library##*/} " "$listed"
+		nm -g --defined-only "$library" | awk -v name="${library##*/}" '{ print name, $3 }'
+	done >static
+	run -1 grep -Fxvf static <(grep '^lib[^ ]*\.a ' "$listed")
+}
+
 @test "bash completes commands and options" {
 	complete_words() {
 		COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMPREPLY=()
