@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Turns a command's table of options into getopt's arguments and into help, and checks values. */
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ struct option_names {
 	char text[HELP_WIDTH];
 };
 
-static const struct cli_option help_option = { 'h', "help" };
+static const struct cli_option help_options[] = { { 'h', "help" }, { 0 } };
 
 const struct cli_option cli_json_options[] = {
 	{ OPTION_WITHOUT_LETTER, "json", NULL, "print the results as JSON" },
@@ -36,9 +37,10 @@ const struct cli_option cli_json_options[] = {
 static void list_options(struct option_list *list, const struct cli_option *table)
 {
 	for (; table && (table->key || table->group); table++) {
+		assert(list->count < MAX_OPTIONS);
 		if (table->group)
 			list_options(list, table->group);
-		else if (list->count < MAX_OPTIONS - 1)
+		else
 			list->items[list->count++] = table;
 	}
 }
@@ -113,27 +115,39 @@ void cli_help(const struct cli_usage *usage)
 	exit(cli_finish(EXIT_SUCCESS));
 }
 
-static _Noreturn void refuse_option(const char *word, const struct option *known)
+/* Says why getopt has refused @word, which starts with two dashes. */
+static _Noreturn void refuse_long_option(const char *word, const struct option *known)
 {
-	struct text_match match = { .wanted = text_after(word, "--") };
+	char *name = strndupa(word + 2, MIN(strcspn(word + 2, "="), HELP_WIDTH));
+	struct text_match match = { .wanted = name };
+	const char *abbreviated = NULL;
 
-	if (!match.wanted)
-		cli_wrong_usage("unknown option -%c", optopt);
-	for (; known->name; known++)
+	/* getopt sets optopt only if it has recognised the option. */
+	if (optopt)
+		cli_wrong_usage("--%s takes no value", name);
+
+	for (; known->name; known++) {
 		text_match_offer(&match, known->name);
-	cli_wrong_usage("unknown option %s; did you mean --%s?", word, match.nearest);
+		if (!text_after(known->name, name))
+			continue;
+		if (abbreviated)
+			cli_wrong_usage("--%s is ambiguous; did you mean --%s or --%s?", name,
+					abbreviated, known->name);
+		abbreviated = known->name;
+	}
+	cli_wrong_usage("unknown option --%s; did you mean --%s?", name, match.nearest);
 }
 
 int cli_next_option(int argc, char **argv, const struct cli_usage *usage)
 {
 	struct option names[MAX_OPTIONS + 1] = { 0 }, *name = names;
-	char letters[3 * MAX_OPTIONS + 3],
-		*end = stpcpy(letters, usage->wraps_command ? "+:" : ":");
+	const char *mode = usage->wraps_command ? "+:" : usage->keeps_order ? "-:" : ":";
+	char letters[3 * MAX_OPTIONS + 3], *end = stpcpy(letters, mode);
 	struct option_list list = { 0 };
-	int key;
+	int key, start = optind;
 
 	list_options(&list, usage->options);
-	list.items[list.count++] = &help_option;
+	list_options(&list, help_options);
 	for (size_t i = 0; i < list.count; i++) {
 		const struct cli_option *option = list.items[i];
 		int argument = option->is_value_optional ? optional_argument :
@@ -150,9 +164,12 @@ int cli_next_option(int argc, char **argv, const struct cli_usage *usage)
 	key = getopt_long(argc, argv, letters, names, NULL);
 	if (key == ':')
 		cli_wrong_usage("%s needs a value", argv[optind - 1]);
+	/* In the middle of a word with several letters, getopt has not yet moved optind on. */
+	if (key == '?' && optind > start && text_after(argv[optind - 1], "--"))
+		refuse_long_option(argv[optind - 1], names);
 	if (key == '?')
-		refuse_option(argv[optind - 1], names);
-	if (key == help_option.key)
+		cli_wrong_usage("unknown option -%c", optopt);
+	if (key == help_options->key)
 		cli_help(usage);
 	return key;
 }
@@ -225,7 +242,10 @@ unsigned int cli_timer(const char *word)
 	unsigned int id = cli_choose("timer", word, perfvar_timer_name);
 	const struct perfvar_timer *timer;
 
-	/* The others come from libraries, and a measured program may bring its own. */
+	/*
+	 * Only the timers after "page" need instructions that a processor may lack. The others come
+	 * from the kernel or from libraries, which a measured program may bring with it.
+	 */
 	if (id > PERFVAR_TIMER_ID_page && perfvar_timer_open_id(&timer, id))
 		cli_wrong_usage("this processor has no timer %s; see perfvar timers", word);
 	return id;

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The key of an argument that is no option, for a command with @keeps_order. */
+#define OPTION_ARGUMENT 1
 /* Options that have no letter take their keys from here on. */
 #define OPTION_WITHOUT_LETTER 256
 /* Options that several commands share take their keys from here on. */
@@ -18,13 +20,13 @@
 
 /* A table of options ends with an entry of zeros. Every command also has -h and --help. */
 struct cli_option {
-	/* What cli_next_option() returns. A key below OPTION_WITHOUT_LETTER is the option's letter. */
+	/* What cli_next_option() returns. A key below OPTION_WITHOUT_LETTER is also the letter. */
 	int key;
 	/* The long name without its dashes, or null if there is only a letter. */
 	const char *name;
 	/* The value's name in the help, such as "DIR", or null if the option takes no value. */
 	const char *value;
-	/* One paragraph, which the help breaks into lines. Null keeps the option out of the help. */
+	/* One paragraph, which the help breaks into lines. Null leaves the option unlisted. */
 	const char *help;
 	/* The value may be left out. If it is given, it follows an equals sign. */
 	bool is_value_optional;
@@ -32,7 +34,10 @@ struct cli_option {
 	const struct cli_option *group;
 };
 
-/* The help prints the members in this order. Texts are printed as they are, and may be null. */
+/*
+ * The help prints the members in this order, and the texts as they are. The synopsis, the
+ * description and the example are required.
+ */
 struct cli_usage {
 	/* What follows "usage: ", with the command's name. */
 	const char *synopsis;
@@ -45,6 +50,11 @@ struct cli_usage {
 	const char *example;
 	/* The first argument that is no option starts another command, and ends the options. */
 	bool wraps_command;
+	/*
+	 * Arguments that are no options are returned in their place, as OPTION_ARGUMENT with the
+	 * text in optarg. Only the arguments after "--" are then left at optind.
+	 */
+	bool keeps_order;
 };
 
 /*
@@ -59,7 +69,7 @@ _Noreturn void cli_help(const struct cli_usage *usage);
 /* Ends the program if any argument is left at optind. */
 void cli_expect_no_arguments(int argc, char **argv);
 
-/* The table of a command whose only option is --json. */
+/* The table of a command whose only option is --json. Its key is OPTION_WITHOUT_LETTER. */
 extern const struct cli_option cli_json_options[];
 
 /* Parses a command with cli_json_options and no other arguments. Returns whether it has --json. */
