@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: MIT
+/* Tracks each region's typical call length, and spaces the gauges within their time budget. */
 
 #include "calibration_schedule.h"
 
-/* Of the thread's time, gauges take at most one part in this many, which is under 2%. */
+/* Gauges may take at most 1/SHARE of the thread's time, which is under 2%. */
 #define SHARE 55
-/* They aim at one in 64 to 128. */
+/*
+ * The period is this multiple of a gauge's cost, rounded up to a power of two. Gauges therefore aim
+ * at 1/64 to 1/128 of the time.
+ */
 #define PERIOD_FACTOR 64
-/* What a sample costs beyond its gauge. */
+/* What timing a gauge costs in addition to the gauge's own length. */
 #define OVERHEAD_NS 500
 #define RATE_MAX_AGE_NS 4000000
-/* The typical length moves by this part at each call, and so settles at the median. */
+/* Each call moves the typical length by this fraction, so that it settles at the median. */
 #define TYPICAL_STEP 32
 #define FAR_FACTOR 4
 
@@ -18,7 +22,7 @@ static void learn_length(struct perfvar_ring_region *region, uint64_t length_ns)
 	uint64_t typical_ns = region->typical_ns;
 	uint64_t step_ns = typical_ns / TYPICAL_STEP + 1;
 
-	/* The first call is often far the slowest. */
+	/* The first call is often by far the slowest, so leave a far too high estimate quickly. */
 	if (length_ns < typical_ns / FAR_FACTOR)
 		step_ns = typical_ns / FAR_FACTOR;
 	if (length_ns > typical_ns)
@@ -45,6 +49,7 @@ bool perfvar_gauging_is_due(struct perfvar_gauging *gauging, struct perfvar_ring
 
 	cost_ns = region->typical_ns + OVERHEAD_NS;
 	period_ns = cost_ns * PERIOD_FACTOR * (gauging->nr_regions ?: 1);
+	/* No gauge is due if the last one was in the same period of the grid. */
 	if (!((now_ns ^ region->gauged_ns) >> (64 - __builtin_clzll(period_ns | 1)) % 64))
 		return false;
 

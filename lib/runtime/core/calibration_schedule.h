@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Decides when a thread may time a gauge, for "perfvar run --calibrate". It does so once in
- * each period of a grid that all threads share, so that those which wait for each other pay
- * at the same moments, and their costs do not add up.
+ * Decides when a thread times a gauge for "perfvar run --calibrate". A gauge is work of a known
+ * length (see gauge.h), and timing it as if it were a call shows the timer's noise.
+ *
+ * Time is divided into a grid of periods that all threads share, and a thread times at most one
+ * gauge for a region in each period. Threads that wait for each other therefore pay at the same
+ * moments, and their costs do not add up.
  */
 #ifndef PERFVAR_RUNTIME_CORE_CALIBRATION_SCHEDULE_H
 #define PERFVAR_RUNTIME_CORE_CALIBRATION_SCHEDULE_H
@@ -10,21 +13,24 @@
 #include "gauge.h"
 #include "ring.h"
 
-/* One thread's. Zero it to start. */
+/* One thread's schedule. Zero it before the first use. */
 struct perfvar_gauging {
 	struct perfvar_gauge gauge;
 	uint64_t start_ns, spent_ns;
 	uint32_t nr_regions;
-	/* While a gauge is being timed. */
+	/* True while a gauge is being timed. */
 	bool is_on;
 	uint64_t intended_ns;
 };
 
-/* Learns from a call that ended at @now_ns. Returns whether a gauge should follow it. */
+/*
+ * Updates the region's typical length with a call of @length_ns that ended at @now_ns. Returns
+ * whether a gauge should follow that call.
+ */
 bool perfvar_gauging_is_due(struct perfvar_gauging *gauging, struct perfvar_ring_region *region,
 			    uint64_t length_ns, uint64_t now_ns);
 
-/* Returns the steps of the region's gauge. */
+/* Returns how many steps make a gauge as long as the region's typical call. */
 uint64_t perfvar_gauging_prepare(struct perfvar_gauging *gauging,
 				 const struct perfvar_ring_region *region);
 

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 /*
- * The clock behind perfvar_now_ns().
+ * The clock behind perfvar_now_ns(). Cycles are converted with the module's time page if there is
+ * one, or else with a line that clock_fit.c fits. If the kernel does not trust the cycle counter,
+ * the system clock is used.
  *
- * The inline read comes here about once a second, when its conversion expires.
- * The conversion is then compared with the system clock, which takes no system
- * call; files are read only when the two disagree.
+ * The inline read calls this file about once a second, when its conversion expires. The conversion
+ * is then compared with the system clock, which takes no system call. Files are read only when the
+ * two disagree.
  */
 
 #include <errno.h>
@@ -32,7 +34,7 @@ struct perfvar_clock perfvar_clock = {
 #define CHECK_PERIOD_NS PERFVAR_NS_PER_S
 #define SAMPLE_TRIES 5
 #define RATE_BASELINE_NS 2000000
-/* A system clock this much slower than before has left the cycle counter. */
+/* If reading the system clock gets this much slower, the kernel may have changed its source. */
 #define SLOWDOWN_FACTOR 4
 
 enum source {
@@ -45,7 +47,7 @@ enum source {
 static enum source source;
 static int module_error;
 static struct perfvar_calibration calibration;
-/* Threads that find it taken use the system clock rather than wait. */
+/* Set while a thread checks the clock. Other threads use the system clock rather than wait. */
 static bool checking;
 
 static uint64_t ordered_cycles(void)
@@ -58,7 +60,7 @@ static uint64_t ordered_cycles(void)
 	return cycles;
 }
 
-/* The narrowest of a few tries is one that nothing interrupted. */
+/* Reads both clocks a few times, and keeps the quickest try as the least likely to be disturbed. */
 static struct perfvar_clock_sample take_sample(void)
 {
 	struct perfvar_clock_sample best = { .width = UINT64_MAX };
@@ -66,7 +68,7 @@ static struct perfvar_clock_sample take_sample(void)
 	for (int i = 0; i < SAMPLE_TRIES; i++) {
 		uint64_t before = ordered_cycles();
 		uint64_t ns = perfvar_system_ns();
-		/* A slow counter may not have moved at all. */
+		/* Add one, since a slow counter may not have moved at all. */
 		uint64_t width = ordered_cycles() - before + 1;
 
 		if (width < best.width)
@@ -75,6 +77,7 @@ static struct perfvar_clock_sample take_sample(void)
 	return best;
 }
 
+/* Returns false if the page was being updated, in which case the copy is not consistent. */
 static bool copy_page(struct perfvar_time_page *copy)
 {
 	const struct perfvar_time_page *page = PERFVAR_ACQUIRE(perfvar_clock.page);
@@ -97,7 +100,7 @@ static void mark_checked(uint64_t at, uint64_t for_cycles, uint64_t mult)
 
 static void publish_own_line(const struct perfvar_time_page *line)
 {
-	/* Odd already if the parent was here when it forked. */
+	/* The sequence is odd already if another thread was in this function during a fork. */
 	uint32_t sequence = own_page.sequence | 1;
 	uint64_t baseline = calibration.latest.cycles - calibration.origin.cycles;
 
@@ -110,8 +113,9 @@ static void publish_own_line(const struct perfvar_time_page *line)
 }
 
 /*
- * Time must not go back, and the old line may be a few nanoseconds ahead. Raising
- * the new one to meet it would let such errors add up.
+ * Waits until the new @line has passed the last time that the old one gave. The old line may be a
+ * few nanoseconds ahead, and time must not go back. Raising the new line to meet the old would let
+ * such errors add up.
  */
 static void wait_to_overtake(const struct perfvar_time_page *line, uint64_t now)
 {
@@ -155,6 +159,7 @@ static bool offset_fits(const struct perfvar_time_page *line, struct perfvar_clo
 	return sample.ns - offset_ns - earliest <= latest - earliest;
 }
 
+/* The module's page knows no time namespaces, so find what this process has to add. */
 static void check_namespace_offset(void)
 {
 	uint64_t offset_ns = perfvar_clock.offset_ns;
@@ -169,7 +174,7 @@ static void check_namespace_offset(void)
 
 	if (!offset_fits(&line, sample, offset_ns))
 		offset_ns = perfvar_namespace_offset_ns();
-	/* /proc may be absent, and after unshare() it describes future children. */
+	/* Measure the offset if /proc is absent, or describes future children after unshare(). */
 	if (!offset_fits(&line, sample, offset_ns))
 		offset_ns = sample.ns - perfvar_page_to_ns(&line, sample.cycles);
 
@@ -223,7 +228,7 @@ static void check_clock(void)
 	__atomic_clear(&checking, __ATOMIC_RELEASE);
 }
 
-/* A child may start in another time namespace, or during a thread's check. */
+/* A child may start in another time namespace, or be forked while a thread checks the clock. */
 static void recheck_in_child(void)
 {
 	perfvar_clock.checked_for = 0;
@@ -250,7 +255,7 @@ bool perfvar_clock_line(struct perfvar_time_page *line)
 	struct perfvar_time_page copy;
 	uint64_t ns;
 
-	/* Lasts only for a calibration's first baseline. */
+	/* Without the module, this loop waits until the first fit has a long enough baseline. */
 	while (!perfvar_read_page(&ns) || !copy_page(&copy) || !(copy.flags & PERFVAR_TIME_VALID)) {
 		if (cycles_are_distrusted())
 			return false;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
+/* Draws a line through the first and the latest clock sample, and checks that it still holds. */
 
 #include "clock_fit.h"
 
-/* Covers rounding, and the distance between the clocks of two CPUs. */
+/* The allowance for rounding, and for the offset between the counters of two CPUs. */
 #define SLACK_NS 200
 
 static uint64_t slope(struct perfvar_clock_sample from, struct perfvar_clock_sample to)
@@ -15,7 +16,10 @@ static uint64_t scale(uint64_t cycles, uint64_t mult)
 	return ((__uint128_t)cycles * mult) >> PERFVAR_TIME_SHIFT;
 }
 
-/* Interpolates, so that the tolerance need not grow with the time between calls. */
+/*
+ * Returns whether the latest sample lies on the line from the origin to the new @sample. The test
+ * interpolates, so that its tolerance need not grow with the time between samples.
+ */
 static bool is_in_line(const struct perfvar_calibration *calibration,
 		       struct perfvar_clock_sample sample)
 {

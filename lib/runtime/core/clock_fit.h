@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Fits the line from cycles to CLOCK_MONOTONIC_RAW when there is no module. */
+/*
+ * Fits the line that converts cycles to CLOCK_MONOTONIC_RAW, for use without the module. The fit's
+ * baseline is the span from its first sample, the origin, to its latest.
+ */
 #ifndef PERFVAR_RUNTIME_CORE_CLOCK_FIT_H
 #define PERFVAR_RUNTIME_CORE_CLOCK_FIT_H
 
@@ -11,28 +14,29 @@
 /* A shorter baseline would give a line that expires almost at once. */
 #define PERFVAR_MIN_BASELINE_NS 100000
 
-/* The system clock read @ns at @cycles, give or take half of @width cycles. */
+/* The system clock showed @ns when the counter showed @cycles, give or take half of @width. */
 struct perfvar_clock_sample {
 	uint64_t cycles;
 	uint64_t ns;
 	uint64_t width;
 };
 
-/* Zero it to start. */
+/* The state of a fit. Zero it before the first sample. */
 struct perfvar_calibration {
 	struct perfvar_clock_sample origin;
 	struct perfvar_clock_sample latest;
 };
 
 enum perfvar_fit {
-	/* @line is good for as many cycles after @latest as the baseline has. */
+	/* The line is valid for one more baseline after the latest sample. */
 	PERFVAR_FIT_GOOD,
+	/* The baseline is still too short for a line. */
 	PERFVAR_FIT_TOO_SOON,
-	/* The samples are not on one line, so the calibration starts again. */
+	/* The samples are not on one line, so the fit starts again from the new sample. */
 	PERFVAR_FIT_BROKEN,
 };
 
-/* Adds @sample, and gives the line through it and the origin. */
+/* Adds @sample. If the result is PERFVAR_FIT_GOOD, @line goes through it and the origin. */
 enum perfvar_fit perfvar_calibration_add(struct perfvar_calibration *calibration,
 					 struct perfvar_clock_sample sample,
 					 struct perfvar_time_page *line);

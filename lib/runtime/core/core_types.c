@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Finds the core PMUs in sysfs, and splits events and joins readings across them. */
 
 #include <dirent.h>
 #include <limits.h>
@@ -22,7 +23,7 @@ static bool read_pmu_file(const char *pmu, const char *file, char *text, size_t 
 	return *text;
 }
 
-/* Only a core PMU that may serve some of the CPUs has a file "cpus". */
+/* Only a core PMU that may be limited to some of the CPUs has a file named "cpus". */
 static void find_types(void)
 {
 	DIR *pmus = opendir(PERFVAR_PMU_DIR);
@@ -53,7 +54,7 @@ size_t perfvar_event_split(const struct perfvar_event *event,
 
 	for (size_t i = 0; is_split && i < nr_types; i++) {
 		parts[count] = *event;
-		/* A generic event names its PMU in the upper half. */
+		/* A raw event names its PMU as its type, and a generic one in config's top half. */
 		if (event->type == PERF_TYPE_RAW)
 			parts[count].type = pmu_types[i];
 		else
@@ -66,8 +67,8 @@ size_t perfvar_event_split(const struct perfvar_event *event,
 }
 
 /*
- * Each part is enabled all the time and runs on its own cores. They were opened and are
- * read one after another, so their times never add up exactly.
+ * Each part is enabled all the time, but runs only on its own cores. The parts are opened and read
+ * one after another, so their times never add up exactly and have to be clamped.
  */
 struct perfvar_reading perfvar_reading_join(const struct perfvar_reading *parts, size_t count)
 {

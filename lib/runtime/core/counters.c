@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A thread's own counters: the choice of backend, and what is the same for all. */
+/* The public functions for a thread's own counters. They choose a backend and dispatch to it. */
 
 #include <errno.h>
 #include <stdio.h>
@@ -42,7 +42,10 @@ int perfvar_counters_keep_fd(struct perfvar_counters *counters, int fd)
 	return err;
 }
 
-/* A thread that moves to a smaller core in mid-read could name a counter that is not there. */
+/*
+ * Hybrid processors are excluded, since a thread that moves to a smaller core in the middle of a
+ * read could name a counter that is not there.
+ */
 bool perfvar_parts_are_readable(const struct perfvar_event *parts, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -67,7 +70,7 @@ static const struct perfvar_counter_backend no_backend = { "none", open_nothing,
 static const struct {
 	const char *name;
 	const struct perfvar_counter_backend *first;
-	/* For a user whom the first refuses. */
+	/* The backend to try if perf refuses the user. */
 	const struct perfvar_counter_backend *second;
 } choices[] = {
 	{ "asm", &perfvar_perf_page_backend, &perfvar_module_backend },

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* What the backends behind perfvar_counters_open() share. */
+/*
+ * The interface between perfvar_counters_open() and its backends: perf, the module and PAPI. On a
+ * hybrid processor an event has several parts; see core_types.h.
+ */
 #ifndef PERFVAR_RUNTIME_CORE_COUNTERS_H
 #define PERFVAR_RUNTIME_CORE_COUNTERS_H
 
@@ -8,7 +11,7 @@
 #include "core_types.h"
 #include "descriptor.h"
 
-/* On a page that the kernel wipes in a forked child. */
+/* This lives on a page that the kernel wipes in a forked child, so that a child owns no set. */
 struct perfvar_counters_owner {
 	/* The address of the opening thread's perfvar_this_thread. */
 	const void *thread;
@@ -16,18 +19,23 @@ struct perfvar_counters_owner {
 
 struct perfvar_counters {
 	const struct perfvar_counter_backend *backend;
-	/* Fills a reading for each part, or fails. Null if only system calls will do. */
+	/*
+	 * Reads each part without a system call, and returns false if it cannot do so just now. The
+	 * pointer is null if the set can be read only by system calls.
+	 */
 	bool (*read_directly)(const struct perfvar_counters *counters,
 			      struct perfvar_reading *parts);
 	struct perfvar_counters_owner *owner;
 
 	size_t nr_events;
 	size_t nr_parts;
+	/* The number of parts of each event. */
 	uint8_t parts_of[PERFVAR_MAX_EVENTS];
 
-	/* Only the first is in use if the module counts. */
+	/* perf needs a descriptor for each part. The module needs only one. */
 	struct perfvar_descriptor fds[PERFVAR_MAX_COUNTERS];
 	size_t nr_fds;
+	/* True if the descriptors count against the budget of descriptor.h. */
 	bool is_rationed;
 	union {
 		const struct perf_event_mmap_page *perf_pages[PERFVAR_MAX_COUNTERS];
@@ -47,13 +55,13 @@ struct perfvar_event_names {
 	size_t count;
 };
 
-/* All return zero or a negative errno. */
+/* A source of counts. The functions that return an int return 0 or a negative errno. */
 struct perfvar_counter_backend {
 	const char *source;
-	/* After a failure, close() is called all the same. */
+	/* If open() fails, close() is still called. */
 	int (*open)(struct perfvar_counters *counters, const struct perfvar_event_names *names);
 	int (*read)(const struct perfvar_counters *counters, struct perfvar_reading *parts);
-	/* Undoes all but the descriptors. It is not called in a forked child. */
+	/* Releases everything but the descriptors. A forked child does not call this. */
 	void (*close)(struct perfvar_counters *counters);
 };
 
@@ -62,26 +70,32 @@ extern const struct perfvar_counter_backend perfvar_perf_page_backend;
 extern const struct perfvar_counter_backend perfvar_module_backend;
 extern const struct perfvar_counter_backend perfvar_papi_backend;
 
-/* Like perfvar_counters_open(), for counters that the program did not ask for itself. */
+/*
+ * Like perfvar_counters_open(), for counters that the program did not ask for itself. Their
+ * descriptors count against the budget of descriptor.h.
+ */
 int perfvar_counters_open_rationed(struct perfvar_counters **counters, const char *events,
 				   const char *backend);
 
-/* Initialised, or null. */
+/* Loads and initialises PAPI. Returns the library's handle, or null on failure. */
 void *perfvar_papi_library(void);
 
 /* Initialises PAPI, and gives perfvar_timer_calls its timer. Returns false if it cannot. */
 bool perfvar_papi_open_timer(void);
 
-/* Sets the numbers of events and parts. */
+/*
+ * Parses @names, splits the events into @parts, and stores the numbers of events and parts in
+ * @counters. Returns 0, or -EINVAL for an unknown name.
+ */
 int perfvar_counters_split(struct perfvar_counters *counters,
 			   const struct perfvar_event_names *names,
 			   int (*probe)(const struct perfvar_event *part),
 			   struct perfvar_event parts[PERFVAR_MAX_COUNTERS]);
 
-/* Takes over @fd, or passes on the error that it holds. */
+/* Adds @fd to the set, which then owns it. Returns 0 or a negative errno, such as @fd itself. */
 int perfvar_counters_keep_fd(struct perfvar_counters *counters, int fd);
 
-/* Whether the hardware counters can be read from user mode without risk of a signal. */
+/* Returns whether these counters can be read from user mode without the risk of a signal. */
 bool perfvar_parts_are_readable(const struct perfvar_event *parts, size_t count);
 
 #endif /* PERFVAR_RUNTIME_CORE_COUNTERS_H */

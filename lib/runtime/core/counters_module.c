@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Counters from the module, for a user whom perf refuses. */
+/* The backend that gets counters from the module, for a user whom perf refuses. */
 
 #include <errno.h>
 
@@ -39,7 +39,7 @@ static bool read_page(const struct perfvar_counters *counters, struct perfvar_re
 	return true;
 }
 
-/* If this fails, reads are system calls. */
+/* Maps the thread's page. If that fails, each read is a system call. */
 static void map_page(struct perfvar_counters *counters)
 {
 	struct perfvar_watch_request watch = { sizeof(watch), PERFVAR_WATCH_COUNTERS };
@@ -51,7 +51,7 @@ static void map_page(struct perfvar_counters *counters)
 
 	counters->module.namespace_offset_ns = perfvar_namespace_offset_ns();
 	counters->read_directly = read_page;
-	/* Its first call maps a page. */
+	/* The first reading of the clock maps a page, so take it outside any measurement. */
 	perfvar_now_ns();
 }
 

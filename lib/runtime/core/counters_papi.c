@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Counters from PAPI, which is loaded on demand, and needs no header to build. */
+/* The backend that gets counters from PAPI, which is loaded on demand and not needed to build. */
 
 #include <errno.h>
 #include <pthread.h>
@@ -10,7 +10,7 @@
 #include "process_safety.h"
 #include "timers.h"
 
-/* From papi.h, where they have been the same since version 3. */
+/* These values are from papi.h, where they have been the same since version 3. */
 #define PAPI_OK 0
 #define PAPI_NULL (-1)
 #define PAPI_EINVAL (-1)
@@ -21,7 +21,7 @@
 #define PAPI_EPERM (-15)
 #define PAPI_ECOUNT (-23)
 
-/* Both the library's file name and its first call want the version. */
+/* The versions to try. Both the library's file name and PAPI_library_init() need the version. */
 #define NEWEST_MAJOR 9
 #define OLDEST_MAJOR 5
 #define LAST_MINOR 9
@@ -52,7 +52,7 @@ static bool resolve(void *library)
 	       RESOLVE(library, cleanup_eventset) && RESOLVE(library, destroy_eventset);
 }
 
-/* The program's own copy comes first. */
+/* Loads PAPI, preferring a copy that the program has loaded itself. */
 static bool load(void)
 {
 	char name[32];
@@ -72,7 +72,7 @@ static bool load(void)
 	return false;
 }
 
-/* It is quick once done, and has to be done again after a fork. */
+/* Initialises PAPI. Doing so again is quick, and is needed after a fork. */
 static int initialise(void)
 {
 	if (!load())
@@ -86,7 +86,7 @@ static int initialise(void)
 				continue;
 			if (result < 0)
 				return -EIO;
-			/* Fails harmlessly if the program has done so. */
+			/* This fails harmlessly if the program has called it already. */
 			papi.thread_init(pthread_self);
 			return 0;
 		}
@@ -132,7 +132,7 @@ static int to_errno(int result)
 	}
 }
 
-/* A name that is not ours is PAPI's own. */
+/* A name that perfvar does not know is passed on unchanged, as one of PAPI's own. */
 static int add_event(int set, const char *name)
 {
 	char native[2 * PERFVAR_EVENT_NAME_SIZE];
@@ -180,7 +180,7 @@ static int open_set(struct perfvar_counters *counters, const struct perfvar_even
 	return err ?: to_errno(papi.start(counters->papi.set));
 }
 
-/* PAPI tells no times. A set that it accepts is not multiplexed. */
+/* PAPI reports no enabled or running times, but it does not multiplex a set that it accepts. */
 static int read_set(const struct perfvar_counters *counters, struct perfvar_reading *parts)
 {
 	long long values[PERFVAR_MAX_EVENTS];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Counters from perf_event_open(), read by a system call or through perf's own pages. */
+/* The backends that use perf_event_open(), and read by a system call or through perf's pages. */
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -10,14 +10,14 @@
 #include "device.h"
 #include "pmc.h"
 
-/* The Arm driver's "rdpmc" format bit. */
+/* The "rdpmc" format bit, with which Arm's driver allows reads from user mode. */
 #ifdef __aarch64__
 #define USER_ACCESS_CONFIG1 2
 #else
 #define USER_ACCESS_CONFIG1 0
 #endif
 
-/* Not grouped, so that perf can multiplex any number of them. */
+/* The events are not grouped, so that perf can multiplex any number of them. */
 static int open_parts(struct perfvar_counters *counters, const struct perfvar_event *parts,
 		      uint64_t config1)
 {
@@ -47,7 +47,7 @@ static int read_parts(const struct perfvar_counters *counters, struct perfvar_re
 
 		if (!perfvar_descriptor_is_ours(&counters->fds[i]))
 			return -EBADF;
-		/* read() would be a point of cancellation. */
+		/* Avoid read(), which is a cancellation point. */
 		size = syscall(SYS_read, counters->fds[i].fd, &parts[i], sizeof(*parts));
 		if (size != sizeof(*parts))
 			return size < 0 ? -errno : -EIO;
@@ -63,7 +63,7 @@ static uint64_t ns_since_update(const struct perf_event_mmap_page *page)
 {
 	uint64_t cycles = perfvar_cycles();
 
-	/* The counter's 56 bits or more last for years, so cap_user_time_short is moot. */
+	/* Ignore cap_user_time_short, since the counter's 56 bits or more last for years. */
 	return page->time_offset +
 	       (uint64_t)(((__uint128_t)cycles * page->time_mult) >> page->time_shift);
 }
@@ -114,14 +114,14 @@ static bool read_pages(const struct perfvar_counters *counters, struct perfvar_r
 	return true;
 }
 
-/* Past the limit of locked memory there is no page, and reads are system calls. */
+/* Mapping fails past the limit on locked memory. Each read is then a system call. */
 static bool map_pages(struct perfvar_counters *counters)
 {
 	for (size_t i = 0; i < counters->nr_parts; i++) {
 		if (perfvar_device_map(counters->fds[i].fd, 0, 0, NULL,
 				       (const void **)&counters->perf_pages[i]))
 			return false;
-		/* Faults it in. */
+		/* Fault the page in before the first measurement. */
 		(void)PERFVAR_LOAD(counters->perf_pages[i]->lock);
 	}
 	return true;

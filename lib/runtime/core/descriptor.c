@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Moves the library's descriptors to high numbers, and checks their identity before each use. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,12 +15,12 @@
 #include "process_safety.h"
 
 #define RATION_SHARE 16
-/* The kernel's table reaches up to the highest descriptor, and every fork copies it. */
+/* Start no higher, since every fork copies the kernel's table up to the highest descriptor. */
 #define HIGHEST_START 65536
 
 static uint64_t rationed;
 
-/* Another thread may be raising the limit for a moment, which it does under the lock. */
+/* This takes the lock because copy_above_limit() raises the limit for a moment under it. */
 static uint64_t soft_limit(void)
 {
 	struct rlimit limit = { 0 };
@@ -43,7 +44,10 @@ void perfvar_descriptors_return_ration(unsigned int count)
 	__atomic_sub_fetch(&rationed, count, __ATOMIC_RELAXED);
 }
 
-/* The limit applies only when a descriptor is made, so one above it stays valid. */
+/*
+ * Returns a copy of @fd above the soft limit, or -1. The limit applies only when a descriptor is
+ * created, so the copy stays valid after the limit is lowered again.
+ */
 static int copy_above_limit(int fd)
 {
 	struct rlimit own, raised, found;
@@ -56,14 +60,14 @@ static int copy_above_limit(int fd)
 	if (prlimit(0, RLIMIT_NOFILE, &raised, &own))
 		return -1;
 	copy = fcntl(fd, F_DUPFD_CLOEXEC, (int)MIN(own.rlim_cur, HIGHEST_START));
-	/* If the program has set a limit meanwhile, that one must stay. */
+	/* If the program has set a limit in the meantime, put that one back. */
 	if (!prlimit(0, RLIMIT_NOFILE, &own, &found) &&
 	    (found.rlim_cur != raised.rlim_cur || found.rlim_max != raised.rlim_max))
 		setrlimit(RLIMIT_NOFILE, &found);
 	return copy;
 }
 
-/* The low numbers stay the program's, since select() can use no others. */
+/* Leaves the numbers below FD_SETSIZE to the program if it can, since select() needs them. */
 static int copy_below_limit(int fd)
 {
 	uint64_t limit = soft_limit();

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Counters need descriptors that stay open, and the program must neither run short of its own nor
- * find that the library has touched one of its files.
+ * Keeps the descriptors of counters out of the program's way. The program must not run short of
+ * descriptors, and the library must never touch one of the program's files.
+ *
+ * Descriptors that cannot be moved above the soft limit on open files, and that the program did not
+ * ask for, count against a budget of a sixteenth of that limit.
  */
 #ifndef PERFVAR_RUNTIME_CORE_DESCRIPTOR_H
 #define PERFVAR_RUNTIME_CORE_DESCRIPTOR_H
@@ -13,22 +16,23 @@ struct perfvar_descriptor {
 	int fd;
 	bool uses_ration;
 	bool is_event;
-	/* perf's id of the event, or else the number of the device. */
+	/* perf's id of the event if @is_event is set, or else the device number. */
 	uint64_t identity;
 };
 
 /*
  * Takes over @fd, which is a perf event or the module's device, and moves it above the soft limit
- * on open files if the hard limit leaves room. If it does not and @is_rationed is set, this fails
- * with -EMFILE once the ration is used up, and closes @fd.
+ * on open files if the hard limit leaves room. If there is no room and @is_budgeted is set, the
+ * descriptor counts against the budget. Returns 0, or closes @fd and returns -EMFILE if the budget
+ * is used up.
  */
 int perfvar_descriptor_keep(struct perfvar_descriptor *kept, int fd, bool is_rationed);
 
-/* The program may have closed it, and opened a file of its own with the same number. */
+/* Returns false if the program has closed the descriptor, and perhaps reused its number. */
 bool perfvar_descriptor_is_ours(const struct perfvar_descriptor *kept);
 void perfvar_descriptor_close(const struct perfvar_descriptor *kept);
 
-/* The ration is a sixteenth of the soft limit. These count descriptors that others hold for us. */
+/* These account for descriptors that PAPI opens for us. Taking fails if the budget is used up. */
 bool perfvar_descriptors_take_ration(unsigned int count);
 void perfvar_descriptors_return_ration(unsigned int count);
 

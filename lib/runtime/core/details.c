@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: MIT
+/*
+ * Reads a thread's noise, counters and energy around calls, and turns the differences into slots.
+ */
 
 #include <errno.h>
 #include <string.h>
@@ -8,9 +11,10 @@
 #include "details.h"
 #include "mapping.h"
 
-/* The starts of calls are faulted in this many at a time, the first ones before any call. */
+/* The array of call starts is faulted in this many entries at a time, the first before any call. */
 #define STARTS_PER_TOUCH 16
 
+/* If @result is an error, and the source's first in this thread, tells the recorder of it. */
 static void note(struct perfvar_details *details, enum perfvar_detail_source source, int result)
 {
 	struct perfvar_ring *ring = details->ring;
@@ -69,7 +73,10 @@ static void skip_noise(struct perfvar_noise_total *start, const struct perfvar_n
 	}
 }
 
-/* The calls that were not disturbed before began with @totals. Those below them have theirs. */
+/*
+ * Marks the first @depth calls as disturbed, and stores @totals as the noise at their start. The
+ * loop stops at a call that is marked already, since all calls below that one are marked too.
+ */
 static void mark_disturbed(struct perfvar_details *details, struct perfvar_call_stack *stack,
 			   uint64_t depth, const struct perfvar_noise_total *totals)
 {

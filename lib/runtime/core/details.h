@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* What a row carries beside its times: noise, counters and energy. */
+/*
+ * The details of a call are what its row carries beside the times: noise, counts and energy. Each
+ * detail takes one slot of the ring, just before the row.
+ */
 #ifndef PERFVAR_RUNTIME_CORE_DETAILS_H
 #define PERFVAR_RUNTIME_CORE_DETAILS_H
 
@@ -7,7 +10,10 @@
 #include "noise.h"
 #include "timers.h"
 
-/* In an open call's region field. They keep the inline code from ending that call. */
+/*
+ * Flags in an open call's region field. Each makes the inline code leave the call's end to the
+ * library, and says that part of the call's struct perfvar_call_start is valid.
+ */
 #define PERFVAR_CALL_DISTURBED (1U << 26)
 #define PERFVAR_CALL_MEASURED (1U << 25)
 #define PERFVAR_CALL_TIMED (1U << 23)
@@ -17,62 +23,71 @@
 
 #define PERFVAR_MAX_DETAILS (PERFVAR_NR_NOISE_KINDS + 2 * PERFVAR_MAX_EVENTS + 2)
 
-/* The totals when a call began: the noise if it is disturbed, the rest if it is measured. */
+/*
+ * The totals when a call began. @noise is valid with PERFVAR_CALL_DISTURBED, and the energy and the
+ * counters with PERFVAR_CALL_MEASURED.
+ */
 struct perfvar_call_start {
 	struct perfvar_noise_total noise[PERFVAR_NR_NOISE_KINDS];
 	struct perfvar_energy_sample energy;
 	bool has_counters;
 	struct perfvar_reading counters[PERFVAR_MAX_EVENTS];
-	/* If it is paused: for how long, and how often. */
+	/* With PERFVAR_CALL_PAUSED: the total length and the number of the pauses. */
 	uint64_t paused_ns, pauses;
-	/* If it is timed: by which timer, and that timer's first reading. */
+	/* With PERFVAR_CALL_TIMED: the chosen timer, and its first reading. */
 	const struct perfvar_timer *timer;
 	uint64_t ticks;
 };
 
-/* One thread's sources. Zero it before the first use. */
+/* One thread's sources of details. Zero it before the first use. */
 struct perfvar_details {
 	struct perfvar_noise noise;
 	struct perfvar_counters *counters;
 	size_t nr_counters;
-	/* Kept for the ring's next thread. */
+	/* The page stays mapped when the thread ends, for the next thread that gets the ring. */
 	const struct perfvar_energy_page *energy_page;
-	/* By the call's place in the stack. */
+	/* An array that is indexed by the call's place in the stack. */
 	struct perfvar_call_start *starts;
-	/* How many of those have been faulted in. */
+	/* How many entries of @starts have been faulted in. */
 	uint64_t nr_touched_starts;
 	struct perfvar_ring *ring;
 	/* A bit for each source that has failed in this thread. */
 	unsigned int failed_sources;
 };
 
-/* What cannot be opened is left out, and noted in @ring. */
+/* Opens the sources that @recorder asks for. A failure is recorded in @ring, and is not fatal. */
 void perfvar_details_open(struct perfvar_details *details, const struct perfvar_recorder *recorder,
 			  struct perfvar_call_start *starts, struct perfvar_ring *ring);
 void perfvar_details_close(struct perfvar_details *details);
 
-/* Whether every call has to be measured by the library. */
+/* Returns whether each call needs readings of counters or energy, which only the library takes. */
 static inline bool perfvar_details_measure(const struct perfvar_details *details)
 {
 	return details->nr_counters || details->energy_page;
 }
 
-/* Faults in the starts of the first @depth calls, and keeps that out of every call's noise. */
+/*
+ * Faults in the starts of the first @depth calls, and keeps those faults out of all calls' noise.
+ */
 void perfvar_details_reach(struct perfvar_details *details, struct perfvar_call_stack *stack,
 			   uint64_t depth);
 
-/* Gives new noise to the first @depth calls of @stack. Returns its sequence. */
+/* Charges new noise to the first @depth calls of @stack. Returns the noise's sequence count. */
 uint32_t perfvar_details_take_noise(struct perfvar_details *details,
 				    struct perfvar_call_stack *stack, uint64_t depth);
 
+/* Reads the counters and the energy at the start of @call, which is at @place in the stack. */
 void perfvar_details_begin(struct perfvar_details *details, struct perfvar_call *call,
 			   size_t place);
 
-/* Fills @slots for a call that has just ended, and returns how many. */
+/* Fills @slots with the details of a call that has just ended, and returns their number. */
 size_t perfvar_details_end(struct perfvar_details *details, const struct perfvar_call *call,
 			   size_t place, struct perfvar_row *slots);
 
-/* What happens between these two is taken out of the open calls. @pause is for their use. */
+/*
+ * The noise and counts between these two calls are subtracted from the open calls, and the pause's
+ * length @ns is stored with them. @pause carries the totals from the first to the second.
+ */
 void perfvar_details_pause(struct perfvar_details *details, struct perfvar_call_stack *stack,
 			   struct perfvar_call_start *pause);
 void perfvar_details_resume(struct perfvar_details *details, const struct perfvar_call_start *pause,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Thin wrappers around the ioctls and mappings of the module's device. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,7 +64,7 @@ int perfvar_device_open_counters(int fd, struct perfvar_counters_request request
 	return TEMP_FAILURE_RETRY(ioctl(fd, PERFVAR_IOC_OPEN_COUNTERS, &request)) ? -errno : 0;
 }
 
-/* A reading is laid out as the first release's struct perfvar_count. */
+/* struct perfvar_reading has the layout of the first release's struct perfvar_count. */
 int perfvar_device_read_counters(int fd, struct perfvar_reading *readings, size_t count)
 {
 	struct perfvar_counters_reading request = {
@@ -78,7 +79,7 @@ int perfvar_device_read_counters(int fd, struct perfvar_reading *readings, size_
 
 int perfvar_device_probe(const struct perfvar_event *event)
 {
-	/* Never started, so it takes no counter. */
+	/* A set that waits for an exec is never started here, and so takes no counter. */
 	struct perfvar_counters_request request = { .flags = PERFVAR_COUNTERS_FROM_EXEC };
 	int fd = perfvar_device_open();
 	int err;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Adds up the domains of the module's energy page, under its sequence count. */
 
 #include "device.h"
 #include "energy_page.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The table of known counter events and their aliases, and the call of perf_event_open(). */
 
 #include <errno.h>
 #include <stdio.h>
@@ -76,7 +77,7 @@ const char *perfvar_event_known_name(size_t index)
 	return index < ARRAY_SIZE(known_events) ? known_events[index].name : NULL;
 }
 
-/* strcasecmp() follows the program's locale, in which I may not be a capital i. */
+/* Avoids strcasecmp(), which follows the program's locale, where 'I' may not be a capital 'i'. */
 static bool same_name(const char *a, const char *b)
 {
 	const char lower_case = 'a' - 'A';
@@ -107,7 +108,7 @@ const char *perfvar_event_spelling(const char *name)
 
 const char *perfvar_event_perf_name(const struct perfvar_event *event)
 {
-	/* From the end, since our own name comes before perf's. */
+	/* Search from the end, since the table has perfvar's own name before perf's. */
 	for (size_t i = ARRAY_SIZE(known_events); i--;)
 		if (known_events[i].type == event->type && known_events[i].config == event->config)
 			return known_events[i].name;
@@ -124,7 +125,7 @@ static bool is_raw_code(const char *name)
 bool perfvar_cpu_is_intel(void)
 {
 #ifdef __x86_64__
-	/* A region may begin in a constructor that runs before the compiler's own. */
+	/* A region may begin in a constructor that runs before the one that does this. */
 	__builtin_cpu_init();
 	return __builtin_cpu_is("intel");
 #else
@@ -140,7 +141,7 @@ int perfvar_event_parse(struct perfvar_event *event, const char *text)
 
 	snprintf(name, sizeof(name), "%.*s", (int)(modifier - text), text);
 	known = find_known(name);
-	/* "cache-misses" is the last level on Intel, but L2 on AMD and L1 on Arm. */
+	/* "cache-misses" counts the last level on Intel, but L2 on AMD and L1 on Arm. */
 	if (same_name(name, LLC_MISSES) && perfvar_cpu_is_intel())
 		known = find_known("cache-misses");
 

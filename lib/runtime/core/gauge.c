@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
+/* The chain of subtractions that serves as a gauge, and the measurement of a gauge's rate. */
 
 #include "gauge.h"
 
 #define SHORT_STEPS 256
 #define FIRST_STEPS 4096
 #define MAX_STEPS (1U << 24)
-/* Long enough that the clock's own step is a small part of it. */
+/* The rate is measured over this span, which is long against the clock's resolution. */
 #define RATE_SPAN_NS 6000.0
 #define RATE_TRIES 3
 
@@ -25,10 +26,10 @@ static inline PERFVAR_ALWAYS uint64_t subtract_twice(uint64_t steps, uint64_t on
 	return subtract(subtract(steps, one), one);
 }
 
-/* Few branches, since a core's other thread competes for those. */
+/* The loop is unrolled, since a core's other hardware thread competes for branches. */
 __attribute__((noinline, aligned(64))) void perfvar_gauge_subtract(uint64_t steps)
 {
-	/* Newer processors fold a chain of constant subtractions into one. */
+	/* Hide the constant, since newer processors fold a chain of constant subtractions. */
 	uint64_t one = hide_from_compiler(1);
 
 	while (steps >= 8) {
@@ -39,7 +40,7 @@ __attribute__((noinline, aligned(64))) void perfvar_gauge_subtract(uint64_t step
 		steps = subtract(steps, one);
 }
 
-/* The fastest of a few is one that nothing disturbed. */
+/* Returns the fastest of a few tries, which is the least likely to have been disturbed. */
 static double time_steps(const struct perfvar_gauge *gauge, uint64_t steps)
 {
 	uint64_t fastest = UINT64_MAX;
@@ -63,7 +64,7 @@ void perfvar_gauge_refresh(struct perfvar_gauge *gauge, uint64_t max_age_ns)
 	if (gauge->ns_per_step > 0 && perfvar_now_ns() - gauge->measured_at_ns < max_age_ns)
 		return;
 
-	/* The difference of two lengths is free of the clock's own cost. */
+	/* Taking the difference of two lengths cancels the cost of reading the clock. */
 	for (steps += 8 - steps % 8;; steps *= 2) {
 		span_ns = time_steps(gauge, SHORT_STEPS + steps) - time_steps(gauge, SHORT_STEPS);
 		if (span_ns > RATE_SPAN_NS / 2 || steps > MAX_STEPS)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Work of a known length, which touches no memory. */
+/*
+ * A gauge, as ParTES calls it, is work of a known length that touches no memory. What a timer shows
+ * for it beyond that length is the timer's own error.
+ */
 #ifndef PERFVAR_RUNTIME_CORE_GAUGE_H
 #define PERFVAR_RUNTIME_CORE_GAUGE_H
 
@@ -9,20 +12,21 @@
 
 struct perfvar_gauge {
 	void (*run)(uint64_t steps);
-	/* It follows the CPU's frequency, so it is soon out of date. Zero to start. */
+	/* The rate follows the CPU's frequency, and so is soon out of date. Start it at zero. */
 	double ns_per_step;
 	uint64_t measured_at_ns;
 };
 
-/* Subtractions, each of which waits for the one before. */
+/* Runs @steps subtractions, each of which has to wait for the one before. */
 void perfvar_gauge_subtract(uint64_t steps);
 
-/* What perfvar_gauge_refresh() takes when it measures, if nothing disturbs it. */
+/* How long perfvar_gauge_refresh() takes when it measures and nothing disturbs it. */
 #define PERFVAR_GAUGE_REFRESH_NS 30000
 
-/* Measures the rate if it is more than @max_age_ns old. */
+/* Measures the gauge's rate, unless the last measurement is less than @max_age_ns old. */
 void perfvar_gauge_refresh(struct perfvar_gauge *gauge, uint64_t max_age_ns);
 
+/* Returns the number of steps that take @ns at the measured rate. */
 static inline uint64_t perfvar_gauge_steps(const struct perfvar_gauge *gauge, double ns)
 {
 	return (uint64_t)(ns / gauge->ns_per_step + 0.5);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Builds each mapping by growing a single unlocked page, so that mlockall() does not fill it. */
 
 #include <errno.h>
 #include <stdint.h>
@@ -8,10 +9,10 @@
 
 #include "mapping.h"
 
-/* After mlockall(), mmap() would fill and lock all of it. A page that is unlocked grows so. */
+/* After mlockall(), mmap() fills and locks all it maps. An unlocked page stays so as it grows. */
 static void *grow_page(void *page, size_t bytes)
 {
-	/* Sanitizers replace munlock() by a function that does nothing. */
+	/* Make the system call, since sanitizers replace munlock() with an empty function. */
 	syscall(SYS_munlock, page, getpagesize());
 	page = mremap(page, getpagesize(), bytes, MREMAP_MAYMOVE);
 	return page == MAP_FAILED ? NULL : page;
@@ -79,7 +80,10 @@ size_t perfvar_touch(void *start, size_t bytes)
 	size_t page_size = getpagesize(), count = 0;
 	char *end = (char *)start + bytes, zero = 0;
 
-	/* A plain read and write would fault twice, and a compiler may drop a write that it sees through. */
+	/*
+	 * Use an atomic operation, since a plain read and write would fault twice. Hide the zero,
+	 * or the compiler might drop the write.
+	 */
 	__asm__("" : "+r"(zero));
 	for (char *at = start; at < end; at += page_size - (uintptr_t)at % page_size, count++)
 		__atomic_fetch_or(at, zero, __ATOMIC_RELAXED);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Implements perfvar_region(), with a hash table that can be searched without a lock. */
 
 #include <errno.h>
 #include <string.h>
@@ -8,12 +9,12 @@
 #include "names.h"
 #include "process_safety.h"
 
-/* At most half full, so a search always meets an empty bucket. */
+/* The table is at most half full, so a search always meets an empty bucket. */
 #define NR_BUCKETS (2 * PERFVAR_MAX_REGIONS)
 
 static char names[PERFVAR_MAX_REGIONS][PERFVAR_MAX_NAME_LENGTH + 1];
 static uint32_t nr_names;
-/* An id plus one, or zero. */
+/* Each bucket holds an id plus one, or zero if it is empty. */
 static uint16_t buckets[NR_BUCKETS];
 
 uint32_t perfvar_names_count(void)
@@ -26,7 +27,7 @@ const char *perfvar_name_of(uint32_t id)
 	return names[id];
 }
 
-/* FNV-1a */
+/* Returns the FNV-1a hash of @name. */
 static uint32_t hash(const char *name)
 {
 	uint32_t value = 2166136261U;
@@ -36,7 +37,7 @@ static uint32_t hash(const char *name)
 	return value;
 }
 
-/* Returns the id, or -ENOENT with *bucket where the name belongs. Takes no lock. */
+/* Returns the id, or -ENOENT with *@bucket set to where the name belongs. Takes no lock. */
 static int find(const char *name, uint32_t *bucket)
 {
 	*bucket = hash(name) % NR_BUCKETS;

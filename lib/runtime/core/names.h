@@ -7,7 +7,7 @@
 
 uint32_t perfvar_names_count(void);
 
-/* @id is below a count that the caller has read. */
+/* Returns the name of the region @id, which must be below perfvar_names_count(). */
 const char *perfvar_name_of(uint32_t id);
 
 #endif /* PERFVAR_RUNTIME_CORE_NAMES_H */

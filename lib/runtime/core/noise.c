@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Hides whether a thread's noise comes from the module's page or from perf's records. */
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ int perfvar_noise_open(struct perfvar_noise *noise, enum perfvar_noise_source so
 	if (noise->page)
 		noise->sequence = &noise->page->sequence;
 	else if (noise->records.page)
-		/* Its low half, on these little-endian machines. */
+		/* Use the low half of perf's head, which comes first on little-endian machines. */
 		noise->sequence = (const uint32_t *)&noise->records.page->data_head;
 	return err;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Measures the library's own work, so that it can be subtracted from the open calls. */
 
 #include "pause.h"
 #include "system_clock.h"

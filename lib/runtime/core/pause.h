@@ -14,7 +14,10 @@ struct perfvar_pause {
 	uint64_t start_ns;
 };
 
-/* Pauses may nest. The second returns the length in nanoseconds of one that is not nested. */
+/*
+ * Pauses may nest. perfvar_pause_end() returns the length in nanoseconds of an outermost pause, and
+ * zero for an inner one.
+ */
 void perfvar_pause_begin(struct perfvar_writer *writer, struct perfvar_pause *pause);
 uint64_t perfvar_pause_end(struct perfvar_writer *writer, const struct perfvar_pause *pause);
 

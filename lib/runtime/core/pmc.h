@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads a hardware counter from user mode, after the instructions before it. */
+/* perfvar_pmc() reads a hardware counter from user mode, once earlier instructions are done. */
 #ifndef PERFVAR_RUNTIME_CORE_PMC_H
 #define PERFVAR_RUNTIME_CORE_PMC_H
 
@@ -19,7 +19,7 @@ static inline uint64_t perfvar_pmc(uint32_t number)
 #elif defined(__aarch64__)
 #define PERFVAR_HAS_PMC 1
 
-/* The register's name is part of the instruction, so this jumps into a table of them. */
+/* The register's name is part of the instruction, so jump into a table with one for each. */
 static inline uint64_t perfvar_pmc(uint32_t number)
 {
 	uint64_t value;
@@ -31,7 +31,7 @@ static inline uint64_t perfvar_pmc(uint32_t number)
 			     "1:\n"
 			     ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,"
 			     "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30\n"
-			     /* BTI J, for programs with branch protection. */
+			     /* This is BTI J, for programs with branch protection. */
 			     "hint #36\n"
 			     "mrs %0, pmevcntr\\n\\()_el0\n"
 			     "b 2f\n"

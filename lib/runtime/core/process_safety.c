@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The library's lock with its fork handlers, and the saving of errno and the cancel state. */
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* What the library needs to be a good guest in any program. */
+/*
+ * Keeps the library from disturbing the program that it runs in: a fork inherits no held lock,
+ * errno is preserved, and no thread is cancelled inside the library.
+ */
 #ifndef PERFVAR_RUNTIME_CORE_PROCESS_SAFETY_H
 #define PERFVAR_RUNTIME_CORE_PROCESS_SAFETY_H
 
@@ -10,7 +13,7 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #endif
 
-/* One lock for all slow paths. It is never left held in a forked child. */
+/* One lock serves all slow paths. A forked child never finds it held. */
 void perfvar_lock(void);
 bool perfvar_try_lock(void);
 void perfvar_unlock(void);
@@ -20,11 +23,11 @@ struct perfvar_host_state {
 	int cancel_state;
 };
 
-/* System calls between these two cannot change errno or cancel the thread. */
+/* System calls between these two can neither change the caller's errno nor cancel the thread. */
 struct perfvar_host_state perfvar_enter_system(void);
 void perfvar_leave_system(struct perfvar_host_state state);
 
-/* Leaves @text empty if the file cannot be read. */
+/* Reads the start of a file into @text, with a terminator. @text is empty after a failure. */
 void perfvar_read_text(const char *path, char *text, size_t size);
 
 #endif /* PERFVAR_RUNTIME_CORE_PROCESS_SAFETY_H */

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Pairs begins with ends. The inline code handles the common case. */
+/*
+ * The library's side of perfvar_begin() and perfvar_end(): it pairs begins with ends, and deals
+ * with every case that the inline code does not.
+ */
 
 #include <sched.h>
 
@@ -7,11 +10,11 @@
 #include "system_clock.h"
 #include "thread.h"
 
-/* In an open call's region field, beside PERFVAR_ROW_IN_NS. Never in a row. */
+/* This flag in an open call's region field marks a call that --every leaves out. */
 #define CALL_SKIPPED (1U << 27)
 #define CALL_FLAGS (CALL_SKIPPED | PERFVAR_CALL_HAS_START | PERFVAR_ROW_IN_NS)
 
-/* A storm of interrupts must not keep the program here. */
+/* The reads are limited, so that a storm of interrupts cannot keep the program in the library. */
 #define MAX_CLOCK_READS 4
 
 static uint64_t read_clock(struct perfvar_writer *writer, bool in_ns, uint32_t *cpu)
@@ -31,7 +34,7 @@ static uint64_t read_clock(struct perfvar_writer *writer, bool in_ns, uint32_t *
 	return perfvar_system_ns() - writer->namespace_offset_ns;
 }
 
-/* Reads the clock once all noise before that moment has gone to the first @depth calls. */
+/* Reads the clock, once all noise before that moment is charged to the first @depth calls. */
 static uint64_t read_settled_clock(struct perfvar_writer *writer, uint64_t depth, bool in_ns,
 				   uint32_t *cpu)
 {
@@ -75,7 +78,7 @@ static void remove_call(struct perfvar_writer *writer, struct perfvar_call *call
 	}
 }
 
-/* A full stack most likely holds calls of this region that were never ended. */
+/* Makes room in a full stack, which most likely holds calls of the region @id that never ended. */
 static void abandon_oldest_call(struct perfvar_writer *writer, uint32_t id)
 {
 	struct perfvar_call_stack *stack = writer->thread.stack;
@@ -107,7 +110,7 @@ static bool should_skip(struct perfvar_writer *writer, uint32_t id)
 	return false;
 }
 
-/* Returns where the first reading of @timer goes, if there is one and the call is timed. */
+/* Returns where to store the first reading of @timer, or null if no reading is wanted. */
 static uint64_t *begin_call(struct perfvar_writer *writer, int id,
 			    const struct perfvar_timer *timer)
 {
@@ -142,7 +145,7 @@ static uint64_t *begin_call(struct perfvar_writer *writer, int id,
 	return timer ? &start->ticks : NULL;
 }
 
-/* Null if it cannot be opened. The call is then timed by the clock. */
+/* Returns the timer @id, or null if it cannot be opened. The call is then timed by the clock. */
 static const struct perfvar_timer *use_timer(struct perfvar_writer *writer, unsigned int id)
 {
 	struct perfvar_ring *ring = writer->ring;
@@ -163,7 +166,7 @@ uint64_t *perfvar_begin_timed(int id, enum perfvar_timer_id timer)
 	return writer ? begin_call(writer, id, use_timer(writer, timer)) : NULL;
 }
 
-/* Not inlined here, so that a gauge takes the same path as a call. */
+/* This function is not inlined, so that a gauge takes the same path as a real call. */
 __attribute__((noinline)) void(perfvar_begin)(int id)
 {
 	struct perfvar_writer *writer = perfvar_thread_writer();
@@ -234,7 +237,7 @@ static void sample_timer_noise(struct perfvar_writer *writer, int id,
 	gauging->spent_ns += perfvar_pause_end(writer, &pause);
 }
 
-/* @ticks is the last reading of @timer, which may be null or another than the call's. */
+/* @ticks is a reading of @timer. If that is not the call's timer, the right one is read instead. */
 static void end_timed_call(struct perfvar_writer *writer, struct perfvar_call *call,
 			   const struct perfvar_timer *timer, uint64_t ticks)
 {
@@ -259,7 +262,7 @@ static void end_timed_call(struct perfvar_writer *writer, struct perfvar_call *c
 		sample_timer_noise(writer, (int)id, timer);
 }
 
-/* @reading is of @timer, or else of the cycle counter; zero if the caller has read neither. */
+/* @reading is from @timer, or from the cycle counter if @timer is null. Zero means no reading. */
 static void end_call(struct perfvar_writer *writer, int id, const struct perfvar_timer *timer,
 		     uint64_t reading, uint32_t cpu)
 {

@@ -1,24 +1,24 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The protocol between a recorded program and "perfvar run". A statically linked
- * program keeps its copy for ever, so this only grows.
+ * The protocol between a recorded program and the recorder, which is "perfvar run". A statically
+ * linked program keeps its copy for ever, so the protocol may only grow.
  *
- * The recorder sets PERFVAR_RECORDER to hexadecimal fields joined by colons, in
- * the order of struct perfvar_recorder; later releases may append more. If rows are
- * to carry counters, "/BACKEND/EVENTS" follows.
+ * The recorder sets PERFVAR_RECORDER to hexadecimal fields joined by colons, in the order of struct
+ * perfvar_recorder. Later releases may append more. If rows are to carry counters,
+ * "/BACKEND/EVENTS" follows.
  *
- * At its first call a process creates a memfd, which starts with a struct
- * perfvar_ring_file and has a ring for each thread behind that. The process connects
- * to the recorder's abstract socket, sends one struct perfvar_ring_offer with the memfd
- * attached, and closes both. So the program holds no descriptor, and nothing is left
- * behind if either side dies. The memfd has a shared flock(), which lasts as long as the
- * process has it mapped, and so tells the recorder of an exit or an exec.
+ * At its first call a process creates a memfd, which starts with a struct perfvar_ring_file and has
+ * a ring for each thread behind that. The process connects to the recorder's abstract socket, sends
+ * one struct perfvar_ring_offer with the memfd attached, and closes both. The program therefore
+ * holds no descriptor, and nothing is left behind if either side dies. The memfd has a shared
+ * flock(), which lasts as long as the process has it mapped, and so tells the recorder of an exit
+ * or an exec.
  *
- * A ring is a queue of rows that is stored in segments. The thread reuses a segment that
- * the recorder has emptied, and takes a new one only if there is none. So a ring takes
- * as much memory as has ever waited in it.
+ * A ring is a queue of rows that is stored in segments. The thread reuses a segment that the
+ * recorder has emptied, and takes a new one only if there is none. A ring therefore takes only as
+ * much memory as its longest backlog needed.
  *
- * Version 1 had a memfd of fixed size for each thread. sampler/ring_v1.h describes it.
+ * Version 1 had a memfd of fixed size for each thread, as ring_v1.h in lib/record describes.
  */
 #ifndef PERFVAR_RUNTIME_CORE_RING_H
 #define PERFVAR_RUNTIME_CORE_RING_H
@@ -36,32 +36,35 @@
 #define PERFVAR_RING_MIN_ROWS 16
 #define PERFVAR_RING_MAX_ROWS (1U << 26)
 #define PERFVAR_SEGMENT_ROWS 1024U
-/* Rings start at multiples of this, which is a multiple of every page size. */
+/* Rings start at multiples of this size, which is a multiple of every page size. */
 #define PERFVAR_RING_ALIGNMENT (64UL << 10)
 #define PERFVAR_REGIONS_PER_GROUP 32
 
-/* Flags in a row's region field. */
+/* The flags in a row's region field follow. This one says that the times are not in cycles. */
 #define PERFVAR_ROW_IN_NS (1U << 30)
-/* Not a call: the thread with id "begin" wrote the rows that follow. */
+/* The slot is not a call. It says that the thread whose id is in "begin" wrote the next rows. */
 #define PERFVAR_ROW_THREAD (1U << 29)
-/* Not a call: rows are missing, from the call that began at "begin". */
+/* The slot is not a call. It says that rows are missing, from the call that began at "begin". */
 #define PERFVAR_ROW_GAP (1U << 28)
-/* Not a call: two numbers about the next call, with their key in the low bits. */
+/* The slot is not a call. It holds two numbers about the next call, and their key in low bits. */
 #define PERFVAR_ROW_DETAIL (1U << 24)
 
-/* The first three are followed by a key for each kind or event. */
+/*
+ * The keys of details, each with the two numbers that it holds. The first three start a range, with
+ * one key for each kind of noise or each event.
+ */
 enum perfvar_detail_key {
-	/* Count and nanoseconds. */
+	/* The count and the nanoseconds. */
 	PERFVAR_DETAIL_NOISE = 0,
 	/* The count, not scaled, and the nanoseconds in which it was counted. */
 	PERFVAR_DETAIL_COUNTER = 16,
-	/* The nanoseconds on a CPU without a counter, if any. */
+	/* The nanoseconds on a CPU without a counter, and zero. Left out if there were none. */
 	PERFVAR_DETAIL_UNCOUNTED = 32,
-	/* Microjoules and nanoseconds between the latest snapshots at the two ends. */
+	/* The microjoules and nanoseconds between the latest samples at the call's two ends. */
 	PERFVAR_DETAIL_ENERGY = 48,
-	/* The nanoseconds that the library's own work took inside the call, and how often. */
+	/* The nanoseconds of the library's own work inside the call, and the number of pauses. */
 	PERFVAR_DETAIL_PAUSED = 49,
-	/* The row is a gauge's, not a call's: its intended nanoseconds, and zero. */
+	/* The intended nanoseconds, and zero. The row times a gauge and is not a real call. */
 	PERFVAR_DETAIL_GAUGE = 50,
 };
 
@@ -78,21 +81,23 @@ enum perfvar_unit {
 	PERFVAR_NR_UNITS
 };
 
+/* The settings that the recorder passes in PERFVAR_RECORDER. */
 struct perfvar_recorder {
 	uint64_t address;
-	/* Anyone can list the address; only the job knows this. */
+	/* A secret that only the job knows. The address is none, since anyone can list it. */
 	uint64_t token;
 	/* The length of a ring of version 1, which is a power of two. */
 	uint64_t nr_rows;
+	/* One in this many calls of each region is recorded. */
 	uint64_t every;
 	uint64_t unit;
 	uint64_t noise;
-	/* Zero for no energy in rows. */
+	/* How often the energy page is updated, or zero if rows carry no energy. */
 	uint64_t energy_period_us;
-	/* A timer's id plus one; zero to read the run's own clock. */
+	/* The chosen timer's id plus one, or zero to read the run's own clock. */
 	uint64_t timer;
 	uint64_t calibrates;
-	/* Version 2 added these: the length to which a ring may grow, a power of two. */
+	/* Version 2 added the fields from here on. A ring may grow to this power of two. */
 	uint64_t max_rows;
 	/* The System V id of the struct perfvar_run_page plus one, or zero if there is none. */
 	uint64_t run_page;
@@ -102,12 +107,15 @@ struct perfvar_recorder {
 
 struct perfvar_ring_offer {
 	uint32_t version;
-	/* If not zero, why a thread has no ring; no memfd is attached. */
+	/* Zero, or the errno for which a thread has no ring. In that case no memfd is attached. */
 	int32_t error;
 	uint64_t token;
 };
 
-/* The calls of a region that left no row. The recorder takes differences of these. */
+/*
+ * Running counts of a region's calls that left no row: those dropped from a full ring, those
+ * skipped by --every, and begins or ends without a partner. The recorder takes differences.
+ */
 struct perfvar_tally {
 	struct perfvar_dropped {
 		uint64_t count;
@@ -120,7 +128,7 @@ struct perfvar_tally {
 
 struct perfvar_ring_region {
 	struct perfvar_tally tally;
-	/* The rest is the thread's own. */
+	/* Only the thread uses the remaining fields. */
 	uint64_t calls_to_skip;
 	uint64_t typical_ns;
 	uint64_t gauged_ns;
@@ -133,47 +141,51 @@ enum perfvar_detail_source {
 	PERFVAR_NR_DETAIL_SOURCES
 };
 
-/* Why some rows lack details. The errors are errnos. */
+/* Says why some rows lack details. The errors are positive errnos. */
 struct perfvar_ring_trouble {
 	int32_t errors[PERFVAR_NR_DETAIL_SOURCES];
 	uint32_t has_lost_switches;
 	int32_t timer_error;
 };
 
-/* In version 2 the table of segments follows, then the rows, and then the regions. */
+/* The header of a ring. In version 2 the table of segments, the rows and the regions follow it. */
 struct perfvar_ring {
 	uint32_t version;
 	uint32_t size;
 	uint64_t nr_rows;
 	uint64_t reserved[14];
 
-	/* Written by the thread, in a pair of cache lines of its own. */
+	/* The thread writes the fields from here on, which have two cache lines to themselves. */
 	uint64_t head;
-	/* Only version 1 uses this. */
+	/* Only version 1 uses this field. */
 	uint64_t nr_regions;
 	uint64_t calls_with_bad_id;
 	struct perfvar_ring_trouble trouble;
 	/* A bit for the id of each timer that was used in place of the clock. */
 	uint32_t timers;
-	/* The rest is zero in version 1. This is the last thread that has finished its set-up. */
+	/*
+	 * The thread's remaining fields are zero in version 1. @tid is the latest thread that has
+	 * finished its set-up.
+	 */
 	uint32_t tid;
-	/* How many of the ring's threads have met each of the errors in @trouble. */
+	/* How many of the ring's threads have had an error from each source. */
 	uint32_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];
-	/* The page faults that the library has caused in those threads. */
+	/* The page faults that the library itself has caused in the ring's threads. */
 	uint64_t own_faults;
-	/* A bit for each group of regions in use. Reading the others would allocate them. */
+	/* A bit for each group of regions in use. Reading the others would allocate their pages. */
 	uint64_t used_groups[PERFVAR_MAX_REGIONS / PERFVAR_REGIONS_PER_GROUP / 64];
 	uint64_t thread_reserved[5];
 
 	/*
-	 * The inline code writes rows up to @limit. The recorder sets it to zero to send every
-	 * call to the library. Otherwise the thread sets it, and in version 1 the recorder.
+	 * The inline code writes rows until @head reaches @limit. The thread sets the limit, or in
+	 * version 1 the recorder does. The recorder sets it to zero to send every call to the
+	 * library.
 	 */
 	uint64_t limit;
-	/* The rest is written by the recorder. */
+	/* The recorder writes the remaining fields. */
 	uint64_t tail;
 	uint64_t unit;
-	/* The thread wakes the recorder when this many rows wait, and never while it is zero. */
+	/* The thread wakes the recorder when this many rows wait. Zero means never. */
 	uint64_t wake_rows;
 	uint64_t recorder_reserved[12];
 };
@@ -197,11 +209,11 @@ struct perfvar_ring_file {
  */
 struct perfvar_run_page {
 	uint64_t token;
-	/* A futex. Adding one to it and waking it makes the recorder look at the rings. */
+	/* A process adds one to this futex and wakes it to make the recorder look at the rings. */
 	uint32_t wakeups;
 	uint32_t has_loaded_library;
 	uint64_t reserved[14];
-	/* The calls of threads that have no ring, by the errno. Threads spread over the stripes. */
+	/* Calls in threads without a ring, by errno. The stripes spread the threads' writes. */
 	uint64_t lost_calls[PERFVAR_LOSS_STRIPES][PERFVAR_NR_ERRNOS];
 };
 
@@ -213,13 +225,13 @@ static inline size_t perfvar_round_up(size_t bytes, size_t step)
 #define PERFVAR_FIRST_RING_OFFSET \
 	perfvar_round_up(sizeof(struct perfvar_ring_file), PERFVAR_RING_ALIGNMENT)
 
-/* There is a spare one, since the rows that wait may start in the middle of a segment. */
+/* A ring has one spare segment, since the waiting rows may start in the middle of one. */
 static inline size_t perfvar_ring_nr_segments(uint64_t nr_rows)
 {
 	return (nr_rows + PERFVAR_SEGMENT_ROWS - 1) / PERFVAR_SEGMENT_ROWS + 1;
 }
 
-/* The entry of the table that tells which segment holds the row at @position. */
+/* Returns the entry of the table that says which segment holds the row at @position. */
 static inline uint32_t *perfvar_ring_segment_of(struct perfvar_ring *ring, uint64_t nr_rows,
 						uint64_t position)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Parses the recorder's settings, offers it the ring file, and wakes it through the run's page. */
 
 #include <errno.h>
 #include <linux/futex.h>
@@ -32,7 +33,7 @@ static void read_counter_settings(const char *text)
 	snprintf(settings.events, sizeof(settings.events), "%s", events + 1);
 }
 
-/* In another IPC namespace the id may be that of a segment which is not ours. */
+/* The size and the token are checked, since in another IPC namespace the id may not be ours. */
 static void attach_run_page(void)
 {
 	int id = (int)settings.run_page - 1;
@@ -75,7 +76,10 @@ static void read_settings(void)
 	for (size_t i = 0; i < ARRAY_SIZE(fields) && (!i || *text == ':'); i++)
 		*fields[i] = strtoull(text + !!i, &text, 16);
 	read_counter_settings(text);
-	/* The first release's recorder gives none. It still gets the offer, and asks for an update. */
+	/*
+	 * The first release's recorder gives no max_rows. Make the offer all the same, so that the
+	 * recorder can ask the user to update it.
+	 */
 	settings.max_rows = settings.max_rows ?: settings.nr_rows;
 	have_settings = perfvar_ring_length_is_valid(settings.max_rows) && settings.every &&
 			settings.unit < PERFVAR_NR_UNITS;
@@ -90,7 +94,7 @@ const struct perfvar_recorder *perfvar_recorder_find(void)
 	return have_settings ? &settings : NULL;
 }
 
-/* The program may clear its environment before its first region. */
+/* Read the settings at load time, since the program may clear its environment later. */
 static __attribute__((constructor)) void read_settings_early(void)
 {
 	perfvar_recorder_find();

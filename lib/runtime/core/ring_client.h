@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The program's ways to reach "perfvar run": its settings, its socket and the run's page. */
+/* The program's side of the protocol of ring.h: its ways to reach the recorder, "perfvar run". */
 #ifndef PERFVAR_RUNTIME_CORE_RING_CLIENT_H
 #define PERFVAR_RUNTIME_CORE_RING_CLIENT_H
 
@@ -7,22 +7,23 @@
 
 #include "ring.h"
 
-/* Returns the settings, or null if this process is not being recorded. */
+/* Returns the recorder's settings, or null if this process is not being recorded. */
 const struct perfvar_recorder *perfvar_recorder_find(void);
 
-/* Sends @memfd, or the error that it holds if it is negative. Returns a negative errno. */
+/* Sends @memfd to the recorder, or the error if @memfd is negative. Returns 0 or -errno. */
 int perfvar_recorder_offer(int memfd);
 
+/* The recorder can be woken only if the run's page is attached. Otherwise waking does nothing. */
 bool perfvar_recorder_can_wake(void);
 void perfvar_recorder_wake(void);
 
 /*
- * Returns where a thread that has no ring, because of the negative errno @err, counts its calls.
- * If they cannot be counted, it tries to tell the recorder so, and returns null.
+ * Returns the counter for the calls of a thread that has no ring because of the negative errno
+ * @err. If there is no such counter, this tries to tell the recorder, and returns null.
  */
 uint64_t *perfvar_recorder_loss_counter(int err);
 
-/* Lets go of the run's page, when no thread can use it any more. */
+/* Detaches the run's page. Call this only when no thread can use the page any more. */
 void perfvar_recorder_detach(void);
 
 #endif /* PERFVAR_RUNTIME_CORE_RING_CLIENT_H */

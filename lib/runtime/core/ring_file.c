@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Creates the process's memfd, and maps rings from it within the program's resource limits. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,13 +19,13 @@
 
 /* The file is sparse, so its size costs nothing. */
 #define FILE_BYTES (1ULL << 44)
-/* Under ulimit -v, all rings together take at most one part in this many. */
+/* Under ulimit -v, all rings together take at most this fraction of the address space. */
 #define ADDRESS_SPACE_SHARE 16
-/* Under either limit, a ring takes at most one part in this many of what is left. */
+/* Under ulimit -v or -f, a new ring is shortened to fit this fraction of what is left. */
 #define RING_SHARE 16
 #define MAX_SETUPS 4
 
-/* This is on a page that a fork wipes, so that a child makes a file of its own. */
+/* This state lives on a page that a fork wipes, so that a child creates a file of its own. */
 struct process {
 	struct perfvar_ring_file *file;
 	/* The page of the file at which the next ring will start. */

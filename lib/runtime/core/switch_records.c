@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 /*
- * The ring is mapped read-only, so perf overwrites the oldest records rather than stop.
- * All records have one size, so its head tells how many were lost. getrusage() tells how
- * many of those were switches, and the thread's CPU time about how long they took.
+ * Adds up perf's records of a thread's context switches and page faults.
+ *
+ * perf's ring is mapped read-only, so perf overwrites the oldest records rather than stop. All
+ * records have the same size, so the ring's head shows how many were lost. getrusage() shows how
+ * many of those were switches, and the thread's CPU time shows roughly how long they took.
  */
 
 #include <errno.h>
@@ -18,11 +20,11 @@
 #include "switch_records.h"
 #include "system_clock.h"
 
-/* Rings count against the limit of locked memory. */
+/* The ring is small, since it counts against the limit on locked memory. */
 #define RING_BYTES (64UL << 10)
-/* Left for what perf writes while we read. */
+/* Room for the records that perf writes while the ring is being read. */
 #define MARGIN_BYTES 1024
-/* Under strace or a debugger, every system call is a switch. */
+/* The tries are limited, since under strace or a debugger every system call is a switch. */
 #define MAX_TRIES 4
 
 struct record {
@@ -37,7 +39,7 @@ static uint64_t head_of(const struct perfvar_switch_records *records)
 	return PERFVAR_ACQUIRE(records->page->data_head);
 }
 
-/* Returns the head that goes with @usage. */
+/* Fills @usage, and returns the ring's head at the same moment. */
 static uint64_t read_usage(const struct perfvar_switch_records *records,
 			   struct perfvar_switch_usage *usage)
 {
@@ -121,7 +123,7 @@ void perfvar_switch_records_close(struct perfvar_switch_records *records)
 	records->page = NULL;
 }
 
-/* By words, since a record may wrap. */
+/* Copies the record word by word, since it may wrap around the end of the ring. */
 static struct record record_at(const struct perfvar_switch_records *records, uint64_t position)
 {
 	const struct perf_event_mmap_page *page = records->page;
@@ -207,6 +209,7 @@ static uint64_t add_lost_switches(struct perfvar_noise_total *totals,
 	return count;
 }
 
+/* Reads what is left of a ring that has overflowed, and estimates what was overwritten. */
 static void recover(struct perfvar_switch_records *records, struct perfvar_noise_total *totals)
 {
 	uint64_t lost_records, lost_switches, lost_ns;
@@ -214,7 +217,7 @@ static void recover(struct perfvar_switch_records *records, struct perfvar_noise
 	uint64_t head = read_usage(records, &usage);
 	uint64_t oldest = head - capacity(records);
 
-	/* A switch is two records, and is lost or kept as a whole. */
+	/* A switch has two records, and must be lost or kept as a whole. */
 	if (is_switch_in(record_at(records, oldest)))
 		oldest += sizeof(struct record);
 	lost_records = (oldest - records->tail) / sizeof(struct record);

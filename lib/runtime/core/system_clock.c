@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Reads the kernel's clock source and the time namespace's offset from sysfs and /proc. */
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The kernel's own clock, and what it tells about it. */
+/* The system clock, CLOCK_MONOTONIC_RAW, and what the kernel says about it. */
 #ifndef PERFVAR_RUNTIME_CORE_SYSTEM_CLOCK_H
 #define PERFVAR_RUNTIME_CORE_SYSTEM_CLOCK_H
 
@@ -24,10 +24,10 @@ static inline uint64_t perfvar_system_ns(void)
 	return now.tv_sec * PERFVAR_NS_PER_S + now.tv_nsec;
 }
 
-/* Whether the kernel keeps time with the counter that perfvar_cycles() reads. */
+/* Returns whether the kernel keeps time with the counter that perfvar_cycles() reads. */
 bool perfvar_kernel_trusts_cycles(void);
 
-/* What this time namespace adds to the monotonic clocks, modulo 2^64. */
+/* Returns what this time namespace adds to the monotonic clocks, modulo 2^64. */
 uint64_t perfvar_namespace_offset_ns(void);
 
 #endif /* PERFVAR_RUNTIME_CORE_SYSTEM_CLOCK_H */

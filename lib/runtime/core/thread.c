@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 /*
- * A writer has a page of its own that the kernel wipes in a forked child, even
- * after a raw clone(). The child so finds itself unset and makes its own ring,
- * with no fork handler to miss. The open calls lie behind that page and carry
- * over.
+ * Sets up, reuses and frees the threads' writers.
+ *
+ * Each writer has a page of its own that the kernel wipes in a forked child, even after a raw
+ * clone(). The child therefore finds its mode unset and makes its own ring, without relying on a
+ * fork handler. The open calls lie behind that page, and the child inherits them.
  */
 
 #include <errno.h>
@@ -37,7 +38,7 @@ __thread struct perfvar_thread *perfvar_this_thread = &unset_thread;
 
 /* Rings pass from ended threads to new ones, so short threads stay cheap. */
 static struct perfvar_writer *idle_writers;
-/* The threads that have been set up and have not ended. */
+/* The number of threads that have been set up and have not ended. */
 static size_t nr_users;
 
 static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
@@ -167,7 +168,10 @@ static void free_idle_writers(void)
 	perfvar_unlock();
 }
 
-/* Programs have DT_DEBUG or no dynamic section, and libperfvar.so is marked to stay. */
+/*
+ * Returns whether this code is in a plugin that dlclose() can unload. A program has DT_DEBUG or no
+ * dynamic section, and libperfvar.so has DF_1_NODELETE.
+ */
 static bool can_be_unloaded(void)
 {
 	const ElfW(Dyn) *entry = _DYNAMIC;
@@ -180,9 +184,9 @@ static bool can_be_unloaded(void)
 }
 
 /*
- * A plugin that holds the static library may be unloaded, and threads that end later must not
- * call into it. This also runs at exit, while other threads may still be recording, so it frees
- * only what none of them can be using.
+ * A plugin that contains the static library may be unloaded, and threads that end later must not
+ * call into it. This destructor also runs at exit, while other threads may still be recording, so
+ * it frees only what none of them can be using.
  */
 static __attribute__((destructor(RUNS_LAST))) void unload(void)
 {

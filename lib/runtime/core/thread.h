@@ -5,10 +5,10 @@
 
 #include "writer.h"
 
-/* Returns null if this thread's calls are not recorded. */
+/* Returns the thread's writer, which the first call sets up, or null if it is not recorded. */
 struct perfvar_writer *perfvar_thread_writer(void);
 
-/* Call this for a call that has ended in a thread without a writer. */
+/* Counts a call that has ended in a thread without a writer, for the recorder to report. */
 void perfvar_thread_count_lost_call(void);
 
 #endif /* PERFVAR_RUNTIME_CORE_THREAD_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Opens the timers of <perfvar/timers.h>: loads their libraries and finds their ticks' lengths. */
 
 #include <errno.h>
 #include <string.h>
@@ -42,7 +43,7 @@ struct perfvar_timer_calls perfvar_timer_calls = {
 	.papi_get_real_nsec = no_ns,
 };
 
-/* Each of these returns the nanoseconds of a tick, or -errno. */
+/* Each open_*() function returns the length of a tick in nanoseconds, or a negative errno. */
 
 static double open_microseconds(void)
 {
@@ -69,7 +70,7 @@ static double open_openmp(void)
 
 	for (size_t i = 0; !read && i < ARRAY_SIZE(libraries); i++)
 		read = perfvar_find_symbol(perfvar_load_library(libraries[i]), "omp_get_wtime");
-	/* Under OMP_PROC_BIND, loading it binds the caller. */
+	/* With OMP_PROC_BIND set, loading the library binds the calling thread. Undo that. */
 	if (knows_cpus && !cpu_set_get_affinity(&after, 0) && !cpu_set_equal(&cpus, &after))
 		cpu_set_set_affinity(&cpus, 0);
 
@@ -79,7 +80,7 @@ static double open_openmp(void)
 	return 1;
 }
 
-/* Open MPI tells the time before MPI_Init(); others may end the program for asking. */
+/* Open MPI tells the time before MPI_Init(), but other libraries may abort if asked so early. */
 static double open_mpi(void)
 {
 	void *library = perfvar_load_library(NULL);
@@ -133,7 +134,7 @@ static struct {
 	double (*open)(void);
 } timers[PERFVAR_NR_TIMERS] = { PERFVAR_FOR_EACH_NATIVE_TIMER(TIMER) };
 
-/* By id: 1 once it is open, -errno if it never can be, and otherwise 0. */
+/* For each timer: 1 once it is open, a negative errno if it can never be, and otherwise 0. */
 static int outcomes[PERFVAR_NR_TIMERS];
 
 const char *perfvar_timer_name(unsigned int index)
@@ -152,7 +153,7 @@ int perfvar_timer_find(const char *name)
 	return -EINVAL;
 }
 
-/* Not under the lock, since a library's constructor may call us. */
+/* The timer is opened outside the lock, since the constructor of its library may call perfvar. */
 static int try_to_open(unsigned int id)
 {
 	struct perfvar_host_state host = perfvar_enter_system();

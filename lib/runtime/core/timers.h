@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The parts of the timers that the library and the tools need, and users do not. */
+/* The functions for timers that the library and the tools need, and that are not public. */
 #ifndef PERFVAR_RUNTIME_CORE_TIMERS_H
 #define PERFVAR_RUNTIME_CORE_TIMERS_H
 
@@ -27,20 +27,21 @@
 	X(page, open_page) PERFVAR_FOR_EACH_CYCLE_TIMER(X)
 /* clang-format on */
 
-/* Whether perfvar_cycles_and_cpu() works on this processor. */
+/* Returns whether perfvar_cycles_and_cpu() works on this processor. */
 bool perfvar_has_ordered_cycles(void);
 
-/* Returns an id, or -EINVAL. */
+/* Returns the id of the timer @name, or -EINVAL. */
 int perfvar_timer_find(const char *name);
 
+/* Like perfvar_timer_open(), for an enum perfvar_timer_id. */
 int perfvar_timer_open_id(const struct perfvar_timer **timer, unsigned int id);
 
-/* The one that regions read unless another is chosen, given a trusted cycle counter or not. */
+/* Returns the timer that regions read by default. @has_cycles says if cycles can be trusted. */
 enum perfvar_timer_id perfvar_timer_default(bool has_cycles);
 
 static inline uint64_t perfvar_timer_to_ns(const struct perfvar_timer *timer, uint64_t ticks)
 {
-	/* A clock can be set back, and two CPUs' counters may differ. */
+	/* Clamp at zero, since a clock can be set back and two CPUs' counters may differ. */
 	return (int64_t)ticks > 0 ? (uint64_t)((double)ticks * timer->ns_per_tick + 0.5) : 0;
 }
 

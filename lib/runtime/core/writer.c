@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Manages a ring's segments and marks, counts the rows that do not fit, and wakes the recorder. */
 
 #include <sys/param.h>
 #include <sys/syscall.h>
@@ -15,11 +16,14 @@
 #include "system_clock.h"
 #include "writer.h"
 
-/* The inline code calls the library at least this often in a ring's length, to wake in time. */
+/* The inline code calls the library this often per ring, so that the recorder is woken in time. */
 #define CHECKS_PER_RING 8
 #define SEGMENT_BYTES (PERFVAR_SEGMENT_ROWS * sizeof(struct perfvar_row))
 
-/* The recorder changes the unit, once, if the kernel stops trusting the counter. */
+/*
+ * Decides whether the inline code may write rows. The unit is read anew each time, since the
+ * recorder changes it if the kernel stops trusting the cycle counter.
+ */
 static void choose_mode(struct perfvar_writer *writer)
 {
 	enum perfvar_unit unit = PERFVAR_LOAD(writer->ring->unit);
@@ -55,7 +59,7 @@ static struct perfvar_row *segment_rows(struct perfvar_ring *ring, uint32_t segm
 				      perfvar_segment_offset(ring->nr_rows, segment));
 }
 
-/* Finds a segment for the rows from @position on. The caller has seen that they fit. */
+/* Finds a segment for the rows from @position on. The caller has checked that they fit. */
 static void open_segment(struct perfvar_writer *writer, uint64_t position)
 {
 	struct perfvar_ring *ring = writer->ring;
@@ -84,7 +88,7 @@ static void append(struct perfvar_writer *writer, const struct perfvar_row *slot
 	PERFVAR_RELEASE(writer->ring->head, position);
 }
 
-/* Returns false if the mark is still owed. */
+/* Writes @mark if it is pending. Returns false if it is still pending for lack of room. */
 static bool append_mark(struct perfvar_writer *writer, struct perfvar_row *mark)
 {
 	if (mark->region && free_slots(writer)) {
@@ -99,6 +103,7 @@ static bool append_marks(struct perfvar_writer *writer)
 	return append_mark(writer, &writer->thread_mark) && append_mark(writer, &writer->gap_mark);
 }
 
+/* Counts a call whose row does not fit, and marks the gap in the ring. */
 static void drop(struct perfvar_writer *writer, const struct perfvar_row *slots, size_t count)
 {
 	const struct perfvar_row *row = &slots[count - 1];
@@ -111,7 +116,10 @@ static void drop(struct perfvar_writer *writer, const struct perfvar_row *slots,
 	for (; slots < row; slots++) {
 		if (slots->region != (PERFVAR_ROW_DETAIL | PERFVAR_DETAIL_PAUSED))
 			continue;
-		/* A pause is in nanoseconds, and the recorder adds up the sums of both units. */
+		/*
+		 * A pause is in nanoseconds. For a call in cycles, subtract it from the sum in
+		 * nanoseconds, since the recorder adds up the sums of both units.
+		 */
 		if (in_ns)
 			length -= MIN(slots->begin, length);
 		else
@@ -130,7 +138,7 @@ static void drop(struct perfvar_writer *writer, const struct perfvar_row *slots,
 	}
 }
 
-/* Lets the inline code run on to the next check, which is in this segment, if there is room. */
+/* Lets the inline code write as far as there is room, up to the next check in this segment. */
 static void set_limit(struct perfvar_writer *writer)
 {
 	struct perfvar_ring *ring = writer->ring;
@@ -150,7 +158,7 @@ static void wake_recorder_if_due(struct perfvar_writer *writer)
 	if (!wake_rows || ring->head - MAX(tail, writer->woken_at) < wake_rows)
 		return;
 
-	/* The recorder may well take this CPU at once. */
+	/* Waking is a pause, since the recorder may take this CPU at once. */
 	writer->woken_at = ring->head;
 	perfvar_pause_begin(writer, &pause);
 	perfvar_recorder_wake();
@@ -235,17 +243,19 @@ void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_cal
 		.details.energy_page = energy_page,
 		.thread_mark.region = PERFVAR_ROW_THREAD,
 		.thread_mark.begin = syscall(SYS_gettid),
-		/* No source is open yet, and the calls of a forked child start anew below. */
+		/*
+		 * Suppress pauses for now: no source is open, and inherited calls are reset below.
+		 */
 		.nr_pauses = 1,
 	};
 	perfvar_touch(ring + 1, perfvar_segment_offset(ring->nr_rows, 0) - sizeof(*ring));
 	perfvar_touch(&calls->stack, sizeof(calls->stack));
-	/* The first reading maps the clock's pages, which must not happen in a call. */
+	/* The first reading faults in the clock's pages, which must not happen in a call. */
 	perfvar_system_ns();
 	append_marks(writer);
 	writer->nr_pauses = 0;
 
-	/* Calls that were open at a fork began on the parent's totals. */
+	/* Calls that were open at a fork have the parent's totals, which mean nothing here. */
 	for (uint64_t i = 0; i < calls->stack.depth; i++)
 		calls->stack.calls[i].region &= ~(PERFVAR_CALL_DISTURBED | PERFVAR_CALL_MEASURED);
 	perfvar_details_open(&writer->details, recorder, calls->starts, ring);

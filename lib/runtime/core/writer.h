@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Puts one thread's rows into its ring, in every case that is not inline. */
+/* A writer puts one thread's rows into its ring, in every case that the inline code leaves out. */
 #ifndef PERFVAR_RUNTIME_CORE_WRITER_H
 #define PERFVAR_RUNTIME_CORE_WRITER_H
 
@@ -8,18 +8,18 @@
 #include "calibration_schedule.h"
 #include "details.h"
 
-/* A thread's open calls, which carry over into a forked child. */
+/* A thread's open calls, which a forked child inherits. */
 struct perfvar_open_calls {
 	struct perfvar_call_stack stack;
 	struct perfvar_call_start starts[PERFVAR_MAX_DEPTH];
 };
 
 struct perfvar_writer {
-	/* First, so that perfvar_this_thread also points to the writer. */
+	/* This member comes first, so that perfvar_this_thread also points to the writer. */
 	struct perfvar_thread thread;
 	struct perfvar_ring *ring;
 	struct perfvar_writer *next_idle;
-	/* The segments in use, and the position of the first row that the oldest one holds. */
+	/* The number of segments in use, and the position of the first row in the oldest. */
 	uint64_t nr_segments, oldest;
 	/* The ring's head when the recorder was last woken. */
 	uint64_t woken_at;
@@ -29,34 +29,34 @@ struct perfvar_writer {
 	bool knows_namespace;
 	bool in_gap;
 	unsigned int nr_pauses;
-	/* Marks that wait for room. Their region field is zero once written. */
+	/* Marks that wait for room in the ring. A mark's region field is zero once written. */
 	struct perfvar_row thread_mark;
 	struct perfvar_row gap_mark;
-	/* For the thread's @cpu to point to, if the kernel does not keep it in memory. */
+	/* thread.cpu points here if the kernel does not keep the CPU number in memory. */
 	uint32_t cpu;
 	struct perfvar_details details;
-	/* As in struct perfvar_recorder. @timer is set once that one is open. */
+	/* @timer_number is the recorder's setting, and @timer is set once that timer is open. */
 	uint64_t timer_number;
 	const struct perfvar_timer *timer;
 	bool calibrates;
 	struct perfvar_gauging gauging;
 };
 
-/* Hands the writer, and the ring that it has been given, to the calling thread. */
+/* Hands the writer, which must have a ring already, to the calling thread. */
 void perfvar_writer_start(struct perfvar_writer *writer, struct perfvar_open_calls *calls,
 			  const struct perfvar_recorder *recorder);
 
-/* Gives the recorder the names that are new to it. */
+/* Passes the names of new regions on to the recorder. */
 void perfvar_writer_publish_names(struct perfvar_writer *writer);
 
-/* Returns this thread's tally and state for a region. */
+/* Returns this thread's counts and state for the region @id. */
 struct perfvar_ring_region *perfvar_writer_region(struct perfvar_writer *writer, uint32_t id);
 
-/* Writes a row, which is the last of @slots after its details, or tallies it if they do not fit. */
+/* Writes @count @slots: a call's details and then its row. If they do not fit, counts the call. */
 void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row *slots,
 			size_t count);
 
-/* Gives the noise since the last look to the first @depth open calls. */
+/* Charges the noise since the last check to the first @depth open calls. */
 static inline void perfvar_writer_take_noise(struct perfvar_writer *writer, uint64_t depth)
 {
 	struct perfvar_thread *thread = &writer->thread;
@@ -67,7 +67,7 @@ static inline void perfvar_writer_take_noise(struct perfvar_writer *writer, uint
 	thread->noise_seen = perfvar_details_take_noise(&writer->details, thread->stack, depth);
 }
 
-/* For fields that one thread writes while the recorder reads them. */
+/* Adds to a field that only this thread writes, while the recorder may read it. */
 static inline void perfvar_shared_add(uint64_t *field, uint64_t amount)
 {
 	PERFVAR_RELEASE(*field, *field + amount);

@@ -1,6 +1,6 @@
 ! SPDX-License-Identifier: MIT
-! The regions and the clock of <perfvar.h>. A module file suits only the compiler that wrote
-! it, so compile this with the program.
+! The Fortran interface to the regions and the clock of <perfvar.h>. A compiled module suits
+! only the compiler that wrote it, so compile this file together with the program.
 module perfvar
     use, intrinsic :: iso_c_binding, only: c_char, c_int, c_int64_t, c_null_char
     implicit none

@@ -8,7 +8,8 @@
  *	solve();
  *	perfvar_end(id);
  *
- * Regions are recorded under "perfvar run" and do nothing otherwise. The library
+ * A region is a named piece of code, and a call is one pass through it. Calls are
+ * recorded under "perfvar run", and cost almost nothing otherwise. The library
  * never prints, exits or handles a signal, keeps descriptors open only for
  * counters, and leaves errno alone. Every function is safe in threads and across
  * fork; none is safe in a signal handler.
@@ -25,7 +26,10 @@
 
 #define PERFVAR_API __attribute__((visibility("default")))
 
-/* The loader would otherwise look such a function up at its first use, which is inside a call. */
+/*
+ * Binds a function when the program is loaded. The loader would otherwise look it up at its first
+ * use, and that time would count towards the first call of a region.
+ */
 #ifdef __has_attribute
 #if __has_attribute(noplt)
 #define PERFVAR_BOUND_EARLY __attribute__((noplt))
@@ -43,10 +47,11 @@ extern "C" {
  * perfvar_region() - find or create a region
  * @name: any text, which is copied
  *
- * Return: an id for all threads of this process and its forked children, the
- * same for the same name. -EINVAL for a null or empty name, -ENAMETOOLONG past
- * PERFVAR_MAX_NAME_LENGTH bytes, -ENOSPC past PERFVAR_MAX_REGIONS names. It is
- * harmless to use an error as an id: the report mentions such calls.
+ * Return: the region's id, which is valid in all threads of this process and in
+ * its forked children. The same name always gives the same id. The errors are
+ * -EINVAL for a null or empty name, -ENAMETOOLONG for a name of more than
+ * PERFVAR_MAX_NAME_LENGTH bytes, and -ENOSPC after PERFVAR_MAX_REGIONS names.
+ * Using an error as an id is harmless, and the report mentions such calls.
  */
 PERFVAR_API int perfvar_region(const char *name);
 
@@ -55,7 +60,8 @@ PERFVAR_API int perfvar_region(const char *name);
  * @id: from perfvar_region()
  *
  * Calls may nest, recurse and overlap, up to PERFVAR_MAX_DEPTH at once in a
- * thread. A thread's first call sets up its ring before it reads the clock.
+ * thread. A thread's first call sets up its buffer, and does so before it reads
+ * the clock.
  */
 PERFVAR_API void perfvar_begin(int id);
 
@@ -68,7 +74,7 @@ PERFVAR_API PERFVAR_BOUND_EARLY void perfvar_end(int id);
 /**
  * perfvar_now_ns() - read the time
  *
- * The read is not ordered against the instructions around it: it is for
+ * The read is not ordered against the instructions around it: use it for
  * timestamps, not for timing a few instructions.
  *
  * Return: nanoseconds of CLOCK_MONOTONIC_RAW in this time namespace.
@@ -78,7 +84,9 @@ PERFVAR_API uint64_t perfvar_now_ns(void);
 /**
  * perfvar_clock_name() - tell what perfvar_now_ns() reads at present
  *
- * Return: a static string: "module", "calibrated" or "clock_gettime".
+ * Return: a static string. "module" is the cycle counter with the kernel module's
+ * conversion, "calibrated" is the cycle counter with the library's own, and
+ * "clock_gettime" is the system clock.
  */
 PERFVAR_API const char *perfvar_clock_name(void);
 
@@ -90,8 +98,9 @@ struct perfvar_counters;
  * @enabled_ns: how long the thread has been on a CPU
  * @running_ns: for how much of that the event had a counter
  *
- * The times are for scaling. They may lag while they are equal, and PAPI leaves
- * them zero.
+ * The two times differ if the kernel had to multiplex the event with others, and
+ * serve only for scaling the value. While they are equal they may be out of date,
+ * and the PAPI backend leaves them zero.
  */
 struct perfvar_reading {
 	uint64_t value;
@@ -102,20 +111,26 @@ struct perfvar_reading {
 /**
  * perfvar_counters_open() - start to count events of the calling thread
  * @counters: gets the set, to give to perfvar_counters_close(); null on failure
- * @events: up to PERFVAR_MAX_EVENTS names of "perfvar run -e", between commas.
+ * @events: up to PERFVAR_MAX_EVENTS names as for "perfvar run -e", with commas.
  *	They count user and kernel mode, unless they end in ":u" or ":k".
- * @backend: "asm" or null: read the hardware from user mode, through perf's page
- *	if perf allows the caller, else through the module's; and make a system
- *	call when that cannot be done. "perf_event_open": a read() for each event.
- *	"papi_read": PAPI, which also takes its own names. "none": no events.
+ * @backend: how to count, or null for "asm"
+ *
+ * The backends are:
+ *	"asm"		   Reads the hardware from user mode, or by a system call
+ *			   when that cannot be done. It uses perf if perf allows the
+ *			   caller, and otherwise the kernel module.
+ *	"perf_event_open"  Makes a read() for each event.
+ *	"papi_read"	   Uses PAPI, and also takes PAPI's own event names.
+ *	"none"		   Gives a set with no events.
  *
  * The set follows the thread from CPU to CPU, and ends at exec. Its descriptors
  * are numbered above the soft limit on open files if the hard limit leaves room.
  *
  * Return: the number of events. -EINVAL for an unknown name or backend, -E2BIG for
- * too many, -ENOENT if the machine lacks one, -EACCES if it is not allowed (at
- * perf_event_paranoid=2, ":u" is), -ELIBACC without PAPI, -EBUSY if PAPI cannot
- * count them together, or another error of perf_event_open(2).
+ * too many events, -ENOENT if the machine lacks one, -EACCES if the caller may not
+ * count one (perf_event_paranoid=2 allows only names with ":u"), -ELIBACC if PAPI
+ * cannot be loaded, -EBUSY if PAPI cannot count the events together, or another
+ * error of perf_event_open(2).
  */
 PERFVAR_API int perfvar_counters_open(struct perfvar_counters **counters, const char *events,
 				      const char *backend);
@@ -123,7 +138,7 @@ PERFVAR_API int perfvar_counters_open(struct perfvar_counters **counters, const 
 /**
  * perfvar_counters_read() - read a set, in the thread that opened it
  * @counters: from perfvar_counters_open()
- * @readings: room for one for each event
+ * @readings: gets one reading for each event, in the order of their names
  *
  * Return: 0, -ESRCH in another thread or a forked child, -EBADF if the program has
  * closed the set's descriptors, or the error of a system call.
@@ -131,20 +146,23 @@ PERFVAR_API int perfvar_counters_open(struct perfvar_counters **counters, const 
 PERFVAR_API int perfvar_counters_read(const struct perfvar_counters *counters,
 				      struct perfvar_reading *readings);
 
-/* Returns a static string: "perf", "module", "papi" or "none". */
+/* Returns what counts the set's events, as a static string: "perf", "module", "papi" or "none". */
 PERFVAR_API const char *perfvar_counters_source(const struct perfvar_counters *counters);
 
-/* @counters may be null. A forked child may close its copy. */
+/* Stops and frees a set. @counters may be null. A forked child may close its copy of a set. */
 PERFVAR_API void perfvar_counters_close(struct perfvar_counters *counters);
 
-/* What an event counted between two of its readings. */
+/* Returns what an event counted, and for how long, between its readings @begin and @end. */
 PERFVAR_API struct perfvar_reading perfvar_reading_between(struct perfvar_reading begin,
 							   struct perfvar_reading end);
 
-/* The share of the time that was counted. At zero, the value says nothing. */
+/*
+ * Returns the share of the enabled time in which the event had a counter, from 0 to 1. At 0 the
+ * event was never counted, and the reading's value means nothing.
+ */
 PERFVAR_API double perfvar_reading_coverage(struct perfvar_reading reading);
 
-/* The value, scaled up to the whole time if the event was multiplexed. */
+/* Returns the reading's value, scaled up to the whole enabled time if the event was multiplexed. */
 PERFVAR_API uint64_t perfvar_reading_scaled(struct perfvar_reading reading);
 
 #include <perfvar/inline.h>

@@ -19,15 +19,17 @@
 #define PERFVAR_RELEASE(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
 
 enum perfvar_mode {
-	/* Zero, which is what fork leaves in the child's copy. */
+	/* The thread is not set up yet. This is zero, which is what a forked child finds. */
 	PERFVAR_MODE_UNSET = 0,
+	/* The thread's calls are not recorded. */
 	PERFVAR_MODE_OFF = 1,
+	/* The inline code writes the rows itself. */
 	PERFVAR_MODE_PLAIN = 2,
-	/* This and any later mode is left to the library. */
+	/* In this mode, and in any that is added later, the inline code calls the library. */
 	PERFVAR_MODE_LIBRARY = 3
 };
 
-/* A finished call. Times are in cycles unless the library flags @region. */
+/* A finished call. The times are in cycles, unless the library has set a flag in @region. */
 struct perfvar_row {
 	uint64_t begin;
 	uint64_t end;
@@ -36,6 +38,7 @@ struct perfvar_row {
 	uint16_t end_cpu;
 };
 
+/* A call that has begun and not yet ended. */
 struct perfvar_call {
 	uint64_t begin;
 	uint32_t region;
@@ -55,13 +58,13 @@ struct perfvar_call_stack {
  * @nr_regions: ids below this have their names in the ring
  * @stack: the open calls
  * @rows: the part of the ring that is being filled
- * @row_mask: that part's length less one
+ * @row_mask: the number of rows in that part, minus one
  * @head: rows written so far; shared with the recorder
  * @limit: @head may grow up to this before the library is called
  * @noise_sequence: changes when the thread is disturbed
- * @noise_seen: its value when the library last looked
+ * @noise_seen: the value of @noise_sequence when the library last read it
  * @reserved: zero
- * @cpu: where the kernel keeps the thread's CPU, if no instruction tells it
+ * @cpu: points to the thread's CPU number, where no instruction gives it
  */
 struct perfvar_thread {
 	uint32_t mode;
@@ -85,8 +88,8 @@ struct perfvar_thread {
  * @size: of this structure
  * @page: the module's page or the library's own
  * @offset_ns: added for the time namespace
- * @checked_at: the cycle count at the library's last check of the two above
- * @checked_for: the cycles after which it wants to check again
+ * @checked_at: the cycle count at the library's last check of @page and @offset_ns
+ * @checked_for: the number of cycles after which the library has to check again
  * @reserved: room to grow, since programs may hold a copy of this variable
  */
 struct perfvar_clock {
@@ -101,11 +104,11 @@ struct perfvar_clock {
 
 PERFVAR_API extern struct perfvar_clock perfvar_clock;
 
-/* Never null. The model keeps access from a shared object free of calls. */
+/* The pointer is never null. With this TLS model a shared object reads it without a call. */
 PERFVAR_API extern __thread struct perfvar_thread *perfvar_this_thread
 	__attribute__((tls_model("initial-exec")));
 
-/* perfvar_end() for a caller that has already read the counter. */
+/* Like perfvar_end(), for a caller that has already read the cycle counter and the CPU. */
 PERFVAR_API PERFVAR_BOUND_EARLY void perfvar_end_at(int id, uint64_t cycles, uint32_t cpu);
 
 static inline PERFVAR_ALWAYS uint64_t perfvar_page_to_ns(const struct perfvar_time_page *page,
@@ -134,7 +137,7 @@ static inline PERFVAR_ALWAYS uint64_t perfvar_cycles(void)
 	return high << 32 | low;
 }
 
-/* Waits for earlier instructions. Linux keeps the CPU in the low 12 bits. */
+/* RDTSCP waits for earlier instructions. Linux keeps the CPU number in its low 12 extra bits. */
 static inline PERFVAR_ALWAYS uint64_t perfvar_cycles_and_cpu(const struct perfvar_thread *thread,
 							     uint32_t *cpu)
 {
@@ -172,7 +175,10 @@ static inline PERFVAR_ALWAYS uint64_t perfvar_cycles_and_cpu(const struct perfva
 }
 #endif
 
-/* Asked after the clock is read, so that nothing before that reading is missed. */
+/*
+ * Returns whether there is noise that the library has not seen. Call this after reading the clock,
+ * so that no noise before that reading is missed.
+ */
 static inline PERFVAR_ALWAYS int perfvar_was_disturbed(const struct perfvar_thread *thread)
 {
 	__asm__ __volatile__("" : : : "memory");
@@ -181,7 +187,7 @@ static inline PERFVAR_ALWAYS int perfvar_was_disturbed(const struct perfvar_thre
 
 #ifdef PERFVAR_HAS_CYCLES
 
-/* Returns zero if the library has to step in. */
+/* Stores the time in @ns and returns nonzero, or returns zero if the library has to be called. */
 static inline PERFVAR_ALWAYS int perfvar_read_page(uint64_t *ns)
 {
 	const struct perfvar_time_page *page = PERFVAR_ACQUIRE(perfvar_clock.page);
@@ -198,7 +204,7 @@ static inline PERFVAR_ALWAYS int perfvar_read_page(uint64_t *ns)
 
 	*ns = perfvar_page_to_ns(page, cycles) + PERFVAR_LOAD(perfvar_clock.offset_ns);
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	/* The count never falls, so an odd one cannot match. */
+	/* The sequence is odd during an update. It never falls, so an odd one cannot match. */
 	return PERFVAR_LOAD(page->sequence) == (sequence & ~1U);
 }
 
@@ -270,7 +276,7 @@ static inline PERFVAR_ALWAYS void perfvar_end_inline(int id)
 	PERFVAR_RELEASE(*thread->head, head + 1);
 }
 
-/* As with getc(), the name in parentheses is the library's function. */
+/* As with getc(), put the name in parentheses to call the library's function instead. */
 #define perfvar_now_ns() perfvar_now_ns_inline()
 #define perfvar_begin(id) perfvar_begin_inline(id)
 #define perfvar_end(id) perfvar_end_inline(id)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Every timer, as perfvar_timer_NAME_begin() and perfvar_timer_NAME_end(). Both are inline,
- * are compiler barriers, and return ticks. Open a timer before reading it.
+ * Each timer has two functions, perfvar_timer_NAME_begin() and perfvar_timer_NAME_end(). Both
+ * are inline, are compiler barriers, and return ticks. Open a timer before reading it.
  *
  *	const struct perfvar_timer *timer;
  *
@@ -21,7 +21,7 @@
 extern "C" {
 #endif
 
-/* The library owns it, and later releases may add members. */
+/* An open timer. The library owns the structure, and later releases may add members. */
 struct perfvar_timer {
 	const char *name;
 	uint64_t (*begin)(void);
@@ -30,22 +30,25 @@ struct perfvar_timer {
 };
 
 /**
- * perfvar_timer_open() - make a timer ready, for all threads and for good
- * @timer: gets it; null on failure
- * @name: as in its functions' names
+ * perfvar_timer_open() - make a timer ready, for all threads and until the process ends
+ * @timer: gets the timer, or null on failure
+ * @name: the NAME in the timer's functions, such as "rdtscp"
  *
- * A cycle counter's rate is measured at first use, in 2 ms. The timers of OpenMP, MPI and
- * PAPI come from the program's own library, or else from one that is loaded for them.
+ * A cycle counter's rate is measured at first use, which takes 2 ms. The timers of OpenMP, MPI
+ * and PAPI come from the program's own library, or else from one that is loaded for them.
  *
- * Return: 0, -EINVAL for an unknown name, -EOPNOTSUPP if this processor lacks it, -ELIBACC
- * without its library, or -EAGAIN if that needs MPI_Init() first.
+ * Return: 0, -EINVAL for an unknown name, -EOPNOTSUPP if this processor lacks the timer,
+ * -ELIBACC if its library cannot be loaded, or -EAGAIN if MPI_Init() must be called first.
  */
 PERFVAR_API int perfvar_timer_open(const struct perfvar_timer **timer, const char *name);
 
-/* The names of all architectures' timers in turn, and then null. */
+/* Returns the name of the timer with this @index, on any architecture, or null past the last. */
 PERFVAR_API const char *perfvar_timer_name(unsigned int index);
 
-/* The rest of this file is permanent ABI, and not for direct use but for the timers' functions. */
+/*
+ * The rest of this file defines each timer's two functions. Nothing else in it is for direct use,
+ * but it is compiled into users' programs and so is permanent ABI.
+ */
 
 #define PERFVAR_FOR_EACH_TIMER(X) \
 	X(gettimeofday)           \
@@ -63,8 +66,8 @@ enum perfvar_timer_id {
 };
 
 /*
- * Others' functions, so that a program needs neither their headers nor their libraries. Those
- * that have not been opened return zero.
+ * Pointers to the functions of other libraries, so that a program needs neither their headers nor
+ * to link them. The function of a timer that has not been opened returns zero.
  */
 struct perfvar_timer_calls {
 	uint32_t version;
@@ -79,7 +82,7 @@ struct perfvar_timer_calls {
 
 PERFVAR_API extern struct perfvar_timer_calls perfvar_timer_calls;
 
-/* Returns where to store the timer's first reading, or null. */
+/* Begins a call, and returns where to store @timer's first reading, or null if none is wanted. */
 PERFVAR_API uint64_t *perfvar_begin_timed(int id, enum perfvar_timer_id timer);
 PERFVAR_API void perfvar_end_timed(int id, enum perfvar_timer_id timer, uint64_t ticks);
 
@@ -105,7 +108,7 @@ PERFVAR_API void perfvar_end_timed(int id, enum perfvar_timer_id timer, uint64_t
 #define PERFVAR_DEFINE_PLAIN_TIMER(name, value) \
 	PERFVAR_DEFINE_TIMER(name, PERFVAR_BARRIER(), value, PERFVAR_BARRIER())
 
-/* Both structures are two longs on every 64-bit Linux. */
+/* struct timeval and struct timespec are both two longs on every 64-bit Linux. */
 static inline PERFVAR_ALWAYS uint64_t perfvar_read_time_of_day(void)
 {
 	long time[2];
