@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Scaling, square roots and medians, without floating point or 128-bit division. */
 
 #include "arithmetic.h"
 
@@ -14,7 +15,7 @@ uint64_t governor_scale(uint64_t a, uint64_t b, uint64_t c)
 	if (!(rest >> 64))
 		return (uint64_t)rest / c;
 
-	/* The kernel cannot divide 128 bits. */
+	/* Divide bit by bit, since the kernel has no 128-bit division. */
 	for (int bit = 63; bit >= 0; bit--) {
 		if (rest >> bit >= c) {
 			rest -= (__uint128_t)c << bit;
@@ -26,7 +27,7 @@ uint64_t governor_scale(uint64_t a, uint64_t b, uint64_t c)
 
 int64_t governor_scale_signed(int64_t a, int64_t b, int64_t c)
 {
-	/* Leaves room to add a few of them. */
+	/* The limit leaves room to add a few results without overflow. */
 	const uint64_t limit = 1ULL << 59;
 	uint64_t magnitude;
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Integer arithmetic that is the same in the kernel and outside it. */
+/* Integer and fixed-point arithmetic that gives the same results in the kernel and outside it. */
 #ifndef PERFVAR_GOVERNORS_ARITHMETIC_H
 #define PERFVAR_GOVERNORS_ARITHMETIC_H
 
@@ -14,19 +14,19 @@
 
 #define GOVERNOR_COUNT(array) (sizeof(array) / sizeof(*(array)))
 
-/* Fractions are signed, with 16 bits after the point. */
+/* Fixed-point numbers are signed, with 16 bits after the point. */
 #define FIXED_ONE 65536LL
 #define FIXED_PERCENT(percent) (FIXED_ONE * (percent) / 100)
 
-/* a * b / c, rounded down. It saturates, also for a @c of zero. */
+/* Returns a * b / c, rounded down. The result saturates on overflow, and if @c is zero. */
 uint64_t governor_scale(uint64_t a, uint64_t b, uint64_t c);
 
-/* The same with signs, rounded towards zero. It is zero unless @c is positive. */
+/* Like governor_scale(), with signs and rounded towards zero. Returns 0 unless @c is positive. */
 int64_t governor_scale_signed(int64_t a, int64_t b, int64_t c);
 
 uint64_t governor_square_root(uint64_t value);
 
-/* Of a few values. With an even @count it is either of the middle two. */
+/* Returns the median of a few values. For an even @count that is either of the middle two. */
 int64_t governor_median(const int64_t *values, size_t count);
 
 static inline int64_t fixed_times(int64_t a, int64_t b)
@@ -39,7 +39,7 @@ static inline int64_t fixed_over(int64_t a, int64_t b)
 	return governor_scale_signed(a, FIXED_ONE, b);
 }
 
-/* From @a to @b, relative to their mean: close to the logarithm of their ratio. */
+/* Returns the change from @a to @b relative to their mean, which is close to ln(b / a). */
 static inline int64_t fixed_change(int64_t a, int64_t b)
 {
 	return fixed_over(2 * (b - a), a + b);

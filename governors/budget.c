@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Saves what it can within a slowdown. It keeps an account of the time lost against the
- * top frequency, and spends the allowance on the phases where it buys the most energy.
+ * The policy "budget" saves as much energy as it can within a slowdown that the user allows.
  *
- * It mixes frequencies to use the allowance up, and visits the top to keep measuring.
- * Both follow the sample's serial number, so that all CPUs and nodes ask for much the same
- * at the same moments.
+ * The policy keeps an account of the time lost against the top frequency. The allowance is the
+ * share of time that may be lost, and is spent on the phases (see phase.h) where it saves the most
+ * energy. The policy mixes neighbouring frequencies to use the allowance up, and returns to the top
+ * frequency at times to keep measuring. Both choices follow the sample's serial number, so that all
+ * CPUs and nodes ask for much the same at the same moments.
  */
 
 #include "governor.h"
@@ -16,10 +17,13 @@
 #define MAX_COUNT (1ULL << 50)
 #define MAX_STRETCH (64 * FIXED_ONE)
 
-/* Code with no misses still does work. */
+/* This many instructions count as one unit of work, so that code without misses has some. */
 #define INSTRUCTIONS_PER_WORK 4096
 
-/* In intervals. */
+/*
+ * These are numbers of intervals. A memory is the time constant of a moving average, and the
+ * horizon is the time over which credit or debt is evened out.
+ */
 #define WEIGHT_MEMORY 1024
 #define EXPOSURE_MEMORY 512
 #define BOOST_MEMORY 16
@@ -27,9 +31,9 @@
 #define MAX_HORIZON 1500
 #define PROBE_PERIOD 32
 
-/* A phase is measured in every other interval while its slowdown is less sure than this. */
+/* While a phase's slowdown is more uncertain than this, every other interval runs at the top. */
 #define TOLERANCE (FIXED_ONE * 4 / 1000)
-/* How far the estimate may run ahead of the budget. */
+/* How far the estimated slowdown may run ahead of the budget. */
 #define OVERDRAFT (FIXED_ONE * 2 / 1000)
 #define MAX_BOOST FIXED_PERCENT(200)
 #define NEARLY_ALL FIXED_PERCENT(97)
@@ -38,7 +42,7 @@
 #define LOOKAHEAD 2
 #define OPPORTUNISM 4
 
-/* 2^16 over the golden ratio: its multiples spread evenly. */
+/* This is 2^16 divided by the golden ratio, whose multiples spread evenly. */
 #define DITHER_STEP 40503
 
 static const struct governor_tunable tunables[] = {
@@ -94,6 +98,7 @@ static int64_t allowance_of(const struct governor *governor)
 				       100 * GOVERNOR_ONE);
 }
 
+/* Returns the real top frequency divided by @khz. */
 static int64_t stretch_at(const struct governor *governor, uint32_t khz)
 {
 	if (khz >= top_khz(governor))
@@ -108,14 +113,14 @@ static uint64_t real_khz(const struct governor *governor, uint32_t khz)
 				     stretch_at(governor, khz));
 }
 
-/* Cycles per nominal cycle. */
+/* Returns the cycles counted, divided by those that the nominal frequency gives in @ns. */
 static int64_t cycle_rate(const struct governor_sample *sample, uint64_t ns)
 {
 	return governor_scale_signed(fixed_over((int64_t)sample->cycles, sample->khz), NS_PER_MS,
 				     (int64_t)ns);
 }
 
-/* By the median, since a governor that is held up between two readings spoils several. */
+/* Follows the median of the readings, since one delay of the governor can spoil several. */
 static void follow_boost(struct budget_state *state, int64_t boost)
 {
 	size_t count;
@@ -130,9 +135,10 @@ static void follow_boost(struct budget_state *state, int64_t boost)
 }
 
 /*
- * A CPU may not sustain its top state, and some drivers name their turbo state just above
- * the fastest regular one. Idling also makes for fewer cycles, so only the time that the
- * CPUs were awake can show the first.
+ * Learns the boost: the top state's real frequency divided by its nominal one. A CPU may not
+ * sustain its top state, and some drivers name their turbo state just above the fastest regular
+ * one. Idling also lowers the cycle count, so a boost below one is believed only if it shows in the
+ * time that the CPUs were awake.
  */
 static void learn_boost(struct governor *governor, const struct governor_sample *sample)
 {
@@ -159,7 +165,7 @@ static void learn_boost(struct governor *governor, const struct governor_sample 
 	}
 }
 
-/* A little on the safe side. */
+/* Returns the phase's sensitivity plus half its uncertainty, to err on the safe side. */
 static int64_t sensitivity_of(const struct phase *phase)
 {
 	return governor_clamp(phase->sensitivity + phase->doubt / 2, 0, FIXED_ONE);
@@ -180,7 +186,10 @@ static int64_t total_loss_ns(const struct budget_state *state)
 	return loss_ns > 0 ? loss_ns : 0;
 }
 
-/* Recent losses stay open, so that a better estimate corrects them. */
+/*
+ * Charges an interval's lost time to @phase. Recent losses are kept as two sums that do not depend
+ * on the sensitivity, so that a better estimate of that corrects them afterwards.
+ */
 static void charge(struct budget_state *state, struct phase *phase, const struct observation *seen,
 		   int64_t busy_ns)
 {
@@ -231,7 +240,7 @@ static struct phase *learn(struct governor *governor, const struct governor_samp
 		phase_init(phase, &seen);
 	}
 
-	/* An interval that is like none before is most often the end of the phase before. */
+	/* An interval that fits no measured phase is most often the end of the phase before. */
 	payer = !phase_is_measured(phase) && table->latest != (size_t)(phase - table->items) + 1 &&
 				table->last_measured ?
 			&table->items[table->last_measured - 1] :
@@ -246,7 +255,7 @@ static struct phase *learn(struct governor *governor, const struct governor_samp
 	return phase;
 }
 
-/* A phase at one state, both relative to the top. */
+/* The time and the energy of a phase at one state, both relative to the top state. */
 struct outcome {
 	int64_t time, energy;
 };
@@ -255,7 +264,7 @@ static struct outcome outcome_at(const struct governor *governor, const struct p
 				 size_t index)
 {
 	int64_t stretch = stretch_at(governor, governor->settings.budget.pstates.khz[index]);
-	/* When it ends, the next code runs at this frequency for a while. */
+	/* When the phase ends, the next code runs at this frequency for a while and may suffer. */
 	int64_t risk = fixed_times(governor_clamp(phase->hazard, 0, FIXED_ONE),
 				   FIXED_ONE - sensitivity_of(phase)) *
 		       2 / 3;
@@ -265,11 +274,11 @@ static struct outcome outcome_at(const struct governor *governor, const struct p
 	return (struct outcome){ time, fixed_times(time, power) };
 }
 
-/* A phase's next step down from the state @from. */
+/* A phase's next step down, from the state @from to the state @to. */
 struct move {
 	size_t from, to;
 	int64_t delay;
-	/* Energy saved per delay; zero if it saves none. */
+	/* The energy saved per unit of delay, or zero if the step saves none. */
 	int64_t yield;
 };
 
@@ -287,7 +296,7 @@ static struct move next_move(const struct governor *governor, const struct phase
 		return move;
 
 	here = outcome_at(governor, phase, from);
-	/* A little further, in case a poor reading has put a bump in the way. */
+	/* Look a little further down, in case a poor reading hides a saving. */
 	for (int tries = LOOKAHEAD; tries && move.to < states->count; tries--, move.to++) {
 		there = outcome_at(governor, phase, move.to);
 		move.delay = there.time - here.time + 1;
@@ -299,7 +308,11 @@ static struct move next_move(const struct governor *governor, const struct phase
 	return move;
 }
 
-/* Spends @allowance on all phases, the best yield first. Returns the state for @running. */
+/*
+ * Shares @allowance among all phases, taking the steps with the best yield first, and returns the
+ * index of the state for @running. If only part of its next step can be paid for, @dither decides
+ * whether this interval takes it.
+ */
 static size_t plan(const struct governor *governor, const struct phase *running, int64_t allowance,
 		   int64_t dither)
 {
@@ -332,7 +345,10 @@ static size_t plan(const struct governor *governor, const struct phase *running,
 	return moves[own].from;
 }
 
-/* Returns the allowance not yet spent. It is bounded, since the governor outlives programs. */
+/*
+ * Returns the allowance that is not yet spent, or a debt as a negative time. Both are bounded,
+ * since the governor outlives the programs that it sees.
+ */
 static int64_t take_credit(struct governor *governor, int64_t horizon_ns, bool is_idle)
 {
 	struct budget_state *state = &governor->budget;
@@ -346,7 +362,7 @@ static int64_t take_credit(struct governor *governor, int64_t horizon_ns, bool i
 	return kept_ns;
 }
 
-/* Raises @index until one interval there would cost no more than there is. */
+/* Moves @index to faster states until one interval there would cost at most @funds_ns. */
 static size_t make_affordable(const struct governor *governor, const struct phase *phase,
 			      size_t index, int64_t funds_ns, int64_t interval_ns)
 {
@@ -359,7 +375,10 @@ static size_t make_affordable(const struct governor *governor, const struct phas
 	return index;
 }
 
-/* An interval with more misses than usual is likely to be followed by another. */
+/*
+ * Returns a number from 0 to FIXED_ONE, where lower ones favour the slower state. More misses than
+ * usual lower it, since such an interval is likely to be followed by another.
+ */
 static int64_t dither_of(const struct governor *governor, const struct phase *phase,
 			 uint64_t serial)
 {
@@ -375,7 +394,10 @@ static int64_t dither_of(const struct governor *governor, const struct phase *ph
 			      FIXED_ONE);
 }
 
-/* Rounds are skipped where the kernel's tick is coarse, and may then all be odd or all even. */
+/*
+ * Returns whether the top frequency has its turn, which is in every odd round. If the kernel's tick
+ * is coarse, rounds are skipped and the rest may be all odd or all even. Then simply alternate.
+ */
 static bool is_turn_of_top(const struct governor *governor, const struct governor_sample *sample)
 {
 	if (sample->serial == governor->budget.last.serial + 1)
@@ -383,7 +405,7 @@ static bool is_turn_of_top(const struct governor *governor, const struct governo
 	return sample->khz < top_khz(governor);
 }
 
-/* On an odd round if none is skipped, which is also the top's turn. */
+/* Unless rounds are skipped, a probe falls on an odd round, which is also the top's turn. */
 static bool is_time_to_probe(const struct governor *governor, const struct governor_sample *sample)
 {
 	return (sample->serial - 1) / PROBE_PERIOD !=
@@ -435,7 +457,7 @@ static uint32_t step(struct governor *governor, const struct governor_sample *gi
 	if (!sample.cycles || !sample.duration_ns || !sample.khz || !allowance_of(governor))
 		return top_khz(governor);
 
-	/* With several CPUs this errs towards busy, which is the safe side. */
+	/* With several CPUs this overestimates the busy time, which is the safe side. */
 	busy_ns = (int64_t)at_most(governor_scale(sample.cycles, NS_PER_MS,
 						  real_khz(governor, sample.khz)),
 				   sample.duration_ns);

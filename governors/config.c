@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Applies KEY=VALUE settings, and chooses the event that counts last-level cache misses. */
 
 #include "config.h"
 
-/* From <linux/perf_event.h>. */
+/* These values are from <linux/perf_event.h>, which freestanding code cannot include. */
 #define TYPE_HARDWARE 0
 #define TYPE_HW_CACHE 3
 #define TYPE_RAW 4
@@ -12,8 +13,8 @@
 #define MAX_RAW_DIGITS 16
 
 /*
- * "cache-misses" is the last level only on Intel. A Zen core cannot count its L3's misses,
- * but it counts its demand fills from near and far memory, which are the same loads.
+ * "cache-misses" counts the last level only on Intel. A Zen core cannot count its L3's misses, but
+ * it counts its demand fills from near and far memory, which are the same loads.
  */
 static const struct governor_event events_by_vendor[] = {
 	[GOVERNOR_INTEL] = { "cache-misses", TYPE_HARDWARE, CACHE_MISSES },
@@ -104,7 +105,7 @@ const char *governor_configure(struct governor_config *config, const char *key, 
 
 void governor_default_config(struct governor_config *config)
 {
-	/* Padding too, so that two can be compared. */
+	/* Clear the padding too, so that memcmp() can compare two configurations. */
 	__builtin_memset(config, 0, sizeof(*config));
 	config->policy = &governor_budget;
 	config->interval_ms = GOVERNOR_DEFAULT_INTERVAL_MS;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* All that chooses a policy's behaviour, as KEY=VALUE. */
+/* Everything that decides how a governor behaves: policy, interval, miss event and tunables. */
 #ifndef PERFVAR_GOVERNORS_CONFIG_H
 #define PERFVAR_GOVERNORS_CONFIG_H
 
@@ -10,7 +10,7 @@
 struct governor_config {
 	const struct governor_policy *policy;
 	uint64_t interval_ms;
-	/* "auto", or a name of governor_miss_event(). */
+	/* Either "auto", or a name that governor_miss_event() knows. */
 	char miss_event[GOVERNOR_EVENT_NAME_SIZE];
 	struct governor_settings settings;
 };
@@ -21,7 +21,7 @@ enum governor_vendor {
 	GOVERNOR_OTHER_VENDOR,
 };
 
-/* As in struct perf_event_attr. */
+/* A counter event. @type and @config are as in struct perf_event_attr. */
 struct governor_event {
 	const char *name;
 	uint32_t type;
@@ -31,12 +31,12 @@ struct governor_event {
 void governor_default_config(struct governor_config *config);
 
 /*
- * Sets "policy", "interval_ms", "miss_event", or a tunable of the present policy. Returns
- * null, or why it is refused.
+ * Sets "policy", "interval_ms", "miss_event", or a tunable of the current policy. Returns null on
+ * success, or else the reason for refusing the value.
  */
 const char *governor_configure(struct governor_config *config, const char *key, const char *value);
 
-/* The event that counts last-level misses. Its name may point into @config. */
+/* Returns the event that counts last-level misses. Its name may point into @config. */
 struct governor_event governor_miss_event(const struct governor_config *config,
 					  enum governor_vendor vendor);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The one step that the module, the recorder and a replay all take. */
+/* The step from an interval to a decision, which the module, the recorder and a replay share. */
 #ifndef PERFVAR_GOVERNORS_DECISION_H
 #define PERFVAR_GOVERNORS_DECISION_H
 
@@ -7,7 +7,7 @@
 
 #include "governor.h"
 
-/* Fills in @decision's outcome from its interval. */
+/* Sets @decision's next_khz and slowdown_ppm from the interval that its other fields describe. */
 static inline void governor_decide(struct governor *governor, struct perfvar_decision *decision)
 {
 	struct governor_sample sample = {

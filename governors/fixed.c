@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* One frequency. */
+/* The policy "fixed" stays at one frequency. */
 
 #include "governor.h"
 

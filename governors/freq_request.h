@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * CPUs that run "budget" together all take the fastest frequency that any of them asks for.
- * Were each on its own, threads that wait for each other would lose time at different moments,
- * so the losses would add up; and none could see what it does to the package's energy.
+ * CPUs that run "budget" together all take the fastest frequency that any of them requests. If each
+ * chose alone, threads that wait for each other would lose time at different moments and the losses
+ * would add up. Nor could any CPU see its own effect on the package's energy.
  *
- * A vote is a share of the top frequency, since CPUs may differ. Zero is no vote.
+ * A request is a share of the top frequency, since CPUs may differ. Zero means no request.
  */
 #ifndef PERFVAR_GOVERNORS_FREQ_REQUEST_H
 #define PERFVAR_GOVERNORS_FREQ_REQUEST_H
@@ -14,12 +14,13 @@
 #define BALLOT_BITS 20
 #define BALLOT_TOP (1U << (BALLOT_BITS - 1))
 
+/* Returns whether the CPUs that run @policy pool their requests. */
 static inline bool governor_votes(const struct governor_policy *policy)
 {
 	return policy == &governor_budget;
 }
 
-/* After a step. A CPU that was idle has no say. */
+/* Returns the request that follows from the latest step. A CPU that was idle requests nothing. */
 static inline uint32_t governor_vote(const struct governor *governor)
 {
 	if (!governor_votes(governor->policy) || !governor->was_busy)
@@ -28,7 +29,7 @@ static inline uint32_t governor_vote(const struct governor *governor)
 			      governor_fastest(&governor->settings.budget.pstates));
 }
 
-/* The frequency to run at, if @highest is the highest vote. */
+/* Returns the frequency to run at, given the @highest request of the group. */
 static inline uint32_t governor_follow(const struct governor *governor, uint32_t highest)
 {
 	const struct governor_states *states = &governor->settings.budget.pstates;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Misses per thousand instructions, mapped in a straight line onto a list of frequencies. */
+/* The policy "fsllcm" maps misses per thousand instructions linearly onto a list of states. */
 
 #include "governor.h"
 
@@ -32,7 +32,7 @@ static uint32_t step(struct governor *governor, const struct governor_sample *sa
 {
 	const struct fsllcm_settings *fsllcm = &governor->settings.fsllcm;
 	uint64_t last = fsllcm->pstates.count - 1;
-	/* Rounding down twice is the same as once, so an exact half is seen as one. */
+	/* Count half steps. Rounding down twice equals rounding once, so an exact half is kept. */
 	uint64_t halves = governor_scale(sample->misses, 2 * last * 1000 * GOVERNOR_ONE,
 					 sample->instructions) /
 			  fsllcm->max;

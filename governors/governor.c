@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The table of policies, and the steps that are the same for all of them. */
 
 #include "governor.h"
 
-/* So that a window's sum fits in 64 bits. */
+/* Ratios are capped so that the sum over a window fits in 64 bits. */
 #define MAX_RATIO (50000 * GOVERNOR_ONE)
 
 const char *const governor_out_of_range = "a frequency is outside the range that the CPU offers";
@@ -91,7 +92,7 @@ uint32_t governor_step_blind(struct governor *governor)
 		if (khz > governor->khz)
 			governor->khz = khz;
 	}
-	/* For all that is known. */
+	/* Nothing is known about the interval, so assume that the CPUs were busy. */
 	governor->was_busy = true;
 	return governor->khz;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The DVFS policies. They use only integers and call nothing outside this folder, so the
- * module, the recorder and a replay make the same decisions from the same samples.
+ * The interface of the DVFS policies. They use only integers and call nothing outside this folder,
+ * so the module, the recorder and a replay make the same decisions from the same samples.
  */
 #ifndef PERFVAR_GOVERNORS_GOVERNOR_H
 #define PERFVAR_GOVERNORS_GOVERNOR_H
@@ -16,13 +16,13 @@
 
 /**
  * struct governor_sample - one interval, summed over the CPUs that share a frequency
- * @instructions: if zero, the sample changes nothing
- * @misses: of the last-level cache
- * @cycles: this and the rest are for "budget" alone
- * @duration_ns: of the interval
+ * @instructions: retired instructions. If there are none, the sample changes nothing.
+ * @misses: misses of the last-level cache
+ * @cycles: CPU cycles. Only "budget" uses this field and the later ones.
+ * @duration_ns: the length of the interval
  * @awake_ns: the time that the CPUs were not idle, added up; zero if unknown
- * @serial: the wall clock at its end, in intervals; or any count that all CPUs share
- * @energy_uj: of the CPUs' package and its memory; zero if unknown
+ * @serial: the wall clock at the interval's end, in intervals, or any count that all CPUs share
+ * @energy_uj: the energy of the CPUs' package and its memory; zero if unknown
  * @khz: the frequency that was in force
  */
 struct governor_sample {
@@ -37,12 +37,12 @@ struct governor_sample {
 };
 
 struct trident_state {
-	/* The oldest first. */
+	/* The miss ratios of the latest intervals, the oldest first. */
 	uint64_t ratios[GOVERNOR_MAX_WINDOW];
 	size_t count;
 };
 
-/* What "trident" makes of its window. Ratios are in units of GOVERNOR_ONE. */
+/* What "trident" computes from its window. Ratios are in units of GOVERNOR_ONE. */
 struct trident_summary {
 	uint64_t mean, effective, transitions;
 	bool is_smoothed;
@@ -53,13 +53,13 @@ struct trident_summary {
 struct budget_state {
 	struct phase_table phases;
 	int64_t elapsed_ns, busy_ns;
-	/* Of the loss, what the phases no longer hold. */
+	/* The part of the lost time that is final, and so is not in the phases' sums. */
 	int64_t settled_loss_ns;
-	/* Allowance that went unused for too long, or debt that cannot be paid. */
+	/* Allowance that went unused for too long, or debt that is too large to pay back. */
 	int64_t written_off_ns;
-	/* The frequency that the top state really runs at, over its name. */
+	/* The frequency at which the top state really runs, divided by its nominal one. */
 	int64_t boost;
-	/* Its latest readings, and how many there have been. */
+	/* The latest readings of the boost, and how many there have been in all. */
 	int64_t boosts[BOOST_READINGS];
 	uint64_t nr_boosts;
 	struct governor_sample last;
@@ -68,9 +68,9 @@ struct budget_state {
 struct governor {
 	const struct governor_policy *policy;
 	struct governor_settings settings;
-	/* The latest decision. */
+	/* The frequency of the latest decision. */
 	uint32_t khz;
-	/* Under "budget": whether its CPUs did much in the latest interval. */
+	/* For "budget": whether the CPUs did much work in the latest interval. */
 	bool was_busy;
 	union {
 		struct trident_state trident;
@@ -82,10 +82,10 @@ struct governor_policy {
 	const char *name;
 	const struct governor_tunable *tunables;
 	size_t nr_tunables;
-	/* Fills in the frequencies that it can. Returns null, or why the settings are impossible. */
+	/* Fills in default frequencies. Returns null, or why the settings are impossible. */
 	const char *(*resolve)(struct governor_settings *settings,
 			       const struct governor_states *offered);
-	/* Both return a frequency. A policy with no step needs no counters. */
+	/* Both return a frequency in kHz. A policy whose step is null needs no counters. */
 	uint32_t (*start)(struct governor *governor);
 	uint32_t (*step)(struct governor *governor, const struct governor_sample *sample);
 };
@@ -101,33 +101,33 @@ const struct governor_tunable *governor_find_tunable(const struct governor_polic
 
 void governor_default_settings(struct governor_settings *settings);
 
-/* One of the reasons below. */
+/* The reason that governor_resolve() returns for a frequency that the CPU does not offer. */
 extern const char *const governor_out_of_range;
 
 /*
- * Completes the policy's part of @settings from the frequencies that are @offered, which
- * may be none. Returns null, or why that part is impossible.
+ * Completes the policy's part of @settings from the @offered frequencies, of which there may be
+ * none. Returns null on success, or else the reason why that part is impossible.
  */
 const char *governor_resolve(const struct governor_policy *policy,
 			     struct governor_settings *settings,
 			     const struct governor_states *offered);
 
-/* @settings have been resolved, and may be @governor's own. */
+/* Starts @policy with @settings, which must be resolved and may be @governor's own. */
 void governor_start(struct governor *governor, const struct governor_policy *policy,
 		    const struct governor_settings *settings);
 
 /* Returns the frequency for the next interval. */
 uint32_t governor_step(struct governor *governor, const struct governor_sample *sample);
 
-/* For an interval that could not be counted: the fastest frequency of the settings. */
+/* The step for an interval that could not be counted. Returns the settings' fastest frequency. */
 uint32_t governor_step_blind(struct governor *governor);
 
-/* Misses per instruction, in units of GOVERNOR_ONE. */
+/* Returns the sample's misses per instruction, in units of GOVERNOR_ONE. */
 uint64_t governor_ratio(const struct governor_sample *sample);
 
 struct trident_summary trident_summarise(const struct governor *governor);
 
-/* Under "budget": by how much it believes the run so far was slowed. Otherwise zero. */
+/* Returns the slowdown of the run so far as "budget" estimates it, or zero for other policies. */
 uint32_t governor_slowdown_ppm(const struct governor *governor);
 
 #endif /* PERFVAR_GOVERNORS_GOVERNOR_H */

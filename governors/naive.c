@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Two frequencies, and one threshold on the ratio of misses. */
+/* The policy "naive" picks one of two frequencies, by a threshold on misses per instruction. */
 
 #include "governor.h"
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * A phase's time is a part that scales with the clock and a part that waits for memory.
- * Neighbouring intervals at different frequencies tell the shares, and slow drift cancels.
+ * Estimates each phase's sensitivity by regression. A phase's time has a part that scales with the
+ * clock and a part that waits for memory. Neighbouring intervals at different frequencies show the
+ * two shares, and comparing only neighbours cancels slow drift.
  */
 
 #include "phase.h"
@@ -10,15 +11,15 @@
 #define DENSITY_TOLERANCE FIXED_PERCENT(60)
 #define PACE_TOLERANCE FIXED_PERCENT(30)
 
-/* In intervals. */
+/* The time constants of the moving averages, in intervals. */
 #define MEAN_MEMORY 32
 #define HAZARD_MEMORY 128
 #define RESPONSE_MEMORY 1024
 
-/* Before a few pairs have shown the noise, it is taken to be this. */
+/* The noise that is assumed until a few pairs of intervals have shown the real one. */
 #define FIRST_NOISE FIXED_PERCENT(5)
 
-/* A density that follows the frequency by this many standard errors is not chance. */
+/* A density that follows the frequency by this many standard errors is not doing so by chance. */
 #define SIGNIFICANCE 3
 
 bool phase_is_measured(const struct phase *phase)
@@ -26,7 +27,7 @@ bool phase_is_measured(const struct phase *phase)
 	return phase->doubt < FIXED_ONE / 2;
 }
 
-/* Below FIXED_ONE if @seen fits. */
+/* Returns how unlike @phase the interval @seen is. Below FIXED_ONE, it belongs to the phase. */
 static int64_t distance(const struct phase *phase, const struct observation *seen)
 {
 	const struct observation *mean = &phase->mean;
@@ -47,7 +48,7 @@ static int64_t distance(const struct phase *phase, const struct observation *see
 	return by_pace > by_density ? by_pace : by_density;
 }
 
-/* The heaviest that fits, so that one phase does not break up into several. */
+/* Of the phases that fit, take the one with the most weight, so that no phase breaks up. */
 struct phase *phase_find(struct phase_table *table, const struct observation *seen)
 {
 	struct phase *best = NULL;
@@ -100,22 +101,23 @@ static void add_pair(struct response *sums, const struct observation *from,
 		   fixed_times(stretch * stretch, (from->stretch + to->stretch) / 2));
 }
 
-/* Of a slope over the stretch, whose residuals' squares add up to @residual. */
+/* Returns the standard error of a slope over the stretch, given the sum of squared residuals. */
 static int64_t standard_error(const struct response *sums, int64_t residual)
 {
 	int64_t noise =
 		fixed_over(governor_clamp(residual, 0, residual) + FIRST_NOISE * FIRST_NOISE,
 			   sums->pairs);
 
-	/* Twice, since each interval is in two pairs. */
+	/* Double the variance, since each interval is in two pairs. */
 	return (int64_t)governor_square_root(
 		governor_scale(2 * noise, FIXED_ONE * FIXED_ONE, sums->stretch_stretch));
 }
 
 /*
- * Progress is instructions, unless their density of work follows the frequency. Then some
- * of them are a wait loop, and progress is work. That measure is noisier, so it is used
- * only as far as the evidence goes.
+ * Updates the phase's sensitivity and its uncertainty. Progress is normally measured in
+ * instructions. If the work per instruction follows the frequency, some of the instructions are a
+ * wait loop, and progress is better measured in work. That measure is noisier, so it is weighted by
+ * the strength of the evidence.
  */
 static void estimate(struct phase *phase)
 {
@@ -124,7 +126,7 @@ static void estimate(struct phase *phase)
 	int64_t density_slope = fixed_over(sums->stretch_density, sums->stretch_stretch);
 	int64_t mean_stretch = fixed_over(sums->weighted_stretch, sums->stretch_stretch);
 
-	/* What the frequency leaves unexplained. */
+	/* The residual sums, which the frequency does not explain. */
 	int64_t pace_rest = sums->pace_pace - fixed_times(pace_slope, sums->stretch_pace);
 	int64_t density_rest = sums->density_density -
 			       fixed_times(density_slope, sums->stretch_density);
@@ -138,7 +140,7 @@ static void estimate(struct phase *phase)
 			       0, FIXED_ONE);
 	int64_t weight = coupling + fixed_times(spinning, FIXED_ONE - coupling);
 
-	/* The share of the time that scales, at the mean stretch. */
+	/* The share of the time that scales with the clock, at the mean stretch. */
 	int64_t share = governor_clamp(pace_slope - fixed_times(weight, density_slope), 0,
 				       FIXED_ONE);
 	int64_t error = standard_error(

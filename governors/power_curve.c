@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Keeps a running mean of power for each range of speeds, and interpolates between them. */
 
 #include "power_curve.h"
 
-/* In readings. */
+/*
+ * Weights are numbers of readings. A point is used for estimates above MIN_USABLE_WEIGHT, and an
+ * outlier cannot undo it above SETTLED_WEIGHT.
+ */
 #define MAX_WEIGHT (512 * FIXED_ONE)
 #define SETTLED_WEIGHT (8 * FIXED_ONE)
 #define TRIED_WEIGHT (6 * FIXED_ONE)
@@ -11,10 +15,10 @@
 #define DRIFT_MEMORY 128
 #define NOISE_MEMORY 32
 
-/* In mean errors. */
+/* A reading that is off by this many mean errors is an outlier. */
 #define OUTLIER 4
 
-/* Energy counters move once a millisecond, which is 5% of an interval. */
+/* The noise starts at 1/40 of the power, as energy counters move in steps of 1 ms. */
 #define FIRST_NOISE_SHARE 40
 
 static size_t place_of(int64_t speed)
@@ -25,7 +29,7 @@ static size_t place_of(int64_t speed)
 	       governor_clamp(speed, 0, FIXED_ONE) * (POWER_POINTS - 1) / FIXED_ONE;
 }
 
-/* Power that went with the square of the speed would fall faster than most processors'. */
+/* Extrapolates with the square of the speed. That is optimistic: most processors save less. */
 static int64_t extend(int64_t power, int64_t from_speed, int64_t to_speed)
 {
 	return governor_scale_signed(power, to_speed * to_speed, from_speed * from_speed);
@@ -40,17 +44,17 @@ void power_curve_learn(struct power_curve *curve, int64_t speed, int64_t power)
 	if (!curve->noise)
 		curve->noise = power / FIRST_NOISE_SHARE;
 
-	/* A governor that is held up reads too much energy, and next time too little. */
+	/* Limit the error, since a delayed governor reads too much energy, and next too little. */
 	limit = OUTLIER * curve->noise + 1;
 	error = governor_clamp(power - expected, -limit, limit);
 	if (own->weight <= SETTLED_WEIGHT && governor_magnitude(error) == limit) {
-		/* Either may be the wrong one, so the majority decides. */
+		/* Either the reading or the point may be wrong, so let the majority decide. */
 		own->weight = own->weight > FIXED_ONE ? own->weight - FIXED_ONE : 0;
 		curve->noise += curve->noise / NOISE_MEMORY + 1;
 		return;
 	}
 
-	/* Other work on the package moves every point alike. */
+	/* Other work on the package moves all points alike, so follow it as a drift. */
 	if (own->weight > SETTLED_WEIGHT &&
 	    governor_magnitude(speed - own->speed) < FIXED_PERCENT(1)) {
 		drift = error / DRIFT_MEMORY;
@@ -69,6 +73,7 @@ void power_curve_learn(struct power_curve *curve, int64_t speed, int64_t power)
 	}
 }
 
+/* Returns the point's power less two standard errors. */
 static int64_t hopeful_power(const struct power_curve *curve, const struct power_point *point)
 {
 	int64_t root = (int64_t)governor_square_root(point->weight * FIXED_ONE);

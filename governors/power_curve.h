@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Learns how a phase's power falls with its speed: the share of the top frequency. */
+/* Learns how a phase's power depends on its speed, which is the share of the top frequency. */
 #ifndef PERFVAR_GOVERNORS_POWER_CURVE_H
 #define PERFVAR_GOVERNORS_POWER_CURVE_H
 
@@ -7,12 +7,12 @@
 
 #define POWER_POINTS 9
 
-/* Zero it to start. */
+/* Zero the curve before the first use. */
 struct power_curve {
-	/* The first is the top itself, and each other the mean of a range of speeds. */
+	/* The first point is the top speed itself. Each other is the mean of a range of speeds. */
 	struct power_point {
 		int64_t speed, power;
-		/* How many readings it is worth, as a fraction; zero if none. */
+		/* The fixed-point number of readings that the point is worth, or zero. */
 		int64_t weight;
 	} points[POWER_POINTS];
 	/* The mean distance of a reading from its point. */
@@ -22,9 +22,9 @@ struct power_curve {
 void power_curve_learn(struct power_curve *curve, int64_t speed, int64_t power);
 
 /*
- * As a share of the power at the top. It is hopeful where it has measured little or
- * nothing, so that a frequency is tried before it is ruled out; and so without readings
- * slower is always better.
+ * Returns the power at @speed as a share of that at the top. The estimate is optimistic where there
+ * are few readings or none, so that a frequency is tried before it is ruled out. Without any
+ * readings, slower is therefore always better.
  */
 int64_t power_curve_at(const struct power_curve *curve, int64_t speed);
 

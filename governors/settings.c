@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Parses and prints tunables without libc, and keeps sorted lists of frequencies. */
 
 #include "settings.h"
 
@@ -28,7 +29,7 @@ static bool is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
-/* Takes no more once past @limit, so it cannot overflow. Fails if there are no digits. */
+/* Parses digits, and stops past @limit so as not to overflow. Fails then, or without digits. */
 static bool take_whole(const char **text, uint64_t limit, uint64_t *value)
 {
 	const char *start = *text;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The policies' tunables, with the names and the spelling that they have everywhere. */
+/* The policies' tunables, with the names and the syntax that sysfs and the tools share. */
 #ifndef PERFVAR_GOVERNORS_SETTINGS_H
 #define PERFVAR_GOVERNORS_SETTINGS_H
 
@@ -8,19 +8,19 @@
 #define GOVERNOR_MAX_STATES 64
 #define GOVERNOR_MAX_WINDOW 256
 #define GOVERNOR_MAX_TUNABLES 9
-/* Enough for any value as text. */
+/* A buffer of this size holds any tunable's value as text. */
 #define GOVERNOR_VALUE_SIZE (11 * GOVERNOR_MAX_STATES + 1)
 
 /* Decimals are kept as multiples of 10^-12. */
 #define GOVERNOR_ONE 1000000000000ULL
 
-/* From the fastest down. */
+/* A list of frequencies, from the fastest to the slowest. */
 struct governor_states {
 	uint32_t count;
 	uint32_t khz[GOVERNOR_MAX_STATES];
 };
 
-/* Of every policy. A frequency of zero, or no states, stands for what the CPU offers. */
+/* The tunables of all policies. A zero frequency or an empty list means what the CPU offers. */
 struct governor_settings {
 	struct naive_settings {
 		uint64_t threshold, margin;
@@ -58,7 +58,7 @@ struct governor_tunable {
 	const char *name;
 	enum governor_type type;
 	size_t offset;
-	/* Null for a frequency. */
+	/* The default value as text, or null for frequencies, whose default depends on the CPU. */
 	const char *fallback;
 };
 
@@ -69,10 +69,10 @@ struct governor_tunable {
 			  offsetof(struct policy##_settings, tunable),             \
 	}
 
-/* Whether @text, less a final newline, is @name. */
+/* Returns whether @text is @name, apart from blanks and newlines at its end. */
 bool governor_text_is(const char *text, const char *name);
 
-/* Returns null, or why @text is refused; @settings is then unchanged. */
+/* Sets @tunable from @text. Returns null, or the reason for refusing it with nothing changed. */
 const char *governor_parse(struct governor_settings *settings,
 			   const struct governor_tunable *tunable, const char *text);
 
@@ -81,23 +81,23 @@ const char *governor_parse_number(uint64_t *result, enum governor_type type, con
 void governor_format(const struct governor_settings *settings,
 		     const struct governor_tunable *tunable, char text[GOVERNOR_VALUE_SIZE]);
 
-/* Returns the tunable's frequencies in turn, then zero. */
+/* Returns the tunable's frequency with this @index, or zero past the last one. */
 uint32_t governor_frequency_of(const struct governor_settings *settings,
 			       const struct governor_tunable *tunable, size_t index);
 
-/* Keeps them in order. With no room left, the one that is closest to another goes. */
+/* Inserts @khz in order. If the list is full, the most crowded frequency is dropped first. */
 void governor_states_add(struct governor_states *states, uint32_t khz);
 
-/* For a CPU that takes any frequency in a range. */
+/* Makes a list in steps of 100 MHz, for a CPU that takes any frequency in a range. */
 void governor_states_fill(struct governor_states *states, uint32_t min_khz, uint32_t max_khz);
 
-/* Drops those outside the range. */
+/* Drops the states that are outside the range. */
 void governor_states_limit(struct governor_states *states, uint64_t min_khz, uint64_t max_khz);
 
-/* The fastest that is not above @khz, or else the slowest. There is at least one. */
+/* Returns the fastest state that is not above @khz, or else the slowest. One must exist. */
 uint32_t governor_state_at_most(const struct governor_states *states, uint32_t khz);
 
-/* These are zero if there are no states. */
+/* These two return zero for an empty list. */
 static inline uint32_t governor_fastest(const struct governor_states *states)
 {
 	return states->count ? states->khz[0] : 0;

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Three frequencies, two thresholds with dead bands, and the window's mean if the ratio jumps. */
+/*
+ * The policy "trident" picks one of three frequencies, by two thresholds on misses per instruction.
+ * Each threshold has a dead band, and a ratio that keeps jumping is replaced by its mean over a
+ * window.
+ */
 
 #include "governor.h"
 
@@ -15,7 +19,7 @@ static const struct governor_tunable tunables[] = {
 	GOVERNOR_TUNABLE(trident, max_freq, KHZ, NULL),
 };
 
-/* The offered frequency nearest to halfway, and of two the faster. */
+/* Returns the offered frequency that is nearest to halfway, and the faster one in a tie. */
 static uint64_t middle_of(const struct trident_settings *trident,
 			  const struct governor_states *offered)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Copies ioctl arguments and array elements whose size may differ from the module's own. */
 
 #include <linux/kernel.h>
 #include <linux/uaccess.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Copies ioctl arguments by the rules in <perfvar/device.h>. */
+/* Access to ioctl arguments, by the rules for growing structures in <perfvar/device.h>. */
 #ifndef PERFVAR_ARGUMENT_H
 #define PERFVAR_ARGUMENT_H
 
@@ -12,13 +12,14 @@ struct perfvar_user_array {
 };
 
 /*
- * @argument starts with its size and flags. On success the size is the number of
- * bytes to copy back. @min_size is the first release's, which stays acceptable.
+ * Copies in @argument, which starts with its size and flags, and checks both. On success its size
+ * field is the number of bytes to copy back. @min_size is the structure's size in the first
+ * release, which stays acceptable.
  */
 int perfvar_argument_in(void *argument, u32 size, u32 min_size, u32 known_flags,
 			const void __user *user);
 
-/* Returns @result, unless the copy fails. */
+/* Copies @argument back. Returns @result, or -EFAULT if the copy fails. */
 int perfvar_argument_out(void __user *user, const void *argument, int result);
 
 static inline bool perfvar_array_is_valid(struct perfvar_user_array array, u32 min_element_size)

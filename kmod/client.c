@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Creates and destroys a descriptor's state, and stops updating pages that have been unmapped. */
 
 #include <linux/fs.h>
 #include <linux/slab.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What one descriptor of /dev/perfvar holds. */
+/* The state of one open descriptor of /dev/perfvar. */
 #ifndef PERFVAR_CLIENT_H
 #define PERFVAR_CLIENT_H
 
@@ -10,7 +10,7 @@
 #include "watch.h"
 
 struct perfvar_client {
-	/* The file keeps the credentials. */
+	/* No reference is taken, since the file keeps these credentials alive. */
 	struct perfvar_subject opener;
 	struct perfvar_charge charge;
 	struct perfvar_energy_hold energy;
@@ -19,9 +19,9 @@ struct perfvar_client {
 	struct work_struct page_unmapped;
 	struct list_head claims;
 
-	/* Guards the rest. It nests outside the mmap lock. */
+	/* Guards the fields below. This lock nests outside the mmap lock. */
 	struct mutex lock;
-	/* Set once, with release, so it may be read without the lock. */
+	/* The pointer is set once, with release, so it may be read without the lock. */
 	struct perfvar_counters *counters;
 	struct perfvar_watch *watch;
 	struct perfvar_energy_feed feed;
@@ -30,7 +30,7 @@ struct perfvar_client {
 struct perfvar_client *perfvar_client_create(struct perfvar_subject opener);
 void perfvar_client_destroy(struct perfvar_client *client);
 
-/* Null if it has none. */
+/* Returns the descriptor's set of counters, or NULL if it has none. */
 struct perfvar_counters *perfvar_client_counters(struct perfvar_client *client);
 
 #endif /* PERFVAR_CLIENT_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Copies perf's state of each event to the thread page, and allows user mode to read counters. */
 
 #include <linux/ktime.h>
 #include <linux/mm.h>
@@ -7,8 +8,8 @@
 #include "thread_page.h"
 
 /*
- * Drivers restart a counting event after half of its counter's range, which they
- * keep as its period. Twice that covers any distance from the last reading.
+ * Returns the mask for the distance from the last reading. Drivers restart a counting event after
+ * half of its counter's range, which they keep as its period, so twice that covers any distance.
  */
 static u64 mask_of(const struct perf_event *event)
 {
@@ -23,7 +24,7 @@ static u32 index_of(struct perf_event *event)
 	return event->pmu->event_idx(event);
 }
 
-/* Returns whether anything changed. */
+/* Updates @state from @event, and returns whether anything changed. */
 static bool refresh_state(struct perfvar_counter_state *state, struct perf_event *event)
 {
 	struct perfvar_counter_state now = {
@@ -41,7 +42,7 @@ static bool refresh_state(struct perfvar_counter_state *state, struct perf_event
 	if (!memcmp(state, &now, sizeof(now)))
 		return false;
 
-	/* A refresh follows each of perf's updates, so new times are those of now. */
+	/* Each of perf's updates is followed by a refresh, so times that changed are current. */
 	if (now.enabled_ns != state->enabled_ns || !state->index)
 		now.time_ns = ktime_get_raw_fast_ns();
 	*state = now;
@@ -77,7 +78,7 @@ void perfvar_counter_view_withdraw(struct perfvar_counter_view *view)
 	perfvar_thread_page_changed(view->page);
 }
 
-/* x86 decides at each switch whether a process may use RDPMC, by these calls. */
+/* x86 allows RDPMC to a process whose events are mapped, so tell the PMU that these are. */
 void perfvar_counter_view_open(struct perfvar_counter_view *view, struct perfvar_counters *counters,
 			       struct perfvar_thread_page *page, struct mm_struct *mm)
 {

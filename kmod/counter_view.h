@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Copies into the thread page where perf has put a thread's events. */
+/* Shows a thread which hardware counters hold its events, so that it can read them directly. */
 #ifndef PERFVAR_COUNTER_VIEW_H
 #define PERFVAR_COUNTER_VIEW_H
 
@@ -12,19 +12,19 @@
 struct perfvar_counter_view {
 	struct perfvar_counters *counters;
 	struct perfvar_thread_page *page;
-	/* Above one if an NMI came during a refresh. */
+	/* Goes above one if an NMI interrupts a refresh, which then has to be repeated. */
 	local_t refreshing;
 };
 
-/* Let the process of @mm read hardware counters, and take that back. Both sleep. */
+/* These let the process of @mm read hardware counters, and take that back. Both may sleep. */
 void perfvar_counter_view_open(struct perfvar_counter_view *view, struct perfvar_counters *counters,
 			       struct perfvar_thread_page *page, struct mm_struct *mm);
 void perfvar_counter_view_close(struct perfvar_counter_view *view, struct mm_struct *mm);
 
-/* On the thread itself, with interrupts off or in an NMI. */
+/* Brings the page up to date. Call this on the thread itself, with interrupts off or in an NMI. */
 void perfvar_counter_view_refresh(struct perfvar_counter_view *view);
 
-/* Sends readers to the ioctl until the next refresh. For a thread that is switching. */
+/* Makes readers use the ioctl until the next refresh. Call this during a context switch. */
 void perfvar_counter_view_withdraw(struct perfvar_counter_view *view);
 
 #endif /* PERFVAR_COUNTER_VIEW_H */

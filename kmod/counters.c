@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Opens, reads and frees sets of perf events, and checks which threads a caller may count. */
 
 #include <linux/pid.h>
 #include <linux/sched/signal.h>
@@ -10,13 +11,13 @@
 
 #define EVENT_FLAGS (PERFVAR_EVENT_EXCLUDE_USER | PERFVAR_EVENT_EXCLUDE_KERNEL)
 
-/* The Arm driver's "rdpmc" format bit. */
+/* The "rdpmc" format bit, with which Arm's driver allows reads from user mode. */
 #define ARM_USER_ACCESS BIT(1)
 
-/* Sibling threads swap their contexts at a switch, which a search can miss. */
+/* A search is repeated, since it can miss sibling threads that swap contexts at a switch. */
 #define JOB_SEARCHES 3
 
-/* The right opens the cores' counters, and not tracing or other PMUs' drivers. */
+/* The measure right covers the cores' counters, but not tracing or the drivers of other PMUs. */
 static int check_event(const struct perfvar_event *event)
 {
 	if (event->flags & ~EVENT_FLAGS)
@@ -75,8 +76,9 @@ static int add_events(struct perfvar_counters *counters, const struct perfvar_ev
 }
 
 /*
- * A thread carries a copy of the job's event only if it descends from the one that
- * asked, and has executed nothing privileged since. That is the permission check.
+ * Returns whether @job counts @task, which is the permission check. A thread carries a copy of the
+ * job's event only if it descends from the thread that opened the job, and has executed nothing
+ * privileged since.
  */
 static bool job_counts(struct perfvar_counters *job, const struct task_struct *task)
 {
@@ -107,7 +109,9 @@ static int add_events_in_job(struct perfvar_counters *counters,
 	if (!task)
 		return -ESRCH;
 
-	/* As in perf_event_open(): a setuid exec comes before the check, or ends the events. */
+	/*
+	 * As in perf_event_open(), a setuid exec then either precedes the check or ends the events.
+	 */
 	err = down_read_interruptible(&task->signal->exec_update_lock);
 	if (!err) {
 		if (job_counts(job, task))

@@ -10,7 +10,7 @@
 
 #include "quota.h"
 
-/* Fixed once it is open. */
+/* A set of counters, which does not change once it is open. */
 struct perfvar_counters {
 	struct kref ref;
 	struct perfvar_charge charge;
@@ -20,8 +20,8 @@ struct perfvar_counters {
 };
 
 /*
- * @job is null without PERFVAR_COUNTERS_IN_JOB. Sets the request's @nr_events as
- * the ABI says, and returns the set or an error pointer.
+ * Opens @events and charges them to @payer. @job is NULL without PERFVAR_COUNTERS_IN_JOB. Sets the
+ * request's @nr_events as the ABI says, and returns the set or an error pointer.
  */
 struct perfvar_counters *perfvar_counters_open(struct perfvar_counters_request *request,
 					       const struct perfvar_event *events,
@@ -34,13 +34,13 @@ static inline struct perfvar_counters *perfvar_counters_get(struct perfvar_count
 	return counters;
 }
 
-/* Sleeps. @counters may be null. */
+/* Drops a reference, and may sleep. @counters may be NULL. */
 void perfvar_counters_put(struct perfvar_counters *counters);
 
 struct perfvar_count perfvar_counters_read(const struct perfvar_counters *counters,
 					   unsigned int index);
 
-/* Whether the calling thread opened it, on itself alone. */
+/* Returns whether the calling thread opened the set without flags, and is still counted by it. */
 bool perfvar_counters_are_own(const struct perfvar_counters *counters);
 
 #endif /* PERFVAR_COUNTERS_H */

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Per-CPU perf events that belong to the module.
- *
- * perf applies perf_event_paranoid to the calling task even for a kernel
- * counter. The module has its own rights, so a worker does the opening.
+ * Opens per-CPU perf events from a worker. perf applies perf_event_paranoid to the calling task
+ * even for a kernel counter, whereas the module has its own rights.
  */
 
 #include <linux/workqueue.h>

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each CPU reads its own counters from deferrable work, so an idle one is never woken. The
- * CPU that completes a round decides for the policy.
+ * Runs a policy as a cpufreq governor. In each interval, or round, every CPU reads its own counters
+ * from deferrable work, so an idle CPU is never woken. The CPU that completes the round decides for
+ * the whole cpufreq policy.
  */
 
 #include <linux/module.h>
@@ -12,7 +13,7 @@
 #include "cpufreq_governor.h"
 #include "governor_sysfs.h"
 
-/* CPUs that take turns at being idle must not put a decision off for longer. */
+/* CPUs that take turns at being idle may put a decision off for at most this many rounds. */
 #define MAX_ROUNDS_UNDECIDED 3
 
 struct sampler {
@@ -23,7 +24,7 @@ struct sampler {
 
 static DEFINE_PER_CPU(struct sampler, samplers);
 
-/* By first CPU: the settings of policies whose CPUs are all offline. */
+/* The settings of cpufreq policies whose CPUs are all offline, indexed by their first CPU. */
 static DEFINE_XARRAY(parked_configs);
 
 static void switch_fast(void *data)
@@ -35,7 +36,7 @@ static void switch_fast(void *data)
 				   cpufreq_driver_resolve_freq(policy, governor->target_khz));
 }
 
-/* Between two states it takes the slower, as a cap would. */
+/* Sets the frequency. Between two states the slower one is taken, as under a cap. */
 static void apply(struct perfvar_governor *governor)
 {
 	struct cpufreq_policy *policy = governor->policy;
@@ -100,7 +101,7 @@ static void sample(struct work_struct *work)
 	schedule_sample(sampler);
 }
 
-/* The policy's CPUs change only while the governor is not running. */
+/* The CPUs of a cpufreq policy change only while its governor is stopped. */
 static int start_sampling(struct perfvar_governor *governor)
 {
 	struct perfvar_loop_owner owner = {
@@ -211,7 +212,7 @@ static void load_config(struct perfvar_governor *governor)
 
 	if (parked)
 		governor->config = *parked;
-	/* Another driver may have come since, with other frequencies. */
+	/* The driver may have been replaced in the meantime by one with other frequencies. */
 	if (!parked || governor_resolve(parked->policy, &parked->settings, &governor->offered))
 		governor_default_config(&governor->config);
 	kfree(parked);
@@ -240,7 +241,7 @@ static int governor_chosen(struct cpufreq_policy *policy)
 		return -ENODEV;
 	}
 
-	/* From here on its kobject frees it. */
+	/* From here on the kobject frees the governor, also on failure. */
 	err = perfvar_governor_sysfs_add(governor);
 	if (err)
 		return err;
@@ -265,7 +266,7 @@ static void governor_left(struct cpufreq_policy *policy)
 static struct cpufreq_governor perfvar_governor = {
 	.name = "perfvar",
 	.owner = THIS_MODULE,
-	/* Or intel_pstate takes the frequency as a floor, and picks its own above. */
+	/* Without a strict target, intel_pstate takes the frequency as a floor and goes higher. */
 	.flags = CPUFREQ_GOV_DYNAMIC_SWITCHING | CPUFREQ_GOV_STRICT_TARGET,
 	.init = governor_chosen,
 	.exit = governor_left,
@@ -288,7 +289,7 @@ int perfvar_governor_init(void)
 
 	perfvar_governor_sysfs_init();
 	err = cpufreq_register_governor(&perfvar_governor);
-	/* The kernel was booted with cpufreq.off=1. */
+	/* -ENODEV means that the kernel was booted with cpufreq.off=1, which is no error here. */
 	if (!err || err == -ENODEV)
 		return 0;
 

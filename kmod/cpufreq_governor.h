@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The cpufreq governor "perfvar". */
+/* The cpufreq governor "perfvar", which an administrator selects in scaling_governor. */
 #ifndef PERFVAR_CPUFREQ_GOVERNOR_H
 #define PERFVAR_CPUFREQ_GOVERNOR_H
 
@@ -8,7 +8,7 @@
 
 #include "dvfs_loop.h"
 
-/* Of one cpufreq policy. */
+/* The governor's state for one cpufreq policy. */
 struct perfvar_governor {
 	struct kobject kobj;
 	struct cpufreq_policy *policy;
@@ -20,16 +20,19 @@ struct perfvar_governor {
 	bool is_running;
 	bool is_sampling;
 
-	/* Guards the rest, and every change of frequency. */
+	/* Guards the fields below, and every change of frequency. */
 	struct mutex loop_lock;
 	struct perfvar_loop loop;
 	unsigned int target_khz;
 	u64 round, decided_round;
-	/* The CPUs that have reported in this round, and in the one before. */
+	/* The CPUs that have reported in this round, and those that did in the one before. */
 	struct cpumask arrived, expected;
 };
 
-/* Under the control lock. Returns null, or why @config is refused; nothing then changes. */
+/*
+ * Switches to @config. Call this under the control lock. Returns NULL, or the reason for a failure.
+ * A refused @config changes nothing, but a lack of memory leaves the sampling stopped.
+ */
 const char *perfvar_governor_reconfigure(struct perfvar_governor *governor,
 					 const struct governor_config *config);
 

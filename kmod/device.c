@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /dev/perfvar. The ABI is specified in <perfvar/device.h>. */
+/* The file operations of /dev/perfvar, with their checks of rights. See <perfvar/device.h>. */
 
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
@@ -31,7 +31,7 @@ static int get_info(struct perfvar_client *client, void __user *user)
 
 static const struct device_command {
 	unsigned int number;
-	/* Any one of them will do. */
+	/* The opener needs any one of these rights. */
 	u32 rights;
 	int (*run)(struct perfvar_client *client, void __user *user);
 } commands[] = {
@@ -121,7 +121,7 @@ static struct miscdevice perfvar_device = {
 	.minor = MISC_DYNAMIC_MINOR,
 	.name = "perfvar",
 	.fops = &device_operations,
-	/* Access is decided in open, by the same rule as for netlink. */
+	/* The mode grants nothing: open() checks the rights, by the same rule as netlink. */
 	.mode = 0666,
 };
 

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Applies a job's policy as a frequency QoS limit, or cap. Each cpufreq policy has at most one cap,
+ * and each descriptor that shares it has a claim on it. The cap goes with its last claim.
+ */
 
 #include <linux/cpu.h>
 #include <linux/cred.h>
@@ -11,7 +15,7 @@
 #include "dvfs_job.h"
 #include "quota.h"
 
-/* The control of one cpufreq policy. */
+/* A job's control of one cpufreq policy. */
 struct cap {
 	struct list_head node;
 	struct list_head claims;
@@ -19,11 +23,11 @@ struct cap {
 	char job[PERFVAR_JOB_SIZE];
 	struct governor_config config;
 	struct governor_states offered;
-	/* Of all its claims, past ones too. */
+	/* The CPUs that the claimants may run on, including claimants that have left. */
 	struct cpumask covered;
 	bool is_started;
 
-	/* Guards these while it is started. */
+	/* Guards the fields below while the cap is started. */
 	struct mutex lock;
 	bool is_revoked;
 	struct perfvar_subject owner;
@@ -32,7 +36,7 @@ struct cap {
 	unsigned int khz;
 	struct delayed_work work;
 
-	/* @work fills it, and one reader empties it. */
+	/* @work is the only writer of this queue, and the first claim its only reader. */
 	DECLARE_KFIFO(decisions, struct perfvar_decision, PERFVAR_KEPT_DECISIONS);
 	atomic_t nr_lost;
 };
@@ -44,7 +48,7 @@ struct claim {
 	struct perfvar_charge charge;
 };
 
-/* Guards every list here. A cap's work never takes it. */
+/* Guards every list in this file. A cap's work never takes this lock. */
 static DEFINE_MUTEX(caps_lock);
 static LIST_HEAD(caps);
 
@@ -66,7 +70,7 @@ static unsigned int khz_in_force(const struct cap *cap)
 	return cap->policy->freq_table ? governor_state_at_most(&cap->offered, khz) : khz;
 }
 
-/* On the CPU itself, so that its counters and the clock are read at one moment. */
+/* The work runs on the policy's own CPU, so that it reads counters and clock at one moment. */
 static void schedule_decision(struct cap *cap)
 {
 	unsigned int cpu = READ_ONCE(cap->policy->cpu);
@@ -145,7 +149,7 @@ static int start(struct cap *cap, const struct list_head *descriptor)
 		return err;
 	}
 
-	/* cpufreq applies limits from a work item. */
+	/* cpufreq applies limits from a work item, so wait for that. */
 	flush_work(&cap->policy->update);
 	cap->is_started = true;
 	schedule_decision(cap);
@@ -186,7 +190,7 @@ static int check_config(struct cap *cap, struct perfvar_claim_request *request)
 	return 0;
 }
 
-/* Takes over the reference to @policy. */
+/* Creates a cap, and takes over the caller's reference to @policy even on failure. */
 static struct cap *create(struct cpufreq_policy *policy, struct perfvar_subject owner,
 			  const struct governor_config *config,
 			  struct perfvar_claim_request *request)
@@ -209,7 +213,7 @@ static struct cap *create(struct cpufreq_policy *policy, struct perfvar_subject 
 	get_cred(owner.cred);
 	memcpy(cap->job, request->job, sizeof(cap->job));
 	memcpy(&cap->config, config, sizeof(*config));
-	/* Others' limits stay, so the top is what they leave. */
+	/* Other limits stay in force, so the top frequency is the highest that they allow. */
 	perfvar_loop_offered(policy, READ_ONCE(policy->max), &cap->offered);
 
 	err = check_config(cap, request);
@@ -278,7 +282,7 @@ static void drop(struct claim *claim)
 	kfree(claim);
 }
 
-/* Takes over @claim. */
+/* Adds @claim to @cap and to a descriptor's @claims. On failure the claim is freed. */
 static int join(struct claim *claim, struct list_head *claims, struct cap *cap,
 		struct perfvar_claim_request *request)
 {
@@ -357,7 +361,7 @@ int perfvar_job_read(struct list_head *claims, struct perfvar_decisions_reading 
 	struct claim *claim;
 	int err = 0;
 
-	/* A copy can stall for as long as its owner likes, so not under everyone's lock. */
+	/* User space can stall a copy indefinitely, so do not copy under the global lock. */
 	reading->nr_decisions = 0;
 	while (!err && reading->nr_decisions < room && take_decision(claims, &decision))
 		err = perfvar_element_out(decisions, reading->nr_decisions++, &decision,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Policies that cap the frequency for a job. The ABI is in <perfvar/governor.h>. */
+/* Runs a policy that caps the frequency for one job. The ABI is in <perfvar/governor.h>. */
 #ifndef PERFVAR_DVFS_JOB_H
 #define PERFVAR_DVFS_JOB_H
 
@@ -12,14 +12,18 @@
 
 struct governor_config;
 
-/* @claims is a descriptor's list. @owner's credentials must last as long as it does. */
+/*
+ * Claims a cpufreq policy, and adds the claim to a descriptor's list @claims. @owner's credentials
+ * must last as long as that list does.
+ */
 int perfvar_job_claim(struct list_head *claims, struct perfvar_subject owner,
 		      const struct governor_config *config, struct perfvar_claim_request *request);
 
+/* Moves waiting decisions to @decisions, and fills in the counts of @reading. */
 int perfvar_job_read(struct list_head *claims, struct perfvar_decisions_reading *reading,
 		     struct perfvar_user_array decisions);
 
-/* The caps that no other rank shares are gone on return. */
+/* Drops all @claims. The caps that no other rank shares have been lifted when this returns. */
 void perfvar_job_release(struct list_head *claims);
 
 #endif /* PERFVAR_DVFS_JOB_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Reads the counters and the energy of each interval, and passes them to a policy's step. */
 
 #include <linux/ktime.h>
 #include <linux/math64.h>
@@ -73,7 +74,7 @@ static struct governor_event event_of(enum perfvar_loop_event which, struct gove
 	return misses;
 }
 
-/* Pinned, since a ratio of counts from different moments would mislead. Null on failure. */
+/* Returns NULL on failure. The event is pinned, as ratios of multiplexed counts would mislead. */
 static struct perf_event *open_event(struct governor_event what, unsigned int cpu, bool disabled)
 {
 	struct perf_event_attr attr = {
@@ -226,7 +227,7 @@ unsigned long perfvar_loop_delay(const struct perfvar_loop *loop)
 {
 	s64 left_ns = (perfvar_loop_serial(loop) + 1) * loop->interval_ns - ktime_get_real_ns();
 
-	/* A timer fires up to a tick after its delay. The clock may be set at any time. */
+	/* A timer fires up to a tick late, so round down. Clamp, as the wall clock may be set. */
 	return max(nsecs_to_jiffies(clamp_t(s64, left_ns, 0, 2 * loop->interval_ns)), 1UL);
 }
 
@@ -275,7 +276,7 @@ int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 	if (!loop->cpus)
 		return -ENOMEM;
 
-	/* The first reading takes long, so it comes before the counters start. */
+	/* The first reading of energy is slow, so take it before the counters start. */
 	if (owner->may_read_energy && config->policy == &governor_budget)
 		read_energy_uj(loop);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Feeds a policy with the counters of one cpufreq policy's CPUs. Its owner serialises. */
+/*
+ * The control loop that the cpufreq governor and jobs' caps share: it feeds a policy with the
+ * counters of one cpufreq policy's CPUs. The loop's owner serialises all calls.
+ */
 #ifndef PERFVAR_DVFS_LOOP_H
 #define PERFVAR_DVFS_LOOP_H
 
@@ -31,7 +34,7 @@ struct perfvar_loop {
 	u64 interval_ns;
 	unsigned int first_cpu;
 	int package;
-	/* By CPU number; null for those of other policies. */
+	/* An array indexed by CPU number, with NULL for the CPUs of other cpufreq policies. */
 	struct perfvar_loop_cpu **cpus;
 
 	struct perfvar_energy_hold energy;
@@ -41,47 +44,50 @@ struct perfvar_loop {
 	u64 since_ns;
 };
 
-/* For work that must not wait behind the program on its CPU. */
+/* A high-priority queue, for work that must not wait behind the program on its CPU. */
 extern struct workqueue_struct *perfvar_loop_queue;
 
 int perfvar_loop_init(void);
 void perfvar_loop_exit(void);
 
-/* Up to @max_khz. */
+/* Fills @states with the frequencies that @policy offers, up to @max_khz. */
 void perfvar_loop_offered(struct cpufreq_policy *policy, unsigned int max_khz,
 			  struct governor_states *states);
 
 struct governor_event perfvar_loop_miss_event(const struct governor_config *config);
 
-/* Returns null if @cpu can count what @config needs, or the name of what it cannot. */
+/* Returns NULL if @cpu can count what @config needs, or else the name of an event it cannot. */
 const char *perfvar_loop_probe(const struct governor_config *config, unsigned int cpu);
 
 struct perfvar_loop_owner {
 	bool may_read_energy;
 	struct perfvar_ballot_key key;
-	/* Of @voter's work: it is to apply perfvar_loop_khz() again. */
+	/* Runs when another loop requests more speed. It should apply perfvar_loop_khz() again. */
 	work_func_t overruled;
 };
 
 /*
- * @config must resolve with @offered, and last until the stop. Counters that cannot be
- * opened make the decisions blind.
+ * Starts the loop. @config must resolve with @offered, and must last until the loop is stopped. If
+ * counters cannot be opened, decisions are marked PERFVAR_DECISION_BLIND.
  */
 int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 		       const struct governor_config *config, const struct governor_states *offered,
 		       const struct perfvar_loop_owner *owner);
 void perfvar_loop_stop(struct perfvar_loop *loop);
 
-/* Adds what @cpu has counted. From another CPU this interrupts it. */
+/* Adds what @cpu has counted to the interval. A call from another CPU interrupts @cpu. */
 void perfvar_loop_collect(struct perfvar_loop *loop, unsigned int cpu);
 
 /* Ends the interval, in which @khz was in force, and announces the decision. */
 struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned int khz);
 
-/* The frequency to run at. */
+/* Returns the frequency to run at, given the requests of the loop's whole group. */
 unsigned int perfvar_loop_khz(const struct perfvar_loop *loop);
 
-/* Intervals lie on a grid of the wall clock, which all CPUs and nodes share. */
+/*
+ * Intervals lie on a grid of the wall clock, which all CPUs and nodes share. These return the
+ * number of the nearest grid point, and the jiffies until the one after it.
+ */
 u64 perfvar_loop_serial(const struct perfvar_loop *loop);
 unsigned long perfvar_loop_delay(const struct perfvar_loop *loop);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Energy totals per domain and package, counted while a client needs them. */
+/* Keeps energy totals for each domain and package, for as long as any client has a hold. */
 
 #include <linux/ktime.h>
 #include <linux/list.h>
@@ -12,12 +12,12 @@
 #include "power_pmu.h"
 
 /*
- * The driver's own timer assumes 200 W, and would miss a wrap of the 32-bit
- * register on a larger part. This is safe up to 2 kW at the smallest unit.
+ * The counters are polled, since the driver's own timer assumes 200 W and would miss a wrap of the
+ * 32-bit register on a larger processor. This period is safe up to 2 kW at the smallest unit.
  */
 #define POLL_PERIOD (30 * HZ)
 
-/* A package's CPUs all ask at the same tick, and RAPL would not have moved. */
+/* A reading this recent is reused, since a package's CPUs all ask at the same tick. */
 #define FRESH_NS (200 * NSEC_PER_USEC)
 
 struct energy_domain {
@@ -25,7 +25,7 @@ struct energy_domain {
 	enum perfvar_energy_kind kind;
 	int package;
 	u32 gaps;
-	/* perf's count wraps at 2^32 J, so whole joules are kept apart. */
+	/* perf's count wraps at 2^32 J, so whole joules are kept separately. */
 	u64 joules;
 	u64 fraction;
 	u64 read_ns;
@@ -43,7 +43,7 @@ static void poll_counters(struct work_struct *work);
 
 static DECLARE_DELAYED_WORK(poll_work, poll_counters);
 
-/* Guards everything below, and each hold's flag. */
+/* Guards the variables below, and the flag of each hold. */
 static DEFINE_MUTEX(energy_lock);
 static LIST_HEAD(domains);
 static LIST_HEAD(counters);
@@ -90,7 +90,7 @@ static bool is_counted(enum perfvar_energy_kind kind, unsigned int cpu)
 	list_for_each_entry(counter, &counters, node) {
 		if (counter->domain->kind != kind)
 			continue;
-		/* Every package shows the one platform counter. */
+		/* Every package shows the same platform counter, so count that only once. */
 		if (kind == PERFVAR_ENERGY_PSYS || perfvar_power_unit_has(counter->unit, cpu))
 			return true;
 	}
@@ -211,7 +211,7 @@ static int open_counters_of_kind(enum perfvar_energy_kind kind)
 			continue;
 
 		err = counter_open(kind, cpu);
-		/* Processors differ in the domains they have; packages do not. */
+		/* Processors differ in their domains, but if one package lacks one, all do. */
 		if (err == -ENODEV && cpu_online(cpu))
 			return 0;
 		if (err && err != -ENODEV)

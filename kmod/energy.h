@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads energy from the kernel's "power" PMU, whose events stay open only while they are needed. */
 #ifndef PERFVAR_ENERGY_H
 #define PERFVAR_ENERGY_H
 
 #include <perfvar/device.h>
 
-/* A client's claim on the counters. Zero it before use. */
+/* A client's hold keeps the energy counters running. Zero it before use. */
 struct perfvar_energy_hold {
 	bool held;
 };
@@ -22,12 +23,15 @@ struct perfvar_energy_reading {
  */
 struct perfvar_energy_reading *perfvar_energy_read(struct perfvar_energy_hold *hold);
 
-/* The same for one package with its memory, which disturbs no other package. */
+/*
+ * Takes @hold, and stores in @uj the energy of one package and its memory. The CPUs of other
+ * packages are not interrupted. Returns 0 or a negative errno.
+ */
 int perfvar_energy_of_package(struct perfvar_energy_hold *hold, int package, u64 *uj);
 
 void perfvar_energy_drop(struct perfvar_energy_hold *hold);
 
-/* Call after every hold is dropped. */
+/* Call this after every hold has been dropped. */
 void perfvar_energy_exit(void);
 
 #endif /* PERFVAR_ENERGY_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One thread serves all pages, since reading sleeps and a tick is too coarse. */
+/* One kernel thread refreshes all energy pages, since reading sleeps and a tick is too coarse. */
 
 #include <linux/kthread.h>
 #include <linux/math64.h>
@@ -13,7 +13,7 @@
 #define MAX_DOMAINS \
 	((PAGE_SIZE - sizeof(struct perfvar_energy_page)) / sizeof(struct perfvar_energy_domain))
 
-/* Guards the thread and the hold, and is never taken by that thread. */
+/* Guards @feeder and @hold. The feeder thread itself never takes this lock. */
 static DEFINE_MUTEX(feeder_lock);
 static struct task_struct *feeder;
 static struct perfvar_energy_hold hold;
@@ -25,13 +25,13 @@ static LIST_HEAD(feeds);
 static DECLARE_WAIT_QUEUE_HEAD(feeder_wait);
 static bool feeds_changed;
 
-/* @reading is null if there is none to give. */
+/* Writes @reading to @page, or marks the page as invalid if @reading is NULL. */
 static void publish(struct perfvar_energy_page *page, const struct perfvar_energy_reading *reading)
 {
-	/* Readers spin while the count is odd. */
+	/* Readers spin while the count is odd, so do not get preempted in between. */
 	preempt_disable();
 	WRITE_ONCE(page->sequence, page->sequence + 1);
-	/* The odd count must show first; pairs with the reader's barrier. */
+	/* The odd count must be visible before the data. Pairs with the reader's barrier. */
 	smp_wmb();
 	page->flags = reading ? PERFVAR_ENERGY_VALID : 0;
 	if (reading) {
@@ -46,13 +46,13 @@ static void publish(struct perfvar_energy_page *page, const struct perfvar_energ
 	preempt_enable();
 }
 
-/* On a common grid, so that pages with one period share each reading. */
+/* Refreshes lie on a common grid, so that pages with the same period share each reading. */
 static void schedule_feed(struct perfvar_energy_feed *feed, u64 now_ns)
 {
 	feed->due_ns = (div64_u64(now_ns, feed->period_ns) + 1) * feed->period_ns;
 }
 
-/* Returns when the next page is due. */
+/* Returns the time at which the next page is due. */
 static u64 refresh_due_pages(void)
 {
 	struct perfvar_energy_reading *reading = NULL;
@@ -67,7 +67,7 @@ static u64 refresh_due_pages(void)
 
 			reading = reading ?: perfvar_energy_read(&hold);
 			publish(feed->page, allowed && !IS_ERR(reading) ? reading : NULL);
-			/* From after the reading, so that a slow one leaves time for others. */
+			/* Count from after the reading, so that slow ones leave time for others. */
 			schedule_feed(feed, ktime_get_ns());
 		}
 		next_ns = min(next_ns, feed->due_ns);
@@ -113,7 +113,7 @@ static int start_feeder(void)
 	return 0;
 }
 
-/* The first reading is taken under the lock, so that it cannot replace a later one. */
+/* The first reading is taken under feeds_lock, so that it cannot overwrite a later one. */
 static int add_feed(struct perfvar_energy_feed *feed, struct perfvar_energy_page *page,
 		    struct perfvar_subject reader, u64 period_ns)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Keeps each group's highest request of the round, and tells the members when it rises. */
 
 #include <linux/mutex.h>
 #include <linux/slab.h>
@@ -10,7 +11,7 @@
 struct perfvar_ballot {
 	struct list_head node;
 	struct perfvar_ballot_key key;
-	/* Guards the rest, and its voters' fields. */
+	/* Guards the fields below, and those of the group's requests. */
 	spinlock_t lock;
 	struct list_head voters;
 	u64 round;
@@ -76,7 +77,10 @@ void perfvar_ballot_leave(struct perfvar_voter *voter)
 	*voter = (struct perfvar_voter){};
 }
 
-/* The others have yet to end their interval, or are idle and must not be woken. */
+/*
+ * Tells the members that have made their request in this round of the new highest one. The others
+ * have yet to end their interval, or are idle and must not be woken.
+ */
 static void tell_those_who_voted(struct perfvar_ballot *ballot)
 {
 	struct perfvar_voter *voter;
@@ -97,7 +101,7 @@ void perfvar_ballot_cast(struct perfvar_voter *voter, u64 round, u32 vote)
 		return;
 
 	spin_lock(&ballot->lock);
-	/* A vote that is a little late counts for the present round. */
+	/* A request that is one round late counts for the current round. */
 	if (round != ballot->round && round + 1 != ballot->round) {
 		ballot->round = round;
 		ballot->highest = 0;

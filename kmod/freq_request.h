@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Gathers the votes of governors/freq_request.h, which come one by one in each round. */
+/*
+ * Pools the frequency requests of control loops that work together, as governors/freq_request.h
+ * describes. The requests of a round, which is one interval, arrive one by one.
+ */
 #ifndef PERFVAR_KMOD_FREQ_REQUEST_H
 #define PERFVAR_KMOD_FREQ_REQUEST_H
 
@@ -8,31 +11,34 @@
 
 #include <perfvar/governor.h>
 
-/* Those with equal keys vote together. Zero it first. */
+/* Loops with equal keys form a group. Zero a key first, since keys are compared as bytes. */
 struct perfvar_ballot_key {
 	u64 interval_ms;
-	/* A descriptor, or else a user's job; neither for the cpufreq governor. */
+	/* A group belongs to a descriptor or to a user's job. The cpufreq governor sets neither. */
 	const void *descriptor;
 	u64 uid;
 	char job[PERFVAR_JOB_SIZE];
 };
 
-/* Zero it to start. */
+/* One loop's membership of a group. Zero it before use. */
 struct perfvar_voter {
 	struct perfvar_ballot *ballot;
 	struct list_head node;
 	u64 round;
-	/* The highest vote of @round so far. */
+	/* The highest request of @round so far. */
 	u32 highest;
-	/* Runs when a later vote has raised that. */
+	/* Runs when a later request has raised @highest. */
 	struct work_struct overruled;
 };
 
+/* Adds @request to the group with @key, which is created if need be. Returns 0 or -ENOMEM. */
 int perfvar_ballot_join(struct perfvar_voter *voter, const struct perfvar_ballot_key *key,
 			work_func_t overruled);
 
-/* Waits for its work. Both do nothing for one that has not joined. */
+/* Leaves the group, and waits for the work. Does nothing if @request has not joined. */
 void perfvar_ballot_leave(struct perfvar_voter *voter);
+
+/* Requests @share of the top frequency for @round. Does nothing if @request has not joined. */
 void perfvar_ballot_cast(struct perfvar_voter *voter, u64 round, u32 vote);
 
 #endif /* PERFVAR_KMOD_FREQ_REQUEST_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Shows and changes the governor's settings, with one sysfs folder for each policy's tunables. */
 
 #include <linux/slab.h>
 #include <linux/sysfs.h>
@@ -6,14 +7,14 @@
 #include "cpufreq_governor.h"
 #include "governor_sysfs.h"
 
-/* Both are null for the files of the top folder. */
+/* One sysfs file. @policy and @tunable are NULL for the files of the top folder. */
 struct setting {
 	struct attribute attr;
 	const struct governor_policy *policy;
 	const struct governor_tunable *tunable;
 };
 
-/* Too large for the stack. */
+/* Working space for a change, which is too large for the stack. */
 struct scratch {
 	struct governor_config config;
 	struct governor_settings resolved;

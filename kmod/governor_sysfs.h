@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The folder "perfvar" beside scaling_governor. */
+/* The governor's sysfs folder, "perfvar", which lies beside scaling_governor. */
 #ifndef PERFVAR_GOVERNOR_SYSFS_H
 #define PERFVAR_GOVERNOR_SYSFS_H
 
@@ -7,7 +7,7 @@ struct perfvar_governor;
 
 void perfvar_governor_sysfs_init(void);
 
-/* Gives @governor to its kobject, which frees it, also after a failure here. */
+/* Creates the folder. The kobject owns @governor from here on, and frees it even on failure. */
 int perfvar_governor_sysfs_add(struct perfvar_governor *governor);
 
 #endif /* PERFVAR_GOVERNOR_SYSFS_H */

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Every hook first looks for the task's watches, and for most tasks that is one
- * load from an empty bucket.
+ * The tracepoint probes and perf events that report what happens to watched threads. Every hook
+ * first looks for the task's watches, which for most tasks is one load from an empty bucket.
  *
- * perf moves or restarts a running thread's counters only at a switch, in an
- * interrupt or NMI, or in one of the thread's own system calls. The view of them
- * is refreshed at the end of each.
+ * perf moves or restarts a running thread's counters only at a switch, in an interrupt or NMI, or
+ * in one of the thread's own system calls. The thread's counter view is refreshed after each.
  */
 
 #include <linux/hardirq.h>
@@ -18,16 +17,16 @@
 #include "watch.h"
 
 struct cpu_state {
-	/* The watched task that is running, as a key for the table; or null. */
+	/* The watched task that runs on this CPU, or NULL. Use it only as a key for the table. */
 	const struct task_struct *task;
-	/* Zero until cpufreq has announced one. */
+	/* The CPU's frequency, or zero until cpufreq has announced one. */
 	unsigned int khz;
 	struct irq_work after_switch;
 };
 
 static DEFINE_PER_CPU(struct cpu_state, cpu_states);
 
-/* With preemption off, which holds back RCU. */
+/* Use this with preemption off, which also holds back RCU grace periods. */
 #define for_each_in_bucket(watch, task) \
 	hlist_for_each_entry_rcu(watch, perfvar_watch_bucket(task), node)
 
@@ -59,7 +58,7 @@ static noinline void cross(enum perfvar_noise_kind kind,
 	struct perfvar_watch *watch;
 	unsigned long flags;
 
-	/* arm64's pseudo-NMIs pass the same tracepoints, and may be inside a step. */
+	/* arm64's pseudo-NMIs pass the same tracepoints, and may have interrupted a step. */
 	if (in_nmi())
 		return;
 
@@ -138,7 +137,7 @@ static noinline void switch_out(struct task_struct *task, bool preempted)
 	for_each_in_bucket(watch, task) {
 		if (watches(watch, task, PERFVAR_WATCH_NOISE))
 			perfvar_noise_switch_out(&watch->noise, preempted, READ_ONCE(cpu->khz));
-		/* Also after exec or exit, so that the page is left with no index. */
+		/* Do this after an exec or exit too, so that the page is left without an index. */
 		if (watch->task == task && watch->flags & PERFVAR_WATCH_COUNTERS)
 			perfvar_counter_view_withdraw(&watch->view);
 	}
@@ -156,7 +155,7 @@ static noinline void switch_in(struct task_struct *task)
 		if (!watches(watch, task, PERFVAR_WATCH_COUNTERS))
 			continue;
 
-		/* perf has yet to place the events. An interrupt to ourselves comes after that. */
+		/* perf has yet to place the events. Refresh from an IPI, which comes after that. */
 		perfvar_counter_view_withdraw(&watch->view);
 		irq_work_queue(&cpu->after_switch);
 	}
@@ -189,7 +188,7 @@ static void timer_expired(void *data, struct hrtimer *timer)
 		refresh_counters();
 }
 
-/* The task may be gone if its watch was stopped while it ran, so it is only compared. */
+/* The task may be gone if its watch was stopped while it ran, so the pointer is only compared. */
 static void frequency_set(void *data, unsigned int khz, unsigned int cpu)
 {
 	struct cpu_state *state = per_cpu_ptr(&cpu_states, cpu);
@@ -221,7 +220,7 @@ static struct perfvar_probe common_probes[] = {
 	{ "softirq_exit", softirq_left },
 	{ "cpu_frequency", frequency_set },
 #ifdef CONFIG_X86
-	/* These bypass the generic handlers. */
+	/* These interrupts bypass the generic handlers. */
 	{ "local_timer_entry", vector_entered, true },
 	{ "local_timer_exit", vector_left, true },
 	{ "reschedule_entry", vector_entered, true },
@@ -238,7 +237,7 @@ static struct perfvar_probe common_probes[] = {
 #endif
 };
 
-/* Apart, since the first slows every task's system calls a little. */
+/* These form a group of their own, since sys_exit slows every task's system calls a little. */
 static struct perfvar_probe counter_probes[] = {
 	{ "sys_exit", system_call_left },
 	{ "hrtimer_expire_exit", timer_expired },
@@ -254,7 +253,7 @@ static const u8 fault_event_ids[PERFVAR_NR_FAULT_HOOKS] = {
 	PERF_COUNT_SW_PAGE_FAULTS_MAJ,
 };
 
-/* The context names the watch, which is used only if the table still has it. */
+/* The event's context points into a watch, which is used only if it is still in the table. */
 static void fault_reported(struct perf_event *event, struct perf_sample_data *sample,
 			   struct pt_regs *regs)
 {
@@ -338,7 +337,7 @@ void perfvar_hooks_adopt_current(void)
 	refresh_counters();
 }
 
-/* A module's per-CPU data is not relocated, so it cannot start out with a pointer. */
+/* A module's per-CPU data is not relocated, so it cannot be initialised with a pointer. */
 void perfvar_hooks_init(void)
 {
 	unsigned int cpu;

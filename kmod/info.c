@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the module and the machine offer. Drivers come and go: nothing is kept. */
+/* Probes what the machine offers. Nothing is cached, since drivers come and go. */
 
 #include <linux/cpufreq.h>
 #include <linux/string.h>

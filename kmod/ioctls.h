@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The ioctls, for a caller whose right has been checked. */
+/* The handlers of the ioctls. device.c checks the caller's right before it calls one. */
 #ifndef PERFVAR_IOCTLS_H
 #define PERFVAR_IOCTLS_H
 

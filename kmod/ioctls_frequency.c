@@ -12,7 +12,7 @@
 #define READING_MIN_SIZE offsetofend(struct perfvar_decisions_reading, nr_waiting)
 #define DECISION_MIN_SIZE offsetofend(struct perfvar_decision, reserved)
 
-/* Too large for the stack. */
+/* Working space for one call, which is too large for the stack. */
 struct claim_call {
 	struct perfvar_claim_request request;
 	struct governor_config config;

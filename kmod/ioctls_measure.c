@@ -20,13 +20,16 @@
 	(PERFVAR_COUNTERS_INHERIT | PERFVAR_COUNTERS_FROM_EXEC | PERFVAR_COUNTERS_IN_JOB)
 #define WATCH_FLAGS (PERFVAR_WATCH_NOISE | PERFVAR_WATCH_COUNTERS)
 
-/* So that passing a descriptor to another user shows neither the other's threads. */
+/*
+ * Returns whether the caller is another user than the opener. Passing a descriptor to another user
+ * must not let either of them see the other's threads.
+ */
 static bool is_foreign(const struct perfvar_client *client)
 {
 	return !client->opener.is_root && !uid_eq(client->opener.cred->euid, current_euid());
 }
 
-/* Returns a reference. */
+/* Returns a reference to the inherited set of the descriptor @fd, or an error pointer. */
 static struct perfvar_counters *job_of(int fd)
 {
 	struct perfvar_counters *job = ERR_PTR(-EBADF);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perfvar.ko: timestamps, counters, noise, energy and DVFS for people who tune parallel programs. */
+/* Loads and unloads perfvar.ko, which offers timestamps, counters, noise, energy and DVFS. */
 
 #include <linux/module.h>
 
@@ -36,7 +36,7 @@ static int __init perfvar_init(void)
 	if (err)
 		goto err_netlink;
 
-	/* Last, since an open descriptor cannot be taken back. */
+	/* The device comes last, since an open descriptor could not be taken back on a failure. */
 	err = perfvar_device_init();
 	if (err)
 		goto err_governor;

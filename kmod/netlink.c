@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The generic netlink family's requests. The ABI is specified in <perfvar/netlink.h>. */
+/* Registers the generic netlink family and answers its requests. See <perfvar/netlink.h>. */
 
 #include <linux/ktime.h>
 #include <linux/module.h>

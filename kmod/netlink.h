@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The generic netlink family "perfvar". */
 #ifndef PERFVAR_KMOD_NETLINK_H
 #define PERFVAR_KMOD_NETLINK_H
 

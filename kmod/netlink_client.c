@@ -15,12 +15,12 @@
 
 struct netlink_client {
 	struct list_head node;
-	/* The socket keeps this alive, and we let go when it closes. */
+	/* No reference is taken: the socket keeps its namespace alive, and outlives this client. */
 	struct net *net;
 	u32 portid;
 	struct perfvar_energy_hold energy;
 
-	/* While @subscribed, the rest belongs to @sample_work. */
+	/* While @subscribed is set, the fields below belong to @sample_work. */
 	bool subscribed;
 	struct perfvar_requester requester;
 	struct delayed_work sample_work;
@@ -29,11 +29,11 @@ struct netlink_client {
 	u64 sequence;
 };
 
-/* Never taken by sample_work, which is waited for under it. */
+/* sample_work must never take this lock, since that work is waited for under it. */
 static DEFINE_MUTEX(clients_lock);
 static LIST_HEAD(clients);
 
-/* Samples keep to their grid, and those that were overslept are not made up. */
+/* Samples stay on their grid of times. Those that were missed are not made up. */
 static void schedule_sample(struct netlink_client *client)
 {
 	unsigned long now = jiffies;
@@ -61,7 +61,7 @@ static void send_sample(struct work_struct *work)
 	struct perfvar_energy_reading *reading;
 
 	if (!(perfvar_requester_rights(&client->requester) & PERFVAR_RIGHT_ENERGY)) {
-		/* Tried until it is delivered, or the listener would wait for ever. */
+		/* Retry until the refusal is delivered, or the listener would wait for ever. */
 		if (perfvar_message_unicast(&message, client->net, client->portid))
 			schedule_sample(client);
 		return;
@@ -165,7 +165,7 @@ int perfvar_netlink_get_energy(struct genl_info *request)
 	return err;
 }
 
-/* Each subscription interrupts CPUs that other users may be measuring. */
+/* Subscriptions are limited, since each interrupts CPUs that other users may be measuring. */
 static bool is_over_quota(const struct perfvar_requester *requester)
 {
 	const struct netlink_client *client;
@@ -190,7 +190,7 @@ int perfvar_netlink_subscribe(struct genl_info *request, const struct perfvar_re
 		stop_sampling(client);
 		err = is_over_quota(requester) ? -EDQUOT : reply_with_energy(client, request);
 	}
-	/* Only now, so that no sample overtakes the reply. */
+	/* Start only after the reply, so that no sample overtakes it. */
 	if (!err)
 		start_sampling(client, requester, period_ms);
 	mutex_unlock(&clients_lock);
@@ -238,7 +238,7 @@ void perfvar_netlink_client_exit(void)
 {
 	struct netlink_client *client, *next;
 
-	/* First, while the notifier still holds up a socket whose net we use. */
+	/* Do this first, while the notifier still delays the release of the sockets' namespaces. */
 	mutex_lock(&clients_lock);
 	list_for_each_entry_safe(client, next, &clients, node)
 		client_destroy(client);

@@ -10,14 +10,17 @@
 #include "netlink_message.h"
 #include "time_page.h"
 
-/* Keeps the messages in the order of their numbers. */
+/* Keeps the messages in the order of their sequence numbers. */
 static DEFINE_MUTEX(sequence_lock);
 static u64 sequence;
 
 static u64 announced_changes;
 static enum cpuhp_state hotplug_state;
 
-/* @steps is above one if events were merged, which listeners then count as lost. */
+/*
+ * Multicasts a message and advances the sequence by @steps. That is above one if events were
+ * merged, which listeners then count as lost.
+ */
 static void announce(u8 command, int (*fill)(struct sk_buff *skb, const void *data),
 		     const void *data, u64 steps)
 {

@@ -39,7 +39,7 @@ int perfvar_message_unicast(const struct perfvar_message *message, struct net *n
 	return IS_ERR(skb) ? PTR_ERR(skb) : genlmsg_unicast(net, skb, portid);
 }
 
-/* A failure shows to listeners as a gap in the sequence. */
+/* No error is returned, since listeners see a failure as a gap in the sequence. */
 void perfvar_message_multicast(const struct perfvar_message *message)
 {
 	struct sk_buff *skb = build(message, 0, 0);

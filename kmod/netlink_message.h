@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Describes a netlink message, so that it can be sent as a reply, a unicast or a multicast. */
 #ifndef PERFVAR_NETLINK_MESSAGE_H
 #define PERFVAR_NETLINK_MESSAGE_H
 
@@ -12,9 +13,9 @@ struct perfvar_energy_reading;
  * struct perfvar_message - what goes into one netlink message
  * @command: enum perfvar_command
  * @sequence: PERFVAR_A_SEQUENCE, unless zero
- * @size: the most that @fill adds
+ * @size: the most bytes that @fill adds
  * @fill: adds the attributes for @data, and returns nonzero if they do not fit
- * @data: for @fill
+ * @data: the argument of @fill
  */
 struct perfvar_message {
 	u8 command;
@@ -24,7 +25,7 @@ struct perfvar_message {
 	const void *data;
 };
 
-/* Enough for every message but energy. */
+/* This size is enough for every message but those with energy. */
 #define PERFVAR_SMALL_MESSAGE 128
 
 struct perfvar_message perfvar_energy_message(u8 command,

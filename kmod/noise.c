@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Tracks what a thread is doing, and charges each stretch of time to the innermost kind of noise.
+ */
 
 #include <linux/cpufreq.h>
 #include <linux/ktime.h>
@@ -8,8 +11,9 @@
 #include "thread_page.h"
 
 /*
- * With no governor the hardware picks. So it may under a driver that switches fast
- * and has no table: those can take a hint that is never announced.
+ * Returns whether cpufreq announces the changes of frequency. Without a governor the hardware picks
+ * the frequency. It may also do so under a driver that switches fast and has no table, since such a
+ * driver can take a hint that is never announced.
  */
 static bool kernel_picks_frequency(void)
 {
@@ -47,7 +51,7 @@ static void count(struct perfvar_noise *noise, enum perfvar_noise_kind kind)
 	perfvar_thread_page_changed(noise->page);
 }
 
-/* The time since the last call, less that of NMIs, which count their own. */
+/* Returns the time since the last call, less that of NMIs, which report their own time. */
 static u64 take_elapsed_ns(struct perfvar_noise *noise)
 {
 	const __u64 *nmi_total = &noise->page->noise[PERFVAR_NOISE_NMI].ns;
@@ -65,6 +69,7 @@ static u64 take_elapsed_ns(struct perfvar_noise *noise)
 	return max_t(s64, elapsed_ns, 0);
 }
 
+/* Charges the time since the last event to the state that the thread was in. */
 static void settle(struct perfvar_noise *noise)
 {
 	struct perfvar_noise_total *totals = noise->page->noise;
@@ -93,7 +98,7 @@ void perfvar_noise_enter(struct perfvar_noise *noise, enum perfvar_noise_kind ki
 {
 	settle(noise);
 	if (kind == PERFVAR_NOISE_IRQ) {
-		/* A controller behind another runs its handlers inside that one's. */
+		/* A chained controller runs its handlers inside its parent's. Count only one. */
 		if (noise->irq_depth++)
 			return;
 	} else if (kind == PERFVAR_NOISE_SOFTIRQ) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Searches perf's bus of PMUs, and reads a PMU safely while its driver may be unloading. */
 
 #include <linux/device.h>
 #include <linux/module.h>
@@ -11,13 +12,13 @@ struct pmu_facts {
 	bool is_core;
 };
 
-/* The software PMU's, which is never removed. */
+/* The device of the software PMU, which is never removed. */
 static struct device *software;
 
 /*
- * perf does not export its bus, but any event leads to a device on it. This is done once,
- * since opening a software event takes the CPU hotplug lock, and on older kernels
- * deadlocks if another PMU is being unregistered.
+ * perf does not export its bus, but any event leads to a device on it. This is done only once,
+ * since opening a software event takes the CPU hotplug lock, and on older kernels deadlocks if
+ * another PMU is being unregistered.
  */
 int __init perfvar_pmu_bus_init(void)
 {

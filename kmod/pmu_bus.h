@@ -7,10 +7,10 @@
 
 int perfvar_pmu_bus_init(void);
 
-/* Returns the type of the PMU of that name, or -ENODEV. */
+/* Returns the type of the PMU called @name, or -ENODEV. */
 int perfvar_pmu_find(const char *name);
 
-/* Fails with -ENOENT unless @type is that of a PMU of the cores themselves. */
+/* Returns 0 if @type is that of a PMU of the cores themselves, or else -ENOENT. */
 int perfvar_pmu_check_core(u32 type);
 
 #endif /* PERFVAR_PMU_BUS_H */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kernel's "power" PMU. Its driver knows each processor's RAPL registers
- * and units; it may be loaded or removed at any time.
+ * Opens events of the kernel's "power" PMU. Its driver knows each processor's RAPL registers and
+ * units, and may be loaded or removed at any time.
  */
 
 #include <linux/string.h>
@@ -26,7 +26,7 @@ struct perfvar_power_unit perfvar_power_unit_of(unsigned int cpu)
 	};
 
 #ifdef CONFIG_X86
-	/* Other vendors' dies all mirror the package's counter. */
+	/* Only Intel counts each die separately. Other vendors' dies mirror the package. */
 	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
 		unit.die = topology_die_id(cpu);
 #endif

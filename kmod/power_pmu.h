@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Access to RAPL energy counters through perf. */
 #ifndef PERFVAR_POWER_PMU_H
 #define PERFVAR_POWER_PMU_H
 
@@ -27,7 +28,7 @@ static inline bool perfvar_power_unit_has(struct perfvar_power_unit unit, unsign
 /* Returns the PMU's perf type, or -ENODEV if its driver is not loaded. */
 int perfvar_power_pmu_find(void);
 
-/* Fails with -ENODEV if the PMU does not have that domain. */
+/* Returns an event, or an error pointer: -ENODEV if the PMU does not have the domain @kind. */
 struct perf_event *perfvar_power_pmu_open(int type, enum perfvar_energy_kind kind,
 					  unsigned int cpu);
 

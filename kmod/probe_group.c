@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Finds tracepoints by name, and counts the users of each group of probes. */
 
 #include <linux/mutex.h>
 #include <linux/string.h>

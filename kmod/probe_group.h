@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Tracepoint probes that are attached together, while anyone needs them. */
+/* Groups of tracepoint probes that are attached together, for as long as anyone needs them. */
 #ifndef PERFVAR_PROBE_GROUP_H
 #define PERFVAR_PROBE_GROUP_H
 
@@ -8,7 +8,7 @@
 struct perfvar_probe {
 	const char *name;
 	void *function;
-	/* Whether a kernel may be configured without it. */
+	/* True if a kernel may be configured without this tracepoint. */
 	bool optional;
 	struct tracepoint *tracepoint;
 };
@@ -16,7 +16,7 @@ struct perfvar_probe {
 struct perfvar_probe_group {
 	struct perfvar_probe *probes;
 	size_t nr_probes;
-	/* Called before attaching, if set. */
+	/* If set, this is called before the probes are attached. */
 	void (*reset)(void);
 	unsigned long users;
 };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Keeps an account for each user, and enforces the parameter user_memory_kb. */
 
 #include <linux/cred.h>
 #include <linux/list.h>

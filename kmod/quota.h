@@ -7,13 +7,16 @@
 
 struct perfvar_account;
 
-/* Zero it before use. */
+/* Memory that has been charged to a user's account. Zero it before use. */
 struct perfvar_charge {
 	struct perfvar_account *account;
 	size_t bytes;
 };
 
-/* Fails with -EDQUOT. Takes no lock that is held across a page fault. */
+/*
+ * Charges @bytes to @payer, unless that is root. Returns 0, -EDQUOT past the limit, or -ENOMEM.
+ * This takes no lock that is held across a page fault.
+ */
 int perfvar_charge(struct perfvar_charge *charge, struct perfvar_subject payer, size_t bytes);
 void perfvar_uncharge(struct perfvar_charge *charge);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Who may do what: one rule for the device and for netlink. */
+/* The parameters that grant rights to groups, and the check that the device and netlink share. */
 
 #include <linux/capability.h>
 #include <linux/cred.h>
@@ -15,7 +15,7 @@
 
 #define NO_GROUP ((gid_t)-1)
 
-/* Group ids of the initial user namespace. */
+/* These are group ids of the initial user namespace. */
 static gid_t measure_gid = NO_GROUP;
 static gid_t energy_gid = NO_GROUP;
 static gid_t frequency_gid = NO_GROUP;
@@ -55,7 +55,7 @@ MODULE_PARM_DESC(energy_gid, "Group that may read energy, or none");
 module_param_cb(frequency_gid, &group_param_ops, &frequency_gid, 0644);
 MODULE_PARM_DESC(frequency_gid, "Group that may set CPU frequency, or none");
 
-/* in_group_p() knows only the current task, and groups_search() is private. */
+/* in_group_p() knows only the current task, and groups_search() is not exported. */
 static bool is_member(const struct cred *cred, gid_t id)
 {
 	kgid_t gid = make_kgid(&init_user_ns, id);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Tells the reader of a thread page that the page has changed. */
 #ifndef PERFVAR_THREAD_PAGE_H
 #define PERFVAR_THREAD_PAGE_H
 
@@ -6,7 +7,7 @@
 
 #include <perfvar/thread_page.h>
 
-/* Atomic, since an NMI or another CPU's change of frequency may do the same. */
+/* The increment is atomic, since an NMI or another CPU's change of frequency may race with it. */
 static inline void perfvar_thread_page_changed(struct perfvar_thread_page *page)
 {
 	/* Whoever sees the new count must see the change. */

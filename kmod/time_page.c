@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The timestamp page.
+ * Keeps the timestamp page up to date.
  *
- * CLOCK_MONOTONIC_RAW is a straight line over the clocksource's counter. The
- * timekeeper announces every update on the chain that KVM's clock also uses,
- * so the page takes the kernel's own line and changes at the same instant.
+ * CLOCK_MONOTONIC_RAW is a straight line over the clocksource's counter. The timekeeper announces
+ * every update on the notifier chain that KVM's clock also uses, so the page takes the kernel's own
+ * line and changes at the same instant.
  */
 
 #include <linux/clocksource.h>
@@ -23,7 +23,7 @@
 
 static struct perfvar_time_page *user_page;
 
-/* The timekeeper's lock serialises the writers of both copies. */
+/* The module's copy of the page. The timekeeper's lock serialises the writers of both. */
 static struct perfvar_time_state published;
 static seqcount_t published_seq = SEQCNT_ZERO(published_seq);
 
@@ -66,7 +66,7 @@ static void describe_line(const struct timekeeper *tk, struct perfvar_time_page 
 static void publish_to_users(const struct perfvar_time_page *line)
 {
 	WRITE_ONCE(user_page->sequence, user_page->sequence + 1);
-	/* The odd count must show first; pairs with the reader's barrier. */
+	/* The odd count must be visible before the data. Pairs with the reader's barrier. */
 	smp_wmb();
 	WRITE_ONCE(user_page->flags, line->flags);
 	WRITE_ONCE(user_page->mult, line->mult);
@@ -87,10 +87,10 @@ static void wake_watcher(struct irq_work *irq_work)
 	rcu_read_unlock();
 }
 
-/* Waking a worker reads the clock, which cannot be done under its lock. */
+/* Waking a worker reads the clock, which cannot be done under the timekeeper's lock. */
 static DEFINE_IRQ_WORK(watcher_wakeup, wake_watcher);
 
-/* Runs at every tick, under the timekeeper's lock, with interrupts off. */
+/* This notifier runs at every tick, under the timekeeper's lock, with interrupts off. */
 static int timekeeper_updated(struct notifier_block *block, unsigned long was_set, void *data)
 {
 	const struct timekeeper *tk = data;
@@ -105,7 +105,7 @@ static int timekeeper_updated(struct notifier_block *block, unsigned long was_se
 	if (is_cycle_counter(clock) && tk->tkr_raw.shift <= PERFVAR_TIME_SHIFT)
 		describe_line(tk, &state.page);
 
-	/* Setting the wall clock leaves the raw one alone. */
+	/* Setting the wall clock leaves the raw one alone, so nothing may have changed. */
 	state.changes = published.changes;
 	if (!memcmp(&state, &published, sizeof(state)))
 		return NOTIFY_DONE;
@@ -156,7 +156,7 @@ int perfvar_time_page_init(void)
 
 	user_page->version = PERFVAR_TIME_PAGE_VERSION;
 	user_page->size = sizeof(*user_page);
-	/* This calls the notifier, so the page is current on return. */
+	/* Registering calls the notifier, so the page is current on return. */
 	pvclock_gtod_register_notifier(&timekeeper_notifier);
 	return 0;
 }

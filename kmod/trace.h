@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The tracepoint perfvar:perfvar_decision, which fires at each decision of a policy. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM perfvar
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Maps pages read-only, and tells their owner when a mapping has gone. */
 
 #include <linux/gfp.h>
 #include <linux/mm.h>
@@ -25,7 +26,7 @@ static void mapping_opened(struct vm_area_struct *vma)
 	atomic_inc(&user_page->mappings);
 }
 
-/* perf's locks and the CPU hotplug lock nest outside the mmap lock, hence the work. */
+/* Defer to a work item, since perf's locks and the hotplug lock nest outside the mmap lock. */
 static void mapping_closed(struct vm_area_struct *vma)
 {
 	struct perfvar_user_page *user_page = vma->vm_private_data;

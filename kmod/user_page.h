@@ -12,10 +12,10 @@
  * struct perfvar_user_page - a descriptor's own page, which one process maps once
  * @unmapped: set by the owner; queued when the mapping goes
  * @page: null until it is mapped
- * @mm: of the process; to compare only
+ * @mm: the address space that has the mapping; only for comparing
  * @taken: whether a mapping was ever made
- * @mappings: more than one only during mremap()
- * @charge: for @page
+ * @mappings: the number of mappings, which is above one only during mremap()
+ * @charge: @page's charge to the user's quota
  */
 struct perfvar_user_page {
 	struct work_struct *unmapped;
@@ -26,13 +26,15 @@ struct perfvar_user_page {
 	struct perfvar_charge charge;
 };
 
-/* @page must outlive the mapping's file. */
+/* Maps @page read-only. The page must outlive the mapping's file. */
 int perfvar_map_read_only(struct vm_area_struct *vma, struct page *page);
 
 int perfvar_user_page_mmap(struct perfvar_user_page *user_page, struct vm_area_struct *vma);
 void perfvar_user_page_free(struct perfvar_user_page *user_page);
 
 bool perfvar_user_page_is_mapped(const struct perfvar_user_page *user_page);
+
+/* Returns whether the calling process is the one that has the page mapped. */
 bool perfvar_user_page_is_mapped_here(const struct perfvar_user_page *user_page);
 
 #endif /* PERFVAR_USER_PAGE_H */

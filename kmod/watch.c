@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Starts and stops watches, and keeps the hash table in which the hooks find them. */
 
 #include <linux/mm.h>
 #include <linux/mutex.h>

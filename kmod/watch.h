@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The threads whose pages are being kept up to date. */
+/* A watch keeps one thread's page up to date. The ABI is in <perfvar/thread_page.h>. */
 #ifndef PERFVAR_WATCH_H
 #define PERFVAR_WATCH_H
 
@@ -15,9 +15,9 @@
 struct perfvar_watch {
 	struct hlist_node node;
 	struct task_struct *task;
-	/* The task is watched only while it has this one, so exec ends the watch. */
+	/* The task is watched only while it has this address space, so an exec ends the watch. */
 	struct mm_struct *mm;
-	/* PERFVAR_WATCH_*: which of the next two are in use. */
+	/* The PERFVAR_WATCH_* bits, which say whether @noise and @view are in use. */
 	u32 flags;
 	struct perfvar_noise noise;
 	struct perfvar_counter_view view;
@@ -35,17 +35,20 @@ static inline struct hlist_head *perfvar_watch_bucket(const struct task_struct *
 	return &perfvar_watches[hash_ptr(task, PERFVAR_WATCH_HASH_BITS)];
 }
 
-/* Watches the calling thread. @counters is for PERFVAR_WATCH_COUNTERS. */
+/*
+ * Starts to watch the calling thread. @counters is needed only with PERFVAR_WATCH_COUNTERS. Returns
+ * the watch or an error pointer.
+ */
 struct perfvar_watch *perfvar_watch_start(u32 flags, struct page *page,
 					  struct perfvar_counters *counters,
 					  struct perfvar_subject payer);
 
-/* Does not wait: what the watch holds is let go after an RCU grace period. */
+/* Returns at once. What the watch holds is released after an RCU grace period. */
 void perfvar_watch_stop(struct perfvar_watch *watch);
 
 int perfvar_watch_init(void);
 
-/* Call after every watch is stopped. */
+/* Call this after every watch has been stopped. */
 void perfvar_watch_exit(void);
 
 #endif /* PERFVAR_WATCH_H */

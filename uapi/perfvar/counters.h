@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * Counters of one's own threads, for the measure right, whatever
- * perf_event_paranoid says. They are perf's events, and share the hardware with
- * its other users.
+ * Counters of one's own threads. They need the measure right, and work whatever perf_event_paranoid
+ * says. They are perf events, and share the hardware with perf's other users.
  *
- * A descriptor holds one set, until it is closed and its pages are unmapped.
- * Both ioctls fail with EPERM for a caller other than the user who opened it,
- * unless that was root.
+ * A descriptor holds one set of counters, until it is closed and its pages are unmapped. Both
+ * ioctls fail with EPERM for a caller other than the user who opened the descriptor, unless that
+ * was root.
  */
 #ifndef _UAPI_PERFVAR_COUNTERS_H
 #define _UAPI_PERFVAR_COUNTERS_H
@@ -31,11 +30,11 @@ struct perfvar_event {
 	__aligned_u64 config;
 };
 
-/* Add the threads and processes that the thread creates from now on: a job. */
+/* Also count the threads and processes created from now on. Such a set is called a job. */
 #define PERFVAR_COUNTERS_INHERIT (1U << 0)
-/* Start at the thread's next exec. */
+/* Start counting at the thread's next exec. */
 #define PERFVAR_COUNTERS_FROM_EXEC (1U << 1)
-/* Count thread @tid, which the job of @job_fd must be counting, not the caller. */
+/* Count the thread @tid instead of the caller. The job of @job_fd must be counting that thread. */
 #define PERFVAR_COUNTERS_IN_JOB (1U << 2)
 
 /**
@@ -46,8 +45,8 @@ struct perfvar_event {
  * @event_size: in, the sizeof of one element
  * @nr_events: in, from 1 to PERFVAR_MAX_COUNTERS; out, how many perf accepted,
  *	which after a failure is the index of the one that it did not
- * @tid: in, zero without PERFVAR_COUNTERS_IN_JOB
- * @job_fd: in, likewise
+ * @tid: in, the thread to count; zero without PERFVAR_COUNTERS_IN_JOB
+ * @job_fd: in, the descriptor of the job; zero without PERFVAR_COUNTERS_IN_JOB
  *
  * Without flags the set counts the calling thread until it executes a program or
  * ends, and the thread page can publish it. With any flag it outlives exec,

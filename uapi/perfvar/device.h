@@ -5,7 +5,7 @@
  *
  * Rights
  * ------
- * The node's mode grants nothing. The module gives each right to CAP_SYS_ADMIN
+ * The node's file mode grants nothing. The module gives each right to CAP_SYS_ADMIN
  * in the initial user namespace, and to the members of the group named in
  * /sys/module/perfvar/parameters/RIGHT_gid. Opening needs at least one right.
  * Every call tests the opener's credentials against the groups in force at
@@ -19,8 +19,8 @@
  * Every argument starts with @size and @flags. Zero the structure and set @size
  * to its sizeof. Structures grow at the end only. The kernel accepts one larger
  * than it knows if the excess is zero, and answers with the size that it filled.
- * Elements of arrays grow in the same way; what the kernel does not know of one
- * that it writes is zeroed.
+ * Elements of arrays grow in the same way; when the kernel writes one, it zeroes
+ * the bytes that it does not know.
  *
  *	EINVAL	@size is below that of the first release, or an unknown flag or
  *		a reserved field is set
@@ -39,7 +39,7 @@
 #include <perfvar/thread_page.h>
 #include <perfvar/time_page.h>
 
-/* The numbers hold no size, so that they survive a structure's growth. */
+/* The numbers do not encode a size, so that they stay the same when a structure grows. */
 #define PERFVAR_IOC_TYPE 0xBD
 #define PERFVAR_IOC_GET_INFO _IO(PERFVAR_IOC_TYPE, 0x00)
 #define PERFVAR_IOC_GET_ENERGY _IO(PERFVAR_IOC_TYPE, 0x01)
@@ -50,11 +50,11 @@
 #define PERFVAR_IOC_CLAIM_FREQUENCY _IO(PERFVAR_IOC_TYPE, 0x06)
 #define PERFVAR_IOC_READ_DECISIONS _IO(PERFVAR_IOC_TYPE, 0x07)
 
-/* One's own threads and their descendants. */
+/* The right to measure one's own threads and their descendants. */
 #define PERFVAR_RIGHT_MEASURE (1U << 0)
-/* Energy readings, which are a side channel. */
+/* The right to read energy, which is separate because energy is a side channel. */
 #define PERFVAR_RIGHT_ENERGY (1U << 1)
-/* Processor frequency. */
+/* The right to control processor frequency. */
 #define PERFVAR_RIGHT_FREQUENCY (1U << 2)
 
 #define PERFVAR_FEATURE_TIME_PAGE (1ULL << 0)
@@ -66,7 +66,7 @@
 #define PERFVAR_FEATURE_THREAD_PAGE (1ULL << 5)
 #define PERFVAR_FEATURE_GOVERNOR (1ULL << 6)
 
-/* The clocksource is the cycle counter: the timestamp page is valid. */
+/* The clocksource is the cycle counter, so the timestamp page is valid. */
 #define PERFVAR_HARDWARE_CYCLE_CLOCK (1ULL << 0)
 /* perf can count cycles. */
 #define PERFVAR_HARDWARE_PMU (1ULL << 1)
@@ -79,7 +79,7 @@
 
 /**
  * struct perfvar_info - argument of PERFVAR_IOC_GET_INFO, for any right
- * @size: in and out, see above
+ * @size: in and out, as described above
  * @flags: in, none defined
  * @features: out, PERFVAR_FEATURE_*: what this module implements
  * @hardware: out, PERFVAR_HARDWARE_*: what the machine offers now

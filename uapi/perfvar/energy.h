@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * Energy, for the energy right: snapshots by ioctl, and a page that the module
- * refreshes.
+ * Energy readings, which need the energy right. They come as snapshots from an ioctl, or on a page
+ * that the module refreshes.
  */
 #ifndef _UAPI_PERFVAR_ENERGY_H
 #define _UAPI_PERFVAR_ENERGY_H
@@ -23,7 +23,7 @@ enum perfvar_energy_kind {
 /**
  * struct perfvar_energy_domain - one domain of one package
  * @kind: enum perfvar_energy_kind
- * @package: the physical package id. Dies that count apart are added up.
+ * @package: the physical package id. Dies with counters of their own are added up.
  * @gaps: grows whenever a counter is found stopped, because all its CPUs were
  *	offline. If it differs between two snapshots, energy between them is
  *	missing.
@@ -40,7 +40,7 @@ struct perfvar_energy_domain {
 
 /**
  * struct perfvar_energy_snapshot - argument of PERFVAR_IOC_GET_ENERGY
- * @size: in and out, see above
+ * @size: in and out, see <perfvar/device.h>
  * @flags: in, none defined
  * @domains: in, the address of an array of struct perfvar_energy_domain
  * @domain_size: in, the sizeof of one element, at most a page. Bytes that the
@@ -67,7 +67,7 @@ struct perfvar_energy_snapshot {
 	__aligned_u64 since_ns;
 };
 
-/* A multiple of every page size. */
+/* The mmap() offset of the energy page, which is a multiple of every page size. */
 #define PERFVAR_MMAP_ENERGY_PAGE 0x200000
 
 #define PERFVAR_ENERGY_PAGE_VERSION 1
@@ -76,19 +76,19 @@ struct perfvar_energy_snapshot {
 /**
  * struct perfvar_energy_page - the latest snapshot
  * @version: PERFVAR_ENERGY_PAGE_VERSION
- * @size: of this structure, and so the offset of the first domain
- * @sequence: odd during an update; use it as that of the timestamp page
+ * @size: the size of this structure, and so the offset of the first domain
+ * @sequence: odd during an update; use it as <perfvar/time_page.h> shows
  * @flags: PERFVAR_ENERGY_VALID, unless the last refresh failed or the opener has
  *	lost the right
  * @domain_size: the distance from one struct perfvar_energy_domain to the next
- * @nr_domains: how many follow this structure
+ * @nr_domains: how many domains follow this structure
  * @time_ns: as in struct perfvar_energy_snapshot
- * @since_ns: likewise
+ * @since_ns: as in struct perfvar_energy_snapshot
  *
  * Map one page at PERFVAR_MMAP_ENERGY_PAGE, PROT_READ, and call
- * PERFVAR_IOC_WATCH_ENERGY. The module refreshes it until it is unmapped, also if
- * the descriptor is closed. A descriptor maps it once (EBUSY), and a forked child
- * does not get it.
+ * PERFVAR_IOC_WATCH_ENERGY. The module refreshes the page until it is unmapped, even
+ * if the descriptor is closed. A second mapping of one descriptor fails with EBUSY,
+ * and a forked child does not inherit the page.
  */
 struct perfvar_energy_page {
 	__u32 version;
@@ -101,7 +101,7 @@ struct perfvar_energy_page {
 	__aligned_u64 since_ns;
 };
 
-/* RAPL itself is updated about once a millisecond. */
+/* The limits of the refresh period. RAPL itself is updated about once a millisecond. */
 #define PERFVAR_MIN_REFRESH_US 1000
 #define PERFVAR_MAX_REFRESH_US 30000000
 

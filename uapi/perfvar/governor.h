@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * A frequency policy for one job, for the frequency right.
+ * Runs a frequency policy, such as "budget", for one job. This needs the frequency right. A
+ * "cpufreq policy" is something else: the kernel's name for the CPUs that share a frequency.
  *
- * The module runs the policy and applies it as a cap, so it works under every cpufreq
- * driver and governor. The cap goes when the last descriptor that claims it is closed,
- * however its owner ends, and is lifted if that owner loses the right.
+ * The module runs the policy and applies its decision as a cap, so it works under every cpufreq
+ * driver and governor. The cap is removed when the last descriptor that claims it is closed,
+ * however its owner ends. It is also lifted if that owner loses the right.
  */
 #ifndef _UAPI_PERFVAR_GOVERNOR_H
 #define _UAPI_PERFVAR_GOVERNOR_H
@@ -21,23 +22,23 @@
  * @size: in and out
  * @flags: in, none defined
  * @cpu: in, any CPU of the cpufreq policy. The caller must be allowed to run on it.
- * @nr_states: out, of @states_khz
- * @states_khz: out, what the CPU offered when it was first claimed, the fastest first
- * @job: in, a name that all ranks of the job give; empty if there is only one
+ * @nr_states: out, the number of entries in @states_khz
+ * @states_khz: out, the CPU's frequencies when it was first claimed, the fastest first
+ * @job: in, a name that all ranks of the job give; empty for a job of one process
  * @settings: in, KEY=VALUE between spaces: "policy" first, and then "interval_ms",
  *	"miss_event" and that policy's tunables, as in sysfs. Each has a default.
- * @reason: out, why the call failed, for a person; or empty
+ * @reason: out, a message that says why the call failed; may be empty
  *
  * The texts end with a NUL. A descriptor may claim any number of cpufreq policies.
- * Ranks share one if they have the same user, @job and @settings. It starts once the
- * affinity masks of the callers together cover its CPUs. The policy uses energy readings
- * if the opener has that right too.
+ * Ranks share one if they have the same user, @job and @settings. The policy starts once
+ * the affinity masks of the callers together cover all CPUs of the cpufreq policy, and uses
+ * energy readings if the opener has that right too.
  *
  *	EINVAL	a setting is impossible
  *	ENODEV	no cpufreq driver manages @cpu
  *	EPERM	the caller may not run on @cpu
- *	EXDEV	there is no @job, and the policy has CPUs outside the caller's mask
- *	EBUSY	another job has it, or its governor is "perfvar"
+ *	EXDEV	there is no @job, and the cpufreq policy has CPUs outside the caller's mask
+ *	EBUSY	another job has the cpufreq policy, or its governor is "perfvar"
  *	ENOENT	the policy needs an event that the machine lacks
  */
 struct perfvar_claim_request {
@@ -51,24 +52,27 @@ struct perfvar_claim_request {
 	char reason[PERFVAR_REASON_SIZE];
 };
 
-/* The counters did not run. Their fields are zero, and the policy was not asked. */
+/*
+ * The counters did not run in the interval. The counts are zero, and the decision is the fastest
+ * frequency of the policy's settings.
+ */
 #define PERFVAR_DECISION_BLIND (1U << 0)
 
 /**
  * struct perfvar_decision - one interval of one cpufreq policy, summed over its CPUs
- * @time_ns: CLOCK_MONOTONIC_RAW at its end
- * @serial: the wall clock then, in intervals
- * @duration_ns: its length
+ * @time_ns: CLOCK_MONOTONIC_RAW at the interval's end
+ * @serial: the wall clock at that time, divided by the configured interval
+ * @duration_ns: the interval's length
  * @awake_ns: how long the CPUs were not idle
- * @instructions: of everything that ran on them
- * @misses: likewise
- * @cycles: likewise
- * @energy_uj: of their package and its memory; zero if unknown or not needed
- * @cpu: the first of the cpufreq policy
+ * @instructions: the instructions of everything that ran on the CPUs
+ * @misses: their last-level cache misses
+ * @cycles: their cycles
+ * @energy_uj: the energy of the CPUs' package and its memory; zero if unknown or not needed
+ * @cpu: the first CPU of the cpufreq policy
  * @flags: PERFVAR_DECISION_*
  * @khz: the frequency in force during the interval
- * @next_khz: the decision. Under "budget" all of a job's CPUs take the fastest of theirs.
- * @slowdown_ppm: under "budget", its estimate so far
+ * @next_khz: the decision. Under "budget" a job's CPUs all take their fastest decision.
+ * @slowdown_ppm: under "budget", the estimated slowdown so far, in parts per million
  * @reserved: zero
  */
 struct perfvar_decision {
@@ -88,7 +92,7 @@ struct perfvar_decision {
 	__u32 reserved;
 };
 
-/* The module keeps this many for each cpufreq policy. */
+/* The module keeps this many unread decisions for each cpufreq policy, and drops further ones. */
 #define PERFVAR_KEPT_DECISIONS 256
 
 /**
@@ -97,11 +101,11 @@ struct perfvar_decision {
  * @flags: in, none defined
  * @decisions: in, the address of an array of struct perfvar_decision
  * @decision_size: in, the sizeof of one element
- * @nr_decisions: in, the length of the array; out, how many were taken
- * @nr_lost: out, how many found no room since the last call
+ * @nr_decisions: in, the length of the array; out, how many decisions were stored
+ * @nr_lost: out, how many decisions were dropped since the last call, for lack of room
  * @nr_waiting: out, the descriptor's claims that have not started for lack of ranks
  *
- * It never waits. Of ranks that share a policy, the one that came first gets its decisions.
+ * The call never waits. If ranks share a cpufreq policy, the first to claim it gets the decisions.
  */
 struct perfvar_decisions_reading {
 	__u32 size;

@@ -38,17 +38,17 @@
  *	PERFVAR_A_PERIOD_MS		u32, within the limits below, else ERANGE
  * and replies as PERFVAR_CMD_GET_ENERGY does. From then on the socket alone gets
  * a PERFVAR_CMD_ENERGY_SAMPLE each period, to the precision of the kernel's tick.
- * Subscribing again changes the period and starts the count afresh. It ends with
+ * Subscribing again changes the period and restarts the sequence. A subscription ends with
  * PERFVAR_CMD_UNSUBSCRIBE_ENERGY, which needs no right and has no reply, or
  * with the socket. A user's subscriptions past the limit fail with EDQUOT.
  *
  * PERFVAR_CMD_ENERGY_SAMPLE has the attributes of that reply, and
  *	PERFVAR_A_SEQUENCE		u64, from 1
- * If the right is withdrawn, a last one comes with only the sequence and
+ * If the right is withdrawn, a last sample comes with only the sequence and
  *	PERFVAR_A_ERROR			u32, EACCES
  *
  * The multicast group PERFVAR_GENL_GROUP is open to everyone, and so tells only
- * what sysfs does. Its messages share one count:
+ * what sysfs does. All its messages share one sequence, and have
  *	PERFVAR_A_SEQUENCE		u64
  *	PERFVAR_A_TIME_NS		u64
  * PERFVAR_CMD_CLOCKSOURCE_CHANGED adds
@@ -56,12 +56,12 @@
  *	PERFVAR_A_TIME_FLAGS		u32
  * PERFVAR_CMD_CPU_ONLINE and PERFVAR_CMD_CPU_OFFLINE add
  *	PERFVAR_A_CPU			u32
- * PERFVAR_CMD_FREQUENCY_DECIDED, whenever a policy changes its mind, adds
- *	PERFVAR_A_CPU			u32, the first of the cpufreq policy
+ * PERFVAR_CMD_FREQUENCY_DECIDED, whenever a policy chooses another frequency, adds
+ *	PERFVAR_A_CPU			u32, the first CPU of the cpufreq policy
  *	PERFVAR_A_KHZ			u32
  *	PERFVAR_A_POLICY		string
  *
- * The module never waits for a listener. One whose buffer was full gets ENOBUFS,
+ * The module never waits for a listener. A listener whose buffer was full gets ENOBUFS,
  * and learns how many messages it lost from the next sequence number.
  */
 #ifndef _UAPI_PERFVAR_NETLINK_H

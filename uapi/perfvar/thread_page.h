@@ -5,8 +5,9 @@
  *
  * The thread maps one page at PERFVAR_MMAP_THREAD_PAGE, PROT_READ, and calls
  * PERFVAR_IOC_WATCH_THREAD. The page is then kept up to date until it is
- * unmapped or the thread executes a program or ends, also if the descriptor is
- * closed. A descriptor maps it once (EBUSY), and a forked child does not get it.
+ * unmapped or the thread executes a program or ends, even if the descriptor is
+ * closed. A second mapping of one descriptor fails with EBUSY, and a forked child
+ * does not inherit the page.
  *
  * The page changes only while its thread is not running in user mode, except for
  * the count of frequency changes. So that thread needs no memory barrier:
@@ -37,26 +38,26 @@
 
 #include <perfvar/counters.h>
 
-/* A multiple of every page size. */
+/* The mmap() offset of the thread page, which is a multiple of every page size. */
 #define PERFVAR_MMAP_THREAD_PAGE 0x100000
 
 #define PERFVAR_THREAD_PAGE_VERSION 1
 #define PERFVAR_MAX_WATCHES_PER_THREAD 8
 
-/* Time in which several of these overlap goes to the innermost alone. */
+/* Noise is what delays a thread. Time in which several kinds overlap goes to the innermost. */
 enum perfvar_noise_kind {
-	/* Handlers of devices, timers and interrupts from other CPUs. */
+	/* The handlers of interrupts from devices, timers and other CPUs. */
 	PERFVAR_NOISE_IRQ,
 	PERFVAR_NOISE_SOFTIRQ,
-	/* On x86 only. */
+	/* Non-maskable interrupts, which are counted on x86 only. */
 	PERFVAR_NOISE_NMI,
-	/* Off its CPU while able to run. */
+	/* The thread was off its CPU although it could have run. */
 	PERFVAR_NOISE_PREEMPTED,
-	/* Off its CPU from going to sleep until it runs again. */
+	/* The thread was off its CPU, from going to sleep until it ran again. */
 	PERFVAR_NOISE_BLOCKED,
 	/* A fault that fails is counted but not timed. */
 	PERFVAR_NOISE_PAGE_FAULT,
-	/* The last two have a count and no time. */
+	/* Moves to another CPU. This kind and the next have a count and no time. */
 	PERFVAR_NOISE_MIGRATION,
 	/* Changes that cpufreq made to the frequency at which the thread runs. */
 	PERFVAR_NOISE_FREQUENCY,
@@ -72,15 +73,15 @@ struct perfvar_noise_total {
 
 /**
  * struct perfvar_counter_state - where an event is in the hardware
- * @index: its counter plus one, or zero if user mode cannot read it now. The
+ * @index: the number of its counter plus one, or zero if user mode cannot read it now. The
  *	other fields mean nothing then.
  * @reserved: zero
  * @mask: the bits of the counter that are significant
  * @base: a past reading of the counter
  * @offset: the event's count at that reading
  * @enabled_ns: as in struct perfvar_count, at @time_ns
- * @running_ns: likewise. Both have grown with the clock since.
- * @time_ns: CLOCK_MONOTONIC_RAW
+ * @running_ns: also at @time_ns. Add the time that has passed since then to both.
+ * @time_ns: when these times were taken, on CLOCK_MONOTONIC_RAW
  */
 struct perfvar_counter_state {
 	__u32 index;
@@ -99,10 +100,10 @@ struct perfvar_counter_state {
  * @size: bytes of this structure that the module fills
  * @sequence: grows after every change to @noise or @counters
  * @noise_valid: bit N is set if @noise[N] is kept on this machine
- * @nr_counters: of @counters, in the order of the request
+ * @nr_counters: the entries of @counters in use, in the order of the request
  * @reserved: zero
- * @noise: by enum perfvar_noise_kind, since the watch began
- * @counters: of the descriptor's set
+ * @noise: the totals since the watch began, indexed by enum perfvar_noise_kind
+ * @counters: the state of each event of the descriptor's set
  */
 struct perfvar_thread_page {
 	__u32 version;
@@ -115,6 +116,7 @@ struct perfvar_thread_page {
 	struct perfvar_counter_state counters[PERFVAR_MAX_COUNTERS];
 };
 
+/* Keep the thread's noise totals. */
 #define PERFVAR_WATCH_NOISE (1U << 0)
 /* Publish the descriptor's set, and let this process read hardware counters. */
 #define PERFVAR_WATCH_COUNTERS (1U << 1)

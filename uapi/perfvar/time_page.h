@@ -47,7 +47,7 @@
  * @flags: PERFVAR_TIME_*
  * @mult: nanoseconds per cycle, shifted left by PERFVAR_TIME_SHIFT
  * @offset_ns: the time at cycle 0, modulo 2^64
- * @offset_fraction: its fraction, in the unit of @mult
+ * @offset_fraction: the fractional part of that time, in the unit of @mult
  */
 struct perfvar_time_page {
 	__u32 version;
