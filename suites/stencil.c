@@ -23,7 +23,7 @@
 
 struct problem {
 	size_t threads;
-	/* Inner points along one side. A border of zeros lies around them. */
+	/* The number of inner points along one side. A border of zeros lies around them. */
 	size_t size;
 	size_t steps;
 	double *grids[2];

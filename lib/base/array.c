@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The part of growing an array that is too rare to be inline. */
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Growable arrays. A zeroed one is empty; free() its items. */
+/* Growable arrays of any type. A zeroed array is empty. To release one, free() its items. */
 #ifndef PERFVAR_BASE_ARRAY_H
 #define PERFVAR_BASE_ARRAY_H
 
@@ -14,7 +14,7 @@
 		size_t capacity;  \
 	} name
 
-/* Returns a pointer to @n new, zeroed items, or null. Earlier items may move. */
+/* Appends @n zeroed items and returns the first, or null without memory. Old items may move. */
 #define array_extend(array, n)                                                                    \
 	((typeof((array)->items))array_grow(&(array)->items, &(array)->count, &(array)->capacity, \
 					    n, sizeof(typeof(*(array)->items))))
@@ -26,6 +26,7 @@
 	     item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Reallocates the array to @wanted items of @size bytes. Returns false without memory. */
 bool array_reserve(void *items_pointer, size_t *capacity, size_t wanted, size_t size);
 
 static inline void *array_grow(void *items_pointer, size_t *count, size_t *capacity, size_t n,
@@ -33,12 +34,12 @@ static inline void *array_grow(void *items_pointer, size_t *count, size_t *capac
 {
 	char *items;
 
-	/* Also for no items, since null means failure. */
+	/* Allocate even for zero items, since a null result means failure. */
 	if ((*count + n > *capacity || !*capacity) &&
 	    !array_reserve(items_pointer, capacity, 2 * *capacity + n ?: 1, size))
 		return NULL;
 
-	/* Copied, since the caller's pointer has another type. */
+	/* Copy the pointer with memcpy(), since the caller's has another type. */
 	memcpy(&items, items_pointer, sizeof(items));
 	*count += n;
 	return memset(items + (*count - n) * size, 0, n * size);

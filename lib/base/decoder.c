@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Unpacks, converts and normalises a file one chunk at a time. */
 
 #include <errno.h>
 #include <iconv.h>
@@ -28,7 +29,7 @@ struct decoder {
 	unsigned long long offset;
 	size_t nr_raw, next, length;
 	char raw[CHUNK];
-	/* Two bytes of UTF-16 become at most three. */
+	/* Two bytes of UTF-16 become at most three of UTF-8. */
 	char text[CHUNK * 3 / 2 + 1];
 };
 
@@ -80,7 +81,7 @@ static void close_raw(struct decoder *decoder)
 }
 #endif
 
-/* By its mark, or else by the zero half of a first character from ASCII. */
+/* UTF-16 shows by its byte order mark, or else by the zero bytes of ASCII characters. */
 static void detect_utf16(struct decoder *decoder)
 {
 	const char *raw = decoder->raw;
@@ -96,7 +97,7 @@ static void detect_utf16(struct decoder *decoder)
 		error_set(&decoder->problem, 0, "it is in UTF-16; save it as UTF-8");
 }
 
-/* Leaves a character that is cut in two for the next chunk. */
+/* Converts the raw bytes to UTF-8. A character that is cut in two waits for the next chunk. */
 static void convert(struct decoder *decoder, bool is_last)
 {
 	size_t room = sizeof(decoder->text) - 1;
@@ -114,6 +115,7 @@ static void convert(struct decoder *decoder, bool is_last)
 	decoder->length = to - decoder->text;
 }
 
+/* Turns CR and CR LF into LF, also where a chunk ends between the two. */
 static void mend_line_ends(struct decoder *decoder)
 {
 	char *to = decoder->text;
@@ -129,7 +131,7 @@ static void mend_line_ends(struct decoder *decoder)
 	decoder->length = to - decoder->text;
 }
 
-/* Returns false at the end. */
+/* Decodes the next chunk. Returns false at the end of the file, or after a problem. */
 static bool fill(struct decoder *decoder)
 {
 	bool is_first = !decoder->has_started;

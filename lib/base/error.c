@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Formats the message of an error. */
 
 #include <stdarg.h>
 #include <stdio.h>

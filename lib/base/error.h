@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Libraries describe a failure for the user; only the tools print it. */
+/* The message with which a library describes a failure to the user. Only the tools print it. */
 #ifndef PERFVAR_BASE_ERROR_H
 #define PERFVAR_BASE_ERROR_H
 
@@ -11,7 +11,7 @@ struct error {
 	char text[1024];
 };
 
-/* Returns @code, a negative errno, so that callers can end with it. */
+/* Sets the message and returns @code, a negative errno, so that a caller can return the call. */
 int error_set(struct error *error, int code, const char *format, ...) __printf(3, 4);
 
 static inline int error_no_memory(struct error *error)

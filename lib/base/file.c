@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads small files whose paths are given as formats, and creates and removes folders. */
 
 #include <dirent.h>
 #include <errno.h>

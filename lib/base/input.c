@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Wraps a decoder in a FILE, and splits its text into lines and cells. */
 
 #include <ctype.h>
 #include <errno.h>
@@ -81,7 +82,7 @@ int input_line(struct input *input, char **line, struct error *error)
 	if (!length)
 		return 0;
 
-	/* Tabs at the start may stand for empty cells. */
+	/* Keep the tabs at the start, which may stand for empty cells. */
 	*line = trim(input->line.items, input->line.items + length);
 	while (*line > input->line.items && (*line)[-1] == '\t')
 		--*line;

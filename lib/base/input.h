@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A text file that a user brings. It may be gzipped, be in UTF-16, start with a byte order
- * mark and have any line ends; readers see UTF-8 with a newline after each line.
+ * Reads a text file that a user brings. The file may be gzipped, be in UTF-16, start with a byte
+ * order mark and have any line ends. Readers see UTF-8 with newlines.
  */
 #ifndef PERFVAR_BASE_INPUT_H
 #define PERFVAR_BASE_INPUT_H
@@ -17,32 +17,40 @@ struct decoder;
 
 struct input {
 	FILE *file;
-	/* For messages. */
+	/* The file's name, for messages. */
 	const char *name;
 	unsigned long line_number;
-	/* Its first thousands of bytes, to tell its format by. Good until the first read. */
+	/*
+	 * The first few thousand bytes, from which to guess the format. Valid until the first read.
+	 */
 	const char *head;
 	DECLARE_ARRAY(char, line);
 	struct decoder *decoder;
 };
 
-/* @path may be "-". Call input_close() unless it fails. */
+/* Opens @path, or standard input for "-". After success, call input_close(). */
 int input_open(struct input *input, const char *path, struct error *error);
 
-/* @err is what the reader made of it. If the file itself was at fault, that is returned. */
+/*
+ * Closes the file and returns @err, the reader's own result. If the file could not be read or
+ * decoded, that error is returned instead, since it is the likely cause of the reader's.
+ */
 int input_close(struct input *input, int err, struct error *error);
 
-/* Returns 1 with the next line, less its end and the blanks around it, and 0 after the last. */
+/*
+ * Sets @line to the next line, without its newline and the blanks around it, except for tabs at its
+ * start. Returns 1, or 0 after the last line, or a negative errno.
+ */
 int input_line(struct input *input, char **line, struct error *error);
 
-/* Returns -EINVAL, and puts the file's name and the line before the message. */
+/* Sets @error to the message, after the file's name and the line number. Returns -EINVAL. */
 int input_fail(const struct input *input, struct error *error, const char *format, ...)
 	__printf(3, 4);
 
-/* All of a file of under @limit bytes, as memory to free(). Null after a failure. */
+/* Returns the text of a file of under @limit bytes, to free(), or null after a failure. */
 char *input_read_all(const char *path, size_t limit, struct error *error);
 
-/* Cuts the next cell from *rest, less blanks and quotes. Null after the last. */
+/* Cuts the next cell from *@rest, without blanks and quotes. Returns null after the last cell. */
 char *input_cell(char **rest, char separator);
 
 #endif /* PERFVAR_BASE_INPUT_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Converts text and numbers to JSON values that are always valid, and prints strings quickly. */
 
 #include <stdlib.h>
 

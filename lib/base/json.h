@@ -7,31 +7,31 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A string of any bytes, escaped as by text_escape(). JSON's null if @text is null. */
+/* Returns a string for any bytes, escaped as by text_escape(), or JSON's null for a null @text. */
 json_t *json_text(const char *text);
 
-/* Jansson's integers are signed, so larger values are clamped. */
+/* Returns an integer. Jansson's are signed, so values above INT64_MAX are clamped. */
 json_t *json_u64(uint64_t value);
 
-/* JSON's null unless @known. */
+/* Like json_u64(), but returns JSON's null unless @known is set. */
 json_t *json_u64_if(bool known, uint64_t value);
 
-/* JSON's null for NAN. */
+/* Returns a number, or JSON's null for NAN and the infinities. */
 static inline json_t *json_real_or_null(double value)
 {
 	return json_real(value) ?: json_null();
 }
 
-/* Takes over @value. Without memory, the member is left out. */
+/* Sets a member, and takes over @value. Without memory, the member is left out. */
 static inline void json_put(json_t *object, const char *key, json_t *value)
 {
 	json_object_set_new(object, key, value);
 }
 
-/* Writes a string with its quotes. */
+/* Prints @text as a JSON string, with its quotes. */
 void json_print_text(FILE *out, const char *text);
 
-/* A string member, or @fallback if it is absent or of another type. */
+/* Returns the string member @key, or @fallback if that is absent or of another type. */
 const char *json_get_text(const json_t *object, const char *key, const char *fallback);
 
 #endif /* PERFVAR_BASE_JSON_H */

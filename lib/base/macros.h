@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Small macros in the kernel's style, and the factors between units. */
 #ifndef PERFVAR_BASE_MACROS_H
 #define PERFVAR_BASE_MACROS_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Spawns a program with its input and output in memory files, and waits for it. */
 
 #include <errno.h>
 #include <signal.h>
@@ -24,7 +25,7 @@ static int run(const char *const *argv, const char *folder, int in_fd, int out_f
 	if (folder)
 		posix_spawn_file_actions_addchdir_np(&actions, folder);
 
-	/* If it were ignored, the status would be lost. */
+	/* If SIGCHLD were ignored, the exit status would be lost. */
 	signal(SIGCHLD, SIG_DFL);
 	err = -posix_spawnp(&pid, argv[0], &actions, NULL, (char **)argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
@@ -33,7 +34,7 @@ static int run(const char *const *argv, const char *folder, int in_fd, int out_f
 	return err;
 }
 
-/* Through files in memory, since pipes could fill while both sides wait. */
+/* Memory files are used because pipes could fill up while each side waits for the other. */
 int program_filter(const char *const *argv, const char *folder, const char *input, char *output,
 		   size_t size, struct error *error)
 {

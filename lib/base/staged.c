@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Writes each file under a temporary name, and renames all of them at the end. */
 
 #include <errno.h>
 #include <limits.h>

@@ -13,20 +13,26 @@ struct staged_file {
 	FILE *stream;
 };
 
-/* Start with only @folder, which is created if need be. */
+/* A set of files in one folder. Initialise only @folder, which is created if need be. */
 struct staged_files {
 	const char *folder;
-	/* If set, every file stays open until the end. */
+	/* If this is set, every file stays open until staged_finish(). */
 	bool writes_all_at_once;
 	DECLARE_ARRAY(struct staged_file, entries);
 	int err;
 	struct error error;
 };
 
-/* Finishes the file before. Null after any failure, which staged_finish() reports. */
+/*
+ * Opens the next file, and closes the one before unless @writes_all_at_once is set. Returns null
+ * after any failure, which staged_finish() then reports.
+ */
 FILE *staged_open(struct staged_files *files, const char *format, ...) __printf(2, 3);
 
-/* Puts all in place; or none, after a failure here or the caller's own @err, which it returns. */
+/*
+ * Puts all files in place and returns 0. If writing failed, or if the caller's own @err is not
+ * zero, removes the temporary files instead and returns the error.
+ */
 int staged_finish(struct staged_files *files, int err, struct error *error);
 
 #endif /* PERFVAR_BASE_STAGED_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Parses and prints numbers, escapes bytes, and measures how alike two names are. */
 
 #include <ctype.h>
 #include <errno.h>
@@ -28,7 +29,7 @@ int text_to_u64(const char *text, uint64_t *value)
 	return text_take_u64(&text, value) ?: *text ? -EINVAL : 0;
 }
 
-/* No program of ours sets a locale. */
+/* strtod() is safe here, since none of the tools sets a locale. */
 int text_to_real(const char *text, double *value)
 {
 	char *end;
@@ -93,10 +94,10 @@ bool text_ends_with(const char *text, const char *suffix)
 	return length >= suffix_length && !strcmp(text + length - suffix_length, suffix);
 }
 
-/* The length of the printable UTF-8 character at @text, or 0. */
+/* Returns the length of the UTF-8 character at @text, or 0 if it is invalid or not printable. */
 static size_t printable_length(const unsigned char *text)
 {
-	/* Lower values are overlong, or for two bytes the C1 controls. */
+	/* Lower values are overlong encodings, or for two bytes the C1 control characters. */
 	static const uint32_t lowest[] = { [2] = 0xa0, [3] = 0x800, [4] = 0x10000 };
 	size_t length = *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : 2;
 	uint32_t code = *text & (0x7f >> length);
@@ -113,7 +114,7 @@ static size_t printable_length(const unsigned char *text)
 	}
 	if (code < lowest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
 		return 0;
-	/* XML has no way to hold these two. */
+	/* XML cannot hold these two characters. */
 	if (code == 0xfffe || code == 0xffff)
 		return 0;
 	return length;
@@ -144,7 +145,7 @@ char *text_escape_dup(const char *text)
 	return out ? text_escape(out, text) : NULL;
 }
 
-/* Levenshtein's, without regard to case. */
+/* Returns the Levenshtein distance, without regard to case. */
 static size_t edit_distance(const char *a, const char *b)
 {
 	size_t b_length = strnlen(b, MAX_COMPARED_LENGTH);
@@ -171,7 +172,7 @@ void text_match_offer(struct text_match *match, const char *name)
 {
 	size_t distance = edit_distance(match->wanted, name);
 
-	/* An abbreviation is as near as one slip of the finger. */
+	/* An abbreviation counts as one typing error. */
 	if (distance > 1 && strlen(match->wanted) > 2 && strcasestr(name, match->wanted))
 		distance = 1;
 	if (!match->nearest || distance < match->distance) {

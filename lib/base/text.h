@@ -7,25 +7,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Accepts decimal digits and nothing else. Fails with -EINVAL or -ERANGE. */
+/* Parses decimal digits and nothing else. Returns 0, -EINVAL or -ERANGE. */
 int text_to_u64(const char *text, uint64_t *value);
 
-/* Reads the number that starts at *text, and moves past it. */
+/* Like text_to_u64(), but stops after the digits and moves *@text past them. */
 int text_take_u64(const char **text, uint64_t *value);
 
-/* Accepts a finite decimal number, with or without an exponent. Fails with -EINVAL. */
+/* Parses a finite decimal number, with or without an exponent. Returns 0 or -EINVAL. */
 int text_to_real(const char *text, double *value);
 
 /*
- * The same with a decimal point or comma. Fails with -EDOM if the mark is the @doubtful one and
- * could as well stand between thousands.
+ * Like text_to_real(), with a decimal point or a decimal comma. Returns -EDOM if the number has the
+ * mark @doubtful at a place where it could also separate thousands.
  */
 int text_to_local_real(const char *text, char doubtful, double *value);
 
 #define TEXT_UTF8_MARK "\xef\xbb\xbf"
 #define TEXT_DECIMAL_SIZE 400
 
-/* With at most @decimals places, and no zeros at the end. Returns @out. */
+/* Prints @value with at most @decimals places and no trailing zeros. Returns @out. */
 char *text_put_decimal(char out[TEXT_DECIMAL_SIZE], double value, int decimals);
 
 /* Writes up to 20 digits, with no terminator, and returns their end. */
@@ -35,19 +35,19 @@ char *text_put_u64(char *out, uint64_t value);
 const char *text_after(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 
-/* Room for the escaped form of @length bytes. */
+/* The size of a buffer for the escaped form of @length bytes. */
 #define TEXT_ESCAPED_SIZE(length) (4 * (length) + 1)
 
 /*
- * Makes any bytes safe for a terminal and for JSON: control characters and
- * invalid UTF-8 become \xNN. Escaping twice changes nothing more.
+ * Makes any bytes safe for a terminal and for JSON: control characters and invalid UTF-8 become
+ * \xNN. Escaping the result again changes nothing. Returns @out.
  */
 char *text_escape(char *out, const char *text);
 
-/* The escaped form in memory to free(), or null. */
+/* Returns the escaped form of @text, to free(), or null without memory. */
 char *text_escape_dup(const char *text);
 
-/* Finds the nearest of several names, for "did you mean". Start with only @wanted. */
+/* Finds the nearest of several names, for "did you mean". Set only @wanted, then offer each. */
 struct text_match {
 	const char *wanted;
 	const char *nearest;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Finds a suite's tacvar.conf, and records intervals as TacVar rows and as perfvar regions. */
 
 #include <sched.h>
 #include <stdlib.h>
@@ -11,12 +12,12 @@
 #include "adapter.h"
 
 #define CONFIG_NAME "tacvar.conf"
-/* NPB's programs are in bin, and lmbench's in bin/SYSTEM. */
+/* The search goes this far up, as NPB's programs are in bin and lmbench's in bin/SYSTEM. */
 #define FOLDERS_UP 3
 
 struct tacvar_config tacvar_adapter_config;
 
-/* Null while no data folder is written. */
+/* The timer is null unless a data folder is being written. */
 static const struct perfvar_timer *timer;
 
 static const char *find_config(void)
@@ -62,7 +63,7 @@ bool tacvar_adapter_start(const tacvar_context_t *context)
 {
 	struct tacvar_config *config = &tacvar_adapter_config;
 
-	/* Without its counters a row still has its time, and their cells are empty. */
+	/* Ignore a failure: without counters a row still has its time, and empty cells for them. */
 	tacvar_counters_open(&config->settings);
 	return !tacvar_start(context, &config->settings) &&
 	       !perfvar_timer_open(&timer, config->settings.timer);

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* What the adapters share: settings chosen at the start, and the timing of one interval. */
+/* What the adapters for NPB and lmbench share: the settings, and the timing of an interval. */
 #ifndef PERFVAR_ADAPTERS_ADAPTER_H
 #define PERFVAR_ADAPTERS_ADAPTER_H
 
 #include "compat/tacvar/internal.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): @parameters is a list. */
-/* A program has only some of the functions, so the originals are weak. */
+/* Defines a wrapper for the linker's --wrap. The original is weak, as a program may lack it. */
 #define WRAP(type, name, parameters)                         \
 	type __real_##name parameters __attribute__((weak)); \
 	type __wrap_##name parameters;                       \
@@ -14,7 +14,7 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 struct tacvar_interval {
-	/* For "perfvar run"; negative to leave it out of that. */
+	/* The region for "perfvar run", or a negative number to hide the interval from it. */
 	int region;
 	struct tacvar_moment {
 		int cpu;
@@ -25,14 +25,17 @@ struct tacvar_interval {
 
 extern struct tacvar_config tacvar_adapter_config;
 
-/* Both return false, after a message, if nothing can be recorded in a data folder. */
+/*
+ * These read the settings and open the data folder. Both return false, after a message, if nothing
+ * can be recorded there.
+ */
 bool tacvar_adapter_configure(const char *consumer, bool is_quiet);
 bool tacvar_adapter_start(const tacvar_context_t *context);
 
 /* Writes region_info.csv. @step_description is null if there are no steps. */
 void tacvar_adapter_describe(int total_id, const char *step_description);
 
-/* The region of "perfvar run" that the report of a data folder would name so. */
+/* Returns a region for "perfvar run", with the name that a data folder's report would show. */
 int tacvar_adapter_region(const tacvar_context_t *context, const char *name);
 
 void tacvar_interval_begin(struct tacvar_interval *interval, int region);

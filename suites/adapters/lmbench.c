@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * lmbench's start() and stop() are inlined where --wrap cannot see them. But each gives
- * gettimeofday() a variable of its own, whose address tells them apart.
+ * The adapter that records lmbench's timed intervals. lmbench's start() and stop() are inlined, so
+ * --wrap cannot see them. But each passes a variable of its own to gettimeofday(), and the
+ * variable's address tells them apart.
  */
 
 #include <errno.h>
@@ -13,7 +14,7 @@
 #include "adapter.h"
 
 #define REGION_ID 0
-/* The first member of a benchmp() child's state, when it is neither warming up nor waiting. */
+/* The first member of a benchmp() child's state has this value while the child measures. */
 #define PHASE_TIMING 1
 
 /* Programs such as hello have none of lmbench's library. */
@@ -24,7 +25,7 @@ void *benchmp_getstate(void) __attribute__((weak));
 static struct {
 	const void *last_variable, *start_variable, *stop_variable;
 	pid_t first_pid, benchmp_pid;
-	/* Shared with the children, which do the measuring. */
+	/* This flag is in shared memory, since the children do the measuring. */
 	bool *saw_interval;
 	bool is_prepared, is_configured, is_open;
 	unsigned int calibrating;
@@ -82,7 +83,7 @@ static void end_interval(void)
 		*lmbench.saw_interval = true;
 }
 
-/* Ours is outside theirs, so that their results stay as they were. */
+/* Our interval encloses lmbench's own, so that its results do not change. */
 /* clang-format off */
 WRAP(int, gettimeofday, (struct timeval *time, void *zone))
 /* clang-format on */
@@ -110,7 +111,7 @@ WRAP(void, benchmp,
 {
 	pid_t outer = lmbench.benchmp_pid;
 
-	/* Before the children, so that they share one folder. */
+	/* Prepare before the children are forked, so that they share one folder. */
 	prepare();
 	lmbench.benchmp_pid = getpid();
 	lmbench.benchmark = benchmark;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Wraps NPB's timer calls, and turns them into totals and steps by the kernel's rule. */
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -20,9 +21,9 @@ static struct {
 	bool in_total, times_steps;
 	unsigned long nr_totals;
 	atomic_bool saw_step;
-	/* LU says how many steps it will take, or zero. */
+	/* The number of steps that LU has said it will take, or zero. */
 	long planned_steps;
-	/* The detail timers are on for our sake alone. */
+	/* True if the adapter, not the user, has turned NPB's detail timers on. */
 	bool has_set_flag;
 } npb;
 
@@ -33,7 +34,7 @@ static __thread struct {
 	long count;
 } step;
 
-/* glibc passes these to constructors. DT's argument is its graph. */
+/* glibc passes the arguments to constructors. DT's first argument names its graph. */
 __attribute__((constructor)) static void take_arguments(int argc, char **argv)
 {
 	const char *name = program_invocation_short_name, *dot = strchrnul(name, '.');
@@ -53,7 +54,7 @@ static const struct npb_rule *find_rule(const char *name)
 	for (rule = tacvar_npb_suite.rules; rule->name; rule++)
 		if (!strcasecmp(rule->name, name))
 			return rule;
-	/* A program that has been renamed may still have its kernel's flag. */
+	/* A renamed program can still be recognised if it has the flag of one kernel. */
 	for (rule = tacvar_npb_suite.rules; rule->name; rule++)
 		if (rule->flag)
 			return rule;
@@ -94,7 +95,7 @@ void tacvar_npb_open(void)
 		tacvar_adapter_describe(npb.rule->total_slot, npb.rule->step_description);
 }
 
-/* Without MPI, the first of NPB's calls gets here, before it starts any thread. */
+/* Without MPI, NPB's first timer call prepares the adapter, before any thread starts. */
 const struct npb_rule *tacvar_npb_rule(void)
 {
 	if (!npb.is_prepared) {
@@ -104,7 +105,7 @@ const struct npb_rule *tacvar_npb_rule(void)
 	return npb.rule;
 }
 
-/* "perfvar run" cannot take a call back, so it is not shown those that LU discards. */
+/* Returns -1 for the intervals that LU discards, since "perfvar run" cannot take a call back. */
 static int region_unless_discarded(int region)
 {
 	bool is_warm_up = npb.planned_steps == 1 && npb.nr_totals == 1;
@@ -158,7 +159,7 @@ void tacvar_npb_see(int event)
 	}
 }
 
-/* LU times a warm-up too, so only the last total counts. */
+/* LU also times a warm-up, so only the last total counts. */
 void tacvar_npb_begin_total(void)
 {
 	const struct npb_rule *rule = npb.rule;
@@ -198,7 +199,7 @@ void tacvar_npb_end_total(void)
 	npb.has_set_flag = false;
 }
 
-/* These two return whether NPB's own timer is to be called as well. */
+/* This function and the next return whether NPB's own timer should be called as well. */
 static bool timer_starts(int slot)
 {
 	const struct npb_rule *rule = tacvar_npb_rule();
@@ -251,7 +252,7 @@ WRAP(void, timer_stop, (int slot))
 	timer_stopped(slot);
 }
 
-/* Where the flag is out of reach, NPB has to turn it on, and so prints its details too. */
+/* If the linker cannot reach the flag, NPB has to set it itself, and then prints its details. */
 static bool needs_details(void)
 {
 	const struct npb_rule *rule = tacvar_npb_rule();
@@ -291,7 +292,7 @@ WRAP(void, ssor_, (const int *nr_steps))
 	__real_ssor_(nr_steps);
 }
 
-/* Surplus and idle ranks time nothing, and are right not to. */
+/* Warns if nothing was seen. Only rank 0 checks, since surplus and idle ranks time nothing. */
 __attribute__((destructor)) static void warn_if_blind(void)
 {
 	if (npb.pid != getpid() || npb.context.rank || (npb.is_prepared && !npb.is_configured))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finds an NPB kernel's steps from the calls that the linker's --wrap lets us see. */
+/* Rules that find an NPB kernel's steps from the calls that the linker's --wrap shows us. */
 #ifndef PERFVAR_ADAPTERS_NPB_H
 #define PERFVAR_ADAPTERS_NPB_H
 
@@ -20,23 +20,28 @@ enum npb_event {
 	NPB_PARALLEL_RETURNED,
 	NPB_SOURCE_SOUGHT,
 	NPB_SINK_SOUGHT,
-	/* Of NPB's own timers. */
+	/* The starts and stops of NPB's own timers follow; see NPB_START() and NPB_STOP(). */
 	NPB_FIRST_START,
 };
 
 struct npb_rule {
 	const char *name;
-	/* Null for a kernel whose steps cannot be seen. */
+	/* This is null for a kernel whose steps cannot be seen. */
 	const char *step_description;
+	/* The NPB timer that measures the whole kernel. */
 	int total_slot;
+	/* The events that begin and end a step. */
 	int begins, ends;
-	/* If not zero, a step ends at that many of @ends. */
+	/* If this is not zero, a step ends only after this many @ends events. */
 	int nr_ends;
-	/* Only the first of a run of @begins counts. Of the starts, this one does not break a run. */
+	/*
+	 * If this is set, only the first of a series of @begins events counts. Any other timer's
+	 * start ends the series, except for this one.
+	 */
 	int within_run;
-	/* A step also ends where the next begins. */
+	/* If this is set, a step also ends where the next one begins. */
 	bool follows_on;
-	/* The first begins with the total, and what follows the last is no step. */
+	/* The first step begins with the total, and the time after the last step is not a step. */
 	bool begins_with_total;
 	bool is_in_threads;
 	/* NPB's switch for its detail timers, if the rule needs those and the linker finds it. */
@@ -45,20 +50,21 @@ struct npb_rule {
 
 struct npb_suite {
 	const char *name;
-	/* Up to one with no name. */
+	/* The list ends with a rule that has no name. */
 	const struct npb_rule *rules;
 };
 
-/* Each adapter has one. */
+/* Each of the adapters for MPI and OpenMP defines this. */
 extern const struct npb_suite tacvar_npb_suite;
 
-/* Under MPI: read the settings, of which only the first rank speaks, and open the folder. */
+/* The MPI adapter calls these to read the settings and open the folder. Only rank 0 warns. */
 void tacvar_npb_prepare(int rank);
 void tacvar_npb_open(void);
 
-/* Null if the kernel is not known. */
+/* Returns the rule for this program, or null if its kernel is not known. */
 const struct npb_rule *tacvar_npb_rule(void);
 
+/* Reports an event, which begins or ends a step if the rule says so. */
 void tacvar_npb_see(int event);
 void tacvar_npb_begin_total(void);
 void tacvar_npb_end_total(void);

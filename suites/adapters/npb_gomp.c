@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* On its own, since a weak reference would not keep libgomp, and a serial build has none. */
+/*
+ * Reports OpenMP's parallel regions to the NPB adapter. This wrapper has its own file because a
+ * weak reference would not keep libgomp linked, and a serial build has no libgomp.
+ */
 
 #include "npb.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The rules and wrappers for NPB's MPI kernels. Rank 0 shares its data folder with the others. */
 
 #include <mpi.h>
 #include <stdlib.h>
@@ -91,8 +92,9 @@ WRAP(void, mpi_allreduce_f08_,
 }
 
 /*
- * DT times only its first rank. But each that has a node begins by asking whether that is a
- * source, and then has nothing else to do, except that the first goes on to look for sinks.
+ * DT times only its first rank. But every rank that has a node of the graph starts by asking
+ * whether that node is a source, and has nothing to do after the node's work. Only the first rank
+ * goes on to look for sinks.
  */
 WRAP(char *, strstr, (const char *text, const char *part))
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The rules that find the steps of NPB's OpenMP kernels. */
 
 #include "npb_rules.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The rules that are the same for MPI and for OpenMP. The flags have gfortran's names. */
+/* The rules that MPI and OpenMP share. The flags have the names that gfortran gives them. */
 #ifndef PERFVAR_ADAPTERS_NPB_RULES_H
 #define PERFVAR_ADAPTERS_NPB_RULES_H
 

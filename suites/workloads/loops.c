@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Loops that each stress one thing. Every rank runs its own. */
+/* Workloads that each stress one part of the machine. Every rank runs its own copy. */
 
 #include <stdint.h>
 #include <sys/syscall.h>
@@ -59,7 +59,7 @@ static struct link {
 } * links;
 static size_t nr_wrong_laps;
 
-/* Sattolo's shuffle, which makes a single cycle. */
+/* Links the cache lines with Sattolo's shuffle, which makes a single cycle. */
 static void prepare_chase(size_t size)
 {
 	uint64_t random = 1;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* perfvar-workload and perfvar-workload-mpi. They end with the lines that NPB does. */
+/* The main program of perfvar-workload and its MPI twin. Its output ends as NPB's does. */
 
 #include <errno.h>
 #include <getopt.h>
@@ -78,7 +78,7 @@ static struct workload choose(int argc, char **argv)
 	return chosen;
 }
 
-/* Only on request, so that a plain run leaves nothing behind. */
+/* A data folder is written only on request, so that a plain run leaves nothing behind. */
 static void open_data_folder(const tacvar_context_t *context, size_t steps)
 {
 	static char folder[PATH_MAX];

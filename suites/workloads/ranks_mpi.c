@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The workloads' communication, for a job of several MPI ranks. */
 
 #include <mpi.h>
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The workloads' communication without MPI, where the only rank has nobody to talk to. */
 
 #include "workload.h"
 

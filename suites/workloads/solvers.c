@@ -7,14 +7,14 @@
 #include "workload.h"
 
 #define TOLERANCE 1e-9
-/* Makes the matrix well conditioned, so that each step gains a known amount. */
+/* This diagonal makes the matrix well conditioned, so that each step gains a known amount. */
 #define DIAGONAL 5
 #define GAIN_PER_STEP 0.5
 #define ENTRIES_PER_ROW 5
 
 static struct {
 	size_t size, width, first_row, nr_rows;
-	/* From the band's first point to past its last; the border's points lie between. */
+	/* The indices at which the band's own rows begin and end, with their border points. */
 	size_t begin, end;
 } grid;
 
@@ -53,7 +53,7 @@ static double angle(size_t point)
 	return M_PI * (double)point / (double)(grid.size + 1);
 }
 
-/* A sweep only scales the lowest sine mode. */
+/* Returns the lowest sine mode at a point. A sweep only scales this mode. */
 static double mode(size_t at)
 {
 	return is_inner(at) ?
@@ -73,7 +73,7 @@ static void prepare_stencil(size_t size)
 		bands[0][at] = mode(at);
 }
 
-/* It ends, as a real solver's does, by finding how much has changed. */
+/* Like a real solver's, each sweep ends by adding up how much has changed. */
 static void sweep(size_t index)
 {
 	double *restrict from = bands[index % 2], *restrict to = bands[!(index % 2)], change = 0;
@@ -110,7 +110,7 @@ const struct workload workload_stencil = {
 };
 
 static struct {
-	/* Compressed sparse rows. */
+	/* The matrix, in compressed sparse row form. */
 	size_t *starts;
 	uint32_t *columns;
 	double *values;
@@ -175,7 +175,7 @@ static void prepare_cg(size_t size)
 	start_cg();
 }
 
-/* Once it has converged it takes steps of no length, before its numbers get too small. */
+/* After convergence the steps have zero length, so that the numbers do not underflow. */
 static void iterate(size_t index)
 {
 	bool is_done = cg.squares <= cg.first_squares * TOLERANCE * TOLERANCE * TOLERANCE;

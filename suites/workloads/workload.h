@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A workload is set up, takes its steps, and checks its answer. */
+/* The interface of a workload, which is set up, takes its steps, and checks its answer. */
 #ifndef PERFVAR_WORKLOADS_WORKLOAD_H
 #define PERFVAR_WORKLOADS_WORKLOAD_H
 
@@ -17,10 +17,10 @@ struct workload {
 extern const struct workload workload_stencil, workload_cg, workload_triad, workload_chase;
 extern const struct workload workload_compute, workload_phases, workload_syscall;
 
-/* Zeroed. Ends the program if there is none. */
+/* Returns zeroed memory, or ends the program if there is not enough. */
 void *workload_allocate(size_t count, size_t size);
 
-/* From ranks_mpi.c, or from ranks_one.c for a program that is alone. */
+/* ranks_mpi.c defines these for MPI, and ranks_one.c for a single process. */
 extern const char *const ranks_consumer;
 extern int ranks_own, ranks_count;
 

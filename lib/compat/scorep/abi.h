@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What Score-P expects of a metric plugin: interface 1, which 2.0 brought. */
+/* What Score-P expects of a metric plugin, in version 1 of the interface, from Score-P 2.0. */
 #ifndef PERFVAR_COMPAT_SCOREP_ABI_H
 #define PERFVAR_COMPAT_SCOREP_ABI_H
 
@@ -29,7 +29,7 @@ enum scorep_moment {
 	SCOREP_END,
 };
 
-/* Score-P frees the array and each name, but not the other strings. A null name ends it. */
+/* Score-P frees an array of these and each name, but no other string. A null name ends it. */
 struct scorep_metric {
 	char *name;
 	const char *description;
@@ -41,7 +41,7 @@ struct scorep_metric {
 };
 
 struct scorep_sample {
-	/* In ticks of Score-P's clock. It drops a sample that goes back in time. */
+	/* The time in ticks of Score-P's clock. Score-P drops a sample that goes back in time. */
 	uint64_t time;
 	uint64_t bits;
 };
@@ -52,15 +52,15 @@ struct scorep_plugin {
 	uint32_t collection;
 	uint64_t least_ticks_between_reads;
 	int32_t (*initialise)(void);
-	/* Also after a failure. The library is unloaded straight after. */
+	/* Score-P calls this even after a failure, and then unloads the library at once. */
 	void (*finalise)(void);
-	/* Null would end the program. Score-P is in the middle of a strtok(). */
+	/* This must not return null, which ends the program, nor disturb Score-P's strtok(). */
 	struct scorep_metric *(*describe)(char *token);
-	/* Returns an id, or a negative number. */
+	/* Returns the metric's id, or a negative number on failure. */
 	int32_t (*add)(char *name);
 	void *synchronous_reads[2];
 	void (*set_clock)(uint64_t (*clock)(void));
-	/* Score-P frees the samples. */
+	/* Returns the number of samples. Score-P frees the array. */
 	uint64_t (*collect)(int32_t id, struct scorep_sample **samples);
 	void (*synchronise)(bool is_responsible, enum scorep_moment moment);
 	uint64_t reserved[92];
@@ -72,7 +72,7 @@ _Static_assert(sizeof(struct scorep_plugin) == 832 &&
 		       offsetof(struct scorep_plugin, set_clock) == 72,
 	       "a plugin's layout");
 
-/* Score-P makes this name from the library's. */
+/* Score-P derives the name of this entry point from the name of the library. */
 __attribute__((visibility("default"))) struct scorep_plugin
 SCOREP_MetricPlugin_fileparser_plugin_get_info(void);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* libfileparser_plugin.so: file metrics in a Score-P trace. */
+/* libfileparser_plugin.so samples file metrics in a thread, and adds them to a Score-P trace. */
 
 #include <errno.h>
 #include <pthread.h>
@@ -30,20 +30,20 @@ struct track {
 
 static struct {
 	uint64_t (*clock)(void);
-	/* A forked child has neither the thread nor a usable lock. */
+	/* The process that set the plugin up. A forked child has no thread and no usable lock. */
 	pid_t pid;
 	pthread_t thread;
 	bool is_running;
 	sem_t stop_request;
 	atomic_uint_least64_t period_ns;
 
-	/* For all that follows. */
+	/* Guards the fields below. */
 	pthread_mutex_t lock;
 	bool has_thinned;
 	uint64_t memory;
 	size_t samples_each;
 	struct metric_set set;
-	/* By the metrics' places in the set, which are also their ids. */
+	/* The index is the metric's place in the set, which is also its id. */
 	struct track tracks[METRIC_SET_MAX];
 } plugin = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
@@ -74,7 +74,7 @@ static uint64_t now_ns(void)
 	return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
-/* So that the samples still cover the whole run. */
+/* Makes room by thinning the samples, so that they still cover the whole run. */
 static void halve_the_rate(void)
 {
 	for (size_t id = 0; id < plugin.set.metrics.count; id++)
@@ -116,7 +116,7 @@ static void take_round(void)
 	pthread_mutex_unlock(&plugin.lock);
 }
 
-/* Returns false if it is to stop. */
+/* Returns false if the thread has been asked to stop. */
 static bool sleep_until(uint64_t ns)
 {
 	struct timespec deadline = { (time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S) };
@@ -124,7 +124,7 @@ static bool sleep_until(uint64_t ns)
 	return TEMP_FAILURE_RETRY(sem_clockwait(&plugin.stop_request, CLOCK_MONOTONIC, &deadline));
 }
 
-/* Rounds keep to their grid, and those that were overslept are not made up. */
+/* Rounds stay on their grid of times. Those that were missed are not made up. */
 static void *sample_until_stopped(void *unused)
 {
 	uint64_t next_ns = now_ns();
@@ -139,7 +139,7 @@ static void *sample_until_stopped(void *unused)
 	}
 }
 
-/* The program's signals are for its own threads. */
+/* The thread blocks all signals, since they are meant for the program's own threads. */
 static void start_thread(void)
 {
 	sigset_t all, saved;
@@ -155,7 +155,7 @@ static void start_thread(void)
 		warn("cannot start its thread, so it takes only a first sample: %s", strerror(err));
 }
 
-/* With a last round. */
+/* Stops the thread, and takes one last round of samples. */
 static void stop_thread(void)
 {
 	if (!plugin.is_running)
@@ -253,7 +253,7 @@ static struct scorep_metric *describe(char *token)
 	return described;
 }
 
-/* Several metrics may have one name, and are then asked for in turn. */
+/* Activates the next metric called @name, of which there may be several. Returns its id or -1. */
 static int32_t activate(const char *name)
 {
 	for (size_t id = 0; id < plugin.set.metrics.count; id++) {
@@ -276,7 +276,7 @@ static int32_t activate(const char *name)
 	return -1;
 }
 
-/* Under MPI nothing marks the beginning after this, so sampling starts here. */
+/* Sampling starts here, since under MPI no later call marks the beginning. */
 static int32_t add(char *name)
 {
 	int32_t id;
@@ -295,7 +295,7 @@ static void set_clock(uint64_t (*clock)(void))
 	plugin.clock = clock;
 }
 
-/* What came before the beginning would lie outside the trace. */
+/* Discards the samples from before the beginning, which would lie outside the trace. */
 static void start_again(void)
 {
 	pthread_mutex_lock(&plugin.lock);

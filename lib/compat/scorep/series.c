@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Appends samples in order of time up to a limit, and thins them out. */
 
 #include <sys/param.h>
 

@@ -10,7 +10,7 @@ struct series {
 	DECLARE_ARRAY(struct scorep_sample, samples);
 };
 
-/* Returns false if it holds @limit samples already, or no memory is left. */
+/* Appends @sample. Returns false if there are @limit samples already, or no memory is left. */
 bool series_add(struct series *series, struct scorep_sample sample, size_t limit);
 
 /* Keeps the first sample, and every other one after it. */

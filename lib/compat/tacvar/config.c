@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Parses tacvar.conf, and checks that the timer and the counters suit the suite and the machine. */
 
 #include <errno.h>
 #include <locale.h>
@@ -23,7 +24,7 @@ static const char *const keys[TACVAR_NR_KEYS] = {
 	"TACVAR_DATA_DIR",	  "TACVAR_ENABLE_PER_STEP_TIMING",
 };
 
-/* A timer with a consumer is that one's native timer, and no other may use it. */
+/* A timer that names a consumer is that consumer's native timer, and no other may use it. */
 static const struct timer_rule {
 	const char *name, *consumer, *architecture;
 	bool needs_tick;
@@ -79,7 +80,7 @@ static char *trim(char *text)
 	return text + strspn(text, BLANKS);
 }
 
-/* Null if a quote is not closed. */
+/* Returns the value without quotes or a trailing comment, or null if a quote is not closed. */
 static char *take_value(char *text)
 {
 	char *start = text + strspn(text, BLANKS), *end;
@@ -117,7 +118,9 @@ static bool read_line(struct tacvar_config *config, char *text, unsigned long li
 	for (enum tacvar_key known = 0; known < TACVAR_NR_KEYS; known++)
 		if (!strcasecmp(key, keys[known]))
 			return set(config, known, value, line);
-	/* The file is also read by make, and may set PAPI_HOME and the like. */
+	/*
+	 * Ignore other keys, since make also reads the file and it may set PAPI_HOME and the like.
+	 */
 	if (strncasecmp(key, "TACVAR", strlen("TACVAR")) != 0)
 		return true;
 	return fail_at(
@@ -167,7 +170,7 @@ bool tacvar_config_read(struct tacvar_config *config, const char *path)
 
 bool tacvar_config_read_environment(struct tacvar_config *config)
 {
-	/* The file's count is of the file's names. */
+	/* The count in the file is for the names in the file, so it does not apply to new ones. */
 	if (getenv(keys[TACVAR_KEY_NAMES]))
 		set(config, TACVAR_KEY_COUNT, "", 0);
 
@@ -226,7 +229,7 @@ static bool check_timer(struct tacvar_config *config, const char *architecture)
 	return refuse(config, TACVAR_KEY_TIMER, "give native, or a name of perfvar timers", "");
 }
 
-/* Leaves single commas between them. */
+/* Returns the number of @names, and rewrites them with single commas between them. */
 static int count_names(char *names)
 {
 	char *out = names, *rest = names, *name;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* tacvar.conf, and the same names in the environment. */
+/* TacVar's settings, from tacvar.conf or from environment variables of the same names. */
 #ifndef PERFVAR_COMPAT_TACVAR_CONFIG_H
 #define PERFVAR_COMPAT_TACVAR_CONFIG_H
 
@@ -23,17 +23,17 @@ enum tacvar_key {
 	TACVAR_NR_KEYS,
 };
 
-/* Zero it to start. The functions return false after a failure, which @error describes. */
+/* Zero this first. The functions return false after a failure, which @error then describes. */
 struct tacvar_config {
 	const char *path;
 	struct tacvar_value {
-		/* Empty for the default. */
+		/* An empty text stands for the default. */
 		char text[TACVAR_VALUE_SIZE];
-		/* Zero unless it is from the file. */
+		/* The line in the file, or zero if the value is not from the file. */
 		unsigned long line;
 	} values[TACVAR_NR_KEYS];
 
-	/* After tacvar_config_check(). The settings point into the values. */
+	/* tacvar_config_check() sets these three. The settings point into @values. */
 	struct tacvar_settings settings;
 	int nr_events;
 	bool is_per_step;
@@ -41,12 +41,16 @@ struct tacvar_config {
 	char error[3 * TACVAR_VALUE_SIZE];
 };
 
+/* Parses @text, which is modified. @path is the file's name for messages. */
 bool tacvar_config_parse(struct tacvar_config *config, const char *path, char *text);
-/* For the adapters, which have libc alone and so take only UTF-8. */
+/* Reads and parses a file. This is for the adapters, which have only libc and so need UTF-8. */
 bool tacvar_config_read(struct tacvar_config *config, const char *path);
 bool tacvar_config_read_environment(struct tacvar_config *config);
 
-/* @consumer is npb-mpi, npb-omp or lmbench, and @architecture x86_64 or aarch64. */
+/*
+ * Checks the values and fills in the settings. @consumer is the suite: npb-mpi, npb-omp or lmbench.
+ * @architecture is x86_64 or aarch64.
+ */
 bool tacvar_config_check(struct tacvar_config *config, const char *consumer,
 			 const char *architecture);
 

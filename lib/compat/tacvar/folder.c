@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The folder data_YYYYMMDDTHHmmss. */
+/* Chooses and creates the data folder, which by default is called data_YYYYMMDDTHHmmss. */
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,7 +11,7 @@
 #include "compat/tacvar/internal.h"
 
 #define MAX_TRIES 10000
-/* Ranks that start together may see different seconds. */
+/* Ranks that start together may see different seconds, so look back this far for their folder. */
 #define RANKS_SPREAD_S 2
 
 static int make_folders(char *path)
@@ -47,7 +47,7 @@ static bool has_room_for(const char *path, int rank)
 	return !entry;
 }
 
-/* A run that finds its second taken has a later one, so that two runs never mix. */
+/* If the name for this second is taken, a later second is used, so that two runs never mix. */
 static int make_new(char path[PATH_MAX], const char *root, const tacvar_context_t *context)
 {
 	bool may_share = context->nprocs > 1;

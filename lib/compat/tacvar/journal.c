@@ -39,7 +39,7 @@ int tacvar_journal_grow(struct tacvar_journal *journal, size_t size)
 	fd = open(path, O_RDWR | O_CLOEXEC);
 	if (fd < 0)
 		return -errno;
-	/* Or a full disk would be a SIGBUS. */
+	/* Allocate the blocks first, or a full disk would raise SIGBUS. */
 	err = -posix_fallocate(fd, 0, (off_t)size);
 	pages = err ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	err = pages == MAP_FAILED ? err ?: -errno : 0;
@@ -47,7 +47,7 @@ int tacvar_journal_grow(struct tacvar_journal *journal, size_t size)
 	if (err)
 		return err;
 
-	/* So that the faults come now, and not between steps. */
+	/* Fault the pages in at once, so that no fault comes between steps. */
 	memset(pages + used, 0, size - used);
 	if (journal->header)
 		munmap(journal->header, journal->size);
@@ -56,7 +56,7 @@ int tacvar_journal_grow(struct tacvar_journal *journal, size_t size)
 	return 0;
 }
 
-/* A process that initialises again, or has another's number, must not replace its files. */
+/* Finds an unused name, since a process may initialise twice or reuse an earlier one's pid. */
 static int claim_name(struct tacvar_journal *journal, const char *folder,
 		      const struct tacvar_journal_header *header)
 {

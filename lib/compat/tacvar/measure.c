@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Gives each thread that writes rows a journal. */
+/* Implements tacvar_init() and tacvar_fini(), and adds each thread's rows to its own journal. */
 
 #include <errno.h>
 #include <pthread.h>
@@ -16,7 +16,9 @@
 
 struct writer {
 	struct tacvar_journal journal;
-	/* Its thread has called tacvar_init(), and so ends it too. */
+	/*
+	 * True if the thread called tacvar_init() itself. Only its own tacvar_fini() ends it then.
+	 */
 	bool is_own;
 	bool has_warned;
 	struct writer *next;
@@ -24,11 +26,11 @@ struct writer {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
-	/* Zero until tacvar_init(), and then the process that the writers are of. */
+	/* The process that owns the writers, or zero before tacvar_init(). */
 	pid_t pid;
 	struct tacvar_journal_header identity;
 	char folder[PATH_MAX];
-	/* Those that have ended stay, since their threads still point to them. */
+	/* A finished writer stays in the list, since its thread still points to it. */
 	struct writer *writers;
 	int nr_open, next_thread;
 } shared;
@@ -59,7 +61,7 @@ static void in_parent(void)
 	pthread_mutex_unlock(&lock);
 }
 
-/* It keeps the folder and the names, and starts journals of its own. */
+/* A forked child keeps the folder and the names, but starts journals of its own. */
 static void in_child(void)
 {
 	own = NULL;
@@ -155,7 +157,7 @@ int tacvar_init_with(const tacvar_context_t *context, const struct tacvar_settin
 	return err ?: tacvar_start(context, settings);
 }
 
-/* For a thread or a forked child that has not called tacvar_init(). */
+/* Opens a journal for a thread or a forked child that has not called tacvar_init(). */
 static bool open_unasked(void)
 {
 	int thread = omp_get_thread_num ? omp_get_thread_num() : 0;
@@ -171,7 +173,7 @@ static bool open_unasked(void)
 	return is_open(own);
 }
 
-/* Under the lock, since another thread's exit may be reading the journal. */
+/* This takes the lock, since another thread may be reading the journal as it exits. */
 static int grow(size_t size)
 {
 	int err;
@@ -272,7 +274,10 @@ void tacvar_fini(void)
 	pthread_mutex_unlock(&lock);
 }
 
-/* Other threads may still be writing. If a signal's handler exits, the lock may be held. */
+/*
+ * Converts the open journals at exit. They stay mapped, since other threads may still be writing.
+ * The lock is only tried, since a signal handler may exit while it is held.
+ */
 __attribute__((destructor(101))) static void convert_the_rest(void)
 {
 	if (!shared.writers || shared.pid != getpid() || pthread_mutex_trylock(&lock))

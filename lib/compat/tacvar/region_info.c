@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* region_info.csv. One thread registers and writes it. */
+/* Collects the descriptions of regions, and writes region_info.csv. Only one thread may do so. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 
 #include "compat/tacvar/internal.h"
 
-/* A line for each region, from its id on. */
+/* The CSV text of the registered regions: one line for each, from its region_id column on. */
 static char *lines;
 static size_t lines_size;
 static FILE *lines_stream;

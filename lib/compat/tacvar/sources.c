@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The timer, and each thread's counters. */
+/* Opens the configured timer, and the counters of each thread that reads them. */
 
 #include <errno.h>
 #include <pthread.h>
@@ -11,7 +11,7 @@
 
 double tacvar_ns_per_tick = 1;
 
-/* Set before other threads count. */
+/* These are set by the first thread, before the others start to count. */
 static struct tacvar_settings chosen;
 static int nr_events;
 static pthread_key_t closer;
@@ -33,7 +33,10 @@ int tacvar_timer_open(const struct tacvar_settings *settings)
 	return 0;
 }
 
-/* TacVar counts user mode alone. So does PAPI, whose names take no such ending. */
+/*
+ * Appends ":u" to plain names, since TacVar counts only user mode. PAPI does so by default, and its
+ * own names take no suffix.
+ */
 static void in_user_mode(char *out, const char *names, bool is_papi)
 {
 	while (*names) {
@@ -112,7 +115,7 @@ void tacvar_counters_read(uint64_t *values)
 	struct perfvar_reading readings[TACVAR_MAX_COUNTERS];
 	int err = counters ? perfvar_counters_read(counters, readings) : -ESRCH;
 
-	/* This is a new thread, or a forked child. */
+	/* A new thread or a forked child has to open its own counters. */
 	if (err == -ESRCH && nr_events && !has_failed) {
 		tacvar_counters_close();
 		err = open_for_thread() ?: perfvar_counters_read(counters, readings);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Keeps a metric's file open between rounds, and offers its rows or bytes to the metrics. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +42,7 @@ static bool is_kernels(const struct metric_file *file)
 {
 	struct statfs system;
 
-	/* A link from elsewhere can be changed. */
+	/* Check the path too, since a link from elsewhere into /proc or /sys can be changed. */
 	if (strncmp(file->path, "/proc/", 6) != 0 && strncmp(file->path, "/sys/", 5) != 0)
 		return false;
 	return !fstatfs(file->fd, &system) &&
@@ -82,7 +83,7 @@ static bool awaits(const struct metric *metric, bool is_binary)
 	       metric->is_active;
 }
 
-/* Of the binary metrics, those that lie within the first @length bytes. */
+/* Gives their values to the binary metrics that lie within the first @length bytes. */
 static void take_binaries(struct metric_file *file, const char *bytes, size_t length)
 {
 	array_for_each(metric, &file->metrics) {
@@ -93,11 +94,11 @@ static void take_binaries(struct metric_file *file, const char *bytes, size_t le
 	}
 }
 
-/* Most rows are of no interest, and this tells so without a look at each metric. */
+/* Most rows are of no interest. This filter rejects them without a look at each metric. */
 struct wanted {
-	/* The first that is wanted for its number. */
+	/* The first row that a metric wants by its number. */
 	uint64_t row;
-	/* A bit for each key's first character. */
+	/* A bit for each character with which a wanted row may start. */
 	uint64_t initials;
 };
 
@@ -154,7 +155,7 @@ static bool is_utf16(const char *bytes, size_t length)
 	return mark == MARK_UTF16_LE || mark == MARK_UTF16_BE;
 }
 
-/* Returns where the first row that is not whole begins, or null if no more are wanted. */
+/* Offers all complete rows. Returns the start of the rest, or null if no more rows are wanted. */
 static const char *offer_rows(struct metric_file *file, struct wanted *wanted, const char *text,
 			      const char *end)
 {
@@ -170,7 +171,7 @@ static const char *offer_rows(struct metric_file *file, struct wanted *wanted, c
 	return text;
 }
 
-/* The buffer keeps only the row that is not whole yet. */
+/* Reads the file in blocks, and keeps only an incomplete last row from one to the next. */
 static int read_rows(struct metric_file *file, struct metric_buffer *buffer, bool has_binary)
 {
 	struct wanted wanted = { 0 };
@@ -204,7 +205,7 @@ static int read_rows(struct metric_file *file, struct metric_buffer *buffer, boo
 	return -EFBIG;
 }
 
-/* So that values which are near each other are of the same moment. */
+/* Reads the binary values near the file's start in one call, so that they are of one moment. */
 static int read_start(struct metric_file *file, struct metric_buffer *buffer)
 {
 	ssize_t length = 0;
@@ -215,7 +216,7 @@ static int read_start(struct metric_file *file, struct metric_buffer *buffer)
 		if (awaits(*metric, true) && end <= FIRST_BUFFER_SIZE && (ssize_t)end > length)
 			length = (ssize_t)end;
 	}
-	/* To a device, such as /dev/cpu/0/msr, each offset may be a register. */
+	/* For a device, such as /dev/cpu/0/msr, each offset may be a separate register. */
 	if (!length || !file->is_regular)
 		return 0;
 
@@ -268,7 +269,7 @@ void metric_file_read(struct metric_file *file, struct metric_buffer *buffer)
 	array_for_each(metric, &file->metrics)
 		if ((*metric)->state == METRIC_PENDING)
 			settle_the_rest(file, *metric, err);
-	/* A device's files in sysfs fail once it has gone, even if it has come back. */
+	/* Reopen next time: a removed device's sysfs files keep failing even after it returns. */
 	if (err)
 		metric_file_close(file);
 }

@@ -11,28 +11,29 @@
 struct metric_file {
 	const char *path;
 	DECLARE_ARRAY(struct metric *, metrics);
-	/* Negative while it is closed. */
+	/* The descriptor, which is negative while the file is closed. */
 	int fd;
 	dev_t device;
 	ino_t inode;
 	bool is_regular;
-	/* The kernel's own files are never replaced, which saves looking. */
+	/* Files in /proc and /sys are never replaced, which saves a stat() in each round. */
 	bool is_kernels;
-	/* That this round has come to. */
+	/* The number of rows that this round has read so far. */
 	uint64_t nr_rows;
 };
 
-/* One serves any number of files. Zero it to start, and free() its bytes. */
+/* A read buffer, which any number of files can share. Zero it first, and free() its bytes. */
 struct metric_buffer {
 	char *bytes;
 	size_t size;
 };
 
-/* Leaves each active metric with a value, or with the reason for having none. */
+/* Leaves each active metric of @file with a value, or with the reason why it has none. */
 void metric_file_read(struct metric_file *file, struct metric_buffer *buffer);
 
 void metric_file_close(struct metric_file *file);
 
+/* Like strerror(), for the negative errno in a metric's file_error. */
 const char *metric_file_strerror(int err);
 
 #endif /* PERFVAR_RUNTIME_METRICS_FILE_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Extracts a metric's value from a row or from bytes, and explains why it has none. */
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -44,8 +45,8 @@ static void take_text(struct metric *metric, const char *text, const char *end)
 }
 
 /*
- * A run of separators counts as one, and those at the ends not at all. The loop has a single
- * exit, since after a sleep every turn that the code takes is mispredicted.
+ * A run of separators counts as one, and separators at either end do not count. The loop has a
+ * single exit, since after a sleep every branch is likely to be mispredicted.
  */
 static void take_column(struct metric *metric, const char *text, const char *end)
 {
@@ -67,7 +68,7 @@ static void take_column(struct metric *metric, const char *text, const char *end
 		metric->state = METRIC_NO_COLUMN;
 }
 
-/* Returns what follows the key, or null. */
+/* Returns what follows the key, or null if the row does not start with it. */
 static const char *after_key(const struct metric_spec *spec, const char *text, const char *end)
 {
 	while (text < end && (*text == ' ' || *text == '\t'))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One number in one file. */
+/* A file metric is one number in one file. Reading all metrics once is called a round. */
 #ifndef PERFVAR_RUNTIME_METRICS_METRIC_H
 #define PERFVAR_RUNTIME_METRICS_METRIC_H
 
@@ -8,7 +8,7 @@
 #define METRIC_EXCERPT_SIZE 24
 
 enum metric_state {
-	/* This round has not come to it yet. */
+	/* The current round has not reached the metric yet. */
 	METRIC_PENDING,
 	METRIC_KNOWN,
 	METRIC_NO_FILE,
@@ -21,33 +21,33 @@ enum metric_state {
 struct metric {
 	struct metric_spec spec;
 	char *name;
-	/* The specification's, or a file that its wildcards match. */
+	/* The path in the specification, or one of the files that its wildcards match. */
 	char *path;
-	/* Others are not read. */
+	/* Only active metrics are read. */
 	bool is_active;
 
 	enum metric_state state;
 	struct metric_value value, base;
 	bool has_base;
 
-	/* Of the rows that count for it, in this round. */
+	/* The rows seen in this round. With a key, only those that start with it count. */
 	uint64_t rows_seen;
-	/* What the states need to explain themselves. */
+	/* Details for metric_explain(). */
 	uint64_t row, columns_seen;
 	int file_error;
 	const char *complaint;
 	char excerpt[METRIC_EXCERPT_SIZE];
 };
 
-/* Of its values, once a difference is taken or a factor applied. */
+/* Returns the kind of the metric's values, after any difference or factor is applied. */
 enum metric_kind metric_kind(const struct metric *metric);
 
-/* For a pending metric: its row, or any row if it has a key. */
+/* Offers a pending metric the row with its number or, if the metric has a key, any row. */
 void metric_offer_row(struct metric *metric, uint64_t row, const char *text, const char *end);
 
 void metric_take_bytes(struct metric *metric, const void *bytes);
 
-/* Why its value is not known, with the file and the place. */
+/* Sets @why to the reason that the value is not known, with the file and the place in it. */
 void metric_explain(const struct metric *metric, struct error *why);
 
 #endif /* PERFVAR_RUNTIME_METRICS_METRIC_H */

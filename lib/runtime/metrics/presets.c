@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The table of presets, with the files in /proc and /sys that each one reads. */
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* A preset is a short name, such as "memory", for a list of metric specifications. */
 #ifndef PERFVAR_RUNTIME_METRICS_PRESETS_H
 #define PERFVAR_RUNTIME_METRICS_PRESETS_H
 
@@ -6,12 +7,12 @@
 
 struct metric_preset {
 	const char *name;
-	/* Up to a null. The second list is for machines that have none of the first's files. */
+	/* Both lists end with null. The second is for machines that lack the first one's files. */
 	const char *const *specs, *const *fallback;
 	const char *why_absent;
 };
 
-/* Null if there is none of that name. */
+/* Returns the preset called @name, or null. */
 const struct metric_preset *metric_find_preset(const char *name);
 
 #endif /* PERFVAR_RUNTIME_METRICS_PRESETS_H */

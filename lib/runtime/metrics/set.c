@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Expands presets and wildcards into metrics, names them, and groups them by file. */
 
 #include <errno.h>
 #include <glob.h>
@@ -32,7 +33,7 @@ static void name_after_place(FILE *out, const struct metric_spec *spec, const ch
 		fprintf(out, ".c%" PRIu64, spec->column);
 }
 
-/* The parts of @path that stand where @pattern has wildcards, as in "[hwmon0/temp1_input]". */
+/* Appends the parts of @path that match wildcards of @pattern, as in "[hwmon0/temp1_input]". */
 static void name_after_match(FILE *out, const char *pattern, const char *path)
 {
 	char opening = '[';
@@ -162,7 +163,7 @@ static int add_spec(struct metric_set *set, const char *text, struct metric_faul
 	if (err)
 		return err;
 
-	/* A file may really have such a name. */
+	/* A file may really have a wildcard character in its name. */
 	if (strpbrk(spec.path, WILDCARDS) && access(spec.path, F_OK))
 		err = add_matches(set, text, &spec, fault);
 	else

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Metrics that are read together. A zeroed set is empty. */
+/* A set of metrics that are read together. A zeroed set is empty. */
 #ifndef PERFVAR_RUNTIME_METRICS_SET_H
 #define PERFVAR_RUNTIME_METRICS_SET_H
 
@@ -14,13 +14,13 @@ struct metric_set {
 };
 
 /*
- * Adds an active metric for each file that one specification or preset names. Fails with
- * -EINVAL for a bad one, -ENOENT if its wildcards match nothing, -E2BIG or -ENOMEM.
- * After success, a @fault with a length is a warning.
+ * Adds an active metric for each file that the specification or preset @text names. Returns 0,
+ * -EINVAL if @text is wrong, -ENOENT if its wildcards match nothing, -E2BIG if the set is full, or
+ * -ENOMEM. After success, a @fault whose length is not zero is a warning.
  */
 int metric_set_add(struct metric_set *set, const char *text, struct metric_fault *fault);
 
-/* One round. */
+/* Reads every active metric once. */
 void metric_set_read(struct metric_set *set);
 
 /* Reads only the file of @metric. */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * Score-P's fileparser plugin goes by a parameter's first letter, and skips those that it
- * does not know. So ours begin with letters that it does not use, and are spelt in full.
+ * Parses the specification of a metric. Score-P's fileparser plugin knows a parameter by its first
+ * letter, and skips those that it does not know. perfvar's additional parameters therefore begin
+ * with letters that the plugin does not use, and are spelt in full.
  */
 
 #include <errno.h>
@@ -44,7 +45,7 @@ static bool names_a_file(char *text)
 	return exists;
 }
 
-/* The first colon may also be in a path or in a parameter. */
+/* Returns the colon that ends the name, or null. A colon may also be in a path or a parameter. */
 static char *find_end_of_name(char *text)
 {
 	char *colon = strchr(text, ':');

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Converts text and bytes to typed values, subtracts and scales them, and prints them. */
 
 #include <float.h>
 #include <inttypes.h>
@@ -12,7 +13,7 @@
 #include "base/macros.h"
 #include "runtime/metrics/value.h"
 
-/* A double in full, with no exponent, has up to 309 digits before its point. */
+/* A double that is written without an exponent has up to 309 digits before its point. */
 #define MAX_REAL_LENGTH 511
 #define NO_DIGIT 16
 #define MAX_EXACT_POWER 1e22
@@ -54,7 +55,7 @@ const struct metric_type *metric_find_type(const char *name, size_t length)
 	return NULL;
 }
 
-/* The C library has this one ready, so it cannot fail and needs no freeing. */
+/* The C library has the "C" locale built in, so this cannot fail and needs no freeing. */
 static void find_c_locale(void)
 {
 	c_locale = newlocale(LC_ALL_MASK, "C", NULL);
@@ -93,7 +94,7 @@ static const char *real_from_text(double *number, const char *text, const char *
 
 	*(char *)mempcpy(copy, text, length) = '\0';
 	*number = read_real(copy, &rest);
-	/* It would take "information" for infinity. */
+	/* Insist on a digit, since strtod() would read "information" as infinity. */
 	if (rest == copy || digit_at(copy + strspn(copy, "+-."), rest) > 9)
 		return no_number;
 	return isfinite(*number) && rest < copy + MAX_REAL_LENGTH ? NULL : out_of_range;
@@ -189,7 +190,7 @@ const char *metric_multiply(struct metric_value *value, double factor)
 	double number = value->kind == METRIC_REAL ? value->as_real : (double)integer_of(value);
 	double power = 10;
 
-	/* 0.001 has no exact form, and would turn 43100 into 43.100000000000001. */
+	/* Divide for factors such as 0.001, which would turn 43100 into 43.100000000000001. */
 	while (power < MAX_EXACT_POWER && 1 / power > factor)
 		power *= 10;
 	value->kind = METRIC_REAL;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The types of file metrics, and their numbers. Reading does not follow the locale. */
+/* The types and values of file metrics. Parsing does not depend on the program's locale. */
 #ifndef PERFVAR_RUNTIME_METRICS_VALUE_H
 #define PERFVAR_RUNTIME_METRICS_VALUE_H
 
@@ -20,7 +20,7 @@ struct metric_type {
 	const char *name;
 	enum metric_kind kind;
 	bool is_hex;
-	/* In bytes; zero for text. */
+	/* The size of a binary value in bytes, or zero for a value in text. */
 	unsigned int size;
 };
 
@@ -33,13 +33,16 @@ struct metric_value {
 	};
 };
 
-/* strncasecmp() follows the program's locale, in which I may not be a capital i. */
+/*
+ * Compares @length bytes of @text with a word, ignoring case. strncasecmp() would follow the
+ * program's locale, where 'I' may not be a capital 'i'.
+ */
 bool metric_is_word(const char *text, size_t length, const char *lower_case);
 
-/* Null if there is none of that name. */
+/* Returns the type whose name is the @length bytes at @name, or null. */
 const struct metric_type *metric_find_type(const char *name, size_t length);
 
-/* These return null, or what is wrong with the number. */
+/* These four return null on success, or else a phrase that says what is wrong with the number. */
 const char *metric_from_text(struct metric_value *value, const struct metric_type *type,
 			     const char *text, const char *end);
 const char *metric_from_bytes(struct metric_value *value, const struct metric_type *type,
@@ -48,10 +51,10 @@ const char *metric_from_bytes(struct metric_value *value, const struct metric_ty
 const char *metric_subtract(struct metric_value *value, const struct metric_value *base);
 const char *metric_multiply(struct metric_value *value, double factor);
 
-/* Accepts a finite number and nothing else. */
+/* Parses a finite number, and returns false if @text is anything else. */
 bool metric_parse_real(const char *text, double *number);
 
-/* The shortest text that reads back as the same value, in the C locale. Returns @out. */
+/* Prints the shortest text that reads back as the same value in the C locale. Returns @out. */
 char *metric_to_text(char out[METRIC_TEXT_SIZE], const struct metric_value *value);
 
 #endif /* PERFVAR_RUNTIME_METRICS_VALUE_H */

@@ -30,7 +30,7 @@
 #define TACVAR_COUNTER_DELTAS(deltas, start, stop) \
 	tacvar_counter_deltas(deltas, start, stop, TACVAR_COUNTER_COUNT)
 
-/* tacvar_init() and tacvar_fini() do these too. The INITs give 0 or a negative errno. */
+/* tacvar_init() and tacvar_fini() include these steps. The INITs return 0 or a negative errno. */
 #define TACVAR_TIMER_INIT() tacvar_timer_open(tacvar_generated_settings())
 #define TACVAR_TIMER_FINI() ((void)0)
 #define TACVAR_COUNTER_INIT() tacvar_counters_open(tacvar_generated_settings())

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Finds out whether every rank is recorded, and if so times barriers at the start and the end. */
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -17,15 +18,18 @@
 #include "runtime/adapters/mpi/symbols.h"
 
 #define ROUNDS 16
-/* MPI_COMM_WORLD in MPICH, and in the libraries that share its ABI. */
+/* The value of MPI_COMM_WORLD in MPICH, and in the libraries that share its ABI. */
 #define MPICH_COMM_WORLD 0x44000000
 
-/* A communicator is a pointer in Open MPI and an int in MPICH, and either passes in a long. */
+/* A communicator is a pointer in Open MPI and an int in MPICH. A long can pass either. */
 static long world;
-/* This is null unless all ranks have agreed to use it. */
+/* This pointer is null unless all ranks have agreed to time barriers. */
 static int (*barrier)(long communicator);
 
-/* Returns the path of the roll, which has a byte for each rank that takes part, or null. */
+/*
+ * Returns the path of the roll, or null, and sets @rank. The roll is a file in the run folder that
+ * lists the ranks that take part: each writes a '+' at the offset of its rank.
+ */
 static const char *find_roll(long *rank)
 {
 	char *text = getenv(MPI_ROLL_VARIABLE);
@@ -34,7 +38,7 @@ static const char *find_roll(long *rank)
 	return text && *text == ':' ? text + 1 : NULL;
 }
 
-/* A program that defines MPI_Finalize itself may pass us by, and miss the last barriers. */
+/* A program that defines MPI_Finalize itself may bypass this library and miss the last barriers. */
 static bool wraps_finalize(void)
 {
 	Dl_info first, own;
@@ -51,7 +55,7 @@ void mpi_clocks_enrol(void)
 
 	if (fd < 0)
 		return;
-	/* A mark that cannot be written only costs the barriers. */
+	/* If the write fails, the only effect is that no barriers are timed. */
 	TEMP_FAILURE_RETRY(pwrite(fd, "+", 1, rank));
 	close(fd);
 }
@@ -69,7 +73,7 @@ static bool is_full(const char *roll, int nr_ranks)
 	return count == nr_ranks;
 }
 
-/* This rank speaks for all that are on the roll. */
+/* Returns the lowest rank that takes part, which prints the warning for all of them. */
 static long first_rank(const char *roll)
 {
 	FILE *file = fopen(roll, "re");
@@ -83,7 +87,7 @@ static long first_rank(const char *roll)
 	return rank;
 }
 
-/* Ranks may see the roll at different moments, so only the first one's verdict counts. */
+/* Ranks may read the roll at different moments, so the first to create a link decides for all. */
 static bool all_take_part(const char *roll, int nr_ranks)
 {
 	char path[PATH_MAX + sizeof(MPI_VERDICT_SUFFIX)], verdict[8] = "";
@@ -96,7 +100,7 @@ static bool all_take_part(const char *roll, int nr_ranks)
 
 static bool find_world(const void *caller)
 {
-	/* The program may hold its own copy of this variable. */
+	/* The program may have its own copy of this variable, and that is the one in use. */
 	void *open_mpi = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") ?:
 				 mpi_find_next("ompi_mpi_comm_world", caller);
 
@@ -107,7 +111,7 @@ static bool find_world(const void *caller)
 	return world;
 }
 
-/* Returns zero if the launcher does not say. */
+/* Returns the number of ranks on this node, or zero if the launcher does not say. */
 static long count_local_ranks(void)
 {
 	return strtol(getenv("OMPI_COMM_WORLD_LOCAL_SIZE") ?:

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * No rank leaves a barrier before the last has come, so timed barriers bound the offsets of the
- * ranks' clocks. They would hang a job in which any rank does not take part. So the ranks first
- * agree, through the run folder and with no message, on whether all of them do.
+ * Aligns the ranks' clocks. No rank leaves a barrier before the last has entered it, so timed
+ * barriers bound the offsets between the clocks. The barriers would hang a job in which any rank
+ * does not take part, so the ranks first agree on whether all do. They agree through the run
+ * folder, without MPI messages.
  */
 #ifndef PERFVAR_RUNTIME_ADAPTERS_MPI_CLOCKS_H
 #define PERFVAR_RUNTIME_ADAPTERS_MPI_CLOCKS_H
 
-/* Call these before and after MPI_Init, which the code at @caller has called. */
+/* Call the first before MPI_Init, and the second after it. @caller is MPI_Init's call site. */
 void mpi_clocks_enrol(void);
 void mpi_clocks_start(const void *caller);
 

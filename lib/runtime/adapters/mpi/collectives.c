@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * libperfvar-mpi.so, which "perfvar run --mpi" preloads. Each collective's call site becomes
- * two regions: the time in it, and the computing from there to the next.
+ * The wrappers of libperfvar-mpi.so, which "perfvar run --mpi" preloads. Each call site of a
+ * collective becomes two regions: the time in the collective, and the computing from there to the
+ * next collective.
  */
 
 #include <dlfcn.h>
@@ -16,14 +17,14 @@
 #include "runtime/adapters/mpi/clocks.h"
 #include "runtime/adapters/mpi/symbols.h"
 
-/* A site takes two regions, so the table is at most half full of those that can be named. */
+/* A site takes two regions, so the sites that can be named fill at most half of this table. */
 #define SITES PERFVAR_MAX_REGIONS
-/* MPI_ERR_OTHER, give or take one between the libraries. */
+/* This is MPI_ERR_OTHER, whose value differs by one between the MPI libraries. */
 #define NO_SUCH_FUNCTION 16
 
 /*
- * All arguments, in C and in Fortran, are integers or pointers, and none of these has more than
- * twelve. So one signature passes any on, and a caller is not harmed by our reading too many.
+ * All arguments, in C and in Fortran, are integers or pointers, and no wrapped function has more
+ * than twelve. One signature can therefore forward them all. Reading too many does no harm.
  */
 #define PARAMETERS                                                                              \
 	long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k, \
@@ -42,13 +43,13 @@ struct site {
 };
 
 static __thread struct {
-	/* Fortran's binding may call C's. */
+	/* Only the outermost wrapper counts, since the Fortran binding may call the C one. */
 	unsigned int depth;
 	bool is_computing;
 	int computing;
 } own;
 
-/* This is not in each thread's storage, which would come out of the thread's stack. */
+/* The table is shared, since thread-local storage would come out of each thread's stack. */
 static struct site sites[SITES];
 static size_t nr_sites;
 static pthread_mutex_t sites_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -58,7 +59,7 @@ static int name_site(const char *prefix, const char *function, const void *addre
 	char name[PERFVAR_MAX_NAME_LENGTH + 1];
 	Dl_info object = { 0 };
 
-	/* The offset is the same in every rank, and is of the call itself, as addr2line wants it. */
+	/* The offset is the same in every rank. It points into the call, as addr2line expects. */
 	dladdr(address, &object);
 	snprintf(name, sizeof(name), "%s%s at %.100s+0x%tx", prefix, function,
 		 basename(object.dli_fname ?: "?"),

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Looks up MPI's symbols behind this library, or among the caller's own dependencies. */
 
 #include <dlfcn.h>
 #include <stddef.h>
@@ -13,7 +14,7 @@ void *mpi_find_next(const char *name, const void *caller)
 	if (symbol || !dladdr(caller, &found))
 		return symbol;
 
-	/* A plugin, such as a module of Python's, may have loaded MPI for itself alone. */
+	/* A plugin, such as a Python module, may have loaded MPI for itself alone. */
 	object = dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 	if (!object)
 		return NULL;
