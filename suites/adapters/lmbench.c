@@ -153,5 +153,5 @@ __attribute__((destructor)) static void warn_if_blind(void)
 {
 	if (lmbench.saw_interval && !*lmbench.saw_interval && lmbench.first_pid == getpid() &&
 	    lmbench.is_configured == lmbench.is_prepared)
-		tacvar_warn(0, "nothing was recorded, since no interval of lmbench's was seen");
+		tacvar_warn(0, "nothing was recorded, since no interval timed by lmbench was seen");
 }

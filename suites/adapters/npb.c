@@ -72,7 +72,7 @@ void tacvar_npb_prepare(int rank)
 		if (!rank)
 			tacvar_warn(
 				0,
-				"nothing is recorded: '%s' is no kernel of %s; fix: set TACVAR_BENCHMARK and TACVAR_CLASS",
+				"nothing is recorded: '%s' is not a kernel of %s; fix: set TACVAR_BENCHMARK and TACVAR_CLASS",
 				name, tacvar_npb_suite.name);
 		return;
 	}
@@ -301,7 +301,7 @@ __attribute__((destructor)) static void warn_if_blind(void)
 	if (!npb.nr_totals)
 		tacvar_warn(
 			0,
-			"nothing was recorded, since no call of NPB's timers was seen; -flto hides them");
+			"nothing was recorded, since no call of NPB's timers was seen; fix: build without -flto, which hides them");
 	else if (tacvar_adapter_config.is_per_step && !npb.saw_step)
 		tacvar_warn(0, "no step of %s was seen, only its total", npb.rule->name);
 }

@@ -82,7 +82,7 @@ static void halve_the_rate(void)
 	plugin.period_ns = MIN(2 * plugin.period_ns, MAX_PERIOD_US * NS_PER_US);
 
 	if (!plugin.has_thinned)
-		warn("its memory is full, so it drops every other sample and doubles the period, as often as needed; fix: raise " VARIABLE_PREFIX
+		warn("the memory for samples is full, so every other sample is dropped and the period is doubled, now and whenever it fills again; fix: raise " VARIABLE_PREFIX
 		     "MEMORY_KB");
 	plugin.has_thinned = true;
 }
@@ -152,7 +152,7 @@ static void start_thread(void)
 
 	plugin.is_running = !err;
 	if (err)
-		warn("cannot start its thread, so it takes only a first sample: %s", strerror(err));
+		warn("cannot start the sampling thread, so each metric has only its first sample: %s", strerror(err));
 }
 
 /* Stops the thread, and takes one last round of samples. */

@@ -68,7 +68,7 @@ static bool set(struct tacvar_config *config, enum tacvar_key key, const char *t
 	value->line = line;
 	if (snprintf(value->text, sizeof(value->text), "%s", text) < (int)sizeof(value->text))
 		return true;
-	return fail_at(config, line, "%s has over %d bytes", keys[key], TACVAR_VALUE_SIZE - 1);
+	return fail_at(config, line, "the value of %s is longer than %d bytes", keys[key], TACVAR_VALUE_SIZE - 1);
 }
 
 static char *trim(char *text)
@@ -125,7 +125,7 @@ static bool read_line(struct tacvar_config *config, char *text, unsigned long li
 		return true;
 	return fail_at(
 		config, line,
-		"unknown key %.100s; there are TACVAR_ and then TIMER, NSTP, COUNTER_BACKEND, COUNTER_COUNT, COUNTER_NAMES, OUTPUT_ROOT, DATA_DIR and ENABLE_PER_STEP_TIMING",
+		"unknown key %.100s; the keys are TACVAR_ followed by TIMER, NSTP, COUNTER_BACKEND, COUNTER_COUNT, COUNTER_NAMES, OUTPUT_ROOT, DATA_DIR or ENABLE_PER_STEP_TIMING",
 		key);
 }
 
@@ -158,7 +158,7 @@ bool tacvar_config_read(struct tacvar_config *config, const char *path)
 	if (!file || ferror(file))
 		is_read = fail_at(config, 0, "cannot read %s: %s", path, strerror(errno));
 	else if (size == TACVAR_CONFIG_MAX_SIZE || strlen(text) != size)
-		is_read = fail_at(config, 0, "%s must be text in UTF-8, of under 64 KiB", path);
+		is_read = fail_at(config, 0, "%s must be UTF-8 text of less than 64 KiB", path);
 	else
 		is_read = tacvar_config_parse(config, path, text);
 

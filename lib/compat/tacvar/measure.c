@@ -189,7 +189,7 @@ static bool make_room(size_t size)
 	int err = own->has_warned ? -ENOSPC : grow(2 * own->journal.size + size);
 
 	if (err && !own->has_warned)
-		tacvar_warn(err, "the rest of the rows of %s are lost: %s", own->journal.path,
+		tacvar_warn(err, "cannot grow the journal of %s, so all further rows are lost: %s", own->journal.path,
 			    strerror(-err));
 	own->has_warned = err;
 	return !err;
@@ -253,7 +253,7 @@ static void convert(const struct writer *writer)
 
 	if (err)
 		tacvar_warn(err,
-			    "cannot write %s.csv: %s; perfvar report reads its journal instead",
+			    "cannot write %s.csv: %s; the rows stay in the journal, which perfvar report can read",
 			    writer->journal.path, strerror(-err));
 }
 

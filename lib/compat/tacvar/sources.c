@@ -53,12 +53,12 @@ static const char *explain(int err)
 {
 	switch (-err) {
 	case EINVAL:
-		return "a name is unknown; see perfvar run --help, and use papi_read for PAPI's";
+		return "an event's name is unknown; perfvar run --help lists the names, and PAPI's own need the backend papi_read";
 	case ENOENT:
-		return "this machine lacks one of them; see perfvar doctor";
+		return "this machine lacks one of these events; see perfvar doctor";
 	case EACCES:
 	case EPERM:
-		return "it is not allowed; see perfvar doctor";
+		return "this user is not allowed to count them; see perfvar doctor";
 	case ELIBACC:
 		return "PAPI's library is not found";
 	default:
