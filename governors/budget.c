@@ -40,7 +40,7 @@
 #define MIN_BOOST FIXED_PERCENT(40)
 #define IDLE_DIVISOR 8
 #define LOOKAHEAD 2
-#define OPPORTUNISM 4
+#define MISS_BIAS 4
 
 /* This is 2^16 divided by the golden ratio, whose multiples spread evenly. */
 #define DITHER_STEP 40503
@@ -168,7 +168,7 @@ static void learn_boost(struct governor *governor, const struct governor_sample 
 /* Returns the phase's sensitivity plus half its uncertainty, to err on the safe side. */
 static int64_t sensitivity_of(const struct phase *phase)
 {
-	return governor_clamp(phase->sensitivity + phase->doubt / 2, 0, FIXED_ONE);
+	return governor_clamp(phase->sensitivity + phase->uncertainty / 2, 0, FIXED_ONE);
 }
 
 static int64_t loss_of(const struct phase *phase)
@@ -235,7 +235,7 @@ static struct phase *learn(struct governor *governor, const struct governor_samp
 	struct phase *phase = phase_find(table, &seen), *payer;
 
 	if (!phase) {
-		phase = phase_spare(table);
+		phase = phase_least_used(table);
 		state->settled_loss_ns += loss_of(phase);
 		phase_init(phase, &seen);
 	}
@@ -390,7 +390,7 @@ static int64_t dither_of(const struct governor *governor, const struct phase *ph
 					      FIXED_ONE - phase->sensitivity,
 					      phase->sensitivity + 1);
 
-	return governor_clamp((int64_t)(serial * DITHER_STEP % FIXED_ONE) + OPPORTUNISM * extra, 0,
+	return governor_clamp((int64_t)(serial * DITHER_STEP % FIXED_ONE) + MISS_BIAS * extra, 0,
 			      FIXED_ONE);
 }
 
@@ -423,11 +423,12 @@ static size_t choose(struct governor *governor, const struct phase *phase,
 	int64_t allowance = allowance_of(governor) + fixed_over(credit_ns, horizon_ns);
 	int64_t dither = dither_of(governor, phase, sample->serial);
 	size_t index = plan(governor, phase, allowance, dither);
-	int64_t reach = stretch_at(governor, states->khz[plan(governor, phase, allowance, 0)]);
+	int64_t deepest_stretch = stretch_at(governor,
+					     states->khz[plan(governor, phase, allowance, 0)]);
 
 	if (is_time_to_probe(governor, sample))
 		return 0;
-	if (fixed_times(phase->doubt, reach - FIXED_ONE) > TOLERANCE)
+	if (fixed_times(phase->uncertainty, deepest_stretch - FIXED_ONE) > TOLERANCE)
 		index = is_turn_of_top(governor, sample) ?
 				0 :
 				plan(governor, phase, 2 * allowance, dither);

@@ -12,7 +12,7 @@
 #include "governor.h"
 
 #define BALLOT_BITS 20
-#define BALLOT_TOP (1U << (BALLOT_BITS - 1))
+#define FREQ_REQUEST_TOP (1U << (BALLOT_BITS - 1))
 
 /* Returns whether the CPUs that run @policy pool their requests. */
 static inline bool governor_votes(const struct governor_policy *policy)
@@ -25,7 +25,7 @@ static inline uint32_t governor_vote(const struct governor *governor)
 {
 	if (!governor_votes(governor->policy) || !governor->was_busy)
 		return 0;
-	return governor_scale(governor->khz, BALLOT_TOP,
+	return governor_scale(governor->khz, FREQ_REQUEST_TOP,
 			      governor_fastest(&governor->settings.budget.pstates));
 }
 
@@ -39,7 +39,7 @@ static inline uint32_t governor_follow(const struct governor *governor, uint32_t
 		return governor->khz;
 
 	while (i + 1 < states->count &&
-	       governor_scale(states->khz[i + 1], BALLOT_TOP, states->khz[0]) >= highest)
+	       governor_scale(states->khz[i + 1], FREQ_REQUEST_TOP, states->khz[0]) >= highest)
 		i++;
 	return states->khz[i];
 }

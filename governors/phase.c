@@ -24,7 +24,7 @@
 
 bool phase_is_measured(const struct phase *phase)
 {
-	return phase->doubt < FIXED_ONE / 2;
+	return phase->uncertainty < FIXED_ONE / 2;
 }
 
 /* Returns how unlike @phase the interval @seen is. Below FIXED_ONE, it belongs to the phase. */
@@ -37,7 +37,7 @@ static int64_t distance(const struct phase *phase, const struct observation *see
 		governor_scale_signed(mean->pace,
 				      waiting + fixed_times(phase->sensitivity, seen->stretch),
 				      phase_time_at(phase->sensitivity, mean->stretch));
-	int64_t slack = fixed_times(phase->doubt,
+	int64_t slack = fixed_times(phase->uncertainty,
 				    governor_magnitude(fixed_change(mean->stretch, seen->stretch)));
 	int64_t by_pace = fixed_over(governor_magnitude(fixed_change(pace, seen->pace)),
 				     PACE_TOLERANCE + slack);
@@ -60,22 +60,23 @@ struct phase *phase_find(struct phase_table *table, const struct observation *se
 	return best;
 }
 
-struct phase *phase_spare(struct phase_table *table)
+struct phase *phase_least_used(struct phase_table *table)
 {
-	struct phase *spare = table->items;
+	struct phase *least_used = table->items;
 
 	for (struct phase *phase = table->items; phase < table->items + MAX_PHASES; phase++)
-		if (phase->weight_ns < spare->weight_ns)
-			spare = phase;
+		if (phase->weight_ns < least_used->weight_ns)
+			least_used = phase;
 
-	if (table->latest == (size_t)(spare - table->items) + 1)
+	if (table->latest == (size_t)(least_used - table->items) + 1)
 		table->latest = 0;
-	return spare;
+	return least_used;
 }
 
 void phase_init(struct phase *phase, const struct observation *seen)
 {
-	*phase = (struct phase){ .mean = *seen, .sensitivity = FIXED_ONE, .doubt = FIXED_ONE };
+	*phase =
+		(struct phase){ .mean = *seen, .sensitivity = FIXED_ONE, .uncertainty = FIXED_ONE };
 }
 
 static void accumulate(int64_t *sum, int64_t amount)
@@ -149,7 +150,7 @@ static void estimate(struct phase *phase)
 
 	phase->sensitivity =
 		fixed_over(share, mean_stretch - fixed_times(share, mean_stretch - FIXED_ONE));
-	phase->doubt = governor_clamp(error, 0, FIXED_ONE);
+	phase->uncertainty = governor_clamp(error, 0, FIXED_ONE);
 	if (!phase_is_measured(phase))
 		phase->sensitivity = FIXED_ONE;
 }

@@ -51,7 +51,7 @@ struct phase {
 	 * frequency stretches. The uncertainty is its standard error.
 	 */
 	int64_t sensitivity;
-	int64_t doubt;
+	int64_t uncertainty;
 
 	/* The time that the phase has lost is exposed_ns - (1 - sensitivity) * exposed_work_ns. */
 	int64_t exposed_ns;
@@ -70,7 +70,7 @@ struct phase_table {
 struct phase *phase_find(struct phase_table *table, const struct observation *seen);
 
 /* Returns the phase with the least weight, for the caller to replace with phase_init(). */
-struct phase *phase_spare(struct phase_table *table);
+struct phase *phase_least_used(struct phase_table *table);
 void phase_init(struct phase *phase, const struct observation *seen);
 
 /* Adds the interval @seen to what is known about @phase. */

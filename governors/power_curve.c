@@ -10,8 +10,8 @@
 #define MAX_WEIGHT (512 * FIXED_ONE)
 #define SETTLED_WEIGHT (8 * FIXED_ONE)
 #define TRIED_WEIGHT (6 * FIXED_ONE)
-#define LONE_WEIGHT (2 * FIXED_ONE)
-#define FADING 2048
+#define MIN_USABLE_WEIGHT (2 * FIXED_ONE)
+#define WEIGHT_MEMORY 2048
 #define DRIFT_MEMORY 128
 #define NOISE_MEMORY 32
 
@@ -67,14 +67,14 @@ void power_curve_learn(struct power_curve *curve, int64_t speed, int64_t power)
 
 	for (struct power_point *point = curve->points; point < curve->points + POWER_POINTS;
 	     point++) {
-		point->weight -= point->weight / FADING;
+		point->weight -= point->weight / WEIGHT_MEMORY;
 		if (point->weight)
 			point->power += drift;
 	}
 }
 
 /* Returns the point's power less two standard errors. */
-static int64_t hopeful_power(const struct power_curve *curve, const struct power_point *point)
+static int64_t optimistic_power(const struct power_curve *curve, const struct power_point *point)
 {
 	int64_t root = (int64_t)governor_square_root(point->weight * FIXED_ONE);
 
@@ -88,17 +88,17 @@ static int64_t power_at(const struct power_curve *curve, int64_t speed)
 
 	for (const struct power_point *point = curve->points;
 	     !below && point < curve->points + POWER_POINTS; point++)
-		if (point->weight > LONE_WEIGHT)
+		if (point->weight > MIN_USABLE_WEIGHT)
 			*(point->speed >= speed ? &above : &below) = point;
 
 	if (!above)
 		return below ? extend(below->power, below->speed, speed) : 0;
-	high = hopeful_power(curve, above);
+	high = optimistic_power(curve, above);
 	if (!below ||
 	    (speed < above->speed && curve->points[place_of(speed)].weight < TRIED_WEIGHT))
 		return extend(high, above->speed, speed);
 
-	low = hopeful_power(curve, below);
+	low = optimistic_power(curve, below);
 	return low +
 	       governor_scale_signed(high - low, speed - below->speed, above->speed - below->speed);
 }

@@ -52,10 +52,10 @@ static void apply(struct perfvar_governor *governor)
 		smp_call_function_any(policy->cpus, switch_fast, governor, true);
 }
 
-static void overruled(struct work_struct *work)
+static void highest_raised(struct work_struct *work)
 {
 	struct perfvar_governor *governor = container_of(work, struct perfvar_governor,
-							 loop.voter.overruled);
+							 loop.freq_request.highest_raised);
 
 	mutex_lock(&governor->loop_lock);
 	apply(governor);
@@ -107,7 +107,7 @@ static int start_sampling(struct perfvar_governor *governor)
 	struct perfvar_loop_owner owner = {
 		.may_read_energy = true,
 		.key.interval_ms = governor->config.interval_ms,
-		.overruled = overruled,
+		.highest_raised = highest_raised,
 	};
 	struct cpufreq_policy *policy = governor->policy;
 	unsigned int cpu;

@@ -87,9 +87,9 @@ static void apply(struct cap *cap)
 	freq_qos_update_request(&cap->request, cap->khz);
 }
 
-static void overruled(struct work_struct *work)
+static void highest_raised(struct work_struct *work)
 {
-	struct cap *cap = container_of(work, struct cap, loop.voter.overruled);
+	struct cap *cap = container_of(work, struct cap, loop.freq_request.highest_raised);
 
 	mutex_lock(&cap->lock);
 	apply(cap);
@@ -132,7 +132,7 @@ static int start(struct cap *cap, const struct list_head *descriptor)
 		.key.interval_ms = cap->config.interval_ms,
 		.key.descriptor = *cap->job ? NULL : descriptor,
 		.key.uid = __kuid_val(cap->owner.cred->uid),
-		.overruled = overruled,
+		.highest_raised = highest_raised,
 	};
 	int err;
 

@@ -202,7 +202,8 @@ struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned 
 	decision.khz = khz;
 
 	governor_decide(&loop->governor, &decision);
-	perfvar_ballot_cast(&loop->voter, decision.serial, governor_vote(&loop->governor));
+	perfvar_freq_request_submit(&loop->freq_request, decision.serial,
+				    governor_vote(&loop->governor));
 	loop->next = (struct perfvar_decision){};
 	loop->since_ns = decision.time_ns;
 
@@ -215,7 +216,7 @@ struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned 
 
 unsigned int perfvar_loop_khz(const struct perfvar_loop *loop)
 {
-	return governor_follow(&loop->governor, READ_ONCE(loop->voter.highest));
+	return governor_follow(&loop->governor, READ_ONCE(loop->freq_request.highest));
 }
 
 u64 perfvar_loop_serial(const struct perfvar_loop *loop)
@@ -235,7 +236,7 @@ void perfvar_loop_stop(struct perfvar_loop *loop)
 {
 	unsigned int cpu;
 
-	perfvar_ballot_leave(&loop->voter);
+	perfvar_freq_request_leave(&loop->freq_request);
 	for (cpu = 0; loop->cpus && cpu < nr_cpu_ids; cpu++) {
 		if (loop->cpus[cpu])
 			close_events(loop->cpus[cpu]);
@@ -291,7 +292,8 @@ int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 	}
 
 	if (governor_votes(config->policy))
-		err = perfvar_ballot_join(&loop->voter, &owner->key, owner->overruled);
+		err = perfvar_freq_request_join(&loop->freq_request, &owner->key,
+						owner->highest_raised);
 	if (err) {
 		perfvar_loop_stop(loop);
 		return err;

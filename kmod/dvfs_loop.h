@@ -29,7 +29,7 @@ struct perfvar_loop_cpu {
 
 struct perfvar_loop {
 	struct governor governor;
-	struct perfvar_voter voter;
+	struct perfvar_freq_request freq_request;
 	struct governor_event miss_event;
 	u64 interval_ns;
 	unsigned int first_cpu;
@@ -61,9 +61,9 @@ const char *perfvar_loop_probe(const struct governor_config *config, unsigned in
 
 struct perfvar_loop_owner {
 	bool may_read_energy;
-	struct perfvar_ballot_key key;
+	struct perfvar_freq_group_key key;
 	/* Runs when another loop requests more speed. It should apply perfvar_loop_khz() again. */
-	work_func_t overruled;
+	work_func_t highest_raised;
 };
 
 /*

@@ -8,109 +8,109 @@
 #include "dvfs_loop.h"
 #include "freq_request.h"
 
-struct perfvar_ballot {
+struct perfvar_freq_group {
 	struct list_head node;
-	struct perfvar_ballot_key key;
+	struct perfvar_freq_group_key key;
 	/* Guards the fields below, and those of the group's requests. */
 	spinlock_t lock;
-	struct list_head voters;
+	struct list_head requests;
 	u64 round;
 	u32 highest;
 };
 
-static DEFINE_MUTEX(ballots_lock);
-static LIST_HEAD(ballots);
+static DEFINE_MUTEX(groups_lock);
+static LIST_HEAD(groups);
 
-static struct perfvar_ballot *find_or_create(const struct perfvar_ballot_key *key)
+static struct perfvar_freq_group *find_or_create(const struct perfvar_freq_group_key *key)
 {
-	struct perfvar_ballot *ballot;
+	struct perfvar_freq_group *group;
 
-	list_for_each_entry(ballot, &ballots, node)
-		if (!memcmp(&ballot->key, key, sizeof(*key)))
-			return ballot;
+	list_for_each_entry(group, &groups, node)
+		if (!memcmp(&group->key, key, sizeof(*key)))
+			return group;
 
-	ballot = kzalloc(sizeof(*ballot), GFP_KERNEL);
-	if (!ballot)
+	group = kzalloc(sizeof(*group), GFP_KERNEL);
+	if (!group)
 		return NULL;
 
-	ballot->key = *key;
-	spin_lock_init(&ballot->lock);
-	INIT_LIST_HEAD(&ballot->voters);
-	list_add(&ballot->node, &ballots);
-	return ballot;
+	group->key = *key;
+	spin_lock_init(&group->lock);
+	INIT_LIST_HEAD(&group->requests);
+	list_add(&group->node, &groups);
+	return group;
 }
 
-int perfvar_ballot_join(struct perfvar_voter *voter, const struct perfvar_ballot_key *key,
-			work_func_t overruled)
+int perfvar_freq_request_join(struct perfvar_freq_request *request,
+			      const struct perfvar_freq_group_key *key, work_func_t highest_raised)
 {
-	INIT_WORK(&voter->overruled, overruled);
+	INIT_WORK(&request->highest_raised, highest_raised);
 
-	mutex_lock(&ballots_lock);
-	voter->ballot = find_or_create(key);
-	if (voter->ballot) {
-		spin_lock(&voter->ballot->lock);
-		list_add(&voter->node, &voter->ballot->voters);
-		spin_unlock(&voter->ballot->lock);
+	mutex_lock(&groups_lock);
+	request->group = find_or_create(key);
+	if (request->group) {
+		spin_lock(&request->group->lock);
+		list_add(&request->node, &request->group->requests);
+		spin_unlock(&request->group->lock);
 	}
-	mutex_unlock(&ballots_lock);
-	return voter->ballot ? 0 : -ENOMEM;
+	mutex_unlock(&groups_lock);
+	return request->group ? 0 : -ENOMEM;
 }
 
-void perfvar_ballot_leave(struct perfvar_voter *voter)
+void perfvar_freq_request_leave(struct perfvar_freq_request *request)
 {
-	struct perfvar_ballot *ballot = voter->ballot;
+	struct perfvar_freq_group *group = request->group;
 
-	if (!ballot)
+	if (!group)
 		return;
 
-	mutex_lock(&ballots_lock);
-	spin_lock(&ballot->lock);
-	list_del(&voter->node);
-	spin_unlock(&ballot->lock);
-	if (list_empty(&ballot->voters)) {
-		list_del(&ballot->node);
-		kfree(ballot);
+	mutex_lock(&groups_lock);
+	spin_lock(&group->lock);
+	list_del(&request->node);
+	spin_unlock(&group->lock);
+	if (list_empty(&group->requests)) {
+		list_del(&group->node);
+		kfree(group);
 	}
-	mutex_unlock(&ballots_lock);
+	mutex_unlock(&groups_lock);
 
-	cancel_work_sync(&voter->overruled);
-	*voter = (struct perfvar_voter){};
+	cancel_work_sync(&request->highest_raised);
+	*request = (struct perfvar_freq_request){};
 }
 
 /*
  * Tells the members that have made their request in this round of the new highest one. The others
  * have yet to end their interval, or are idle and must not be woken.
  */
-static void tell_those_who_voted(struct perfvar_ballot *ballot)
+static void notify_current_requests(struct perfvar_freq_group *group)
 {
-	struct perfvar_voter *voter;
+	struct perfvar_freq_request *request;
 
-	list_for_each_entry(voter, &ballot->voters, node) {
-		if (voter->round != ballot->round)
+	list_for_each_entry(request, &group->requests, node) {
+		if (request->round != group->round)
 			continue;
-		WRITE_ONCE(voter->highest, ballot->highest);
-		queue_work(perfvar_loop_queue, &voter->overruled);
+		WRITE_ONCE(request->highest, group->highest);
+		queue_work(perfvar_loop_queue, &request->highest_raised);
 	}
 }
 
-void perfvar_ballot_cast(struct perfvar_voter *voter, u64 round, u32 vote)
+void perfvar_freq_request_submit(struct perfvar_freq_request *request, u64 round, u32 share)
 {
-	struct perfvar_ballot *ballot = voter->ballot;
+	struct perfvar_freq_group *group = request->group;
 
-	if (!ballot)
+	if (!group)
 		return;
 
-	spin_lock(&ballot->lock);
+	spin_lock(&group->lock);
 	/* A request that is one round late counts for the current round. */
-	if (round != ballot->round && round + 1 != ballot->round) {
-		ballot->round = round;
-		ballot->highest = 0;
+	if (round != group->round && round + 1 != group->round) {
+		group->round = round;
+		group->highest = 0;
 	}
-	if (vote > ballot->highest) {
-		ballot->highest = vote;
-		tell_those_who_voted(ballot);
+	if (share > group->highest) {
+		group->highest = share;
+		notify_current_requests(group);
 	}
-	voter->round = ballot->round;
-	WRITE_ONCE(voter->highest, ballot->highest);
-	spin_unlock(&ballot->lock);
+	request->round = group->round;
+	WRITE_ONCE(request->highest, group->highest);
+	spin_unlock(&group->lock);
 }

@@ -12,7 +12,7 @@
 #include <perfvar/governor.h>
 
 /* Loops with equal keys form a group. Zero a key first, since keys are compared as bytes. */
-struct perfvar_ballot_key {
+struct perfvar_freq_group_key {
 	u64 interval_ms;
 	/* A group belongs to a descriptor or to a user's job. The cpufreq governor sets neither. */
 	const void *descriptor;
@@ -21,24 +21,24 @@ struct perfvar_ballot_key {
 };
 
 /* One loop's membership of a group. Zero it before use. */
-struct perfvar_voter {
-	struct perfvar_ballot *ballot;
+struct perfvar_freq_request {
+	struct perfvar_freq_group *group;
 	struct list_head node;
 	u64 round;
 	/* The highest request of @round so far. */
 	u32 highest;
 	/* Runs when a later request has raised @highest. */
-	struct work_struct overruled;
+	struct work_struct highest_raised;
 };
 
 /* Adds @request to the group with @key, which is created if need be. Returns 0 or -ENOMEM. */
-int perfvar_ballot_join(struct perfvar_voter *voter, const struct perfvar_ballot_key *key,
-			work_func_t overruled);
+int perfvar_freq_request_join(struct perfvar_freq_request *request,
+			      const struct perfvar_freq_group_key *key, work_func_t highest_raised);
 
 /* Leaves the group, and waits for the work. Does nothing if @request has not joined. */
-void perfvar_ballot_leave(struct perfvar_voter *voter);
+void perfvar_freq_request_leave(struct perfvar_freq_request *request);
 
 /* Requests @share of the top frequency for @round. Does nothing if @request has not joined. */
-void perfvar_ballot_cast(struct perfvar_voter *voter, u64 round, u32 vote);
+void perfvar_freq_request_submit(struct perfvar_freq_request *request, u64 round, u32 share);
 
 #endif /* PERFVAR_KMOD_FREQ_REQUEST_H */

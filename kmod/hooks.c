@@ -52,8 +52,9 @@ static noinline void refresh_counters(void)
 	local_irq_restore(flags);
 }
 
-static noinline void cross(enum perfvar_noise_kind kind,
-			   void (*step)(struct perfvar_noise *noise, enum perfvar_noise_kind kind))
+static noinline void step_noise(enum perfvar_noise_kind kind,
+				void (*step)(struct perfvar_noise *noise,
+					     enum perfvar_noise_kind kind))
 {
 	struct perfvar_watch *watch;
 	unsigned long flags;
@@ -72,14 +73,14 @@ static noinline void cross(enum perfvar_noise_kind kind,
 static void enter(enum perfvar_noise_kind kind)
 {
 	if (may_be_watched(current))
-		cross(kind, perfvar_noise_enter);
+		step_noise(kind, perfvar_noise_enter);
 }
 
 static void leave(enum perfvar_noise_kind kind)
 {
 	if (may_be_watched(current)) {
 		refresh_counters();
-		cross(kind, perfvar_noise_leave);
+		step_noise(kind, perfvar_noise_leave);
 	}
 }
 
@@ -200,7 +201,7 @@ static void frequency_set(void *data, unsigned int khz, unsigned int cpu)
 
 	for_each_in_bucket(watch, task)
 		if (watch->task == task && watches(watch, watch->task, PERFVAR_WATCH_NOISE) &&
-		    READ_ONCE(watch->noise.cpu) == cpu && !READ_ONCE(watch->noise.is_away))
+		    READ_ONCE(watch->noise.cpu) == cpu && !READ_ONCE(watch->noise.is_off_cpu))
 			perfvar_noise_frequency_changed(&watch->noise);
 }
 

@@ -48,8 +48,8 @@ static struct perfvar_counters *job_of(int fd)
 	return job;
 }
 
-static int give_counters(struct perfvar_client *client, struct perfvar_counters_request *request,
-			 const struct perfvar_event *events)
+static int attach_counters(struct perfvar_client *client, struct perfvar_counters_request *request,
+			   const struct perfvar_event *events)
 {
 	struct perfvar_counters *counters, *job = NULL;
 
@@ -104,7 +104,7 @@ int perfvar_ioctl_open_counters(struct perfvar_client *client, void __user *user
 
 	if (!err) {
 		mutex_lock(&client->lock);
-		err = give_counters(client, &request, events);
+		err = attach_counters(client, &request, events);
 		mutex_unlock(&client->lock);
 	}
 	kfree(events);
@@ -141,7 +141,7 @@ int perfvar_ioctl_read_counters(struct perfvar_client *client, void __user *user
 	return perfvar_argument_out(user, &reading, err);
 }
 
-static int give_watch(struct perfvar_client *client, u32 flags)
+static int attach_watch(struct perfvar_client *client, u32 flags)
 {
 	struct perfvar_watch *watch;
 
@@ -176,7 +176,7 @@ int perfvar_ioctl_watch_thread(struct perfvar_client *client, void __user *user)
 		return -EPERM;
 
 	mutex_lock(&client->lock);
-	err = give_watch(client, request.flags);
+	err = attach_watch(client, request.flags);
 	mutex_unlock(&client->lock);
 	return perfvar_argument_out(user, &request, err);
 }

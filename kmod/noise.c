@@ -63,20 +63,20 @@ static u64 take_elapsed_ns(struct perfvar_noise *noise)
 		now_ns = ktime_get_raw_fast_ns();
 	} while (nmi_ns != READ_ONCE(*nmi_total));
 
-	elapsed_ns = now_ns - noise->settled_ns - (nmi_ns - noise->settled_nmi_ns);
-	noise->settled_ns = now_ns;
-	noise->settled_nmi_ns = nmi_ns;
+	elapsed_ns = now_ns - noise->charged_ns - (nmi_ns - noise->charged_nmi_ns);
+	noise->charged_ns = now_ns;
+	noise->charged_nmi_ns = nmi_ns;
 	return max_t(s64, elapsed_ns, 0);
 }
 
 /* Charges the time since the last event to the state that the thread was in. */
-static void settle(struct perfvar_noise *noise)
+static void charge_elapsed(struct perfvar_noise *noise)
 {
 	struct perfvar_noise_total *totals = noise->page->noise;
 	u64 ns = take_elapsed_ns(noise);
 
-	if (noise->is_away)
-		add(&totals[noise->away_as].ns, ns);
+	if (noise->is_off_cpu)
+		add(&totals[noise->off_cpu_kind].ns, ns);
 	else if (noise->irq_depth)
 		add(&totals[PERFVAR_NOISE_IRQ].ns, ns);
 	else if (noise->in_softirq)
@@ -89,14 +89,14 @@ void perfvar_noise_start(struct perfvar_noise *noise, struct perfvar_thread_page
 {
 	*noise = (struct perfvar_noise){
 		.page = page,
-		.settled_ns = ktime_get_raw_fast_ns(),
+		.charged_ns = ktime_get_raw_fast_ns(),
 		.cpu = smp_processor_id(),
 	};
 }
 
 void perfvar_noise_enter(struct perfvar_noise *noise, enum perfvar_noise_kind kind)
 {
-	settle(noise);
+	charge_elapsed(noise);
 	if (kind == PERFVAR_NOISE_IRQ) {
 		/* A chained controller runs its handlers inside its parent's. Count only one. */
 		if (noise->irq_depth++)
@@ -112,7 +112,7 @@ void perfvar_noise_enter(struct perfvar_noise *noise, enum perfvar_noise_kind ki
 
 void perfvar_noise_leave(struct perfvar_noise *noise, enum perfvar_noise_kind kind)
 {
-	settle(noise);
+	charge_elapsed(noise);
 	if (kind == PERFVAR_NOISE_IRQ) {
 		noise->irq_depth -= noise->irq_depth > 0;
 	} else if (kind == PERFVAR_NOISE_SOFTIRQ) {
@@ -126,17 +126,17 @@ void perfvar_noise_leave(struct perfvar_noise *noise, enum perfvar_noise_kind ki
 
 void perfvar_noise_switch_out(struct perfvar_noise *noise, bool preempted, unsigned int khz)
 {
-	settle(noise);
-	noise->is_away = true;
-	noise->away_as = preempted ? PERFVAR_NOISE_PREEMPTED : PERFVAR_NOISE_BLOCKED;
+	charge_elapsed(noise);
+	noise->is_off_cpu = true;
+	noise->off_cpu_kind = preempted ? PERFVAR_NOISE_PREEMPTED : PERFVAR_NOISE_BLOCKED;
 	noise->khz = khz;
-	count(noise, noise->away_as);
+	count(noise, noise->off_cpu_kind);
 }
 
 void perfvar_noise_switch_in(struct perfvar_noise *noise, unsigned int khz)
 {
-	settle(noise);
-	noise->is_away = false;
+	charge_elapsed(noise);
+	noise->is_off_cpu = false;
 	if (noise->cpu != smp_processor_id()) {
 		noise->cpu = smp_processor_id();
 		count(noise, PERFVAR_NOISE_MIGRATION);

@@ -8,12 +8,12 @@
 struct perfvar_noise {
 	struct perfvar_thread_page *page;
 	/* The time up to here has been charged to a kind of noise, or was the thread's own. */
-	u64 settled_ns;
-	u64 settled_nmi_ns;
+	u64 charged_ns;
+	u64 charged_nmi_ns;
 
 	/* The states that the thread is in. The first one that is set gets the time. */
-	bool is_away;
-	enum perfvar_noise_kind away_as;
+	bool is_off_cpu;
+	enum perfvar_noise_kind off_cpu_kind;
 	unsigned int irq_depth;
 	bool in_softirq;
 	bool in_fault;
