@@ -116,7 +116,7 @@ static void convert(struct decoder *decoder, bool is_last)
 }
 
 /* Turns CR and CR LF into LF, also where a chunk ends between the two. */
-static void mend_line_ends(struct decoder *decoder)
+static void normalise_newlines(struct decoder *decoder)
 {
 	char *to = decoder->text;
 
@@ -154,7 +154,7 @@ static bool fill(struct decoder *decoder)
 			decoder->offset + decoder->length);
 	}
 	decoder->offset += decoder->length;
-	mend_line_ends(decoder);
+	normalise_newlines(decoder);
 	decoder->next = 0;
 	if (is_first && byte_order_mark(decoder->text, decoder->length) == MARK_UTF8)
 		decoder->next = UTF8_MARK_SIZE;

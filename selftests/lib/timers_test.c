@@ -49,7 +49,7 @@ TEST(each_agrees_with_the_system_clock)
 static double share_of_gauges(const uint64_t *lengths_ns, size_t nr_regions, int *nr_gauges)
 {
 	static struct perfvar_ring_region regions[3];
-	struct perfvar_gauging gauging = { 0 };
+	struct perfvar_calibration_schedule schedule = { 0 };
 	uint64_t now_ns = 1, refreshed_ns = 0, random = 1;
 
 	memset(regions, 0, sizeof(regions));
@@ -60,7 +60,7 @@ static double share_of_gauges(const uint64_t *lengths_ns, size_t nr_regions, int
 			      (call < 3 || random_next(&random) % 50 == 0 ? 30 : 1);
 
 		now_ns += ns;
-		if (!perfvar_gauging_is_due(&gauging, &regions[region], ns, now_ns))
+		if (!perfvar_calibration_is_due(&schedule, &regions[region], ns, now_ns))
 			continue;
 		nr_gauges[region]++;
 		ns = regions[region].typical_ns + 300;
@@ -68,11 +68,11 @@ static double share_of_gauges(const uint64_t *lengths_ns, size_t nr_regions, int
 			ns += PERFVAR_GAUGE_REFRESH_NS;
 			refreshed_ns = now_ns;
 		}
-		gauging.spent_ns += ns;
+		schedule.spent_ns += ns;
 		now_ns += ns;
 	}
 	return fabs(1 - (double)regions->typical_ns / (double)*lengths_ns) < 0.1 ?
-		       (double)gauging.spent_ns / (double)now_ns :
+		       (double)schedule.spent_ns / (double)now_ns :
 		       NAN;
 }
 

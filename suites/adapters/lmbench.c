@@ -149,7 +149,7 @@ __attribute__((constructor)) static void find_variables(void)
 	lmbench.first_pid = getpid();
 }
 
-__attribute__((destructor)) static void warn_if_blind(void)
+__attribute__((destructor)) static void warn_if_nothing_seen(void)
 {
 	if (lmbench.saw_interval && !*lmbench.saw_interval && lmbench.first_pid == getpid() &&
 	    lmbench.is_configured == lmbench.is_prepared)

@@ -293,7 +293,7 @@ WRAP(void, ssor_, (const int *nr_steps))
 }
 
 /* Warns if nothing was seen. Only rank 0 checks, since surplus and idle ranks time nothing. */
-__attribute__((destructor)) static void warn_if_blind(void)
+__attribute__((destructor)) static void warn_if_nothing_seen(void)
 {
 	if (npb.pid != getpid() || npb.context.rank || (npb.is_prepared && !npb.is_configured))
 		return;

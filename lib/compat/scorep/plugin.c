@@ -152,7 +152,8 @@ static void start_thread(void)
 
 	plugin.is_running = !err;
 	if (err)
-		warn("cannot start the sampling thread, so each metric has only its first sample: %s", strerror(err));
+		warn("cannot start the sampling thread, so each metric has only its first sample: %s",
+		     strerror(err));
 }
 
 /* Stops the thread, and takes one last round of samples. */

@@ -68,7 +68,8 @@ static bool set(struct tacvar_config *config, enum tacvar_key key, const char *t
 	value->line = line;
 	if (snprintf(value->text, sizeof(value->text), "%s", text) < (int)sizeof(value->text))
 		return true;
-	return fail_at(config, line, "the value of %s is longer than %d bytes", keys[key], TACVAR_VALUE_SIZE - 1);
+	return fail_at(config, line, "the value of %s is longer than %d bytes", keys[key],
+		       TACVAR_VALUE_SIZE - 1);
 }
 
 static char *trim(char *text)

@@ -158,7 +158,7 @@ int tacvar_init_with(const tacvar_context_t *context, const struct tacvar_settin
 }
 
 /* Opens a journal for a thread or a forked child that has not called tacvar_init(). */
-static bool open_unasked(void)
+static bool open_implicitly(void)
 {
 	int thread = omp_get_thread_num ? omp_get_thread_num() : 0;
 
@@ -189,8 +189,8 @@ static bool make_room(size_t size)
 	int err = own->has_warned ? -ENOSPC : grow(2 * own->journal.size + size);
 
 	if (err && !own->has_warned)
-		tacvar_warn(err, "cannot grow the journal of %s, so all further rows are lost: %s", own->journal.path,
-			    strerror(-err));
+		tacvar_warn(err, "cannot grow the journal of %s, so all further rows are lost: %s",
+			    own->journal.path, strerror(-err));
 	own->has_warned = err;
 	return !err;
 }
@@ -204,7 +204,7 @@ void tacvar_csv_write_simple(int region_id, uint64_t raw_start, uint64_t raw_sto
 	struct tacvar_journal_header *header;
 	struct tacvar_journal_row *row;
 
-	if (!is_open(own) && !open_unasked())
+	if (!is_open(own) && !open_implicitly())
 		return;
 	nr_events = own->journal.header->nr_events;
 	size = tacvar_journal_row_size(nr_events, length);
@@ -230,7 +230,7 @@ int tacvar_events_reserve(size_t required_events)
 {
 	size_t size;
 
-	if (!is_open(own) && !open_unasked())
+	if (!is_open(own) && !open_implicitly())
 		return -EINVAL;
 	if (__builtin_mul_overflow(required_events,
 				   tacvar_journal_row_size(own->journal.header->nr_events,
@@ -252,9 +252,10 @@ static void convert(const struct writer *writer)
 	int err = tacvar_journal_convert(&writer->journal);
 
 	if (err)
-		tacvar_warn(err,
-			    "cannot write %s.csv: %s; the rows stay in the journal, which perfvar report can read",
-			    writer->journal.path, strerror(-err));
+		tacvar_warn(
+			err,
+			"cannot write %s.csv: %s; the rows stay in the journal, which perfvar report can read",
+			writer->journal.path, strerror(-err));
 }
 
 void tacvar_fini(void)

@@ -33,41 +33,42 @@ static void learn_length(struct perfvar_ring_region *region, uint64_t length_ns)
 									 typical_ns - length_ns;
 }
 
-bool perfvar_gauging_is_due(struct perfvar_gauging *gauging, struct perfvar_ring_region *region,
-			    uint64_t length_ns, uint64_t now_ns)
+bool perfvar_calibration_is_due(struct perfvar_calibration_schedule *schedule,
+				struct perfvar_ring_region *region, uint64_t length_ns,
+				uint64_t now_ns)
 {
 	uint64_t cost_ns, period_ns;
 
-	if (!gauging->start_ns)
-		gauging->start_ns = now_ns - length_ns;
-	if (!region->gauged_ns) {
-		gauging->nr_regions++;
+	if (!schedule->start_ns)
+		schedule->start_ns = now_ns - length_ns;
+	if (!region->last_gauge_ns) {
+		schedule->nr_regions++;
 		region->typical_ns = length_ns;
-		region->gauged_ns = now_ns;
+		region->last_gauge_ns = now_ns;
 	}
 	learn_length(region, length_ns);
 
 	cost_ns = region->typical_ns + OVERHEAD_NS;
-	period_ns = cost_ns * PERIOD_FACTOR * (gauging->nr_regions ?: 1);
+	period_ns = cost_ns * PERIOD_FACTOR * (schedule->nr_regions ?: 1);
 	/* No gauge is due if the last one was in the same period of the grid. */
-	if (!((now_ns ^ region->gauged_ns) >> (64 - __builtin_clzll(period_ns | 1)) % 64))
+	if (!((now_ns ^ region->last_gauge_ns) >> (64 - __builtin_clzll(period_ns | 1)) % 64))
 		return false;
 
-	if ((gauging->spent_ns + cost_ns + PERFVAR_GAUGE_REFRESH_NS) * SHARE >
-	    now_ns - gauging->start_ns)
+	if ((schedule->spent_ns + cost_ns + PERFVAR_GAUGE_REFRESH_NS) * SHARE >
+	    now_ns - schedule->start_ns)
 		return false;
-	region->gauged_ns = now_ns;
+	region->last_gauge_ns = now_ns;
 	return true;
 }
 
-uint64_t perfvar_gauging_prepare(struct perfvar_gauging *gauging,
-				 const struct perfvar_ring_region *region)
+uint64_t perfvar_calibration_prepare(struct perfvar_calibration_schedule *schedule,
+				     const struct perfvar_ring_region *region)
 {
 	uint64_t steps;
 
-	gauging->gauge.run = perfvar_gauge_subtract;
-	perfvar_gauge_refresh(&gauging->gauge, RATE_MAX_AGE_NS);
-	steps = perfvar_gauge_steps(&gauging->gauge, (double)region->typical_ns);
-	gauging->intended_ns = (uint64_t)((double)steps * gauging->gauge.ns_per_step + 0.5);
+	schedule->gauge.run = perfvar_gauge_subtract;
+	perfvar_gauge_refresh(&schedule->gauge, RATE_MAX_AGE_NS);
+	steps = perfvar_gauge_steps(&schedule->gauge, (double)region->typical_ns);
+	schedule->intended_ns = (uint64_t)((double)steps * schedule->gauge.ns_per_step + 0.5);
 	return steps;
 }

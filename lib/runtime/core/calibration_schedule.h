@@ -14,12 +14,12 @@
 #include "ring.h"
 
 /* One thread's schedule. Zero it before the first use. */
-struct perfvar_gauging {
+struct perfvar_calibration_schedule {
 	struct perfvar_gauge gauge;
 	uint64_t start_ns, spent_ns;
 	uint32_t nr_regions;
 	/* True while a gauge is being timed. */
-	bool is_on;
+	bool in_gauge;
 	uint64_t intended_ns;
 };
 
@@ -27,11 +27,12 @@ struct perfvar_gauging {
  * Updates the region's typical length with a call of @length_ns that ended at @now_ns. Returns
  * whether a gauge should follow that call.
  */
-bool perfvar_gauging_is_due(struct perfvar_gauging *gauging, struct perfvar_ring_region *region,
-			    uint64_t length_ns, uint64_t now_ns);
+bool perfvar_calibration_is_due(struct perfvar_calibration_schedule *schedule,
+				struct perfvar_ring_region *region, uint64_t length_ns,
+				uint64_t now_ns);
 
 /* Returns how many steps make a gauge as long as the region's typical call. */
-uint64_t perfvar_gauging_prepare(struct perfvar_gauging *gauging,
-				 const struct perfvar_ring_region *region);
+uint64_t perfvar_calibration_prepare(struct perfvar_calibration_schedule *schedule,
+				     const struct perfvar_ring_region *region);
 
 #endif /* PERFVAR_RUNTIME_CORE_CALIBRATION_SCHEDULE_H */

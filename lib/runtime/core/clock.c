@@ -46,7 +46,7 @@ enum source {
 
 static enum source source;
 static int module_error;
-static struct perfvar_calibration calibration;
+static struct perfvar_clock_fit clock_fit;
 /* Set while a thread checks the clock. Other threads use the system clock rather than wait. */
 static bool checking;
 
@@ -102,13 +102,13 @@ static void publish_own_line(const struct perfvar_time_page *line)
 {
 	/* The sequence is odd already if another thread was in this function during a fork. */
 	uint32_t sequence = own_page.sequence | 1;
-	uint64_t baseline = calibration.latest.cycles - calibration.origin.cycles;
+	uint64_t baseline = clock_fit.latest.cycles - clock_fit.origin.cycles;
 
 	PERFVAR_RELEASE(own_page.sequence, sequence);
 	PERFVAR_RELEASE(own_page.flags, line->flags);
 	PERFVAR_RELEASE(own_page.mult, line->mult);
 	PERFVAR_RELEASE(own_page.offset_ns, line->offset_ns);
-	mark_checked(calibration.latest.cycles, baseline, line->mult);
+	mark_checked(clock_fit.latest.cycles, baseline, line->mult);
 	PERFVAR_RELEASE(own_page.sequence, sequence + 1);
 }
 
@@ -127,22 +127,22 @@ static void wait_to_overtake(const struct perfvar_time_page *line, uint64_t now)
 		;
 }
 
-static void check_calibration(void)
+static void check_fit(void)
 {
 	struct perfvar_time_page line = { 0 };
 	struct perfvar_clock_sample sample;
-	enum perfvar_fit fit;
+	enum perfvar_fit_result result;
 
-	if (perfvar_system_ns() - calibration.origin.ns < PERFVAR_MIN_BASELINE_NS)
+	if (perfvar_system_ns() - clock_fit.origin.ns < PERFVAR_MIN_BASELINE_NS)
 		return;
 
 	sample = take_sample();
-	fit = perfvar_calibration_add(&calibration, sample, &line);
-	if (fit == PERFVAR_FIT_GOOD)
+	result = perfvar_clock_fit_add(&clock_fit, sample, &line);
+	if (result == PERFVAR_FIT_GOOD)
 		wait_to_overtake(&line, sample.cycles);
 
-	if ((fit == PERFVAR_FIT_BROKEN ||
-	     sample.width > SLOWDOWN_FACTOR * calibration.origin.width) &&
+	if ((result == PERFVAR_FIT_BROKEN ||
+	     sample.width > SLOWDOWN_FACTOR * clock_fit.origin.width) &&
 	    !perfvar_kernel_trusts_cycles()) {
 		PERFVAR_RELEASE(source, SOURCE_SYSTEM);
 		line.flags = 0;
@@ -184,13 +184,13 @@ static void check_namespace_offset(void)
 
 static int map_module_page(void)
 {
-	struct perfvar_host_state host = perfvar_enter_system();
+	struct perfvar_caller_state caller = perfvar_save_caller_state();
 	const void *page;
-	int err = perfvar_device_map_alone(PERFVAR_MMAP_TIME_PAGE, 0, NULL, &page);
+	int err = perfvar_device_open_and_map(PERFVAR_MMAP_TIME_PAGE, 0, NULL, &page);
 
 	if (!err)
 		PERFVAR_RELEASE(perfvar_clock.page, page);
-	perfvar_leave_system(host);
+	perfvar_restore_caller_state(caller);
 	return err;
 }
 
@@ -224,7 +224,7 @@ static void check_clock(void)
 	if (source == SOURCE_MODULE)
 		check_namespace_offset();
 	else if (source == SOURCE_CALIBRATED)
-		check_calibration();
+		check_fit();
 	__atomic_clear(&checking, __ATOMIC_RELEASE);
 }
 

@@ -20,11 +20,10 @@ static uint64_t scale(uint64_t cycles, uint64_t mult)
  * Returns whether the latest sample lies on the line from the origin to the new @sample. The test
  * interpolates, so that its tolerance need not grow with the time between samples.
  */
-static bool is_in_line(const struct perfvar_calibration *calibration,
-		       struct perfvar_clock_sample sample)
+static bool is_in_line(const struct perfvar_clock_fit *fit, struct perfvar_clock_sample sample)
 {
-	struct perfvar_clock_sample origin = calibration->origin;
-	struct perfvar_clock_sample middle = calibration->latest;
+	struct perfvar_clock_sample origin = fit->origin;
+	struct perfvar_clock_sample middle = fit->latest;
 	uint64_t expected_ns, tolerance_ns;
 
 	if (sample.cycles <= middle.cycles || sample.ns < middle.ns)
@@ -38,23 +37,23 @@ static bool is_in_line(const struct perfvar_calibration *calibration,
 	return expected_ns <= middle.ns + tolerance_ns && middle.ns <= expected_ns + tolerance_ns;
 }
 
-enum perfvar_fit perfvar_calibration_add(struct perfvar_calibration *calibration,
-					 struct perfvar_clock_sample sample,
-					 struct perfvar_time_page *line)
+enum perfvar_fit_result perfvar_clock_fit_add(struct perfvar_clock_fit *fit,
+					      struct perfvar_clock_sample sample,
+					      struct perfvar_time_page *line)
 {
-	bool is_first = !calibration->origin.cycles;
+	bool is_first = !fit->origin.cycles;
 
-	if (is_first || !is_in_line(calibration, sample)) {
-		calibration->origin = sample;
-		calibration->latest = sample;
+	if (is_first || !is_in_line(fit, sample)) {
+		fit->origin = sample;
+		fit->latest = sample;
 		return is_first ? PERFVAR_FIT_TOO_SOON : PERFVAR_FIT_BROKEN;
 	}
-	if (sample.ns - calibration->origin.ns < PERFVAR_MIN_BASELINE_NS)
+	if (sample.ns - fit->origin.ns < PERFVAR_MIN_BASELINE_NS)
 		return PERFVAR_FIT_TOO_SOON;
 
-	calibration->latest = sample;
+	fit->latest = sample;
 	line->flags = PERFVAR_TIME_VALID;
-	line->mult = slope(calibration->origin, sample);
+	line->mult = slope(fit->origin, sample);
 	line->offset_fraction = 0;
 	line->offset_ns = sample.ns - scale(sample.cycles, line->mult);
 	return PERFVAR_FIT_GOOD;

@@ -22,12 +22,12 @@ struct perfvar_clock_sample {
 };
 
 /* The state of a fit. Zero it before the first sample. */
-struct perfvar_calibration {
+struct perfvar_clock_fit {
 	struct perfvar_clock_sample origin;
 	struct perfvar_clock_sample latest;
 };
 
-enum perfvar_fit {
+enum perfvar_fit_result {
 	/* The line is valid for one more baseline after the latest sample. */
 	PERFVAR_FIT_GOOD,
 	/* The baseline is still too short for a line. */
@@ -37,8 +37,8 @@ enum perfvar_fit {
 };
 
 /* Adds @sample. If the result is PERFVAR_FIT_GOOD, @line goes through it and the origin. */
-enum perfvar_fit perfvar_calibration_add(struct perfvar_calibration *calibration,
-					 struct perfvar_clock_sample sample,
-					 struct perfvar_time_page *line);
+enum perfvar_fit_result perfvar_clock_fit_add(struct perfvar_clock_fit *fit,
+					      struct perfvar_clock_sample sample,
+					      struct perfvar_time_page *line);
 
 #endif /* PERFVAR_RUNTIME_CORE_CLOCK_FIT_H */

@@ -36,7 +36,7 @@ int perfvar_counters_keep_fd(struct perfvar_counters *counters, int fd)
 {
 	int err = fd < 0 ? fd :
 			   perfvar_descriptor_keep(&counters->fds[counters->nr_fds], fd,
-						   counters->is_rationed);
+						   counters->is_budgeted);
 
 	counters->nr_fds += !err;
 	return err;
@@ -106,7 +106,7 @@ static void destroy(struct perfvar_counters *counters)
 
 static int open_with(struct perfvar_counters **result,
 		     const struct perfvar_counter_backend *backend,
-		     const struct perfvar_event_names *names, bool is_rationed)
+		     const struct perfvar_event_names *names, bool is_budgeted)
 {
 	struct perfvar_counters_owner *owner = perfvar_map_wiped(sizeof(struct perfvar_counters));
 	struct perfvar_counters *counters;
@@ -119,7 +119,7 @@ static int open_with(struct perfvar_counters **result,
 	counters = perfvar_after_wiped(owner);
 	counters->owner = owner;
 	counters->backend = backend;
-	counters->is_rationed = is_rationed;
+	counters->is_budgeted = is_budgeted;
 
 	err = backend->open(counters, names);
 	if (err) {
@@ -131,22 +131,22 @@ static int open_with(struct perfvar_counters **result,
 }
 
 static int open_choice(struct perfvar_counters **counters, size_t choice,
-		       const struct perfvar_event_names *names, bool is_rationed)
+		       const struct perfvar_event_names *names, bool is_budgeted)
 {
-	int result = open_with(counters, choices[choice].first, names, is_rationed);
+	int result = open_with(counters, choices[choice].first, names, is_budgeted);
 
 	if (!choices[choice].second || !perfvar_perf_refuses(result))
 		return result;
 	if (access(PERFVAR_DEVICE_PATH, F_OK))
 		return result;
-	return open_with(counters, choices[choice].second, names, is_rationed);
+	return open_with(counters, choices[choice].second, names, is_budgeted);
 }
 
 static int open_named(struct perfvar_counters **counters, const char *events, const char *backend,
-		      bool is_rationed)
+		      bool is_budgeted)
 {
 	struct perfvar_event_names names;
-	struct perfvar_host_state host;
+	struct perfvar_caller_state caller;
 	size_t choice = 0;
 	int result;
 
@@ -155,10 +155,10 @@ static int open_named(struct perfvar_counters **counters, const char *events, co
 		if (++choice == ARRAY_SIZE(choices))
 			return -EINVAL;
 
-	host = perfvar_enter_system();
+	caller = perfvar_save_caller_state();
 	result = list_names(&names, events ?: "") ?:
-			 open_choice(counters, choice, &names, is_rationed);
-	perfvar_leave_system(host);
+			 open_choice(counters, choice, &names, is_budgeted);
+	perfvar_restore_caller_state(caller);
 	return result;
 }
 
@@ -168,7 +168,7 @@ int perfvar_counters_open(struct perfvar_counters **counters, const char *events
 	return open_named(counters, events, backend, false);
 }
 
-int perfvar_counters_open_rationed(struct perfvar_counters **counters, const char *events,
+int perfvar_counters_open_budgeted(struct perfvar_counters **counters, const char *events,
 				   const char *backend)
 {
 	return open_named(counters, events, backend, true);
@@ -176,11 +176,11 @@ int perfvar_counters_open_rationed(struct perfvar_counters **counters, const cha
 
 void perfvar_counters_close(struct perfvar_counters *counters)
 {
-	struct perfvar_host_state host = perfvar_enter_system();
+	struct perfvar_caller_state caller = perfvar_save_caller_state();
 
 	if (counters)
 		destroy(counters);
-	perfvar_leave_system(host);
+	perfvar_restore_caller_state(caller);
 }
 
 static __attribute__((noinline)) int read_slowly(const struct perfvar_counters *counters,

@@ -36,7 +36,7 @@ struct perfvar_counters {
 	struct perfvar_descriptor fds[PERFVAR_MAX_COUNTERS];
 	size_t nr_fds;
 	/* True if the descriptors count against the budget of descriptor.h. */
-	bool is_rationed;
+	bool is_budgeted;
 	union {
 		const struct perf_event_mmap_page *perf_pages[PERFVAR_MAX_COUNTERS];
 		struct {
@@ -45,7 +45,7 @@ struct perfvar_counters {
 		} module;
 		struct {
 			int set;
-			unsigned int ration;
+			unsigned int nr_budgeted;
 		} papi;
 	};
 };
@@ -74,7 +74,7 @@ extern const struct perfvar_counter_backend perfvar_papi_backend;
  * Like perfvar_counters_open(), for counters that the program did not ask for itself. Their
  * descriptors count against the budget of descriptor.h.
  */
-int perfvar_counters_open_rationed(struct perfvar_counters **counters, const char *events,
+int perfvar_counters_open_budgeted(struct perfvar_counters **counters, const char *events,
 				   const char *backend);
 
 /* Loads and initialises PAPI. Returns the library's handle, or null on failure. */

@@ -159,10 +159,10 @@ static int open_set(struct perfvar_counters *counters, const struct perfvar_even
 
 	counters->papi.set = PAPI_NULL;
 	/* PAPI opens a descriptor for each event, below the program's limit. */
-	if (counters->is_rationed) {
-		if (!perfvar_descriptors_take_ration(names->count))
+	if (counters->is_budgeted) {
+		if (!perfvar_descriptor_budget_take(names->count))
 			return -EMFILE;
-		counters->papi.ration = names->count;
+		counters->papi.nr_budgeted = names->count;
 	}
 
 	perfvar_lock();
@@ -195,7 +195,7 @@ static void close_set(struct perfvar_counters *counters)
 {
 	long long values[PERFVAR_MAX_EVENTS];
 
-	perfvar_descriptors_return_ration(counters->papi.ration);
+	perfvar_descriptor_budget_return(counters->papi.nr_budgeted);
 	if (counters->papi.set == PAPI_NULL)
 		return;
 	papi.stop(counters->papi.set, values);

@@ -14,11 +14,11 @@
 #include "descriptor.h"
 #include "process_safety.h"
 
-#define RATION_SHARE 16
+#define BUDGET_SHARE 16
 /* Start no higher, since every fork copies the kernel's table up to the highest descriptor. */
 #define HIGHEST_START 65536
 
-static uint64_t rationed;
+static uint64_t budget_used;
 
 /* This takes the lock because copy_above_limit() raises the limit for a moment under it. */
 static uint64_t soft_limit(void)
@@ -31,17 +31,18 @@ static uint64_t soft_limit(void)
 	return limit.rlim_cur;
 }
 
-bool perfvar_descriptors_take_ration(unsigned int count)
+bool perfvar_descriptor_budget_take(unsigned int count)
 {
-	if (__atomic_add_fetch(&rationed, count, __ATOMIC_RELAXED) <= soft_limit() / RATION_SHARE)
+	if (__atomic_add_fetch(&budget_used, count, __ATOMIC_RELAXED) <=
+	    soft_limit() / BUDGET_SHARE)
 		return true;
-	perfvar_descriptors_return_ration(count);
+	perfvar_descriptor_budget_return(count);
 	return false;
 }
 
-void perfvar_descriptors_return_ration(unsigned int count)
+void perfvar_descriptor_budget_return(unsigned int count)
 {
-	__atomic_sub_fetch(&rationed, count, __ATOMIC_RELAXED);
+	__atomic_sub_fetch(&budget_used, count, __ATOMIC_RELAXED);
 }
 
 /*
@@ -72,7 +73,7 @@ static int copy_below_limit(int fd)
 {
 	uint64_t limit = soft_limit();
 
-	return fcntl(fd, F_DUPFD_CLOEXEC, (int)MIN(limit - limit / RATION_SHARE, FD_SETSIZE));
+	return fcntl(fd, F_DUPFD_CLOEXEC, (int)MIN(limit - limit / BUDGET_SHARE, FD_SETSIZE));
 }
 
 static bool identify(int fd, bool is_event, uint64_t *identity)
@@ -87,7 +88,7 @@ static bool identify(int fd, bool is_event, uint64_t *identity)
 	return true;
 }
 
-int perfvar_descriptor_keep(struct perfvar_descriptor *kept, int fd, bool is_rationed)
+int perfvar_descriptor_keep(struct perfvar_descriptor *kept, int fd, bool is_budgeted)
 {
 	int copy;
 
@@ -95,8 +96,8 @@ int perfvar_descriptor_keep(struct perfvar_descriptor *kept, int fd, bool is_rat
 	copy = copy_above_limit(fd);
 	perfvar_unlock();
 
-	*kept = (struct perfvar_descriptor){ .uses_ration = copy < 0 && is_rationed };
-	if (kept->uses_ration && !perfvar_descriptors_take_ration(1)) {
+	*kept = (struct perfvar_descriptor){ .uses_budget = copy < 0 && is_budgeted };
+	if (kept->uses_budget && !perfvar_descriptor_budget_take(1)) {
 		close(fd);
 		return -EMFILE;
 	}
@@ -122,5 +123,5 @@ void perfvar_descriptor_close(const struct perfvar_descriptor *kept)
 {
 	if (perfvar_descriptor_is_ours(kept))
 		close(kept->fd);
-	perfvar_descriptors_return_ration(kept->uses_ration);
+	perfvar_descriptor_budget_return(kept->uses_budget);
 }

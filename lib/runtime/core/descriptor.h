@@ -14,7 +14,7 @@
 
 struct perfvar_descriptor {
 	int fd;
-	bool uses_ration;
+	bool uses_budget;
 	bool is_event;
 	/* perf's id of the event if @is_event is set, or else the device number. */
 	uint64_t identity;
@@ -26,14 +26,14 @@ struct perfvar_descriptor {
  * descriptor counts against the budget. Returns 0, or closes @fd and returns -EMFILE if the budget
  * is used up.
  */
-int perfvar_descriptor_keep(struct perfvar_descriptor *kept, int fd, bool is_rationed);
+int perfvar_descriptor_keep(struct perfvar_descriptor *kept, int fd, bool is_budgeted);
 
 /* Returns false if the program has closed the descriptor, and perhaps reused its number. */
 bool perfvar_descriptor_is_ours(const struct perfvar_descriptor *kept);
 void perfvar_descriptor_close(const struct perfvar_descriptor *kept);
 
 /* These account for descriptors that PAPI opens for us. Taking fails if the budget is used up. */
-bool perfvar_descriptors_take_ration(unsigned int count);
-void perfvar_descriptors_return_ration(unsigned int count);
+bool perfvar_descriptor_budget_take(unsigned int count);
+void perfvar_descriptor_budget_return(unsigned int count);
 
 #endif /* PERFVAR_RUNTIME_CORE_DESCRIPTOR_H */

@@ -15,7 +15,8 @@
 #define STARTS_PER_TOUCH 16
 
 /* If @result is an error, and the source's first in this thread, tells the recorder of it. */
-static void note(struct perfvar_details *details, enum perfvar_detail_source source, int result)
+static void record_error(struct perfvar_details *details, enum perfvar_detail_source source,
+			 int result)
 {
 	struct perfvar_ring *ring = details->ring;
 
@@ -43,17 +44,19 @@ void perfvar_details_open(struct perfvar_details *details, const struct perfvar_
 	touch_starts(details, 1);
 
 	if (recorder->energy_period_us && !details->energy_page)
-		note(details, PERFVAR_SOURCE_ENERGY,
-		     perfvar_energy_page_map(&details->energy_page, recorder->energy_period_us));
+		record_error(details, PERFVAR_SOURCE_ENERGY,
+			     perfvar_energy_page_map(&details->energy_page,
+						     recorder->energy_period_us));
 
 	if (*recorder->events) {
-		int count = perfvar_counters_open_rationed(&details->counters, recorder->events,
+		int count = perfvar_counters_open_budgeted(&details->counters, recorder->events,
 							   recorder->backend);
 
-		note(details, PERFVAR_SOURCE_COUNTERS, count);
+		record_error(details, PERFVAR_SOURCE_COUNTERS, count);
 		details->nr_counters = count > 0 ? count : 0;
 	}
-	note(details, PERFVAR_SOURCE_NOISE, perfvar_noise_open(&details->noise, recorder->noise));
+	record_error(details, PERFVAR_SOURCE_NOISE,
+		     perfvar_noise_open(&details->noise, recorder->noise));
 }
 
 void perfvar_details_close(struct perfvar_details *details)
@@ -86,8 +89,8 @@ static void mark_disturbed(struct perfvar_details *details, struct perfvar_call_
 	}
 }
 
-void perfvar_details_reach(struct perfvar_details *details, struct perfvar_call_stack *stack,
-			   uint64_t depth)
+void perfvar_details_prefault(struct perfvar_details *details, struct perfvar_call_stack *stack,
+			      uint64_t depth)
 {
 	struct perfvar_noise_total seen[PERFVAR_NR_NOISE_KINDS], before[PERFVAR_NR_NOISE_KINDS];
 	struct perfvar_noise *noise = &details->noise;
@@ -123,7 +126,7 @@ static bool read_counters(struct perfvar_details *details, struct perfvar_readin
 {
 	int err = details->nr_counters ? perfvar_counters_read(details->counters, readings) : 0;
 
-	note(details, PERFVAR_SOURCE_COUNTERS, err);
+	record_error(details, PERFVAR_SOURCE_COUNTERS, err);
 	return details->nr_counters && !err;
 }
 
@@ -164,7 +167,7 @@ static struct perfvar_row *put_energy(struct perfvar_details *details,
 	struct perfvar_energy_sample now = perfvar_energy_page_read(details->energy_page);
 
 	if (!start.time_ns || !now.time_ns || now.gaps != start.gaps)
-		note(details, PERFVAR_SOURCE_ENERGY, -ENODATA);
+		record_error(details, PERFVAR_SOURCE_ENERGY, -ENODATA);
 	else
 		*next++ = perfvar_detail_slot(PERFVAR_DETAIL_ENERGY, now.uj - start.uj,
 					      now.time_ns - start.time_ns);

@@ -61,7 +61,7 @@ void perfvar_details_open(struct perfvar_details *details, const struct perfvar_
 void perfvar_details_close(struct perfvar_details *details);
 
 /* Returns whether each call needs readings of counters or energy, which only the library takes. */
-static inline bool perfvar_details_measure(const struct perfvar_details *details)
+static inline bool perfvar_details_need_readings(const struct perfvar_details *details)
 {
 	return details->nr_counters || details->energy_page;
 }
@@ -69,8 +69,8 @@ static inline bool perfvar_details_measure(const struct perfvar_details *details
 /*
  * Faults in the starts of the first @depth calls, and keeps those faults out of all calls' noise.
  */
-void perfvar_details_reach(struct perfvar_details *details, struct perfvar_call_stack *stack,
-			   uint64_t depth);
+void perfvar_details_prefault(struct perfvar_details *details, struct perfvar_call_stack *stack,
+			      uint64_t depth);
 
 /* Charges new noise to the first @depth calls of @stack. Returns the noise's sequence count. */
 uint32_t perfvar_details_take_noise(struct perfvar_details *details,

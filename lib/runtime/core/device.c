@@ -34,8 +34,8 @@ int perfvar_device_map(int fd, uint64_t offset, unsigned long command, void *arg
 	return 0;
 }
 
-int perfvar_device_map_alone(uint64_t offset, unsigned long command, void *argument,
-			     const void **page)
+int perfvar_device_open_and_map(uint64_t offset, unsigned long command, void *argument,
+				const void **page)
 {
 	int fd = perfvar_device_open();
 	int err;

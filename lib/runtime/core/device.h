@@ -18,8 +18,8 @@ int perfvar_device_map(int fd, uint64_t offset, unsigned long command, void *arg
 		       const void **page);
 
 /* Like perfvar_device_map(), but opens the device and closes it again. The mapping stays. */
-int perfvar_device_map_alone(uint64_t offset, unsigned long command, void *argument,
-			     const void **page);
+int perfvar_device_open_and_map(uint64_t offset, unsigned long command, void *argument,
+				const void **page);
 
 /* @page may be null. */
 void perfvar_device_unmap(const void *page);

@@ -9,8 +9,8 @@ int perfvar_energy_page_map(const struct perfvar_energy_page **page, uint32_t pe
 	struct perfvar_refresh_request request = { .size = sizeof(request),
 						   .period_us = period_us };
 
-	return perfvar_device_map_alone(PERFVAR_MMAP_ENERGY_PAGE, PERFVAR_IOC_WATCH_ENERGY,
-					&request, (const void **)page);
+	return perfvar_device_open_and_map(PERFVAR_MMAP_ENERGY_PAGE, PERFVAR_IOC_WATCH_ENERGY,
+					   &request, (const void **)page);
 }
 
 static struct perfvar_energy_sample add_domains(const struct perfvar_energy_page *page)

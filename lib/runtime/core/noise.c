@@ -6,17 +6,18 @@
 #include "device.h"
 #include "noise.h"
 
-static const uint32_t silence;
+static const uint32_t no_noise;
 
 int perfvar_noise_open(struct perfvar_noise *noise, enum perfvar_noise_source source)
 {
 	struct perfvar_watch_request watch = { sizeof(watch), PERFVAR_WATCH_NOISE };
 	int err = 0;
 
-	*noise = (struct perfvar_noise){ .sequence = &silence };
+	*noise = (struct perfvar_noise){ .sequence = &no_noise };
 	if (source == PERFVAR_NOISE_FROM_MODULE)
-		err = perfvar_device_map_alone(PERFVAR_MMAP_THREAD_PAGE, PERFVAR_IOC_WATCH_THREAD,
-					       &watch, (const void **)&noise->page);
+		err = perfvar_device_open_and_map(PERFVAR_MMAP_THREAD_PAGE,
+						  PERFVAR_IOC_WATCH_THREAD, &watch,
+						  (const void **)&noise->page);
 	else if (source == PERFVAR_NOISE_FROM_PERF)
 		err = perfvar_switch_records_open(&noise->records);
 
@@ -32,7 +33,7 @@ void perfvar_noise_close(struct perfvar_noise *noise)
 {
 	perfvar_device_unmap(noise->page);
 	perfvar_switch_records_close(&noise->records);
-	*noise = (struct perfvar_noise){ .sequence = &silence };
+	*noise = (struct perfvar_noise){ .sequence = &no_noise };
 }
 
 uint32_t perfvar_noise_update(struct perfvar_noise *noise)
@@ -42,7 +43,7 @@ uint32_t perfvar_noise_update(struct perfvar_noise *noise)
 	if (noise->records.page)
 		return (uint32_t)perfvar_switch_records_take(&noise->records, noise->totals);
 	if (!noise->page)
-		return silence;
+		return no_noise;
 
 	do {
 		sequence = PERFVAR_ACQUIRE(*noise->sequence);

@@ -10,7 +10,8 @@ void perfvar_pause_begin(struct perfvar_writer *writer, struct perfvar_pause *pa
 		return;
 
 	perfvar_writer_take_noise(writer, writer->thread.stack->depth);
-	perfvar_details_reach(&writer->details, writer->thread.stack, writer->thread.stack->depth);
+	perfvar_details_prefault(&writer->details, writer->thread.stack,
+				 writer->thread.stack->depth);
 	pause->start_ns = perfvar_system_ns();
 	perfvar_details_pause(&writer->details, writer->thread.stack, &pause->totals);
 }

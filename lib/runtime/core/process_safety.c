@@ -30,15 +30,15 @@ static __attribute__((constructor)) void hold_lock_across_fork(void)
 	pthread_atfork(perfvar_lock, perfvar_unlock, perfvar_unlock);
 }
 
-struct perfvar_host_state perfvar_enter_system(void)
+struct perfvar_caller_state perfvar_save_caller_state(void)
 {
-	struct perfvar_host_state state = { .saved_errno = errno };
+	struct perfvar_caller_state state = { .saved_errno = errno };
 
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state.cancel_state);
 	return state;
 }
 
-void perfvar_leave_system(struct perfvar_host_state state)
+void perfvar_restore_caller_state(struct perfvar_caller_state state)
 {
 	pthread_setcancelstate(state.cancel_state, NULL);
 	errno = state.saved_errno;
@@ -46,7 +46,7 @@ void perfvar_leave_system(struct perfvar_host_state state)
 
 void perfvar_read_text(const char *path, char *text, size_t size)
 {
-	struct perfvar_host_state host = perfvar_enter_system();
+	struct perfvar_caller_state caller = perfvar_save_caller_state();
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	ssize_t length = 0;
 
@@ -55,5 +55,5 @@ void perfvar_read_text(const char *path, char *text, size_t size)
 		close(fd);
 	}
 	text[length > 0 ? length : 0] = '\0';
-	perfvar_leave_system(host);
+	perfvar_restore_caller_state(caller);
 }

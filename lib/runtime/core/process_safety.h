@@ -18,14 +18,14 @@ void perfvar_lock(void);
 bool perfvar_try_lock(void);
 void perfvar_unlock(void);
 
-struct perfvar_host_state {
+struct perfvar_caller_state {
 	int saved_errno;
 	int cancel_state;
 };
 
 /* System calls between these two can neither change the caller's errno nor cancel the thread. */
-struct perfvar_host_state perfvar_enter_system(void);
-void perfvar_leave_system(struct perfvar_host_state state);
+struct perfvar_caller_state perfvar_save_caller_state(void);
+void perfvar_restore_caller_state(struct perfvar_caller_state state);
 
 /* Reads the start of a file into @text, with a terminator. @text is empty after a failure. */
 void perfvar_read_text(const char *path, char *text, size_t size);

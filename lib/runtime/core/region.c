@@ -98,7 +98,7 @@ static bool should_skip(struct perfvar_writer *writer, uint32_t id)
 {
 	uint64_t *to_skip;
 
-	if (writer->every == 1 || writer->gauging.is_on)
+	if (writer->every == 1 || writer->calibration.in_gauge)
 		return false;
 
 	to_skip = &perfvar_writer_region(writer, id)->calls_to_skip;
@@ -128,7 +128,7 @@ static uint64_t *begin_call(struct perfvar_writer *writer, int id,
 		abandon_oldest_call(writer, id);
 
 	is_skipped = should_skip(writer, id);
-	perfvar_details_reach(&writer->details, stack, stack->depth + 1);
+	perfvar_details_prefault(&writer->details, stack, stack->depth + 1);
 
 	start = &writer->details.starts[stack->depth];
 	call = &stack->calls[stack->depth++];
@@ -139,7 +139,7 @@ static uint64_t *begin_call(struct perfvar_writer *writer, int id,
 	call->region = id | (in_ns ? PERFVAR_ROW_IN_NS : 0) | (timer ? PERFVAR_CALL_TIMED : 0);
 	if (timer)
 		start->timer = timer;
-	if (perfvar_details_measure(&writer->details))
+	if (perfvar_details_need_readings(&writer->details))
 		perfvar_details_begin(&writer->details, call, stack->depth - 1);
 	call->begin = read_settled_clock(writer, stack->depth - 1, in_ns, &call->cpu);
 	return timer ? &start->ticks : NULL;
@@ -202,9 +202,9 @@ static void finish_call(struct perfvar_writer *writer, struct perfvar_call *call
 	struct perfvar_row slots[PERFVAR_MAX_DETAILS + 1];
 	size_t count = 0;
 
-	if (writer->gauging.is_on)
+	if (writer->calibration.in_gauge)
 		slots[count++] = perfvar_detail_slot(PERFVAR_DETAIL_GAUGE,
-						     writer->gauging.intended_ns, 0);
+						     writer->calibration.intended_ns, 0);
 	else
 		count = perfvar_details_end(&writer->details, call, call - stack->calls, slots);
 	slots[count++] = (struct perfvar_row){ call->begin, end,
@@ -219,13 +219,13 @@ static void sample_timer_noise(struct perfvar_writer *writer, int id,
 			       const struct perfvar_timer *timer)
 {
 	const struct perfvar_timer *usual = writer->timer;
-	struct perfvar_gauging *gauging = &writer->gauging;
+	struct perfvar_calibration_schedule *calibration = &writer->calibration;
 	struct perfvar_pause pause;
 	uint64_t steps;
 
 	perfvar_pause_begin(writer, &pause);
-	steps = perfvar_gauging_prepare(gauging, perfvar_writer_region(writer, id));
-	gauging->is_on = true;
+	steps = perfvar_calibration_prepare(calibration, perfvar_writer_region(writer, id));
+	calibration->in_gauge = true;
 	writer->timer = timer;
 
 	(perfvar_begin)(id);
@@ -233,8 +233,8 @@ static void sample_timer_noise(struct perfvar_writer *writer, int id,
 	(perfvar_end)(id);
 
 	writer->timer = usual;
-	gauging->is_on = false;
-	gauging->spent_ns += perfvar_pause_end(writer, &pause);
+	calibration->in_gauge = false;
+	calibration->spent_ns += perfvar_pause_end(writer, &pause);
 }
 
 /* @ticks is a reading of @timer. If that is not the call's timer, the right one is read instead. */
@@ -256,9 +256,9 @@ static void end_timed_call(struct perfvar_writer *writer, struct perfvar_call *c
 	finish_call(writer, call, call->begin + length_ns, cpu);
 	length_ns -= paused_ns < length_ns ? paused_ns : length_ns;
 
-	if (writer->calibrates && !writer->gauging.is_on &&
-	    perfvar_gauging_is_due(&writer->gauging, perfvar_writer_region(writer, id), length_ns,
-				   now_ns))
+	if (writer->calibrates && !writer->calibration.in_gauge &&
+	    perfvar_calibration_is_due(&writer->calibration, perfvar_writer_region(writer, id),
+				       length_ns, now_ns))
 		sample_timer_noise(writer, (int)id, timer);
 }
 

@@ -131,7 +131,7 @@ struct perfvar_ring_region {
 	/* Only the thread uses the remaining fields. */
 	uint64_t calls_to_skip;
 	uint64_t typical_ns;
-	uint64_t gauged_ns;
+	uint64_t last_gauge_ns;
 };
 
 enum perfvar_detail_source {

@@ -67,12 +67,12 @@ static void read_settings(void)
 			       &settings.max_rows,
 			       &settings.run_page };
 	char *text = secure_getenv(PERFVAR_RECORDER_VARIABLE);
-	struct perfvar_host_state host;
+	struct perfvar_caller_state caller;
 
 	if (!text)
 		return;
 
-	host = perfvar_enter_system();
+	caller = perfvar_save_caller_state();
 	for (size_t i = 0; i < ARRAY_SIZE(fields) && (!i || *text == ':'); i++)
 		*fields[i] = strtoull(text + !!i, &text, 16);
 	read_counter_settings(text);
@@ -85,7 +85,7 @@ static void read_settings(void)
 			settings.unit < PERFVAR_NR_UNITS;
 	if (have_settings)
 		attach_run_page();
-	perfvar_leave_system(host);
+	perfvar_restore_caller_state(caller);
 }
 
 const struct perfvar_recorder *perfvar_recorder_find(void)
@@ -134,7 +134,7 @@ static int send_offer(int connection, int memfd)
 	return TEMP_FAILURE_RETRY(sendmsg(connection, &message, MSG_NOSIGNAL)) < 0 ? -errno : 0;
 }
 
-int perfvar_recorder_offer(int memfd)
+int perfvar_ring_client_offer(int memfd)
 {
 	int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
 	int err;
@@ -146,12 +146,12 @@ int perfvar_recorder_offer(int memfd)
 	return err;
 }
 
-bool perfvar_recorder_can_wake(void)
+bool perfvar_ring_client_can_wake(void)
 {
 	return run_page;
 }
 
-void perfvar_recorder_wake(void)
+void perfvar_ring_client_wake(void)
 {
 	int saved_errno = errno;
 
@@ -162,17 +162,17 @@ void perfvar_recorder_wake(void)
 	errno = saved_errno;
 }
 
-uint64_t *perfvar_recorder_loss_counter(int err)
+uint64_t *perfvar_ring_client_loss_counter(int err)
 {
 	long stripe = syscall(SYS_gettid) % PERFVAR_LOSS_STRIPES;
 
 	if (run_page)
 		return &run_page->lost_calls[stripe][-err < PERFVAR_NR_ERRNOS ? -err : EIO];
-	perfvar_recorder_offer(err);
+	perfvar_ring_client_offer(err);
 	return NULL;
 }
 
-void perfvar_recorder_detach(void)
+void perfvar_ring_client_detach(void)
 {
 	if (run_page)
 		shmdt(run_page);

@@ -11,19 +11,19 @@
 const struct perfvar_recorder *perfvar_recorder_find(void);
 
 /* Sends @memfd to the recorder, or the error if @memfd is negative. Returns 0 or -errno. */
-int perfvar_recorder_offer(int memfd);
+int perfvar_ring_client_offer(int memfd);
 
 /* The recorder can be woken only if the run's page is attached. Otherwise waking does nothing. */
-bool perfvar_recorder_can_wake(void);
-void perfvar_recorder_wake(void);
+bool perfvar_ring_client_can_wake(void);
+void perfvar_ring_client_wake(void);
 
 /*
  * Returns the counter for the calls of a thread that has no ring because of the negative errno
  * @err. If there is no such counter, this tries to tell the recorder, and returns null.
  */
-uint64_t *perfvar_recorder_loss_counter(int err);
+uint64_t *perfvar_ring_client_loss_counter(int err);
 
 /* Detaches the run's page. Call this only when no thread can use the page any more. */
-void perfvar_recorder_detach(void);
+void perfvar_ring_client_detach(void);
 
 #endif /* PERFVAR_RUNTIME_CORE_RING_CLIENT_H */

@@ -75,7 +75,7 @@ static int map_file(int memfd)
 
 	process->mapped_bytes = PERFVAR_FIRST_RING_OFFSET;
 	process->file->version = PERFVAR_RING_VERSION;
-	process->file->can_wake = perfvar_recorder_can_wake();
+	process->file->can_wake = perfvar_ring_client_can_wake();
 	sem_init(&process->setups, 0, MAX_SETUPS);
 	return 0;
 }
@@ -128,7 +128,7 @@ static int add_first_ring(struct perfvar_ring **ring, size_t other_bytes)
 	if (memfd < 0)
 		return memfd;
 
-	err = map_file(memfd) ?: add_ring(ring, other_bytes) ?: perfvar_recorder_offer(memfd);
+	err = map_file(memfd) ?: add_ring(ring, other_bytes) ?: perfvar_ring_client_offer(memfd);
 	close(memfd);
 	if (err && *ring)
 		munmap(*ring, perfvar_ring_bytes((*ring)->nr_rows));
@@ -156,7 +156,7 @@ int perfvar_ring_file_add(struct perfvar_ring **ring, size_t other_bytes)
 	perfvar_unlock();
 
 	if (!err && !is_first)
-		perfvar_recorder_wake();
+		perfvar_ring_client_wake();
 	return err;
 }
 

@@ -94,7 +94,7 @@ static long count_faults(void)
 
 static struct perfvar_thread *go_without_ring(int err)
 {
-	lost_calls = perfvar_recorder_loss_counter(err);
+	lost_calls = perfvar_ring_client_loss_counter(err);
 	return lost_calls ? &ringless_thread : &unrecorded_thread;
 }
 
@@ -135,11 +135,11 @@ static bool has_writer(const struct perfvar_thread *thread)
 struct perfvar_writer *perfvar_thread_writer(void)
 {
 	if (perfvar_this_thread->mode == PERFVAR_MODE_UNSET) {
-		struct perfvar_host_state host = perfvar_enter_system();
+		struct perfvar_caller_state caller = perfvar_save_caller_state();
 		const struct perfvar_recorder *recorder = perfvar_recorder_find();
 
 		perfvar_this_thread = recorder ? set_up_thread(recorder) : &unrecorded_thread;
-		perfvar_leave_system(host);
+		perfvar_restore_caller_state(caller);
 	}
 	return has_writer(perfvar_this_thread) ? (struct perfvar_writer *)perfvar_this_thread :
 						 NULL;
@@ -164,7 +164,7 @@ static void free_idle_writers(void)
 		perfvar_unmap_wiped(writer, KEPT_BYTES);
 	}
 	if (!nr_users)
-		perfvar_recorder_detach();
+		perfvar_ring_client_detach();
 	perfvar_unlock();
 }
 
@@ -190,12 +190,12 @@ static bool can_be_unloaded(void)
  */
 static __attribute__((destructor(RUNS_LAST))) void unload(void)
 {
-	struct perfvar_host_state host;
+	struct perfvar_caller_state caller;
 
 	if (!can_be_unloaded())
 		return;
 
-	host = perfvar_enter_system();
+	caller = perfvar_save_caller_state();
 	if (have_exit_key)
 		pthread_key_delete(exit_key);
 	have_exit_key = false;
@@ -207,5 +207,5 @@ static __attribute__((destructor(RUNS_LAST))) void unload(void)
 			return_writer(perfvar_this_thread);
 		free_idle_writers();
 	}
-	perfvar_leave_system(host);
+	perfvar_restore_caller_state(caller);
 }

@@ -156,7 +156,7 @@ int perfvar_timer_find(const char *name)
 /* The timer is opened outside the lock, since the constructor of its library may call perfvar. */
 static int try_to_open(unsigned int id)
 {
-	struct perfvar_host_state host = perfvar_enter_system();
+	struct perfvar_caller_state caller = perfvar_save_caller_state();
 	double ns_per_tick = timers[id].open ? timers[id].open() : -EOPNOTSUPP;
 	int outcome = ns_per_tick > 0 ? 1 : (int)ns_per_tick;
 
@@ -166,7 +166,7 @@ static int try_to_open(unsigned int id)
 		PERFVAR_RELEASE(outcomes[id], outcome);
 	}
 	perfvar_unlock();
-	perfvar_leave_system(host);
+	perfvar_restore_caller_state(caller);
 	return outcome;
 }
 

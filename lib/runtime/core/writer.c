@@ -32,7 +32,7 @@ static void choose_mode(struct perfvar_writer *writer)
 	writer->unit = unit;
 	is_plain = unit == PERFVAR_UNIT_CYCLES && writer->every == 1 && !writer->in_gap &&
 		   !writer->thread_mark.region && writer->thread.cpu != &writer->cpu &&
-		   !perfvar_details_measure(&writer->details) && !writer->timer_number;
+		   !perfvar_details_need_readings(&writer->details) && !writer->timer_number;
 	writer->thread.mode = is_plain ? PERFVAR_MODE_PLAIN : PERFVAR_MODE_LIBRARY;
 }
 
@@ -161,7 +161,7 @@ static void wake_recorder_if_due(struct perfvar_writer *writer)
 	/* Waking is a pause, since the recorder may take this CPU at once. */
 	writer->woken_at = ring->head;
 	perfvar_pause_begin(writer, &pause);
-	perfvar_recorder_wake();
+	perfvar_ring_client_wake();
 	perfvar_pause_end(writer, &pause);
 }
 
@@ -171,7 +171,7 @@ void perfvar_writer_put(struct perfvar_writer *writer, const struct perfvar_row 
 	if (append_marks(writer) && free_slots(writer) > count) {
 		append(writer, slots, count);
 		writer->in_gap = false;
-	} else if (!writer->gauging.is_on) {
+	} else if (!writer->calibration.in_gauge) {
 		drop(writer, slots, count);
 	}
 	wake_recorder_if_due(writer);

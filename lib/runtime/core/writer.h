@@ -39,7 +39,7 @@ struct perfvar_writer {
 	uint64_t timer_number;
 	const struct perfvar_timer *timer;
 	bool calibrates;
-	struct perfvar_gauging gauging;
+	struct perfvar_calibration_schedule calibration;
 };
 
 /* Hands the writer, which must have a ring already, to the calling thread. */
@@ -63,7 +63,7 @@ static inline void perfvar_writer_take_noise(struct perfvar_writer *writer, uint
 
 	if (!perfvar_was_disturbed(thread))
 		return;
-	perfvar_details_reach(&writer->details, thread->stack, depth);
+	perfvar_details_prefault(&writer->details, thread->stack, depth);
 	thread->noise_seen = perfvar_details_take_noise(&writer->details, thread->stack, depth);
 }
 

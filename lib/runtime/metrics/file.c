@@ -38,7 +38,7 @@ void metric_file_close(struct metric_file *file)
 	file->fd = -1;
 }
 
-static bool is_kernels(const struct metric_file *file)
+static bool is_kernel_file(const struct metric_file *file)
 {
 	struct statfs system;
 
@@ -54,8 +54,8 @@ static int open_present_file(struct metric_file *file)
 	struct stat status;
 
 	if (file->fd >= 0 &&
-	    (file->is_kernels || (!stat(file->path, &status) && status.st_dev == file->device &&
-				  status.st_ino == file->inode)))
+	    (file->is_kernel_file || (!stat(file->path, &status) && status.st_dev == file->device &&
+				      status.st_ino == file->inode)))
 		return 0;
 
 	metric_file_close(file);
@@ -66,7 +66,7 @@ static int open_present_file(struct metric_file *file)
 	file->device = status.st_dev;
 	file->inode = status.st_ino;
 	file->is_regular = S_ISREG(status.st_mode);
-	file->is_kernels = is_kernels(file);
+	file->is_kernel_file = is_kernel_file(file);
 	return 0;
 }
 
@@ -77,7 +77,7 @@ static ssize_t read_at(const struct metric_file *file, void *bytes, size_t size,
 	return length < 0 ? -errno : length;
 }
 
-static bool awaits(const struct metric *metric, bool is_binary)
+static bool is_pending(const struct metric *metric, bool is_binary)
 {
 	return metric->state == METRIC_PENDING && (metric->spec.type->size != 0) == is_binary &&
 	       metric->is_active;
@@ -89,7 +89,7 @@ static void take_binaries(struct metric_file *file, const char *bytes, size_t le
 	array_for_each(metric, &file->metrics) {
 		const struct metric_spec *spec = &(*metric)->spec;
 
-		if (awaits(*metric, true) && spec->offset + spec->type->size <= length)
+		if (is_pending(*metric, true) && spec->offset + spec->type->size <= length)
 			metric_take_bytes(*metric, bytes + spec->offset);
 	}
 }
@@ -127,7 +127,7 @@ static struct wanted offer_row(struct metric_file *file, uint64_t row, const cha
 		end--;
 
 	array_for_each(metric, &file->metrics) {
-		if (!awaits(*metric, false))
+		if (!is_pending(*metric, false))
 			continue;
 		if ((*metric)->spec.key_length || (*metric)->spec.row == row)
 			metric_offer_row(*metric, row, text, end);
@@ -213,7 +213,7 @@ static int read_start(struct metric_file *file, struct metric_buffer *buffer)
 	array_for_each(metric, &file->metrics) {
 		uint64_t end = (*metric)->spec.offset + (*metric)->spec.type->size;
 
-		if (awaits(*metric, true) && end <= FIRST_BUFFER_SIZE && (ssize_t)end > length)
+		if (is_pending(*metric, true) && end <= FIRST_BUFFER_SIZE && (ssize_t)end > length)
 			length = (ssize_t)end;
 	}
 	/* For a device, such as /dev/cpu/0/msr, each offset may be a separate register. */
@@ -238,7 +238,7 @@ static void read_far_binary(const struct metric_file *file, struct metric *metri
 		metric_take_bytes(metric, bytes);
 }
 
-static void settle_the_rest(const struct metric_file *file, struct metric *metric, int err)
+static void finish_pending(const struct metric_file *file, struct metric *metric, int err)
 {
 	metric->state = err ? METRIC_NO_FILE : METRIC_NO_ROW;
 	metric->file_error = err;
@@ -256,8 +256,8 @@ void metric_file_read(struct metric_file *file, struct metric_buffer *buffer)
 	array_for_each(metric, &file->metrics) {
 		(*metric)->state = METRIC_PENDING;
 		(*metric)->rows_seen = 0;
-		has_text |= awaits(*metric, false);
-		has_binary |= awaits(*metric, true);
+		has_text |= is_pending(*metric, false);
+		has_binary |= is_pending(*metric, true);
 	}
 	if (!has_text && !has_binary)
 		return;
@@ -268,7 +268,7 @@ void metric_file_read(struct metric_file *file, struct metric_buffer *buffer)
 
 	array_for_each(metric, &file->metrics)
 		if ((*metric)->state == METRIC_PENDING)
-			settle_the_rest(file, *metric, err);
+			finish_pending(file, *metric, err);
 	/* Reopen next time: a removed device's sysfs files keep failing even after it returns. */
 	if (err)
 		metric_file_close(file);

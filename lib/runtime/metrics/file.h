@@ -17,7 +17,7 @@ struct metric_file {
 	ino_t inode;
 	bool is_regular;
 	/* Files in /proc and /sys are never replaced, which saves a stat() in each round. */
-	bool is_kernels;
+	bool is_kernel_file;
 	/* The number of rows that this round has read so far. */
 	uint64_t nr_rows;
 };

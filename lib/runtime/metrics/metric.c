@@ -19,7 +19,7 @@ enum metric_kind metric_kind(const struct metric *metric)
 	return kind == METRIC_UNSIGNED && metric->spec.is_delta ? METRIC_SIGNED : kind;
 }
 
-static void settle(struct metric *metric, const char *complaint)
+static void finish_value(struct metric *metric, const char *complaint)
 {
 	if (!complaint && metric->spec.is_delta) {
 		if (!metric->has_base)
@@ -38,7 +38,7 @@ static void take_text(struct metric *metric, const char *text, const char *end)
 {
 	size_t length = 0;
 
-	settle(metric, metric_from_text(&metric->value, metric->spec.type, text, end));
+	finish_value(metric, metric_from_text(&metric->value, metric->spec.type, text, end));
 	for (; metric->complaint && text < end && length + 1 < METRIC_EXCERPT_SIZE; text++)
 		metric->excerpt[length++] = *text >= ' ' && *text <= '~' ? *text : '?';
 	metric->excerpt[length] = '\0';
@@ -100,7 +100,7 @@ void metric_offer_row(struct metric *metric, uint64_t row, const char *text, con
 
 void metric_take_bytes(struct metric *metric, const void *bytes)
 {
-	settle(metric, metric_from_bytes(&metric->value, metric->spec.type, bytes));
+	finish_value(metric, metric_from_bytes(&metric->value, metric->spec.type, bytes));
 }
 
 static void describe_place(const struct metric *metric, char place[PLACE_SIZE])

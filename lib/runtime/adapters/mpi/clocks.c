@@ -47,7 +47,7 @@ static bool wraps_finalize(void)
 	       first.dli_fbase == own.dli_fbase;
 }
 
-void mpi_clocks_enrol(void)
+void mpi_clocks_join_roll(void)
 {
 	long rank;
 	const char *roll = find_roll(&rank);

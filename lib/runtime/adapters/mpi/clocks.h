@@ -9,7 +9,7 @@
 #define PERFVAR_RUNTIME_ADAPTERS_MPI_CLOCKS_H
 
 /* Call the first before MPI_Init, and the second after it. @caller is MPI_Init's call site. */
-void mpi_clocks_enrol(void);
+void mpi_clocks_join_roll(void);
 void mpi_clocks_start(const void *caller);
 
 /* Call this before MPI_Finalize. */

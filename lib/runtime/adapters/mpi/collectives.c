@@ -119,7 +119,7 @@ static struct site enter(enum role role, const char *function, const void *addre
 	if (role == ROLE_COLLECTIVE)
 		perfvar_begin(site.waiting);
 	else
-		mpi_clocks_enrol();
+		mpi_clocks_join_roll();
 	return site;
 }
 
