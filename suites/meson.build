@@ -8,7 +8,7 @@ executable('perfvar-stencil', 'stencil.c',
 npb_wraps = ['timer_start_', 'timer_stop_', 'timer_start', 'timer_stop', 'check_timer_flag_',
              'check_timer_flag', 'adi_', 'rhs_', 'ssor_']
 
-# Each has its sources, a symbol that draws it into the link, and the functions that it wraps.
+# Each adapter has its sources, a symbol that draws it into the link, and the functions that it wraps.
 adapters = {
   'npb-omp': [['adapters/npb.c', 'adapters/npb_omp.c', 'adapters/npb_gomp.c'],
               '__wrap_timer_start', npb_wraps + 'GOMP_parallel'],
@@ -54,5 +54,5 @@ foreach name, ranks : workloads
 endforeach
 
 install_data('slow_loop.c', install_dir: get_option('datadir') / 'perfvar' / 'examples')
-# So that it is known to compile.
+# The example is built too, to check that it compiles.
 executable('slow_loop', 'slow_loop.c', dependencies: core_shared)
