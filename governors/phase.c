@@ -48,7 +48,7 @@ static int64_t distance(const struct phase *phase, const struct observation *see
 	return by_pace > by_density ? by_pace : by_density;
 }
 
-/* Of the phases that fit, take the one with the most weight, so that no phase breaks up. */
+/* The fitting phase with the most weight wins, so that one phase does not break into several. */
 struct phase *phase_find(struct phase_table *table, const struct observation *seen)
 {
 	struct phase *best = NULL;

@@ -7,8 +7,8 @@
 
 /*
  * Runs @argv in @folder, or in the current folder if that is null, with @input as its standard
- * input. @output gets the start of what the program prints on both streams. Returns 0, or a
- * negative errno if it cannot be run or fails, in which case @error quotes its output.
+ * input. @output gets the start of what the program prints on both streams. Returns 0 or a negative
+ * errno. If the program itself fails, @error quotes its output.
  */
 int program_filter(const char *const *argv, const char *folder, const char *input, char *output,
 		   size_t size, struct error *error);

@@ -10,7 +10,7 @@
 #include "system_clock.h"
 #include "thread.h"
 
-/* This flag in an open call's region field marks a call that --every leaves out. */
+/* This flag in an open call's region field marks a call that --every skips. No row has it. */
 #define CALL_SKIPPED (1U << 27)
 #define CALL_FLAGS (CALL_SKIPPED | PERFVAR_CALL_HAS_START | PERFVAR_ROW_IN_NS)
 
