@@ -23,6 +23,16 @@ setup() {
 	[ -s "$prefix/share/man/man1/perfvar-run.1" ]
 }
 
+@test "each function of perfvar.h has a manual page that describes it" {
+	local names
+
+	names=$(grep '^PERFVAR_API' "$prefix/include/perfvar.h" | grep -oP 'perfvar_\w+(?=\()')
+	[ "$(wc -l <<<"$names")" -ge 12 ]
+	for name in $names; do
+		grep -F "$name(" "$prefix/share/man/man3/$name.3"
+	done
+}
+
 @test "the manual's example builds as strict C and C++, shared and static" {
 	local strict=(-Wall -Wextra -Wconversion -Wshadow -pedantic -Werror)
 
