@@ -23,13 +23,13 @@ setup() {
 	[ -s "$prefix/share/man/man1/perfvar-run.1" ]
 }
 
-@test "each function of perfvar.h has a manual page that describes it" {
+@test "each function of perfvar.h is described in the library's manual page" {
 	local names
 
 	names=$(grep '^PERFVAR_API' "$prefix/include/perfvar.h" | grep -oP 'perfvar_\w+(?=\()')
 	[ "$(wc -l <<<"$names")" -ge 12 ]
 	for name in $names; do
-		grep -F "$name(" "$prefix/share/man/man3/$name.3"
+		grep -F "**$name**" "$top/Documentation/man/libperfvar.3.rst"
 	done
 }
 
