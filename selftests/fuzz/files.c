@@ -39,17 +39,17 @@ void fuzz_trace(char *text, size_t size)
 
 static void schedule(struct cluster *cluster, const struct workload *workload, size_t choice)
 {
-	static const struct pace pace = { 1, { { 1, 100 } } };
+	static const struct speed_table table = { 1, { { 1, 100 } } };
 	struct scenario scenario = { .cluster = cluster,
 				     .workload = workload,
 				     .policy = sim_policy(choice % 4),
 				     .placement = choice / 4 % 3,
 				     .follows_sockets = true,
-				     .paces = &pace };
+				     .speed_tables = &table };
 	struct outcome outcome;
 
 	if (cluster->families[cluster->nr_families - 1].first + cluster->nr_sockets < 10000 &&
-	    cluster->families->first < 10000 && !cluster_lay_out(cluster))
+	    cluster->families->first < 10000 && !cluster_ensure_layout(cluster))
 		simulate(&scenario, &outcome, &error);
 }
 
@@ -70,7 +70,7 @@ void fuzz_layout(char *text, size_t size)
 	struct cluster cluster;
 
 	cluster_init(&cluster);
-	if (!cluster_settle(&cluster, fuzz_write("input", text, size), 0, &error))
+	if (!cluster_place_families(&cluster, fuzz_write("input", text, size), 0, &error))
 		schedule_some(&cluster, size);
 	cluster_free(&cluster);
 }
@@ -83,7 +83,7 @@ void fuzz_cluster(char *text, size_t size)
 	cluster.packs = size % 2;
 	if (!cluster_read_config(&cluster, fuzz_write("input", text, size), CLUSTER_LENIENT, NULL,
 				 &error) &&
-	    !cluster_settle(&cluster, NULL, 8, &error))
+	    !cluster_place_families(&cluster, NULL, 8, &error))
 		schedule_some(&cluster, size / 2);
 	cluster_free(&cluster);
 }
@@ -96,7 +96,7 @@ void fuzz_workload(char *text, size_t size)
 	cluster_init(&cluster);
 	cluster.backscales = true;
 	if (!workload_read(&workload, fuzz_write("input", text, size), size % 2, &error) &&
-	    !cluster_settle(&cluster, NULL, 8, &error))
+	    !cluster_place_families(&cluster, NULL, 8, &error))
 		schedule(&cluster, &workload, size / 2);
 	workload_free(&workload);
 	cluster_free(&cluster);

@@ -110,7 +110,7 @@ static void record_intervals(struct trace_group *group)
 			.cycles = 10ULL * khz,
 			.instructions = llround(work_s * 2e9),
 			.misses = llround(work_s * 0.6 / 50e-9),
-			.energy_uj = llround(1e4 * (30 + 90 * pace_dynamic_power(share))),
+			.energy_uj = llround(1e4 * (30 + 90 * job_model_dynamic_power(share))),
 			.khz = khz,
 		};
 	}
@@ -125,9 +125,9 @@ TEST(a_run_at_several_frequencies_gives_back_its_response_and_power)
 	record_intervals(&group);
 	array_for_each(interval, &group.intervals)
 		watts += (double)interval->energy_uj / 1e4 / (double)group.intervals.count;
-	ASSERT_EQ(0, fit_model(&profile, &group, watts, &defaults));
+	ASSERT_EQ(0, profile_fit(&profile, &group, watts, &defaults));
 	EXPECT_EQ(PROFILE_FITTED, profile.response_source);
-	EXPECT_NEAR(0.6, pace_memory_share(&profile.model), 1e-3);
+	EXPECT_NEAR(0.6, job_model_memory_share(&profile.model), 1e-3);
 	EXPECT_NEAR(120, profile.model.busy_w, 0.1);
 	EXPECT_NEAR(30, profile.model.static_w, 0.1);
 	profile_free(&profile);
@@ -156,9 +156,9 @@ static enum profile_source fit_steady_program(size_t count, size_t nr_slow, doub
 				.khz = khz,
 			};
 	}
-	fit_model(&profile, &group, NAN, &defaults);
+	profile_fit(&profile, &group, NAN, &defaults);
 	source = profile.response_source;
-	*share = pace_memory_share(&profile.model);
+	*share = job_model_memory_share(&profile.model);
 	profile_free(&profile);
 	free(group.intervals.items);
 	return source;
@@ -179,23 +179,23 @@ TEST(the_real_policies_drive_the_model)
 	struct profile profile = { 0 };
 	struct governor_config config;
 	struct error error;
-	struct pace pace;
+	struct speed_table table;
 
-	ASSERT_EQ(0, fit_model(&profile, NULL, NAN, &defaults));
+	ASSERT_EQ(0, profile_fit(&profile, NULL, NAN, &defaults));
 	governor_default_config(&config);
 	ASSERT_EQ(0, policy_choose(&config, "fixed", &error));
 	ASSERT_EQ(0, policy_set(&config, "freq=1500000", &error));
-	ASSERT_EQ(0, pace_find(&pace, &profile.model, &config, 10, true, &error));
-	EXPECT_NEAR(1.5, pace.speeds->stretch, 1e-9);
-	EXPECT_EQ(40000 + 60000 * 0.5 * 0.49 - 10000, pace.speeds->extra_mw);
+	ASSERT_EQ(0, speed_table_build(&table, &profile.model, &config, 10, true, &error));
+	EXPECT_NEAR(1.5, table.speeds->stretch, 1e-9);
+	EXPECT_EQ(40000 + 60000 * 0.5 * 0.49 - 10000, table.speeds->extra_mw);
 	/* Only 1.4 to 1.2 GHz are below that. */
-	EXPECT_EQ(4, pace.count);
+	EXPECT_EQ(4, table.count);
 
 	ASSERT_EQ(0, policy_choose(&config, "budget", &error));
 	ASSERT_EQ(0, policy_set(&config, "slowdown=8", &error));
-	ASSERT_EQ(0, pace_find(&pace, &profile.model, &config, 10, false, &error));
-	EXPECT_NEAR(1.08, pace.speeds->stretch, 0.005);
-	EXPECT_LT(pace.speeds->extra_mw, 75000);
+	ASSERT_EQ(0, speed_table_build(&table, &profile.model, &config, 10, false, &error));
+	EXPECT_NEAR(1.08, table.speeds->stretch, 0.005);
+	EXPECT_LT(table.speeds->extra_mw, 75000);
 	profile_free(&profile);
 }
 

@@ -19,12 +19,12 @@ struct trial {
 	struct observer observer;
 
 	struct allocation started[JOBS];
-	int serials[JOBS], nr_fates[JOBS], nr_started;
+	int serials[JOBS], nr_reports[JOBS], nr_started;
 	int64_t held_until_us[SOCKETS];
 	int nr_faults;
 };
 
-static const struct pace pace = { 3, { { 1, 100 }, { 1.25, 70 }, { 2, 40 } } };
+static const struct speed_table table = { 3, { { 1, 100 }, { 1.25, 70 }, { 2, 40 } } };
 
 static void started(struct observer *observer, const struct allocation *allocation)
 {
@@ -41,20 +41,20 @@ static void started(struct observer *observer, const struct allocation *allocati
 	}
 	trial->started[plan->job] = *allocation;
 	trial->serials[plan->job] = ++trial->nr_started;
-	trial->nr_fates[plan->job]++;
+	trial->nr_reports[plan->job]++;
 }
 
-static void left_out(struct observer *observer, uint32_t job, enum fate fate)
+static void left_out(struct observer *observer, uint32_t job, enum left_out_reason reason)
 {
 	struct trial *trial = container_of(observer, struct trial, observer);
 
-	trial->nr_fates[job]++;
+	trial->nr_reports[job]++;
 	/* Nothing ends these simulations early. */
-	trial->nr_faults += fate == FATE_UNSTARTED;
+	trial->nr_faults += reason == LEFT_OUT_UNSTARTED;
 }
 
-static int settled(struct observer *observer, const struct load *load, int64_t from_us,
-		   int64_t until_us, struct error *error)
+static int load_changed(struct observer *observer, const struct load *load, int64_t from_us,
+			int64_t until_us, struct error *error)
 {
 	struct trial *trial = container_of(observer, struct trial, observer);
 
@@ -84,7 +84,7 @@ static void make_trial(struct trial *trial, uint64_t seed, bool is_simple)
 	struct cluster *cluster = &trial->cluster;
 	uint32_t split = is_simple || random_next(&seed) % 2 ? SOCKETS : 8;
 
-	*trial = (struct trial){ .observer = { started, left_out, settled } };
+	*trial = (struct trial){ .observer = { started, left_out, load_changed } };
 	make_jobs(trial, &seed);
 	cluster_init(cluster);
 	cluster->families[cluster->nr_families++].count = split;
@@ -96,7 +96,7 @@ static void make_trial(struct trial *trial, uint64_t seed, bool is_simple)
 	cluster->composition_us = is_simple ? 0 : random_next(&seed) % 3 * TICKS_PER_S;
 	cluster->reuses = random_next(&seed) % 2;
 	cluster->backscales = !is_simple && random_next(&seed) % 2;
-	if (cluster_lay_out(cluster))
+	if (cluster_ensure_layout(cluster))
 		abort();
 	for (uint32_t i = 0; i < SOCKETS; i++)
 		cluster->layout.sockets.items[i] =
@@ -108,7 +108,7 @@ static void make_trial(struct trial *trial, uint64_t seed, bool is_simple)
 		.workload = &trial->workload,
 		.placement = random_next(&seed) % 3,
 		.follows_sockets = true,
-		.paces = &pace,
+		.speed_tables = &table,
 		.idle_mw = IDLE_MW,
 		.cap_mw = random_next(&seed) % 2 ? SOCKETS * IDLE_MW + 800 : 0,
 		.observer = &trial->observer,
@@ -139,7 +139,7 @@ TEST(no_socket_is_held_twice_no_job_starts_early_or_vanishes_and_the_cap_holds)
 			for (int job = 0; job < JOBS; job++) {
 				const struct allocation *got = &trial.started[job];
 
-				ASSERT_EQ(1, trial.nr_fates[job]);
+				ASSERT_EQ(1, trial.nr_reports[job]);
 				if (!trial.serials[job])
 					continue;
 				ASSERT_GE(got->start_us, trial.jobs[job].arrival_us);
@@ -156,7 +156,7 @@ static bool would_fit(const struct trial *trial, int head, int serial, int64_t f
 		      int64_t at_us)
 {
 	int64_t sockets = trial->jobs[head].tasks;
-	int64_t mw = SOCKETS * IDLE_MW + sockets * pace.speeds[pace.count - 1].extra_mw;
+	int64_t mw = SOCKETS * IDLE_MW + sockets * table.speeds[table.count - 1].extra_mw;
 
 	for (int job = 0; job < JOBS; job++) {
 		const struct allocation *other = &trial->started[job];

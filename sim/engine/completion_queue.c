@@ -2,30 +2,31 @@
 
 #include "sim/engine/completion_queue.h"
 
-static bool comes_first(const struct ending *a, const struct ending *b)
+static bool comes_first(const struct completion *a, const struct completion *b)
 {
 	return a->at_us != b->at_us ? a->at_us < b->at_us : a->serial < b->serial;
 }
 
-bool endings_add(struct endings *endings, int64_t at_us, uint32_t serial, void *owner)
+bool completion_queue_push(struct completion_queue *queue, int64_t at_us, uint32_t serial,
+			   void *owner)
 {
-	const struct ending added = { at_us, serial, owner };
-	size_t at = endings->heap.count;
-	struct ending *heap;
+	const struct completion added = { at_us, serial, owner };
+	size_t at = queue->heap.count;
+	struct completion *heap;
 
-	if (!array_push(&endings->heap))
+	if (!array_push(&queue->heap))
 		return false;
-	for (heap = endings->heap.items; at && comes_first(&added, &heap[(at - 1) / 2]);
+	for (heap = queue->heap.items; at && comes_first(&added, &heap[(at - 1) / 2]);
 	     at = (at - 1) / 2)
 		heap[at] = heap[(at - 1) / 2];
 	heap[at] = added;
 	return true;
 }
 
-void *endings_take(struct endings *endings)
+void *completion_queue_pop(struct completion_queue *queue)
 {
-	struct ending *heap = endings->heap.items, last = heap[--endings->heap.count];
-	size_t count = endings->heap.count, at = 0;
+	struct completion *heap = queue->heap.items, last = heap[--queue->heap.count];
+	size_t count = queue->heap.count, at = 0;
 	void *owner = heap->owner;
 
 	for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {

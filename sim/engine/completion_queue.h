@@ -6,26 +6,27 @@
 #include "base/array.h"
 #include "sim/model/ticks.h"
 
-struct ending {
+struct completion {
 	int64_t at_us;
 	uint32_t serial;
 	void *owner;
 };
 
 /* Zero it to start, and free() its items. */
-struct endings {
-	DECLARE_ARRAY(struct ending, heap);
+struct completion_queue {
+	DECLARE_ARRAY(struct completion, heap);
 };
 
 /* False without memory. */
-bool endings_add(struct endings *endings, int64_t at_us, uint32_t serial, void *owner);
+bool completion_queue_push(struct completion_queue *queue, int64_t at_us, uint32_t serial,
+			   void *owner);
 
 /* Removes the first, and returns its owner. */
-void *endings_take(struct endings *endings);
+void *completion_queue_pop(struct completion_queue *queue);
 
-static inline int64_t endings_next(const struct endings *endings)
+static inline int64_t completion_queue_next(const struct completion_queue *queue)
 {
-	return endings->heap.count ? endings->heap.items->at_us : TICKS_NEVER;
+	return queue->heap.count ? queue->heap.items->at_us : TICKS_NEVER;
 }
 
 #endif /* PERFVAR_SIM_ENGINE_COMPLETION_QUEUE_H */

@@ -31,31 +31,31 @@ static uint64_t mix(uint64_t value)
 	return value ^ value >> 31;
 }
 
-static uint64_t seed_of(const struct study *study, uint32_t stream)
+static uint64_t seed_of(const struct sim_experiment *experiment, uint32_t stream)
 {
-	return mix((uint64_t)study->seed << 32 | (stream + 1));
+	return mix((uint64_t)experiment->seed << 32 | (stream + 1));
 }
 
-static int choose_profile(struct study *study, uint32_t index, struct error *error)
+static int choose_profile(struct sim_experiment *experiment, uint32_t index, struct error *error)
 {
-	const struct workload *workload = study->scenario.workload;
+	const struct workload *workload = experiment->scenario.workload;
 	const struct job *job = &workload->jobs.items[index];
 	const char *name = workload_text(workload, job->profile);
 	struct text_match match = { .wanted = name };
 	uint64_t number = UINT64_MAX - index;
 
-	if (study->nr_profiles == 0)
+	if (experiment->nr_profiles == 0)
 		return 0;
-	for (size_t i = 0; *name && i < study->nr_profiles; i++)
-		if (!strcmp(name, study->profiles[i].name))
+	for (size_t i = 0; *name && i < experiment->nr_profiles; i++)
+		if (!strcmp(name, experiment->profiles[i].name))
 			return (int)i;
 	/* The jobs of one application get the same draw. */
 	if (!*name || !text_to_u64(name, &number))
-		return (int)(mix(seed_of(study, STREAM_PROFILES) + mix(number)) %
-			     study->nr_profiles);
+		return (int)(mix(seed_of(experiment, STREAM_PROFILES) + mix(number)) %
+			     experiment->nr_profiles);
 
-	for (size_t i = 0; i < study->nr_profiles; i++)
-		text_match_offer(&match, study->profiles[i].name);
+	for (size_t i = 0; i < experiment->nr_profiles; i++)
+		text_match_offer(&match, experiment->profiles[i].name);
 	return error_set(
 		error, -EINVAL,
 		"%s: line %u: job %s has the profile '%s', which is not given; add --profile %s=RUN, or did you mean '%s'?",
@@ -63,213 +63,222 @@ static int choose_profile(struct study *study, uint32_t index, struct error *err
 		match.nearest);
 }
 
-static int assign_profiles(struct study *study, struct error *error)
+static int assign_profiles(struct sim_experiment *experiment, struct error *error)
 {
-	size_t nr_jobs = study->scenario.workload->jobs.count;
+	size_t nr_jobs = experiment->scenario.workload->jobs.count;
 	bool varies = false;
 
-	if (!study->profiles->path) {
-		study->nr_jobs_of[0] = nr_jobs;
+	if (!experiment->profiles->path) {
+		experiment->nr_jobs_of[0] = nr_jobs;
 		return 0;
 	}
-	for (size_t i = 0; i < study->nr_profiles; i++)
-		varies |= !!study->profiles[i].steps;
-	study->profile_of = malloc(nr_jobs + 1);
-	study->noise = varies ? calloc(nr_jobs + 1, sizeof(*study->noise)) : NULL;
-	study->random = gsl_rng_alloc(gsl_rng_mt19937);
-	if (!study->profile_of || !study->random || (varies && !study->noise))
+	for (size_t i = 0; i < experiment->nr_profiles; i++)
+		varies |= !!experiment->profiles[i].steps;
+	experiment->profile_of = malloc(nr_jobs + 1);
+	experiment->noise = varies ? calloc(nr_jobs + 1, sizeof(*experiment->noise)) : NULL;
+	experiment->random = gsl_rng_alloc(gsl_rng_mt19937);
+	if (!experiment->profile_of || !experiment->random || (varies && !experiment->noise))
 		return error_no_memory(error);
 
 	for (uint32_t job = 0; job < nr_jobs; job++) {
-		int profile = choose_profile(study, job, error);
+		int profile = choose_profile(experiment, job, error);
 
 		if (profile < 0)
 			return profile;
-		study->profile_of[job] = profile;
-		study->nr_jobs_of[profile]++;
+		experiment->profile_of[job] = profile;
+		experiment->nr_jobs_of[profile]++;
 	}
 	return 0;
 }
 
-static int settle_power(struct study *study, struct error *error)
+static int set_power_limits(struct sim_experiment *experiment, struct error *error)
 {
-	uint32_t nr_sockets = study->scenario.cluster->nr_sockets;
+	uint32_t nr_sockets = experiment->scenario.cluster->nr_sockets;
 	double least_w = INFINITY;
 
-	for (size_t i = 0; i < study->nr_profiles; i++)
-		least_w = fmin(least_w, study->profiles[i].model.busy_w);
-	if (isnan(study->idle_w))
-		study->idle_w = DEFAULT_IDLE_SHARE * least_w;
-	if (study->idle_w > least_w)
+	for (size_t i = 0; i < experiment->nr_profiles; i++)
+		least_w = fmin(least_w, experiment->profiles[i].model.busy_w);
+	if (isnan(experiment->idle_w))
+		experiment->idle_w = DEFAULT_IDLE_SHARE * least_w;
+	if (experiment->idle_w > least_w)
 		return error_set(
 			error, -EINVAL,
 			"an idle socket would draw %g W, and a busy one only %g W; lower --idle-power",
-			study->idle_w, least_w);
+			experiment->idle_w, least_w);
 
-	study->scenario.idle_mw = llround(study->idle_w * MW_PER_W);
-	study->scenario.cap_mw = llround(study->cap_w * MW_PER_W);
-	if (study->cap_w && study->scenario.cap_mw <= study->scenario.idle_mw * nr_sockets)
+	experiment->scenario.idle_mw = llround(experiment->idle_w * MW_PER_W);
+	experiment->scenario.cap_mw = llround(experiment->cap_w * MW_PER_W);
+	if (experiment->cap_w &&
+	    experiment->scenario.cap_mw <= experiment->scenario.idle_mw * nr_sockets)
 		return error_set(
 			error, -EINVAL,
 			"the cap of %g W is for the whole machine, whose %u sockets draw %g W when idle; raise it, or lower --idle-power",
-			study->cap_w, nr_sockets, study->idle_w * nr_sockets);
+			experiment->cap_w, nr_sockets, experiment->idle_w * nr_sockets);
 	return 0;
 }
 
-int study_prepare(struct study *study, struct error *error)
+int sim_experiment_prepare(struct sim_experiment *experiment, struct error *error)
 {
-	int err = assign_profiles(study, error) ?: settle_power(study, error);
+	int err = assign_profiles(experiment, error) ?: set_power_limits(experiment, error);
 
 	if (err)
 		return err;
-	study->paces = calloc(2 * study->nr_profiles, sizeof(*study->paces));
-	if (!study->paces)
+	experiment->speed_tables = calloc(2 * experiment->nr_profiles,
+					  sizeof(*experiment->speed_tables));
+	if (!experiment->speed_tables)
 		return error_no_memory(error);
-	study->free_paces = study->paces + study->nr_profiles;
+	experiment->uncontrolled_tables = experiment->speed_tables + experiment->nr_profiles;
 
-	for (size_t i = 0; !err && i < study->nr_profiles; i++) {
-		const struct job_model *model = &study->profiles[i].model;
+	for (size_t i = 0; !err && i < experiment->nr_profiles; i++) {
+		const struct job_model *model = &experiment->profiles[i].model;
 
-		err = pace_find(&study->free_paces[i], model, NULL, study->idle_w, false, error);
+		err = speed_table_build(&experiment->uncontrolled_tables[i], model, NULL,
+					experiment->idle_w, false, error);
 		err = err   ?:
-			      pace_find(&study->paces[i], model, study->governor, study->idle_w,
-					study->cap_w > 0, error);
+			      speed_table_build(&experiment->speed_tables[i], model,
+						experiment->governor, experiment->idle_w,
+						experiment->cap_w > 0, error);
 	}
-	study->scenario.paces = study->paces;
-	study->scenario.pace_of = study->profile_of;
-	study->scenario.noise = study->noise;
+	experiment->scenario.speed_tables = experiment->speed_tables;
+	experiment->scenario.speed_table_of = experiment->profile_of;
+	experiment->scenario.noise = experiment->noise;
 	return err;
 }
 
-void study_free(struct study *study)
+void sim_experiment_free(struct sim_experiment *experiment)
 {
-	free(study->profile_of);
-	free(study->paces);
-	free(study->noise);
-	if (study->random)
-		gsl_rng_free(study->random);
+	free(experiment->profile_of);
+	free(experiment->speed_tables);
+	free(experiment->noise);
+	if (experiment->random)
+		gsl_rng_free(experiment->random);
 }
 
 /* Repeat zero takes the steps as they were measured. */
-static void draw_noise(struct study *study, uint32_t repeat)
+static void draw_noise(struct sim_experiment *experiment, uint32_t repeat)
 {
-	const struct workload *workload = study->scenario.workload;
+	const struct workload *workload = experiment->scenario.workload;
 
-	gsl_rng_set(study->random, (uint32_t)seed_of(study, STREAM_NOISE + repeat));
-	for (size_t i = 0; i < study->nr_profiles; i++)
-		if (study->profiles[i].steps)
-			steps_resample(study->profiles[i].steps, repeat ? study->random : NULL);
+	gsl_rng_set(experiment->random, (uint32_t)seed_of(experiment, STREAM_NOISE + repeat));
+	for (size_t i = 0; i < experiment->nr_profiles; i++)
+		if (experiment->profiles[i].steps)
+			steps_resample(experiment->profiles[i].steps,
+				       repeat ? experiment->random : NULL);
 	for (size_t i = 0; i < workload->jobs.count; i++) {
-		struct steps *steps = study->profiles[study->profile_of[i]].steps;
+		struct steps *steps = experiment->profiles[experiment->profile_of[i]].steps;
 		const struct job *job = &workload->jobs.items[i];
 
-		study->noise[i] = steps ? steps_draw_slowdown(steps, study->random, job->tasks,
-							      ticks_seconds(job->run_us)) :
-					  1;
+		experiment->noise[i] = steps ? steps_draw_slowdown(steps, experiment->random,
+								   job->tasks,
+								   ticks_seconds(job->run_us)) :
+					       1;
 	}
 }
 
 /* Where one more repeat would fall. */
-static int find_ranges(struct study *study, const struct scenario *scenario,
-		       struct findings *findings, struct error *error)
+static int find_intervals(struct sim_experiment *experiment, const struct scenario *scenario,
+			  struct policy_result *result, struct error *error)
 {
-	double means[NR_FIGURES] = { 0 }, squares[NR_FIGURES] = { 0 }, count = study->nr_repeats;
+	double means[NR_OUTCOME_VALUES] = { 0 }, squares[NR_OUTCOME_VALUES] = { 0 },
+	       count = experiment->nr_repeats;
 	struct outcome outcome;
 
-	for (uint32_t repeat = 1; repeat <= study->nr_repeats; repeat++) {
+	for (uint32_t repeat = 1; repeat <= experiment->nr_repeats; repeat++) {
 		int err;
 
-		if (study->progress)
-			study->progress(study, repeat);
-		draw_noise(study, repeat);
+		if (experiment->progress)
+			experiment->progress(experiment, repeat);
+		draw_noise(experiment, repeat);
 		err = simulate(scenario, &outcome, error);
 		if (err)
 			return err;
-		for (size_t i = 0; i < NR_FIGURES; i++) {
-			double step = outcome.figures[i] - means[i];
+		for (size_t i = 0; i < NR_OUTCOME_VALUES; i++) {
+			double step = outcome.values[i] - means[i];
 
 			means[i] += step / repeat;
-			squares[i] += step * (outcome.figures[i] - means[i]);
+			squares[i] += step * (outcome.values[i] - means[i]);
 		}
 	}
-	for (size_t i = 0; count > 1 && i < NR_FIGURES; i++) {
-		double reach = gsl_cdf_tdist_Pinv((1 + CONFIDENCE) / 2, count - 1) *
-			       sqrt(squares[i] / (count - 1) * (1 + 1 / count));
+	for (size_t i = 0; count > 1 && i < NR_OUTCOME_VALUES; i++) {
+		double half_width = gsl_cdf_tdist_Pinv((1 + CONFIDENCE) / 2, count - 1) *
+				    sqrt(squares[i] / (count - 1) * (1 + 1 / count));
 
-		findings->ranges[i] = (struct range){ means[i] - MIN(reach, means[i]),
-						      means[i] + reach };
+		result->intervals[i] = (struct sim_interval){ means[i] - MIN(half_width, means[i]),
+							      means[i] + half_width };
 	}
 	return 0;
 }
 
-int study_run(struct study *study, struct findings *findings, struct error *error)
+int sim_experiment_run(struct sim_experiment *experiment, struct policy_result *result,
+		       struct error *error)
 {
-	struct scenario unseen = study->scenario, other;
-	const struct cluster *cluster = unseen.cluster;
+	struct scenario unobserved = experiment->scenario, other;
+	const struct cluster *cluster = unobserved.cluster;
 	int err;
 
-	*findings = (struct findings){ .policy = unseen.policy,
-				       .has_unlimited = study->governor || study->cap_w,
-				       .has_steady = study->noise };
-	for (size_t i = 0; i < NR_FIGURES; i++)
-		findings->ranges[i] = (struct range){ NAN, NAN };
-	unseen.observer = NULL;
-	unseen.follows_sockets = cluster->layout_path || cluster->reuses;
+	*result = (struct policy_result){ .policy = unobserved.policy,
+					  .has_power_control = experiment->governor ||
+							       experiment->cap_w,
+					  .has_variability = experiment->noise };
+	for (size_t i = 0; i < NR_OUTCOME_VALUES; i++)
+		result->intervals[i] = (struct sim_interval){ NAN, NAN };
+	unobserved.observer = NULL;
+	unobserved.follows_sockets = cluster->layout_path || cluster->reuses;
 
-	if (study->noise)
-		draw_noise(study, 0);
-	err = simulate(&study->scenario, &findings->outcome, error);
-	if (!err && findings->has_unlimited) {
-		other = unseen;
-		other.paces = study->free_paces;
+	if (experiment->noise)
+		draw_noise(experiment, 0);
+	err = simulate(&experiment->scenario, &result->outcome, error);
+	if (!err && result->has_power_control) {
+		other = unobserved;
+		other.speed_tables = experiment->uncontrolled_tables;
 		other.cap_mw = 0;
-		err = simulate(&other, &findings->unlimited, error);
+		err = simulate(&other, &result->without_power_control, error);
 	}
-	if (err || !study->noise)
+	if (err || !experiment->noise)
 		return err;
 
-	other = unseen;
+	other = unobserved;
 	other.noise = NULL;
-	return simulate(&other, &findings->steady, error) ?:
-		       find_ranges(study, &unseen, findings, error);
+	return simulate(&other, &result->without_variability, error) ?:
+		       find_intervals(experiment, &unobserved, result, error);
 }
 
-static uint32_t largest_job(const struct study *study)
+static uint32_t largest_job(const struct sim_experiment *experiment)
 {
 	uint32_t nr_tasks = 0;
 
-	array_for_each(job, &study->scenario.workload->jobs)
+	array_for_each(job, &experiment->scenario.workload->jobs)
 		nr_tasks = MAX(nr_tasks, job->tasks);
 	return nr_tasks;
 }
 
-size_t study_scales(struct study *study, const struct profile *profile,
-		    struct scale scales[STUDY_MAX_SCALES])
+size_t sim_experiment_scaling(struct sim_experiment *experiment, const struct profile *profile,
+			      struct scaling_point points[MAX_SCALING_POINTS])
 {
 	static const uint32_t sizes[] = { 2, 10, 100, 1000, 10000 };
-	double resampled[STUDY_MAX_SCALES][NR_RESAMPLES];
+	double resampled[MAX_SCALING_POINTS][NR_RESAMPLES];
 	size_t count = ARRAY_SIZE(sizes);
 
 	for (size_t i = 0; i < count; i++)
-		scales[i].nr_tasks = sizes[i];
-	scales[count].nr_tasks = largest_job(study);
-	count += scales[count].nr_tasks > scales[count - 1].nr_tasks;
+		points[i].nr_tasks = sizes[i];
+	points[count].nr_tasks = largest_job(experiment);
+	count += points[count].nr_tasks > points[count - 1].nr_tasks;
 
-	gsl_rng_set(study->random, (uint32_t)seed_of(study, STREAM_SCALES));
+	gsl_rng_set(experiment->random, (uint32_t)seed_of(experiment, STREAM_SCALES));
 	for (size_t resample = 0; resample < NR_RESAMPLES; resample++) {
-		steps_resample(profile->steps, study->random);
+		steps_resample(profile->steps, experiment->random);
 		for (size_t i = 0; i < count; i++)
-			resampled[i][resample] = steps_slowdown(profile->steps, scales[i].nr_tasks);
+			resampled[i][resample] = steps_slowdown(profile->steps, points[i].nr_tasks);
 	}
 	steps_resample(profile->steps, NULL);
 	for (size_t i = 0; i < count; i++) {
 		gsl_sort(resampled[i], 1, NR_RESAMPLES);
-		scales[i].slowdown = steps_slowdown(profile->steps, scales[i].nr_tasks);
-		scales[i].range = (struct range){
+		points[i].slowdown = steps_slowdown(profile->steps, points[i].nr_tasks);
+		points[i].interval = (struct sim_interval){
 			statistics_quantile(resampled[i], NR_RESAMPLES, (1 - CONFIDENCE) / 2),
 			statistics_quantile(resampled[i], NR_RESAMPLES, (1 + CONFIDENCE) / 2),
 		};
-		scales[i].is_lower_bound = scales[i].nr_tasks > profile->nr_steps / STEPS_PER_TASK;
+		points[i].is_lower_bound = points[i].nr_tasks > profile->nr_steps / STEPS_PER_TASK;
 	}
 	return count;
 }

@@ -6,9 +6,9 @@
 #include "sim/engine/simulation.h"
 #include "sim/model/profile.h"
 
-#define STUDY_MAX_SCALES 8
+#define MAX_SCALING_POINTS 8
 
-struct study {
+struct sim_experiment {
 	/* The caller sets these, and of the scenario all but the paces, noise and power. */
 	struct scenario scenario;
 	struct profile *profiles;
@@ -19,48 +19,49 @@ struct study {
 	double idle_w, cap_w;
 	uint32_t seed, nr_repeats;
 	/* It may be null. */
-	void (*progress)(const struct study *study, uint32_t repeat);
+	void (*progress)(const struct sim_experiment *experiment, uint32_t repeat);
 
 	uint8_t *profile_of;
 	size_t nr_jobs_of[PROFILE_MAX];
 	/* By profile: under the governor and the cap, and without either. */
-	struct pace *paces, *free_paces;
+	struct speed_table *speed_tables, *uncontrolled_tables;
 	/* Null unless a profile has steps. */
 	double *noise;
 	gsl_rng *random;
 };
 
 /* It holds 95%. Both ends are NAN if there is none. */
-struct range {
+struct sim_interval {
 	double low, high;
 };
 
-struct findings {
+struct policy_result {
 	const struct sim_policy *policy;
 	struct outcome outcome;
-	struct range ranges[NR_FIGURES];
+	struct sim_interval intervals[NR_OUTCOME_VALUES];
 	/* With no governor and no cap; and with steps that do not vary. */
-	bool has_unlimited, has_steady;
-	struct outcome unlimited, steady;
+	bool has_power_control, has_variability;
+	struct outcome without_power_control, without_variability;
 };
 
-struct scale {
+struct scaling_point {
 	uint32_t nr_tasks;
 	double slowdown;
-	struct range range;
+	struct sim_interval interval;
 	/* So many tasks would meet delays that are too rare for the sample to have. */
 	bool is_lower_bound;
 };
 
 /* Call study_free() also after a failure. */
-int study_prepare(struct study *study, struct error *error);
-void study_free(struct study *study);
+int sim_experiment_prepare(struct sim_experiment *experiment, struct error *error);
+void sim_experiment_free(struct sim_experiment *experiment);
 
 /* The scenario's observer sees only the simulation that gives the outcome. */
-int study_run(struct study *study, struct findings *findings, struct error *error);
+int sim_experiment_run(struct sim_experiment *experiment, struct policy_result *result,
+		       struct error *error);
 
 /* What a profile's steps cost at growing sizes. Returns how many. */
-size_t study_scales(struct study *study, const struct profile *profile,
-		    struct scale scales[STUDY_MAX_SCALES]);
+size_t sim_experiment_scaling(struct sim_experiment *experiment, const struct profile *profile,
+			      struct scaling_point points[MAX_SCALING_POINTS]);
 
 #endif /* PERFVAR_SIM_ENGINE_EXPERIMENT_H */

@@ -24,11 +24,11 @@ struct drawer {
 	uint64_t last_job;
 };
 
-struct measures {
+struct fragmentation {
 	const struct cluster *cluster;
 	const struct layout *layout;
 	/* Sockets have neighbouring places if they share a rack and have neighbouring numbers. */
-	uint32_t *place_of;
+	uint32_t *bit_of;
 	uint64_t *is_free, *is_in_job;
 	struct rack *racks;
 	struct drawer *drawers;
@@ -37,37 +37,40 @@ struct measures {
 	int64_t sums[MEASURE_STRANDED];
 };
 
-static void assign_places(struct measures *measures)
+static void assign_bits(struct fragmentation *fragmentation)
 {
-	const struct layout *layout = measures->layout;
+	const struct layout *layout = fragmentation->layout;
 	const struct socket *sockets = layout->sockets.items;
 	uint32_t next = 0;
 
 	for (size_t i = 0; i < layout->sockets.count; i++) {
-		struct rack *rack = &measures->racks[sockets[i].group[LAYOUT_RACK]];
+		struct rack *rack = &fragmentation->racks[sockets[i].group[LAYOUT_RACK]];
 		bool follows = i && sockets[i - 1].number + 1 == sockets[i].number &&
 			       sockets[i - 1].group[LAYOUT_RACK] == sockets[i].group[LAYOUT_RACK];
 
 		rack->end += !follows;
-		measures->place_of[i] = rack->end++;
+		fragmentation->bit_of[i] = rack->end++;
 	}
-	for (struct rack *rack = measures->racks;
-	     rack < measures->racks + layout->nr_groups[LAYOUT_RACK]; rack++) {
+	for (struct rack *rack = fragmentation->racks;
+	     rack < fragmentation->racks + layout->nr_groups[LAYOUT_RACK]; rack++) {
 		*rack = (struct rack){ .first = next, .end = next + rack->end, .frag = -1 };
 		next = rack->end;
 	}
 	for (size_t i = 0; i < layout->sockets.count; i++)
-		measures->place_of[i] += measures->racks[sockets[i].group[LAYOUT_RACK]].first;
+		fragmentation->bit_of[i] +=
+			fragmentation->racks[sockets[i].group[LAYOUT_RACK]].first;
 }
 
-static struct rack *rack_of(const struct measures *measures, uint32_t socket)
+static struct rack *rack_of(const struct fragmentation *fragmentation, uint32_t socket)
 {
-	return &measures->racks[measures->layout->sockets.items[socket].group[LAYOUT_RACK]];
+	return &fragmentation
+			->racks[fragmentation->layout->sockets.items[socket].group[LAYOUT_RACK]];
 }
 
-static struct drawer *drawer_of(const struct measures *measures, uint32_t socket)
+static struct drawer *drawer_of(const struct fragmentation *fragmentation, uint32_t socket)
 {
-	return &measures->drawers[measures->layout->sockets.items[socket].group[LAYOUT_DRAWER]];
+	return &fragmentation->drawers[fragmentation->layout->sockets.items[socket]
+					       .group[LAYOUT_DRAWER]];
 }
 
 static uint32_t stranded_in(const struct drawer *drawer)
@@ -75,72 +78,72 @@ static uint32_t stranded_in(const struct drawer *drawer)
 	return drawer->busy ? drawer->size - drawer->busy : 0;
 }
 
-static void mark(struct measures *measures, uint32_t socket, bool is_free)
+static void mark(struct fragmentation *fragmentation, uint32_t socket, bool is_free)
 {
-	struct drawer *drawer = drawer_of(measures, socket);
-	struct rack *rack = rack_of(measures, socket);
+	struct drawer *drawer = drawer_of(fragmentation, socket);
+	struct rack *rack = rack_of(fragmentation, socket);
 	int change = is_free ? 1 : -1;
 
-	bitmap_put(measures->is_free, measures->place_of[socket], is_free);
-	measures->free += change;
+	bitmap_put(fragmentation->is_free, fragmentation->bit_of[socket], is_free);
+	fragmentation->free += change;
 	rack->free += change;
 	rack->frag = -1;
-	measures->stranded -= stranded_in(drawer);
+	fragmentation->stranded -= stranded_in(drawer);
 	drawer->busy -= change;
-	measures->stranded += stranded_in(drawer);
+	fragmentation->stranded += stranded_in(drawer);
 }
 
-static void add_family(struct measures *measures, const struct family *family)
+static void add_family(struct fragmentation *fragmentation, const struct family *family)
 {
 	for (uint32_t socket = family->first; socket < family->first + family->count; socket++) {
-		struct drawer *drawer = drawer_of(measures, socket);
+		struct drawer *drawer = drawer_of(fragmentation, socket);
 
 		drawer->size++;
 		drawer->busy++;
-		mark(measures, socket, true);
-		measures->largest_drawer = MAX(measures->largest_drawer, drawer->size);
+		mark(fragmentation, socket, true);
+		fragmentation->largest_drawer = MAX(fragmentation->largest_drawer, drawer->size);
 	}
 }
 
-struct measures *measures_new(const struct cluster *cluster)
+struct fragmentation *fragmentation_new(const struct cluster *cluster)
 {
 	const struct layout *layout = &cluster->layout;
-	struct measures *measures = malloc(sizeof(*measures));
+	struct fragmentation *fragmentation = malloc(sizeof(*fragmentation));
 
-	if (!measures)
+	if (!fragmentation)
 		return NULL;
-	*measures = (struct measures){
+	*fragmentation = (struct fragmentation){
 		.cluster = cluster,
 		.layout = layout,
-		.place_of = calloc(layout->sockets.count, sizeof(uint32_t)),
+		.bit_of = calloc(layout->sockets.count, sizeof(uint32_t)),
 		.is_free = bitmap_new(2 * layout->sockets.count),
 		.is_in_job = bitmap_new(2 * layout->sockets.count),
 		.racks = calloc(layout->nr_groups[LAYOUT_RACK], sizeof(struct rack)),
 		.drawers = calloc(layout->nr_groups[LAYOUT_DRAWER], sizeof(struct drawer)),
 	};
-	if (!measures->place_of || !measures->is_free || !measures->is_in_job || !measures->racks ||
-	    !measures->drawers) {
-		measures_free(measures);
+	if (!fragmentation->bit_of || !fragmentation->is_free || !fragmentation->is_in_job ||
+	    !fragmentation->racks || !fragmentation->drawers) {
+		fragmentation_free(fragmentation);
 		return NULL;
 	}
 
-	assign_places(measures);
+	assign_bits(fragmentation);
 	for (size_t i = 0; i < cluster->nr_families; i++)
-		add_family(measures, &cluster->families[i]);
-	measures->stranded = 0;
-	return measures;
+		add_family(fragmentation, &cluster->families[i]);
+	fragmentation->stranded = 0;
+	return fragmentation;
 }
 
-void measures_free(struct measures *measures)
+void fragmentation_free(struct fragmentation *fragmentation)
 {
-	if (!measures)
+	if (!fragmentation)
 		return;
-	free(measures->place_of);
-	free(measures->is_free);
-	free(measures->is_in_job);
-	free(measures->racks);
-	free(measures->drawers);
-	free(measures);
+	free(fragmentation->bit_of);
+	free(fragmentation->is_free);
+	free(fragmentation->is_in_job);
+	free(fragmentation->racks);
+	free(fragmentation->drawers);
+	free(fragmentation);
 }
 
 /* One less the longest run's share of a set that has members between the places. */
@@ -158,27 +161,29 @@ static double frag_of(const uint64_t *set, uint32_t from, uint32_t end)
 	return 1 - (double)longest / count;
 }
 
-static double frag_of_job(struct measures *measures, const uint32_t *sockets, uint32_t count)
+static double frag_of_job(struct fragmentation *fragmentation, const uint32_t *sockets,
+			  uint32_t count)
 {
 	uint32_t from = UINT32_MAX, end = 0, nr_racks = 0, first_socket = 0;
 	double sum = 0;
 
 	for (uint32_t i = 0; i < count; i++) {
-		uint32_t place = measures->place_of[sockets[i]];
+		uint32_t bit = fragmentation->bit_of[sockets[i]];
 
-		bitmap_put(measures->is_in_job, place, true);
-		first_socket = place < from ? sockets[i] : first_socket;
-		from = MIN(from, place);
-		end = MAX(end, place + 1);
+		bitmap_put(fragmentation->is_in_job, bit, true);
+		first_socket = bit < from ? sockets[i] : first_socket;
+		from = MIN(from, bit);
+		end = MAX(end, bit + 1);
 	}
-	for (const struct rack *rack = rack_of(measures, first_socket); from < end; nr_racks++) {
+	for (const struct rack *rack = rack_of(fragmentation, first_socket); from < end;
+	     nr_racks++) {
 		while (rack->end <= from)
 			rack++;
-		sum += frag_of(measures->is_in_job, from, MIN(rack->end, end));
-		from = bitmap_find(measures->is_in_job, rack->end, end, true);
+		sum += frag_of(fragmentation->is_in_job, from, MIN(rack->end, end));
+		from = bitmap_find(fragmentation->is_in_job, rack->end, end, true);
 	}
 	for (uint32_t i = 0; i < count; i++)
-		bitmap_put(measures->is_in_job, measures->place_of[sockets[i]], false);
+		bitmap_put(fragmentation->is_in_job, fragmentation->bit_of[sockets[i]], false);
 	return nr_racks ? sum / nr_racks : 0;
 }
 
@@ -190,59 +195,61 @@ static int distance_from_first(const struct layout *layout, uint32_t last)
 	return (int)layout_distance(layout, 0, numbered == LAYOUT_NONE ? last : numbered);
 }
 
-struct footprint measures_take(struct measures *measures, const uint32_t *sockets, uint32_t count,
-			       bool is_reused, bool is_shrunk)
+struct job_fragmentation fragmentation_add_job(struct fragmentation *fragmentation,
+					       const uint32_t *sockets, uint32_t count,
+					       bool is_reused, bool is_shrunk)
 {
 	uint32_t lowest = sockets[0], highest = sockets[0], nr_drawers = 0;
-	uint32_t fewest = howmany(count, measures->largest_drawer);
-	struct footprint footprint = { .count = count };
+	uint32_t fewest = howmany(count, fragmentation->largest_drawer);
+	struct job_fragmentation contribution = { .count = count };
 
-	measures->nr_jobs++;
+	fragmentation->nr_jobs++;
 	for (uint32_t i = 0; i < count; i++) {
-		struct drawer *drawer = drawer_of(measures, sockets[i]);
+		struct drawer *drawer = drawer_of(fragmentation, sockets[i]);
 
-		mark(measures, sockets[i], false);
+		mark(fragmentation, sockets[i], false);
 		lowest = MIN(lowest, sockets[i]);
 		highest = MAX(highest, sockets[i]);
-		nr_drawers += drawer->last_job != measures->nr_jobs;
-		drawer->last_job = measures->nr_jobs;
+		nr_drawers += drawer->last_job != fragmentation->nr_jobs;
+		drawer->last_job = fragmentation->nr_jobs;
 	}
 
-	footprint.spread = 1 - (double)fewest / MAX(nr_drawers, 1);
-	footprint.terms[MEASURE_SPREAD] = llround(ONE * count * footprint.spread);
-	footprint.terms[MEASURE_FRAG] =
-		llround(ONE * count * frag_of_job(measures, sockets, count));
-	footprint.terms[MEASURE_DIST] = (int)layout_distance(measures->layout, lowest, highest) -
-					distance_from_first(measures->layout, count - 1);
-	footprint.terms[MEASURE_REUSE] = is_reused ? count : 0;
-	footprint.terms[MEASURE_BACKSCALE] = is_shrunk ? count : 0;
-	for (size_t i = 0; i < ARRAY_SIZE(measures->sums); i++)
-		measures->sums[i] += footprint.terms[i];
-	measures->nr_running++;
-	return footprint;
+	contribution.spread = 1 - (double)fewest / MAX(nr_drawers, 1);
+	contribution.terms[MEASURE_SPREAD] = llround(ONE * count * contribution.spread);
+	contribution.terms[MEASURE_FRAG] =
+		llround(ONE * count * frag_of_job(fragmentation, sockets, count));
+	contribution.terms[MEASURE_DIST] = (int)layout_distance(fragmentation->layout, lowest,
+								highest) -
+					   distance_from_first(fragmentation->layout, count - 1);
+	contribution.terms[MEASURE_REUSE] = is_reused ? count : 0;
+	contribution.terms[MEASURE_BACKSCALE] = is_shrunk ? count : 0;
+	for (size_t i = 0; i < ARRAY_SIZE(fragmentation->sums); i++)
+		fragmentation->sums[i] += contribution.terms[i];
+	fragmentation->nr_running++;
+	return contribution;
 }
 
-void measures_give(struct measures *measures, const uint32_t *sockets,
-		   const struct footprint *footprint)
+void fragmentation_remove_job(struct fragmentation *fragmentation, const uint32_t *sockets,
+			      const struct job_fragmentation *contribution)
 {
-	for (uint32_t i = 0; i < footprint->count; i++)
-		mark(measures, sockets[i], true);
-	for (size_t i = 0; i < ARRAY_SIZE(measures->sums); i++)
-		measures->sums[i] -= footprint->terms[i];
-	measures->nr_running--;
+	for (uint32_t i = 0; i < contribution->count; i++)
+		mark(fragmentation, sockets[i], true);
+	for (size_t i = 0; i < ARRAY_SIZE(fragmentation->sums); i++)
+		fragmentation->sums[i] -= contribution->terms[i];
+	fragmentation->nr_running--;
 }
 
-static double frag_of_free(struct measures *measures)
+static double frag_of_free(struct fragmentation *fragmentation)
 {
 	uint32_t nr_racks = 0;
 	double sum = 0;
 
-	for (struct rack *rack = measures->racks;
-	     rack < measures->racks + measures->layout->nr_groups[LAYOUT_RACK]; rack++) {
+	for (struct rack *rack = fragmentation->racks;
+	     rack < fragmentation->racks + fragmentation->layout->nr_groups[LAYOUT_RACK]; rack++) {
 		if (!rack->free)
 			continue;
 		if (rack->frag < 0)
-			rack->frag = frag_of(measures->is_free, rack->first, rack->end);
+			rack->frag = frag_of(fragmentation->is_free, rack->first, rack->end);
 		sum += rack->frag;
 		nr_racks++;
 	}
@@ -254,20 +261,22 @@ static double share(double part, double whole)
 	return whole ? part / whole : 0;
 }
 
-void measures_read(struct measures *measures, double values[NR_MEASURES])
+void fragmentation_read(struct fragmentation *fragmentation, double values[NR_MEASURES])
 {
-	uint32_t all = measures->layout->sockets.count;
-	const int64_t *sums = measures->sums;
+	uint32_t all = fragmentation->layout->sockets.count;
+	const int64_t *sums = fragmentation->sums;
 
-	values[MEASURE_FRAG] =
-		(frag_of_free(measures) * measures->free + (double)sums[MEASURE_FRAG] / ONE) / all;
-	values[MEASURE_DIST] = share(share((double)sums[MEASURE_DIST], measures->nr_running),
-				     distance_from_first(measures->layout, all - 1));
+	values[MEASURE_FRAG] = (frag_of_free(fragmentation) * fragmentation->free +
+				(double)sums[MEASURE_FRAG] / ONE) /
+			       all;
+	values[MEASURE_DIST] = share(share((double)sums[MEASURE_DIST], fragmentation->nr_running),
+				     distance_from_first(fragmentation->layout, all - 1));
 	values[MEASURE_REUSE] = (double)sums[MEASURE_REUSE] / all;
 	values[MEASURE_BACKSCALE] = (double)sums[MEASURE_BACKSCALE] / all;
 	values[MEASURE_SPREAD] = share((double)sums[MEASURE_SPREAD] / ONE,
-				       measures->cluster->nr_sockets - measures->free);
-	values[MEASURE_STRANDED] = share(measures->stranded, measures->free);
-	for (size_t i = NR_SCORSA_MEASURES; !measures->cluster->layout_path && i < NR_MEASURES; i++)
+				       fragmentation->cluster->nr_sockets - fragmentation->free);
+	values[MEASURE_STRANDED] = share(fragmentation->stranded, fragmentation->free);
+	for (size_t i = NR_SCORSA_MEASURES; !fragmentation->cluster->layout_path && i < NR_MEASURES;
+	     i++)
 		values[i] = NAN;
 }

@@ -5,7 +5,7 @@
 
 #include "sim/model/cluster.h"
 
-enum measure {
+enum fragmentation_measure {
 	/* scorsa's, which depend on how sockets are numbered. */
 	MEASURE_FRAG,
 	MEASURE_DIST,
@@ -21,23 +21,24 @@ enum measure {
 extern const char *const measure_names[NR_MEASURES];
 
 /* What one job adds. Sums are whole numbers, so that they return to zero exactly. */
-struct footprint {
+struct job_fragmentation {
 	uint32_t count;
 	double spread;
 	int64_t terms[MEASURE_STRANDED];
 };
 
-struct measures;
+struct fragmentation;
 
 /* Null without memory. */
-struct measures *measures_new(const struct cluster *cluster);
-void measures_free(struct measures *measures);
+struct fragmentation *fragmentation_new(const struct cluster *cluster);
+void fragmentation_free(struct fragmentation *fragmentation);
 
-struct footprint measures_take(struct measures *measures, const uint32_t *sockets, uint32_t count,
-			       bool is_reused, bool is_shrunk);
-void measures_give(struct measures *measures, const uint32_t *sockets,
-		   const struct footprint *footprint);
+struct job_fragmentation fragmentation_add_job(struct fragmentation *fragmentation,
+					       const uint32_t *sockets, uint32_t count,
+					       bool is_reused, bool is_shrunk);
+void fragmentation_remove_job(struct fragmentation *fragmentation, const uint32_t *sockets,
+			      const struct job_fragmentation *contribution);
 
-void measures_read(struct measures *measures, double values[NR_MEASURES]);
+void fragmentation_read(struct fragmentation *fragmentation, double values[NR_MEASURES]);
 
 #endif /* PERFVAR_SIM_ENGINE_FRAGMENTATION_H */

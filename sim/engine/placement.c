@@ -6,7 +6,7 @@
 #include "sim/model/bitmap.h"
 
 /* Each is null unless the strategy needs it. Sockets are counted from the family's first. */
-struct stock {
+struct free_sockets {
 	struct pools *pools;
 	uint64_t *is_taken;
 	struct topology *topology;
@@ -14,7 +14,7 @@ struct stock {
 
 struct placement {
 	const struct cluster *cluster;
-	struct stock stocks[CLUSTER_MAX_FAMILIES];
+	struct free_sockets available[CLUSTER_MAX_FAMILIES];
 	uint32_t scratch[];
 };
 
@@ -25,20 +25,20 @@ const char *placement_name(unsigned int strategy)
 	return strategy < ARRAY_SIZE(names) ? names[strategy] : NULL;
 }
 
-static bool fill_stock(struct stock *stock, const struct cluster *cluster,
-		       const struct family *family, enum placement_strategy strategy)
+static bool init_free_sockets(struct free_sockets *available, const struct cluster *cluster,
+			      const struct family *family, enum placement_strategy strategy)
 {
 	if (strategy == PLACEMENT_POOLS || cluster->reuses) {
-		stock->pools = pools_new(family->count);
-		if (!stock->pools)
+		available->pools = pools_new(family->count);
+		if (!available->pools)
 			return false;
 	}
 	if (strategy == PLACEMENT_FIRST_FIT)
-		stock->is_taken = bitmap_new(family->count);
+		available->is_taken = bitmap_new(family->count);
 	if (strategy == PLACEMENT_TOPOLOGY)
-		stock->topology = topology_new(cluster->layout.sockets.items + family->first,
-					       family->count);
-	return strategy == PLACEMENT_POOLS || stock->is_taken || stock->topology;
+		available->topology = topology_new(cluster->layout.sockets.items + family->first,
+						   family->count);
+	return strategy == PLACEMENT_POOLS || available->is_taken || available->topology;
 }
 
 struct placement *placement_new(const struct cluster *cluster, enum placement_strategy strategy)
@@ -50,7 +50,8 @@ struct placement *placement_new(const struct cluster *cluster, enum placement_st
 		return NULL;
 	placement->cluster = cluster;
 	for (size_t i = 0; i < cluster->nr_families; i++) {
-		if (!fill_stock(&placement->stocks[i], cluster, &cluster->families[i], strategy)) {
+		if (!init_free_sockets(&placement->available[i], cluster, &cluster->families[i],
+				       strategy)) {
 			placement_free(placement);
 			return NULL;
 		}
@@ -61,58 +62,60 @@ struct placement *placement_new(const struct cluster *cluster, enum placement_st
 void placement_free(struct placement *placement)
 {
 	for (size_t i = 0; placement && i < CLUSTER_MAX_FAMILIES; i++) {
-		pools_free(placement->stocks[i].pools);
-		free(placement->stocks[i].is_taken);
-		topology_free(placement->stocks[i].topology);
+		pools_free(placement->available[i].pools);
+		free(placement->available[i].is_taken);
+		topology_free(placement->available[i].topology);
 	}
 	free(placement);
 }
 
-static void mark(struct stock *stock, const uint32_t *sockets, uint32_t count, bool is_free)
+static void mark(struct free_sockets *available, const uint32_t *sockets, uint32_t count,
+		 bool is_free)
 {
-	for (uint32_t i = 0; stock->is_taken && i < count; i++)
-		bitmap_put(stock->is_taken, sockets[i], !is_free);
-	for (uint32_t i = 0; stock->topology && i < count; i++)
-		topology_mark(stock->topology, sockets[i], is_free);
+	for (uint32_t i = 0; available->is_taken && i < count; i++)
+		bitmap_put(available->is_taken, sockets[i], !is_free);
+	for (uint32_t i = 0; available->topology && i < count; i++)
+		topology_mark(available->topology, sockets[i], is_free);
 }
 
 /* Returns whether they all were single nodes. */
-static bool take_singly(struct stock *stock, uint32_t nr_sockets, uint32_t *sockets, uint32_t count)
+static bool take_singly(struct free_sockets *available, uint32_t nr_sockets, uint32_t *sockets,
+			uint32_t count)
 {
 	bool were_single = true;
 
-	if (stock->topology) {
-		topology_take(stock->topology, sockets, count);
-	} else if (stock->is_taken) {
+	if (available->topology) {
+		topology_take(available->topology, sockets, count);
+	} else if (available->is_taken) {
 		for (uint32_t i = 0, from = 0; i < count; from = sockets[i++] + 1)
-			sockets[i] = bitmap_find(stock->is_taken, from, nr_sockets, false);
-		mark(stock, sockets, count, false);
+			sockets[i] = bitmap_find(available->is_taken, from, nr_sockets, false);
+		mark(available, sockets, count, false);
 	} else {
-		were_single = pools_count(stock->pools, 1) >= count;
-		pools_make_singles(stock->pools, count);
+		were_single = pools_count(available->pools, 1) >= count;
+		pools_make_singles(available->pools, count);
 		for (uint32_t i = 0; i < count; i++)
-			pools_take(stock->pools, &sockets[i], 1);
+			pools_take(available->pools, &sockets[i], 1);
 		return were_single;
 	}
 
-	for (uint32_t i = 0; stock->pools && i < count; i++)
-		were_single &= !pools_take_socket(stock->pools, sockets[i]);
+	for (uint32_t i = 0; available->pools && i < count; i++)
+		were_single &= !pools_take_socket(available->pools, sockets[i]);
 	return were_single;
 }
 
-bool placement_take(struct placement *placement, size_t index, uint32_t *sockets, uint32_t count,
-		    bool is_one_node)
+bool placement_allocate(struct placement *placement, size_t index, uint32_t *sockets,
+			uint32_t count, bool is_one_node)
 {
 	const struct family *family = &placement->cluster->families[index];
-	struct stock *stock = &placement->stocks[index];
+	struct free_sockets *available = &placement->available[index];
 	bool is_reused = placement->cluster->reuses;
 
 	is_one_node &= count > 1;
-	if (is_reused && is_one_node && pools_count(stock->pools, count)) {
-		pools_take(stock->pools, sockets, count);
-		mark(stock, sockets, count, false);
+	if (is_reused && is_one_node && pools_count(available->pools, count)) {
+		pools_take(available->pools, sockets, count);
+		mark(available, sockets, count, false);
 	} else {
-		is_reused &= take_singly(stock, family->count, sockets, count) && !is_one_node;
+		is_reused &= take_singly(available, family->count, sockets, count) && !is_one_node;
 	}
 
 	for (uint32_t i = 0; i < count; i++)
@@ -120,15 +123,15 @@ bool placement_take(struct placement *placement, size_t index, uint32_t *sockets
 	return is_reused;
 }
 
-void placement_give(struct placement *placement, size_t family, const uint32_t *sockets,
-		    uint32_t count, bool is_one_node)
+void placement_release(struct placement *placement, size_t family, const uint32_t *sockets,
+		       uint32_t count, bool is_one_node)
 {
-	struct stock *stock = &placement->stocks[family];
+	struct free_sockets *available = &placement->available[family];
 	uint32_t size = is_one_node ? count : 1;
 
 	for (uint32_t i = 0; i < count; i++)
 		placement->scratch[i] = sockets[i] - placement->cluster->families[family].first;
-	mark(stock, placement->scratch, count, true);
-	for (uint32_t i = 0; stock->pools && i < count; i += size)
-		pools_add(stock->pools, placement->scratch + i, size);
+	mark(available, placement->scratch, count, true);
+	for (uint32_t i = 0; available->pools && i < count; i += size)
+		pools_add(available->pools, placement->scratch + i, size);
 }

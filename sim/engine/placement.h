@@ -22,9 +22,9 @@ struct placement *placement_new(const struct cluster *cluster, enum placement_st
 void placement_free(struct placement *placement);
 
 /* The family has @count free. Returns whether nodes were reused. */
-bool placement_take(struct placement *placement, size_t family, uint32_t *sockets, uint32_t count,
-		    bool is_one_node);
-void placement_give(struct placement *placement, size_t family, const uint32_t *sockets,
-		    uint32_t count, bool is_one_node);
+bool placement_allocate(struct placement *placement, size_t family, uint32_t *sockets,
+			uint32_t count, bool is_one_node);
+void placement_release(struct placement *placement, size_t family, const uint32_t *sockets,
+		       uint32_t count, bool is_one_node);
 
 #endif /* PERFVAR_SIM_ENGINE_PLACEMENT_H */

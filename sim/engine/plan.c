@@ -29,7 +29,7 @@ static uint32_t sockets_needed(const struct scenario *scenario, const struct job
 static int64_t stretch(const struct plan *plan, const struct scenario *scenario, int64_t us,
 		       bool composes)
 {
-	double factor = scenario_pace(scenario, plan->job)->speeds[plan->speed].stretch *
+	double factor = scenario_speed_table(scenario, plan->job)->speeds[plan->speed].stretch *
 			(scenario->noise ? scenario->noise[plan->job] : 1);
 
 	if (plan->is_shrunk) {
@@ -52,7 +52,8 @@ static void set_speed(struct plan *plan, const struct scenario *scenario, uint8_
 							MAX(job->requested_us, job->run_us);
 
 	plan->speed = speed;
-	plan->extra_mw = scenario_pace(scenario, plan->job)->speeds[speed].extra_mw * plan->sockets;
+	plan->extra_mw = scenario_speed_table(scenario, plan->job)->speeds[speed].extra_mw *
+			 plan->sockets;
 	/* Even an empty job needs its sockets for a moment. */
 	plan->estimate_us = stretch(plan, scenario, known_us, true) ?:
 				    MAX(scenario->cluster->period_us, 1);
@@ -76,7 +77,7 @@ bool plan_make(struct plan *plan, const struct scenario *scenario, uint32_t job,
 
 bool plan_slow_down(struct plan *plan, const struct scenario *scenario)
 {
-	if (plan->speed + 1U >= scenario_pace(scenario, plan->job)->count)
+	if (plan->speed + 1U >= scenario_speed_table(scenario, plan->job)->count)
 		return false;
 	set_speed(plan, scenario, plan->speed + 1);
 	return true;
@@ -84,14 +85,14 @@ bool plan_slow_down(struct plan *plan, const struct scenario *scenario)
 
 bool plan_fit_power(struct plan *plan, const struct scenario *scenario, int64_t max_mw)
 {
-	const struct pace *pace = scenario_pace(scenario, plan->job);
+	const struct speed_table *table = scenario_speed_table(scenario, plan->job);
 	size_t speed = plan->speed;
 
-	while (speed < pace->count && pace->speeds[speed].extra_mw * plan->sockets > max_mw)
+	while (speed < table->count && table->speeds[speed].extra_mw * plan->sockets > max_mw)
 		speed++;
-	if (speed < pace->count && speed != plan->speed)
+	if (speed < table->count && speed != plan->speed)
 		set_speed(plan, scenario, speed);
-	return speed < pace->count;
+	return speed < table->count;
 }
 
 int64_t plan_length(const struct plan *plan, const struct scenario *scenario, bool composes)

@@ -20,7 +20,7 @@ struct pools {
 	struct member *members;
 	/* By size. */
 	struct pool *of_size;
-	uint64_t *is_stocked;
+	uint64_t *has_nodes;
 };
 
 struct pools *pools_new(uint32_t nr_sockets)
@@ -32,7 +32,7 @@ struct pools *pools_new(uint32_t nr_sockets)
 	*pools = (struct pools){ nr_sockets, calloc(nr_sockets, sizeof(struct member)),
 				 calloc(nr_sockets + 1, sizeof(struct pool)),
 				 bitmap_new(nr_sockets) };
-	if (!pools->members || !pools->of_size || !pools->is_stocked) {
+	if (!pools->members || !pools->of_size || !pools->has_nodes) {
 		pools_free(pools);
 		return NULL;
 	}
@@ -47,7 +47,7 @@ void pools_free(struct pools *pools)
 		return;
 	free(pools->members);
 	free(pools->of_size);
-	free(pools->is_stocked);
+	free(pools->has_nodes);
 	free(pools);
 }
 
@@ -67,7 +67,7 @@ void pools_add(struct pools *pools, const uint32_t *sockets, uint32_t size)
 					 pool->count ? pool->back : NONE, NONE };
 	*(pool->count++ ? &pools->members[pool->back].after : &pool->front) = node;
 	pool->back = node;
-	bitmap_put(pools->is_stocked, size, true);
+	bitmap_put(pools->has_nodes, size, true);
 }
 
 static void unlink_node(struct pools *pools, uint32_t node)
@@ -79,7 +79,7 @@ static void unlink_node(struct pools *pools, uint32_t node)
 				  &pools->members[first->before].after) = first->after;
 	*(first->after == NONE ? &pool->back :
 				 &pools->members[first->after].before) = first->before;
-	bitmap_put(pools->is_stocked, first->size, --pool->count);
+	bitmap_put(pools->has_nodes, first->size, --pool->count);
 }
 
 void pools_take(struct pools *pools, uint32_t *sockets, uint32_t size)
@@ -103,7 +103,7 @@ static void break_up(struct pools *pools, uint32_t node)
 void pools_make_singles(struct pools *pools, uint32_t count)
 {
 	for (uint32_t size = 2; pools_count(pools, 1) < count;) {
-		size = bitmap_find(pools->is_stocked, size, pools->nr_sockets + 1, true);
+		size = bitmap_find(pools->has_nodes, size, pools->nr_sockets + 1, true);
 		break_up(pools, pools->of_size[size].front);
 	}
 }

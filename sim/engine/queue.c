@@ -9,36 +9,36 @@
 #define BLOCK 32
 
 /* It passes no filter. */
-static const struct demand gone = { INT64_MAX, UINT32_MAX, 0 };
+static const struct demand removed = { INT64_MAX, UINT32_MAX, 0 };
 
-static void lower(struct demand *least, const struct demand *demand)
+static void take_minimum(struct demand *least, const struct demand *demand)
 {
 	least->sockets = MIN(least->sockets, demand->sockets);
 	least->estimate_us = MIN(least->estimate_us, demand->estimate_us);
 }
 
-static void sum_up(struct queue *queue, size_t block)
+static void update_block(struct queue *queue, size_t block)
 {
 	size_t end = MIN((block + 1) * BLOCK, queue->entries.count);
-	struct demand least = gone;
+	struct demand least = removed;
 
 	for (size_t i = MAX(block * BLOCK, queue->head); i < end; i++)
-		lower(&least, &queue->entries.items[i]);
+		take_minimum(&least, &queue->entries.items[i]);
 	queue->blocks.items[block] = least;
 }
 
-static void close_gaps(struct queue *queue)
+static void compact(struct queue *queue)
 {
 	size_t kept = 0;
 
 	for (size_t i = queue->head; i < queue->entries.count; i++)
-		if (queue->entries.items[i].sockets != gone.sockets)
+		if (queue->entries.items[i].sockets != removed.sockets)
 			queue->entries.items[kept++] = queue->entries.items[i];
 	queue->head = 0;
 	queue->entries.count = kept;
 	queue->blocks.count = howmany(kept, BLOCK);
 	for (size_t block = 0; block < queue->blocks.count; block++)
-		sum_up(queue, block);
+		update_block(queue, block);
 }
 
 int queue_push(struct queue *queue, struct demand demand)
@@ -46,31 +46,31 @@ int queue_push(struct queue *queue, struct demand demand)
 	struct demand *slot;
 
 	if (queue->entries.count > 2 * queue->count)
-		close_gaps(queue);
+		compact(queue);
 	if (queue->entries.count == queue->blocks.count * BLOCK) {
 		slot = array_push(&queue->blocks);
 		if (!slot)
 			return -ENOMEM;
-		*slot = gone;
+		*slot = removed;
 	}
 
 	slot = array_push(&queue->entries);
 	if (!slot)
 		return -ENOMEM;
 	*slot = demand;
-	lower(&queue->blocks.items[queue->blocks.count - 1], slot);
+	take_minimum(&queue->blocks.items[queue->blocks.count - 1], slot);
 	queue->count++;
 	return 0;
 }
 
 void queue_remove(struct queue *queue, size_t position)
 {
-	queue->entries.items[position] = gone;
+	queue->entries.items[position] = removed;
 	queue->count--;
 	while (queue->head < queue->entries.count &&
-	       queue->entries.items[queue->head].sockets == gone.sockets)
+	       queue->entries.items[queue->head].sockets == removed.sockets)
 		queue->head++;
-	sum_up(queue, position / BLOCK);
+	update_block(queue, position / BLOCK);
 }
 
 void queue_free(struct queue *queue)

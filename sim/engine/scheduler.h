@@ -26,7 +26,7 @@ struct scheduler {
 
 struct sim_policy {
 	const char *name, *summary;
-	bool looks_ahead;
+	bool needs_releases;
 	/* Starts the jobs that should start now. */
 	void (*pass)(struct scheduler *scheduler);
 
@@ -48,6 +48,6 @@ void scheduler_start(struct scheduler *scheduler, size_t position, const struct 
 void scheduler_start_heads(struct scheduler *scheduler);
 
 /* The family that has most sockets free. */
-size_t scheduler_emptiest(const struct scheduler *scheduler);
+size_t scheduler_emptiest_family(const struct scheduler *scheduler);
 
 #endif /* PERFVAR_SIM_ENGINE_SCHEDULER_H */

@@ -24,7 +24,7 @@ struct engine {
 	/* The jobs as they arrive. */
 	uint32_t *order;
 	size_t nr_arrived;
-	struct endings endings;
+	struct completion_queue completions;
 	DECLARE_ARRAY(struct running *, ending_now);
 	struct placement *placement;
 	struct load load;
@@ -42,7 +42,7 @@ const struct sim_policy *sim_policy(unsigned int index)
 	return index < ARRAY_SIZE(all) ? all[index] : NULL;
 }
 
-static int64_t joins_at(const struct scenario *scenario, uint32_t job)
+static int64_t queued_at(const struct scenario *scenario, uint32_t job)
 {
 	return ticks_round_up(scenario_job(scenario, job)->arrival_us,
 			      scenario->cluster->period_us);
@@ -51,7 +51,7 @@ static int64_t joins_at(const struct scenario *scenario, uint32_t job)
 static int by_arrival(const void *left, const void *right, void *scenario)
 {
 	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-	int64_t a_us = joins_at(scenario, a), b_us = joins_at(scenario, b);
+	int64_t a_us = queued_at(scenario, a), b_us = queued_at(scenario, b);
 
 	return a_us != b_us ? (a_us > b_us) - (a_us < b_us) : (a > b) - (a < b);
 }
@@ -67,7 +67,7 @@ static int order_jobs(struct engine *engine, struct error *error)
 	if (!engine->order)
 		return error_no_memory(error);
 	for (uint32_t job = 0; job < workload->jobs.count; job++) {
-		int64_t us = joins_at(scenario, job);
+		int64_t us = queued_at(scenario, job);
 
 		if (us < 0)
 			return error_set(
@@ -85,39 +85,39 @@ static int order_jobs(struct engine *engine, struct error *error)
 	return 0;
 }
 
-static void leave_out(struct engine *engine, uint32_t job, enum fate fate)
+static void leave_out(struct engine *engine, uint32_t job, enum left_out_reason reason)
 {
 	struct observer *observer = engine->scenario->observer;
 
-	engine->outcome->nr_left_out[fate]++;
+	engine->outcome->nr_left_out[reason]++;
 	if (observer)
-		observer->left_out(observer, job, fate);
+		observer->left_out(observer, job, reason);
 }
 
 /* A job that could never start would block the queue. */
 static void arrive(struct engine *engine, uint32_t job)
 {
 	struct demand least = { INT64_MAX, UINT32_MAX, job };
-	enum fate fate = FATE_TOO_LARGE;
+	enum left_out_reason reason = LEFT_OUT_TOO_LARGE;
 	struct plan plan;
 
 	for (size_t family = 0; family < engine->scheduler.nr_families; family++) {
 		if (!plan_make(&plan, engine->scenario, job, family, PLAN_FULL_SIZE))
 			continue;
-		fate = FATE_OVER_CAP;
+		reason = LEFT_OUT_OVER_CAP;
 		if (!plan_fit_power(&plan, engine->scenario, engine->budget_mw))
 			continue;
 		least.sockets = MIN(least.sockets, plan.sockets);
 		least.estimate_us = MIN(least.estimate_us, plan.estimate_us);
 	}
 	if (least.sockets == UINT32_MAX)
-		leave_out(engine, job, fate);
+		leave_out(engine, job, reason);
 	else if (queue_push(&engine->scheduler.queue, least))
 		engine->scheduler.err = -ENOMEM;
 }
 
 /* @sign is 1 as a job starts, and -1 as it ends. */
-static void charge(struct engine *engine, const struct plan *plan, int sign)
+static void account_usage(struct engine *engine, const struct plan *plan, int sign)
 {
 	engine->scheduler.free[plan->family] -= sign * (int)plan->sockets;
 	engine->scheduler.spare_mw -= sign * plan->extra_mw;
@@ -140,21 +140,22 @@ static void release(struct engine *engine, struct running *running)
 	if (running->is_released)
 		return;
 	running->is_released = true;
-	charge(engine, plan, -1);
+	account_usage(engine, plan, -1);
 	if (running->sockets_due.amount)
 		releases_remove(&scheduler->sockets_due[plan->family], &running->sockets_due);
 	if (running->power_due.amount)
 		releases_remove(&scheduler->power_due, &running->power_due);
 	if (engine->placement) {
-		placement_give(engine->placement, plan->family, running->sockets, plan->sockets,
-			       is_one_node(engine, plan));
-		measures_give(engine->load.measures, running->sockets, &allocation->footprint);
+		placement_release(engine->placement, plan->family, running->sockets, plan->sockets,
+				  is_one_node(engine, plan));
+		fragmentation_remove_job(engine->load.fragmentation, running->sockets,
+					 &allocation->contribution);
 	}
 	if (engine->scenario->policy->ended)
 		engine->scenario->policy->ended(scheduler, allocation);
 }
 
-static void tally(struct engine *engine, const struct allocation *allocation)
+static void add_to_outcome(struct engine *engine, const struct allocation *allocation)
 {
 	const struct plan *plan = &allocation->plan;
 	int64_t arrival_us = scenario_job(engine->scenario, plan->job)->arrival_us;
@@ -165,11 +166,11 @@ static void tally(struct engine *engine, const struct allocation *allocation)
 	outcome->nr_started++;
 	outcome->nr_shrunk += plan->is_shrunk;
 	outcome->nr_slowed += plan->speed > 0;
-	outcome->figures[FIGURE_MEAN_WAIT] += wait_s;
-	outcome->figures[FIGURE_MAX_WAIT] = MAX(outcome->figures[FIGURE_MAX_WAIT], wait_s);
-	outcome->figures[FIGURE_MEAN_SLOWDOWN] +=
+	outcome->values[OUTCOME_MEAN_WAIT] += wait_s;
+	outcome->values[OUTCOME_MAX_WAIT] = MAX(outcome->values[OUTCOME_MAX_WAIT], wait_s);
+	outcome->values[OUTCOME_MEAN_SLOWDOWN] +=
 		MAX(1, (wait_s + run_s) / MAX(run_s, SLOWDOWN_BOUND_S));
-	outcome->figures[FIGURE_MEAN_SPREAD] += allocation->footprint.spread;
+	outcome->values[OUTCOME_MEAN_SPREAD] += allocation->contribution.spread;
 	outcome->first_us = outcome->nr_started > 1 ? MIN(outcome->first_us, arrival_us) :
 						      arrival_us;
 	outcome->last_us = MAX(outcome->last_us, allocation->end_us);
@@ -183,14 +184,15 @@ static void place(struct engine *engine, struct running *running)
 	const struct plan *plan = &allocation->plan;
 
 	allocation->sockets = running->sockets;
-	allocation->is_reused = placement_take(engine->placement, plan->family, running->sockets,
-					       plan->sockets, is_one_node(engine, plan));
-	allocation->footprint = measures_take(engine->load.measures, running->sockets,
-					      plan->sockets, allocation->is_reused,
-					      plan->is_shrunk);
+	allocation->is_reused = placement_allocate(engine->placement, plan->family,
+						   running->sockets, plan->sockets,
+						   is_one_node(engine, plan));
+	allocation->contribution = fragmentation_add_job(engine->load.fragmentation,
+							 running->sockets, plan->sockets,
+							 allocation->is_reused, plan->is_shrunk);
 }
 
-static void note_due(struct engine *engine, struct running *running, uint32_t serial)
+static void expect_release(struct engine *engine, struct running *running, uint32_t serial)
 {
 	struct scheduler *scheduler = &engine->scheduler;
 	const struct plan *plan = &running->allocation.plan;
@@ -226,15 +228,16 @@ void scheduler_start(struct scheduler *scheduler, size_t position, const struct 
 		place(engine, running);
 	allocation->end_us = scheduler->now_us +
 			     plan_length(plan, scenario, !allocation->is_reused);
-	charge(engine, plan, 1);
-	if (scenario->policy->looks_ahead)
-		note_due(engine, running, serial);
+	account_usage(engine, plan, 1);
+	if (scenario->policy->needs_releases)
+		expect_release(engine, running, serial);
 
-	tally(engine, allocation);
+	add_to_outcome(engine, allocation);
 	if (scenario->observer)
 		scenario->observer->started(scenario->observer, allocation);
 	if (allocation->end_us > scheduler->now_us) {
-		if (endings_add(&engine->endings, allocation->end_us, serial, running))
+		if (completion_queue_push(&engine->completions, allocation->end_us, serial,
+					  running))
 			return;
 		scheduler->err = -ENOMEM;
 	}
@@ -242,7 +245,7 @@ void scheduler_start(struct scheduler *scheduler, size_t position, const struct 
 	free(running);
 }
 
-size_t scheduler_emptiest(const struct scheduler *scheduler)
+size_t scheduler_emptiest_family(const struct scheduler *scheduler)
 {
 	size_t emptiest = 0;
 
@@ -266,7 +269,8 @@ static bool plan_for_now(struct plan *plan, const struct scheduler *scheduler, u
 		return false;
 
 	/* The emptiest family first; under a cap another may have to do. */
-	for (size_t i = 0, first = scheduler_emptiest(scheduler); i < scheduler->nr_families; i++) {
+	for (size_t i = 0, first = scheduler_emptiest_family(scheduler); i < scheduler->nr_families;
+	     i++) {
 		family = (first + i) % scheduler->nr_families;
 		if (plan_make(plan, scenario, job, family, scheduler->free[family]) &&
 		    plan_fit_power(plan, scenario, scheduler->spare_mw))
@@ -288,7 +292,7 @@ static int64_t next_arrival(const struct engine *engine)
 {
 	if (engine->nr_arrived == engine->scenario->workload->jobs.count)
 		return TICKS_NEVER;
-	return joins_at(engine->scenario, engine->order[engine->nr_arrived]);
+	return queued_at(engine->scenario, engine->order[engine->nr_arrived]);
 }
 
 /* A job that cannot start changes nothing for those before it, so it needs no pass. */
@@ -297,29 +301,29 @@ static bool newest_could_start(const struct scheduler *scheduler)
 	const struct queue *queue = &scheduler->queue;
 	const struct demand *newest = &queue->entries.items[queue->entries.count - 1];
 
-	return !scheduler->scenario->policy->looks_ahead ||
+	return !scheduler->scenario->policy->needs_releases ||
 	       plan_may_shrink(scheduler->scenario, newest->job) ||
-	       newest->sockets <= scheduler->free[scheduler_emptiest(scheduler)];
+	       newest->sockets <= scheduler->free[scheduler_emptiest_family(scheduler)];
 }
 
 /*
  * In steps, all that happens at a time comes before one pass. In exact time each event has a
  * pass: arrivals and then ends, though a job that has used up its estimate is already gone.
  */
-static void run_moment(struct engine *engine)
+static void process_events(struct engine *engine)
 {
 	struct scheduler *scheduler = &engine->scheduler;
 	__auto_type pass = engine->scenario->policy->pass;
 	bool is_exact = !engine->scenario->cluster->period_us;
 
-	while (endings_next(&engine->endings) == scheduler->now_us) {
+	while (completion_queue_next(&engine->completions) == scheduler->now_us) {
 		struct running **slot = array_push(&engine->ending_now);
 
 		if (!slot) {
 			scheduler->err = -ENOMEM;
 			break;
 		}
-		*slot = endings_take(&engine->endings);
+		*slot = completion_queue_pop(&engine->completions);
 		if (!is_exact ||
 		    (*slot)->allocation.start_us + (*slot)->allocation.plan.estimate_us ==
 			    scheduler->now_us)
@@ -347,13 +351,13 @@ static int run_events(struct engine *engine, struct error *error)
 {
 	const struct scenario *scenario = engine->scenario;
 	struct scheduler *scheduler = &engine->scheduler;
-	double *peak_w = &engine->outcome->figures[FIGURE_PEAK_POWER];
+	double *peak_w = &engine->outcome->values[OUTCOME_PEAK_POWER];
 	int64_t next_us;
 	int err = 0;
 
 	for (; !err && scheduler->now_us < scenario->cluster->length_us;
 	     scheduler->now_us = next_us) {
-		run_moment(engine);
+		process_events(engine);
 		if (scheduler->err)
 			return error_no_memory(error);
 		if (engine->outcome->last_us >= TICKS_NEVER)
@@ -362,39 +366,40 @@ static int run_events(struct engine *engine, struct error *error)
 				"%s: its jobs would run for over 70,000 years; are its times in seconds?",
 				scenario->workload->name);
 
-		next_us = MIN(next_arrival(engine), endings_next(&engine->endings));
+		next_us = MIN(next_arrival(engine), completion_queue_next(&engine->completions));
 		if (scheduler->wake_us > scheduler->now_us)
 			next_us = MIN(next_us, scheduler->wake_us);
 		*peak_w = MAX(*peak_w, (double)engine->load.milliwatts / MW_PER_W);
 		engine->load.queued_jobs = scheduler->queue.count;
 		if (scenario->observer)
-			err = scenario->observer->settled(scenario->observer, &engine->load,
-							  scheduler->now_us, next_us, error);
+			err = scenario->observer->load_changed(scenario->observer, &engine->load,
+							       scheduler->now_us, next_us, error);
 	}
 	return err;
 }
 
-static void sum_up(struct engine *engine)
+static void finish_outcome(struct engine *engine)
 {
 	const struct scenario *scenario = engine->scenario;
-	double *figures = engine->outcome->figures, count = (double)engine->outcome->nr_started;
+	double *values = engine->outcome->values, count = (double)engine->outcome->nr_started;
 	double socket_s;
 
 	while (engine->nr_arrived < scenario->workload->jobs.count && !engine->scheduler.err)
 		arrive(engine, engine->order[engine->nr_arrived++]);
 	queue_for_each(position, &engine->scheduler.queue, 0, NULL)
-		leave_out(engine, queue_job(&engine->scheduler.queue, position), FATE_UNSTARTED);
+		leave_out(engine, queue_job(&engine->scheduler.queue, position),
+			  LEFT_OUT_UNSTARTED);
 
-	figures[FIGURE_MAKESPAN] =
+	values[OUTCOME_MAKESPAN] =
 		ticks_seconds(engine->outcome->last_us - engine->outcome->first_us);
-	socket_s = figures[FIGURE_MAKESPAN] * scenario->cluster->nr_sockets;
-	figures[FIGURE_UTILIZATION] = socket_s ? engine->busy_socket_s / socket_s : NAN;
-	figures[FIGURE_ENERGY] = engine->extra_j + socket_s * (double)scenario->idle_mw / MW_PER_W;
-	figures[FIGURE_MEAN_WAIT] /= count ?: NAN;
-	figures[FIGURE_MEAN_SLOWDOWN] /= count ?: NAN;
-	figures[FIGURE_MEAN_SPREAD] /= count && scenario->cluster->layout_path ? count : NAN;
+	socket_s = values[OUTCOME_MAKESPAN] * scenario->cluster->nr_sockets;
+	values[OUTCOME_UTILIZATION] = socket_s ? engine->busy_socket_s / socket_s : NAN;
+	values[OUTCOME_ENERGY] = engine->extra_j + socket_s * (double)scenario->idle_mw / MW_PER_W;
+	values[OUTCOME_MEAN_WAIT] /= count ?: NAN;
+	values[OUTCOME_MEAN_SLOWDOWN] /= count ?: NAN;
+	values[OUTCOME_MEAN_SPREAD] /= count && scenario->cluster->layout_path ? count : NAN;
 	if (!count)
-		figures[FIGURE_MAX_WAIT] = NAN;
+		values[OUTCOME_MAX_WAIT] = NAN;
 }
 
 static int prepare(struct engine *engine, struct error *error)
@@ -412,8 +417,8 @@ static int prepare(struct engine *engine, struct error *error)
 
 	if (scenario->follows_sockets) {
 		engine->placement = placement_new(cluster, scenario->placement);
-		engine->load.measures = measures_new(cluster);
-		if (!engine->placement || !engine->load.measures)
+		engine->load.fragmentation = fragmentation_new(cluster);
+		if (!engine->placement || !engine->load.fragmentation)
 			return error_no_memory(error);
 	}
 	if (scenario->policy->begin)
@@ -435,17 +440,17 @@ int simulate(const struct scenario *scenario, struct outcome *outcome, struct er
 	*outcome = (struct outcome){ 0 };
 	err = prepare(&engine, error) ?: run_events(&engine, error);
 	if (!err)
-		sum_up(&engine);
+		finish_outcome(&engine);
 
 	if (scenario->policy->finish)
 		scenario->policy->finish(&engine.scheduler);
-	array_for_each(ending, &engine.endings.heap)
-		free(ending->owner);
-	free(engine.endings.heap.items);
+	array_for_each(completion, &engine.completions.heap)
+		free(completion->owner);
+	free(engine.completions.heap.items);
 	free(engine.ending_now.items);
 	free(engine.order);
 	queue_free(&engine.scheduler.queue);
-	measures_free(engine.load.measures);
+	fragmentation_free(engine.load.fragmentation);
 	placement_free(engine.placement);
 	return !err && engine.scheduler.err ? error_no_memory(error) : err;
 }

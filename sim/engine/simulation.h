@@ -30,29 +30,29 @@ struct allocation {
 	/* These only if sockets are followed. They are indexes in the layout, as taken. */
 	uint32_t *sockets;
 	bool is_reused;
-	struct footprint footprint;
+	struct job_fragmentation contribution;
 };
 
-enum fate {
-	FATE_TOO_LARGE,
-	FATE_OVER_CAP,
-	FATE_UNSTARTED,
-	NR_FATES,
+enum left_out_reason {
+	LEFT_OUT_TOO_LARGE,
+	LEFT_OUT_OVER_CAP,
+	LEFT_OUT_UNSTARTED,
+	NR_LEFT_OUT_REASONS,
 };
 
 struct load {
 	uint32_t busy_sockets, running_jobs, queued_jobs;
 	int64_t milliwatts;
 	/* Null unless sockets are followed. */
-	struct measures *measures;
+	struct fragmentation *fragmentation;
 };
 
 struct observer {
 	void (*started)(struct observer *observer, const struct allocation *allocation);
-	void (*left_out)(struct observer *observer, uint32_t job, enum fate fate);
+	void (*left_out)(struct observer *observer, uint32_t job, enum left_out_reason reason);
 	/* The load holds from @from_us to @until_us, which after the last job is TICKS_NEVER. */
-	int (*settled)(struct observer *observer, const struct load *load, int64_t from_us,
-		       int64_t until_us, struct error *error);
+	int (*load_changed)(struct observer *observer, const struct load *load, int64_t from_us,
+			    int64_t until_us, struct error *error);
 };
 
 struct scenario {
@@ -66,33 +66,33 @@ struct scenario {
 	bool ignores_requests;
 
 	/* By job, the index of its pace and a factor on its times. Each may be null. */
-	const uint8_t *pace_of;
+	const uint8_t *speed_table_of;
 	const double *noise;
-	const struct pace *paces;
+	const struct speed_table *speed_tables;
 	/* Of one socket, and of the whole machine or zero. */
 	int64_t idle_mw, cap_mw;
 	struct observer *observer;
 };
 
-enum figure_id {
-	FIGURE_MEAN_WAIT,
-	FIGURE_MAX_WAIT,
-	FIGURE_MEAN_SLOWDOWN,
-	FIGURE_MAKESPAN,
-	FIGURE_UTILIZATION,
-	FIGURE_ENERGY,
-	FIGURE_PEAK_POWER,
-	FIGURE_MEAN_SPREAD,
-	NR_FIGURES,
+enum outcome_value {
+	OUTCOME_MEAN_WAIT,
+	OUTCOME_MAX_WAIT,
+	OUTCOME_MEAN_SLOWDOWN,
+	OUTCOME_MAKESPAN,
+	OUTCOME_UTILIZATION,
+	OUTCOME_ENERGY,
+	OUTCOME_PEAK_POWER,
+	OUTCOME_MEAN_SPREAD,
+	NR_OUTCOME_VALUES,
 };
 
 struct outcome {
 	/* The figures are of these jobs: in seconds, joules and watts, or NAN. */
 	size_t nr_started;
-	double figures[NR_FIGURES];
+	double values[NR_OUTCOME_VALUES];
 	/* Their first arrival and last end. */
 	int64_t first_us, last_us;
-	size_t nr_shrunk, nr_slowed, nr_left_out[NR_FATES];
+	size_t nr_shrunk, nr_slowed, nr_left_out[NR_LEFT_OUT_REASONS];
 };
 
 int simulate(const struct scenario *scenario, struct outcome *outcome, struct error *error);
@@ -102,9 +102,11 @@ static inline const struct job *scenario_job(const struct scenario *scenario, ui
 	return &scenario->workload->jobs.items[job];
 }
 
-static inline const struct pace *scenario_pace(const struct scenario *scenario, uint32_t job)
+static inline const struct speed_table *scenario_speed_table(const struct scenario *scenario,
+							     uint32_t job)
 {
-	return &scenario->paces[scenario->pace_of ? scenario->pace_of[job] : 0];
+	return &scenario->speed_tables[scenario->speed_table_of ? scenario->speed_table_of[job] :
+								  0];
 }
 
 #endif /* PERFVAR_SIM_ENGINE_SIMULATION_H */

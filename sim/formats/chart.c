@@ -63,7 +63,7 @@ void chart_paint(struct chart *chart, double from_s, double until_s, uint32_t fi
 			double area = cover(&times, x) * cover(&rows, y);
 
 			for (int i = 0; i < 3; i++)
-				chart->ink[y][x][i] +=
+				chart->darkness[y][x][i] +=
 					(float)(area * (~color >> (16 - 8 * i) & 0xff));
 		}
 	}
@@ -74,5 +74,6 @@ void chart_pixels(const struct chart *chart, uint8_t rgb[CHART_HEIGHT][CHART_WID
 	for (int y = 0; y < CHART_HEIGHT; y++)
 		for (int x = 0; x < CHART_WIDTH; x++)
 			for (int i = 0; i < 3; i++)
-				rgb[y][x][i] = lrintf(fmaxf(UINT8_MAX - chart->ink[y][x][i], 0));
+				rgb[y][x][i] =
+					lrintf(fmaxf(UINT8_MAX - chart->darkness[y][x][i], 0));
 }

@@ -31,7 +31,7 @@ struct chart {
 	bool has[CHART_NR_SERIES];
 	double series[CHART_NR_SERIES][CHART_WIDTH];
 	/* How much of white's red, green and blue the jobs take away. */
-	float ink[CHART_HEIGHT][CHART_WIDTH][3];
+	float darkness[CHART_HEIGHT][CHART_WIDTH][3];
 };
 
 /* These add to a chart that has its limits. */

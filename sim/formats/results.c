@@ -13,10 +13,10 @@
 #define SHARE_DECIMALS 12
 #define LINE_SIZE 512
 
-const struct fate_name fate_names[NR_FATES] = {
-	[FATE_TOO_LARGE] = { "too_large", "rejected: larger than any family" },
-	[FATE_OVER_CAP] = { "over_power_cap", "rejected: over the power cap at any frequency" },
-	[FATE_UNSTARTED] = { "not_started", "not started before the end of the simulation" },
+const struct left_out_name left_out_names[NR_LEFT_OUT_REASONS] = {
+	[LEFT_OUT_TOO_LARGE] = { "too_large", "rejected: larger than any family" },
+	[LEFT_OUT_OVER_CAP] = { "over_power_cap", "rejected: over the power cap at any frequency" },
+	[LEFT_OUT_UNSTARTED] = { "not_started", "not started before the end of the simulation" },
 };
 
 /* These write @before and a value, and return the end. printf() would take most of the time. */
@@ -53,7 +53,7 @@ static char *put_real(char *at, const char *before, double value, int decimals)
 	return at;
 }
 
-static void flush(FILE *out, const char *line, const char *end)
+static void write_text(FILE *out, const char *line, const char *end)
 {
 	fwrite_unlocked(line, 1, end - line, out);
 }
@@ -84,11 +84,11 @@ static void write_schedule(struct sim_results *results, const struct allocation 
 		at = put_whole(at, i ? between : ", \"nodes\": [[",
 			       number_of(results, allocation->sockets[i]));
 		if (at > line + LINE_SIZE / 2) {
-			flush(out, line, at);
+			write_text(out, line, at);
 			at = line;
 		}
 	}
-	flush(out, line, stpcpy(at, "]]}"));
+	write_text(out, line, stpcpy(at, "]]}"));
 }
 
 static void put_text(FILE *out, const char *text)
@@ -108,7 +108,7 @@ static void write_request(const struct sim_results *results, const struct job *j
 	put_text(results->jobs, workload_text(workload, job->profile));
 	at = put_time(at, "", job->arrival_us);
 	at = put_whole(at, ",", sockets);
-	flush(results->jobs, line, put_time(at, ",", job->requested_us ?: -TICKS_PER_S));
+	write_text(results->jobs, line, put_time(at, ",", job->requested_us ?: -TICKS_PER_S));
 }
 
 static int by_value(const void *left, const void *right)
@@ -141,7 +141,8 @@ static void write_ranges(struct sim_results *results, const uint32_t *sockets, u
 		for (last = first; last + 1 < count && numbers[last + 1] == numbers[last] + 1;)
 			last++;
 		at = put_whole(line, first ? " " : "", numbers[first]);
-		flush(results->jobs, line, last > first ? put_whole(at, "-", numbers[last]) : at);
+		write_text(results->jobs, line,
+			   last > first ? put_whole(at, "-", numbers[last]) : at);
 	}
 }
 
@@ -161,14 +162,14 @@ static void write_job(struct sim_results *results, const struct allocation *allo
 	at = put_time(at, ",", allocation->start_us - job->arrival_us);
 	at = put_time(at, ",", turnaround_us);
 	at = put_real(at, ",", run_us ? (double)turnaround_us / (double)run_us : NAN, TICKS_DIGITS);
-	flush(results->jobs, line, stpcpy(at, ","));
+	write_text(results->jobs, line, stpcpy(at, ","));
 	write_ranges(results, allocation->sockets, plan->sockets);
 
 	at = stpcpy(put_real(line, ",", ticks_seconds(run_us) * (double)mw / MW_PER_W, 3), ",");
 	at = stpcpy(at, plan->is_shrunk ? "backscaled " : "");
 	at = stpcpy(at, plan->speed ? "slowed " : "");
 	at = stpcpy(at, allocation->is_reused ? "reused " : "");
-	flush(results->jobs, line, stpcpy(at - (at[-1] == ' '), "\n"));
+	write_text(results->jobs, line, stpcpy(at - (at[-1] == ' '), "\n"));
 }
 
 static void started(struct observer *observer, const struct allocation *allocation)
@@ -182,11 +183,11 @@ static void started(struct observer *observer, const struct allocation *allocati
 	results->nr_started++;
 }
 
-static void left_out(struct observer *observer, uint32_t index, enum fate fate)
+static void left_out(struct observer *observer, uint32_t index, enum left_out_reason reason)
 {
 	struct sim_results *results = container_of(observer, struct sim_results, observer);
 	const struct job *job = scenario_job(results->scenario, index);
-	uint32_t *slot = array_push(&results->left_out[fate]);
+	uint32_t *slot = array_push(&results->left_out[reason]);
 
 	results->lacks_memory |= !slot;
 	if (slot)
@@ -195,7 +196,8 @@ static void left_out(struct observer *observer, uint32_t index, enum fate fate)
 		return;
 	write_request(results, job, job->tasks);
 	fprintf(results->jobs, ",0,%s,,,,,,,,,%s\n",
-		fate == FATE_UNSTARTED ? "SUBMITTED" : "REJECTED", fate_names[fate].key);
+		reason == LEFT_OUT_UNSTARTED ? "SUBMITTED" : "REJECTED",
+		left_out_names[reason].key);
 }
 
 static int too_many_steps(const struct cluster *cluster, struct error *error)
@@ -224,10 +226,10 @@ static int write_stats(struct sim_results *results, const double *values, int64_
 			       SHARE_DECIMALS);
 	end = stpcpy(end, "}");
 	for (int64_t i = 0; i < count; i++) {
-		flush(results->stats, line,
-		      put_time(stpcpy(line, results->nr_steps++ ? ",\n" : "\n"),
-			       "{\"time\": ", from_us + i * cluster->period_us));
-		flush(results->stats, rest, end);
+		write_text(results->stats, line,
+			   put_time(stpcpy(line, results->nr_steps++ ? ",\n" : "\n"),
+				    "{\"time\": ", from_us + i * cluster->period_us));
+		write_text(results->stats, rest, end);
 	}
 	return 0;
 }
@@ -242,18 +244,18 @@ static void write_timeline(FILE *out, const struct load *load, const double *val
 	at = put_real(at, ",", (double)load->milliwatts / MW_PER_W, 3);
 	for (size_t i = 0; i < NR_MEASURES; i++)
 		at = put_real(at, ",", values[i], TICKS_DIGITS);
-	flush(out, line, stpcpy(at, "\n"));
+	write_text(out, line, stpcpy(at, "\n"));
 }
 
-static int settled(struct observer *observer, const struct load *load, int64_t from_us,
-		   int64_t until_us, struct error *error)
+static int load_changed(struct observer *observer, const struct load *load, int64_t from_us,
+			int64_t until_us, struct error *error)
 {
 	struct sim_results *results = container_of(observer, struct sim_results, observer);
 	double values[NR_MEASURES];
 
 	if (!results->stats)
 		return 0;
-	measures_read(load->measures, values);
+	fragmentation_read(load->fragmentation, values);
 	if (results->timeline)
 		write_timeline(results->timeline, load, values, from_us);
 	return write_stats(results, values, from_us, until_us, error);
@@ -276,7 +278,7 @@ int sim_results_begin(struct sim_results *results, struct scenario *scenario,
 {
 	const struct cluster *cluster = scenario->cluster;
 
-	*results = (struct sim_results){ .observer = { started, left_out, settled },
+	*results = (struct sim_results){ .observer = { started, left_out, load_changed },
 					 .scenario = scenario };
 	scenario->observer = &results->observer;
 	if (which == RESULTS_NONE)
@@ -315,7 +317,7 @@ int sim_results_end(struct sim_results *results, struct error *error)
 
 void sim_results_free(struct sim_results *results)
 {
-	for (size_t fate = 0; fate < NR_FATES; fate++)
-		free(results->left_out[fate].items);
+	for (size_t reason = 0; reason < NR_LEFT_OUT_REASONS; reason++)
+		free(results->left_out[reason].items);
 	free(results->sorted.items);
 }

@@ -19,11 +19,11 @@ enum results_files {
 	RESULTS_ALL,
 };
 
-struct fate_name {
+struct left_out_name {
 	const char *key, *text;
 };
 
-extern const struct fate_name fate_names[NR_FATES];
+extern const struct left_out_name left_out_names[NR_LEFT_OUT_REASONS];
 
 struct sim_results {
 	struct observer observer;
@@ -31,7 +31,7 @@ struct sim_results {
 	FILE *schedule, *stats, *jobs, *timeline;
 	size_t nr_started;
 	int64_t nr_steps;
-	DECLARE_ARRAY(uint32_t, left_out)[NR_FATES];
+	DECLARE_ARRAY(uint32_t, left_out)[NR_LEFT_OUT_REASONS];
 	DECLARE_ARRAY(uint32_t, sorted);
 	bool lacks_memory;
 };

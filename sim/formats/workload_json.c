@@ -139,7 +139,7 @@ static void write_time(FILE *out, const char *key, int64_t us)
 	fprintf(out, ", \"%s\": %.*s", key, (int)(end - text) - (us % TICKS_PER_S ? 0 : 2), text);
 }
 
-void workload_write(const struct workload *workload, FILE *out)
+void workload_write_json(const struct workload *workload, FILE *out)
 {
 	fputc('[', out);
 	array_for_each(job, &workload->jobs) {

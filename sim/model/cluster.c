@@ -180,8 +180,8 @@ static uint32_t end_of_families(const struct cluster *cluster)
 	return end;
 }
 
-int cluster_settle(struct cluster *cluster, const char *path, uint32_t nr_sockets,
-		   struct error *error)
+int cluster_place_families(struct cluster *cluster, const char *path, uint32_t nr_sockets,
+			   struct error *error)
 {
 	int err = path ? layout_read(&cluster->layout, path, error) : 0;
 
@@ -202,7 +202,7 @@ int cluster_settle(struct cluster *cluster, const char *path, uint32_t nr_socket
 	return err;
 }
 
-int cluster_lay_out(struct cluster *cluster)
+int cluster_ensure_layout(struct cluster *cluster)
 {
 	if (cluster->layout.sockets.count)
 		return 0;

@@ -63,10 +63,10 @@ int cluster_read_config(struct cluster *cluster, const char *path, enum cluster_
  * Finds the families in the layout at @path, which may be null. If there are none, the whole
  * layout is one, or else @nr_sockets are.
  */
-int cluster_settle(struct cluster *cluster, const char *path, uint32_t nr_sockets,
-		   struct error *error);
+int cluster_place_families(struct cluster *cluster, const char *path, uint32_t nr_sockets,
+			   struct error *error);
 
 /* Makes sure that there is a layout. Fails with -ENOMEM. */
-int cluster_lay_out(struct cluster *cluster);
+int cluster_ensure_layout(struct cluster *cluster);
 
 #endif /* PERFVAR_SIM_MODEL_CLUSTER_H */

@@ -19,7 +19,7 @@
 #define MIN_INTERVALS 3
 #define MAX_SHARE_ERROR 0.05
 /* Each part stands for some time, so that a model cannot be endless to run. */
-#define MIN_PART_S 1e-6
+#define MIN_PHASE_S 1e-6
 #define MAX_MODEL_S 3600
 
 /* For y = a u + b v by least squares. */
@@ -103,7 +103,7 @@ static double fit_miss_s(struct profile *profile, const struct trace_group *grou
 	return fmax(miss_s, 0);
 }
 
-static int add_parts(struct profile *profile, const struct trace_group *group)
+static int add_phases(struct profile *profile, const struct trace_group *group)
 {
 	double miss_s, all_s = 0;
 
@@ -111,17 +111,17 @@ static int add_parts(struct profile *profile, const struct trace_group *group)
 	miss_s = fit_miss_s(profile, group);
 	array_for_each(interval, &group->intervals) {
 		double wall_s = (double)interval->duration_ns / NS_PER_S, busy_s, stall_s, nr_cpus;
-		struct work *work;
+		struct job_phase *phase;
 
-		if (!is_counted(interval) || wall_s < MIN_PART_S || all_s + wall_s > MAX_MODEL_S)
+		if (!is_counted(interval) || wall_s < MIN_PHASE_S || all_s + wall_s > MAX_MODEL_S)
 			continue;
-		work = array_push(&profile->model.parts);
-		if (!work)
+		phase = array_push(&profile->model.phases);
+		if (!phase)
 			return -ENOMEM;
 		busy_s = (double)interval->cycles / interval->khz / 1e3;
 		stall_s = fmin((double)interval->misses * miss_s, MAX_STALL_SHARE * busy_s);
 		nr_cpus = fmax(busy_s / wall_s, 1);
-		*work = (struct work){
+		*phase = (struct job_phase){
 			.compute_s = (busy_s - stall_s) / nr_cpus * share_of_top(profile, interval),
 			.stall_s = stall_s / nr_cpus,
 			.idle_s = fmax(wall_s - busy_s, 0),
@@ -135,13 +135,13 @@ static int add_parts(struct profile *profile, const struct trace_group *group)
 }
 
 /* A second with one instruction in each cycle that does not wait for memory. */
-static int add_default_part(struct profile *profile, double memory_share)
+static int add_default_phase(struct profile *profile, double memory_share)
 {
-	struct work *work = array_push(&profile->model.parts);
+	struct job_phase *phase = array_push(&profile->model.phases);
 
-	if (!work)
+	if (!phase)
 		return -ENOMEM;
-	*work = (struct work){
+	*phase = (struct job_phase){
 		.compute_s = 1 - memory_share,
 		.stall_s = memory_share,
 		.instructions = (1 - memory_share) * governor_fastest(&profile->model.states) * 1e3,
@@ -160,7 +160,7 @@ static void fit_power(struct profile *profile, const struct trace_group *group, 
 
 	for (size_t i = 0; group && i < group->intervals.count; i++) {
 		const struct perfvar_decision *interval = &group->intervals.items[i];
-		double dynamic = pace_dynamic_power(share_of_top(profile, interval));
+		double dynamic = job_model_dynamic_power(share_of_top(profile, interval));
 		double seconds = (double)interval->duration_ns / NS_PER_S;
 
 		if (!is_counted(interval))
@@ -182,8 +182,8 @@ static void fit_power(struct profile *profile, const struct trace_group *group, 
 	profile->model.static_w = static_share * profile->model.busy_w;
 }
 
-int fit_model(struct profile *profile, const struct trace_group *group, double socket_w,
-	      const struct profile_defaults *defaults)
+int profile_fit(struct profile *profile, const struct trace_group *group, double socket_w,
+		const struct profile_defaults *defaults)
 {
 	struct job_model *model = &profile->model;
 	int err;
@@ -200,6 +200,7 @@ int fit_model(struct profile *profile, const struct trace_group *group, double s
 	if (socket_w > 0)
 		fit_power(profile, group, socket_w);
 
-	err = group ? add_parts(profile, group) : 0;
-	return err || model->parts.count ? err : add_default_part(profile, defaults->memory_share);
+	err = group ? add_phases(profile, group) : 0;
+	return err || model->phases.count ? err :
+					    add_default_phase(profile, defaults->memory_share);
 }

@@ -7,7 +7,7 @@
 #include "sim/model/profile.h"
 
 /* @group may be null, and @socket_w NAN. Fails with -ENOMEM. */
-int fit_model(struct profile *profile, const struct trace_group *group, double socket_w,
-	      const struct profile_defaults *defaults);
+int profile_fit(struct profile *profile, const struct trace_group *group, double socket_w,
+		const struct profile_defaults *defaults);
 
 #endif /* PERFVAR_SIM_MODEL_FIT_H */

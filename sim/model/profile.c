@@ -121,8 +121,8 @@ static int take_run(struct profile *profile, const struct run *run,
 
 	/* A run without counters is common, and the summary names the defaults that stand in. */
 	has_counts = !trace_load(&trace, profile->path, &governor_budget, &ignored);
-	err = fit_model(profile, has_counts ? busiest_group(&trace) : NULL, watts_per_socket(run),
-			defaults);
+	err = profile_fit(profile, has_counts ? busiest_group(&trace) : NULL, watts_per_socket(run),
+			  defaults);
 	trace_free(&trace);
 	return err || (step && take_step(profile, step)) ? error_no_memory(error) : 0;
 }
@@ -134,7 +134,7 @@ int profile_load(struct profile *profile, const struct profile_defaults *default
 	int err;
 
 	if (!profile->path)
-		return fit_model(profile, NULL, NAN, defaults) ? error_no_memory(error) : 0;
+		return profile_fit(profile, NULL, NAN, defaults) ? error_no_memory(error) : 0;
 
 	err = run_load(&run, profile->path, error) ?:
 						     take_run(profile, &run, defaults, notes, error);
@@ -144,7 +144,7 @@ int profile_load(struct profile *profile, const struct profile_defaults *default
 
 void profile_free(struct profile *profile)
 {
-	free(profile->model.parts.items);
+	free(profile->model.phases.items);
 	steps_free(profile->steps);
 	free(profile->step_name);
 }

@@ -14,38 +14,38 @@
 /* The modelled socket, as it works through the parts in turn, again and again. */
 struct socket_run {
 	const struct job_model *model;
-	size_t part;
-	double part_left;
+	size_t phase;
+	double phase_left;
 	bool has_seen_all;
 	double seconds, top_seconds, joules;
 };
 
-double pace_dynamic_power(double share)
+double job_model_dynamic_power(double share)
 {
 	double voltage = LEAST_VOLTAGE + (1 - LEAST_VOLTAGE) * share;
 
 	return share * voltage * voltage;
 }
 
-static double length_s(const struct work *work, double share)
+static double length_s(const struct job_phase *phase, double share)
 {
-	return work->compute_s / share + work->stall_s + work->idle_s;
+	return phase->compute_s / share + phase->stall_s + phase->idle_s;
 }
 
-double pace_memory_share(const struct job_model *model)
+double job_model_memory_share(const struct job_model *model)
 {
 	double compute_s = 0, all_s = 0;
 
-	array_for_each(work, &model->parts) {
-		compute_s += work->compute_s;
-		all_s += length_s(work, 1);
+	array_for_each(phase, &model->phases) {
+		compute_s += phase->compute_s;
+		all_s += length_s(phase, 1);
 	}
 	return 1 - compute_s / (all_s ?: 1);
 }
 
 static double watts_at(const struct job_model *model, double share)
 {
-	return model->static_w + (model->busy_w - model->static_w) * pace_dynamic_power(share);
+	return model->static_w + (model->busy_w - model->static_w) * job_model_dynamic_power(share);
 }
 
 /* Returns what the counters would show. */
@@ -56,21 +56,21 @@ static struct governor_sample advance(struct socket_run *run, uint32_t khz, doub
 	double instructions = 0, misses = 0, awake_s = 0;
 
 	for (double left_s = seconds; left_s > 0;) {
-		const struct work *work = &run->model->parts.items[run->part];
-		double whole_s = length_s(work, share),
-		       done = MIN(run->part_left, left_s / whole_s);
+		const struct job_phase *phase = &run->model->phases.items[run->phase];
+		double whole_s = length_s(phase, share),
+		       done = MIN(run->phase_left, left_s / whole_s);
 
-		instructions += done * work->instructions;
-		misses += done * work->misses;
-		awake_s += done * (whole_s - work->idle_s) * work->nr_cpus;
-		run->top_seconds += done * length_s(work, 1);
-		run->part_left -= done;
-		if (run->part_left > 0)
+		instructions += done * phase->instructions;
+		misses += done * phase->misses;
+		awake_s += done * (whole_s - phase->idle_s) * phase->nr_cpus;
+		run->top_seconds += done * length_s(phase, 1);
+		run->phase_left -= done;
+		if (run->phase_left > 0)
 			break;
 		left_s -= done * whole_s;
-		run->part_left = 1;
-		run->part = (run->part + 1) % run->model->parts.count;
-		run->has_seen_all |= !run->part;
+		run->phase_left = 1;
+		run->phase = (run->phase + 1) % run->model->phases.count;
+		run->has_seen_all |= !run->phase;
 	}
 	run->seconds += seconds;
 	run->joules += joules;
@@ -94,7 +94,7 @@ static struct speed fixed_speed(const struct job_model *model, uint32_t khz, dou
 {
 	double share = (double)khz / governor_fastest(&model->states);
 
-	return speed_of(1 + (1 - pace_memory_share(model)) * (1 / share - 1),
+	return speed_of(1 + (1 - job_model_memory_share(model)) * (1 / share - 1),
 			watts_at(model, share), idle_w);
 }
 
@@ -102,7 +102,7 @@ static struct speed governed_speed(const struct job_model *model,
 				   const struct governor_config *config, uint32_t limit_khz,
 				   double idle_w)
 {
-	struct socket_run run = { .model = model, .part_left = 1 };
+	struct socket_run run = { .model = model, .phase_left = 1 };
 	struct governor governor;
 
 	governor_start(&governor, config->policy, &config->settings);
@@ -117,25 +117,26 @@ static struct speed governed_speed(const struct job_model *model,
 	return speed_of(run.seconds / run.top_seconds, run.joules / run.seconds, idle_w);
 }
 
-int pace_find(struct pace *pace, const struct job_model *model,
-	      const struct governor_config *governor, double idle_w, bool may_slow,
-	      struct error *error)
+int speed_table_build(struct speed_table *table, const struct job_model *model,
+		      const struct governor_config *governor, double idle_w, bool may_slow,
+		      struct error *error)
 {
 	struct governor_config config = governor ? *governor : (struct governor_config){ 0 };
 	int err = governor ? policy_resolve(&config, &model->states, error) : 0;
 
-	pace->count = 0;
+	table->count = 0;
 	for (size_t i = 0; !err && i < (may_slow ? model->states.count : 1); i++) {
 		uint32_t khz = model->states.khz[i];
 		struct speed speed = governor ? governed_speed(model, &config, khz, idle_w) :
 						fixed_speed(model, khz, idle_w);
 
-		if (i && speed.extra_mw >= pace->speeds[pace->count - 1].extra_mw)
+		if (i && speed.extra_mw >= table->speeds[table->count - 1].extra_mw)
 			continue;
 		/* The scheduler takes the first that fits for the fastest. */
 		if (i)
-			speed.stretch = fmax(speed.stretch, pace->speeds[pace->count - 1].stretch);
-		pace->speeds[pace->count++] = speed;
+			speed.stretch = fmax(speed.stretch,
+					     table->speeds[table->count - 1].stretch);
+		table->speeds[table->count++] = speed;
 	}
 	return err;
 }

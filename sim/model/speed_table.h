@@ -10,7 +10,7 @@
 #define MW_PER_W 1e3
 
 /* A part of a program's run, as it would go at the top frequency. */
-struct work {
+struct job_phase {
 	/* Only the first grows as the frequency falls. */
 	double compute_s, stall_s, idle_s;
 	/* Of all its busy CPUs together. */
@@ -20,7 +20,7 @@ struct work {
 /* free() its items. */
 struct job_model {
 	struct governor_states states;
-	DECLARE_ARRAY(struct work, parts);
+	DECLARE_ARRAY(struct job_phase, phases);
 	/* Of a socket at the top frequency, and how much of that no frequency saves. */
 	double busy_w, static_w;
 };
@@ -33,23 +33,23 @@ struct speed {
 };
 
 /* The fastest first. Each draws less than the one before. */
-struct pace {
+struct speed_table {
 	size_t count;
 	struct speed speeds[GOVERNOR_MAX_STATES];
 };
 
 /* The dynamic power at @share of the top frequency, over that at the top. */
-double pace_dynamic_power(double share);
+double job_model_dynamic_power(double share);
 
 /* The share of the time at the top frequency that a lower one does not stretch. */
-double pace_memory_share(const struct job_model *model);
+double job_model_memory_share(const struct job_model *model);
 
 /*
  * One speed, and if it @may_slow one for each lower limit on the frequency. @governor may be
  * null; if its settings are impossible, this fails with -EINVAL.
  */
-int pace_find(struct pace *pace, const struct job_model *model,
-	      const struct governor_config *governor, double idle_w, bool may_slow,
-	      struct error *error);
+int speed_table_build(struct speed_table *table, const struct job_model *model,
+		      const struct governor_config *governor, double idle_w, bool may_slow,
+		      struct error *error);
 
 #endif /* PERFVAR_SIM_MODEL_SPEED_TABLE_H */

@@ -10,7 +10,7 @@
 
 #define MAX_GROUPS 4096
 /* The longest steps decide a large job, so only the shorter ones are grouped. */
-#define KEPT_SINGLY 1024
+#define NR_UNGROUPED 1024
 /* Above this, a job's sum of steps is drawn at once, from a gamma distribution. */
 #define MAX_DRAWN_SINGLY 32
 #define CACHE_SIZE 4093
@@ -38,7 +38,7 @@ struct steps *steps_new(const double *sorted_s, size_t count)
 {
 	struct steps *steps = calloc(1, sizeof(*steps));
 	/* Each group takes this share of the steps that are left, so they narrow to the top. */
-	double share = log(fmax((double)count / KEPT_SINGLY, 1)) / (MAX_GROUPS - KEPT_SINGLY - 1);
+	double share = log(fmax((double)count / NR_UNGROUPED, 1)) / (MAX_GROUPS - NR_UNGROUPED - 1);
 
 	if (!steps)
 		return NULL;

@@ -80,7 +80,7 @@ int workload_read(struct workload *workload, const char *path, enum workload_cle
 void workload_free(struct workload *workload);
 
 /* As scorsa's JSON, in one line. */
-void workload_write(const struct workload *workload, FILE *out);
+void workload_write_json(const struct workload *workload, FILE *out);
 
 /* Neighbours get colours that are far apart. */
 uint32_t workload_color(size_t index);

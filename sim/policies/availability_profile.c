@@ -6,9 +6,9 @@
 #include "sim/model/ticks.h"
 #include "sim/policies/availability_profile.h"
 
-int calendar_init(struct calendar *calendar, int64_t capacity)
+int availability_profile_init(struct availability_profile *profile, int64_t capacity)
 {
-	struct slice *all = array_push(&calendar->slices);
+	struct slice *all = array_push(&profile->slices);
 
 	if (!all)
 		return -ENOMEM;
@@ -16,77 +16,78 @@ int calendar_init(struct calendar *calendar, int64_t capacity)
 	return 0;
 }
 
-static size_t slice_at(const struct calendar *calendar, int64_t us)
+static size_t slice_at(const struct availability_profile *profile, int64_t us)
 {
-	size_t low = 0, high = calendar->slices.count;
+	size_t low = 0, high = profile->slices.count;
 
 	while (high - low > 1)
-		*(calendar->slices.items[(low + high) / 2].from_us <= us ? &low : &high) =
-			(low + high) / 2;
+		*(profile->slices.items[(low + high) / 2].from_us <= us ? &low :
+									  &high) = (low + high) / 2;
 	return low;
 }
 
-static void drop(struct calendar *calendar, size_t first, size_t count)
+static void drop(struct availability_profile *profile, size_t first, size_t count)
 {
-	struct slice *slices = calendar->slices.items + first;
+	struct slice *slices = profile->slices.items + first;
 
-	calendar->slices.count -= count;
-	memmove(slices, slices + count, (calendar->slices.count - first) * sizeof(*slices));
+	profile->slices.count -= count;
+	memmove(slices, slices + count, (profile->slices.count - first) * sizeof(*slices));
 }
 
 /* Finds or makes the slice that starts at @us. */
-static bool cut(struct calendar *calendar, int64_t us, size_t *index)
+static bool split_at(struct availability_profile *profile, int64_t us, size_t *index)
 {
-	size_t at = slice_at(calendar, us);
+	size_t at = slice_at(profile, us);
 	struct slice *slices;
 
 	*index = at;
-	if (calendar->slices.items[at].from_us == us)
+	if (profile->slices.items[at].from_us == us)
 		return true;
-	if (!array_push(&calendar->slices))
+	if (!array_push(&profile->slices))
 		return false;
 
-	slices = calendar->slices.items + at;
-	memmove(slices + 1, slices, (calendar->slices.count - at - 1) * sizeof(*slices));
+	slices = profile->slices.items + at;
+	memmove(slices + 1, slices, (profile->slices.count - at - 1) * sizeof(*slices));
 	slices[1].from_us = us;
 	++*index;
 	return true;
 }
 
-static void join_if_equal(struct calendar *calendar, size_t at)
+static void join_if_equal(struct availability_profile *profile, size_t at)
 {
-	if (at && calendar->slices.items[at].free == calendar->slices.items[at - 1].free)
-		drop(calendar, at, 1);
+	if (at && profile->slices.items[at].free == profile->slices.items[at - 1].free)
+		drop(profile, at, 1);
 }
 
-int calendar_book(struct calendar *calendar, int64_t from_us, int64_t until_us, int64_t amount)
+int availability_profile_reserve(struct availability_profile *profile, int64_t from_us,
+				 int64_t until_us, int64_t amount)
 {
 	size_t first, end;
 
 	if (from_us >= until_us)
 		return 0;
-	if (!cut(calendar, from_us, &first) || !cut(calendar, until_us, &end))
+	if (!split_at(profile, from_us, &first) || !split_at(profile, until_us, &end))
 		return -ENOMEM;
 	for (size_t i = first; i < end; i++)
-		calendar->slices.items[i].free -= amount;
-	join_if_equal(calendar, end);
-	join_if_equal(calendar, first);
+		profile->slices.items[i].free -= amount;
+	join_if_equal(profile, end);
+	join_if_equal(profile, first);
 	return 0;
 }
 
-void calendar_forget(struct calendar *calendar, int64_t before_us)
+void availability_profile_advance(struct availability_profile *profile, int64_t before_us)
 {
-	size_t past = slice_at(calendar, before_us);
+	size_t past = slice_at(profile, before_us);
 
 	if (past)
-		drop(calendar, 0, past);
+		drop(profile, 0, past);
 }
 
-int64_t calendar_find(const struct calendar *calendar, int64_t from_us, int64_t length_us,
-		      int64_t amount)
+int64_t availability_profile_find(const struct availability_profile *profile, int64_t from_us,
+				  int64_t length_us, int64_t amount)
 {
-	const struct slice *slice = calendar->slices.items + slice_at(calendar, from_us);
-	const struct slice *last = calendar->slices.items + calendar->slices.count - 1;
+	const struct slice *slice = profile->slices.items + slice_at(profile, from_us);
+	const struct slice *last = profile->slices.items + profile->slices.count - 1;
 
 	for (; slice < last; slice++) {
 		if (slice->free < amount)

@@ -13,19 +13,20 @@ struct slice {
 };
 
 /* free() its items. */
-struct calendar {
+struct availability_profile {
 	DECLARE_ARRAY(struct slice, slices);
 };
 
 /* These fail with -ENOMEM. A negative @amount is given back. */
-int calendar_init(struct calendar *calendar, int64_t capacity);
-int calendar_book(struct calendar *calendar, int64_t from_us, int64_t until_us, int64_t amount);
+int availability_profile_init(struct availability_profile *profile, int64_t capacity);
+int availability_profile_reserve(struct availability_profile *profile, int64_t from_us,
+				 int64_t until_us, int64_t amount);
 
 /* Later calls are about no earlier time. */
-void calendar_forget(struct calendar *calendar, int64_t before_us);
+void availability_profile_advance(struct availability_profile *profile, int64_t before_us);
 
 /* The first time from @from_us with @amount free for @length_us, or TICKS_NEVER. */
-int64_t calendar_find(const struct calendar *calendar, int64_t from_us, int64_t length_us,
-		      int64_t amount);
+int64_t availability_profile_find(const struct availability_profile *profile, int64_t from_us,
+				  int64_t length_us, int64_t amount);
 
 #endif /* PERFVAR_SIM_POLICIES_AVAILABILITY_PROFILE_H */

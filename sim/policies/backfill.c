@@ -49,7 +49,7 @@ static void reserve_in(const struct scheduler *scheduler, size_t family, struct 
 bool backfill_reserve(struct scheduler *scheduler, struct reservation *reservation)
 {
 	scheduler_start_heads(scheduler);
-	if (scheduler->queue.count < 2 || !scheduler->free[scheduler_emptiest(scheduler)])
+	if (scheduler->queue.count < 2 || !scheduler->free[scheduler_emptiest_family(scheduler)])
 		return false;
 
 	*reservation = (struct reservation){ .at_us = INT64_MAX };

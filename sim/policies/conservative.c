@@ -10,127 +10,136 @@
 #include "sim/policies/availability_profile.h"
 
 /* A job with none has no sockets in its plan. */
-struct booking {
+struct job_reservation {
 	struct plan plan;
 	int64_t start_us;
 };
 
-struct diary {
-	struct calendar sockets[CLUSTER_MAX_FAMILIES], power;
+struct conservative_state {
+	struct availability_profile sockets[CLUSTER_MAX_FAMILIES], power;
 	bool has_gaps;
 	/* By job. */
-	struct booking bookings[];
+	struct job_reservation reservations[];
 };
 
 /* @sign is 1 to book, and -1 to give back what is left of it. */
-static void book(struct scheduler *scheduler, const struct booking *booking, int sign)
+static void reserve(struct scheduler *scheduler, const struct job_reservation *reservation,
+		    int sign)
 {
-	const struct plan *plan = &booking->plan;
-	int64_t from_us = MAX(booking->start_us, scheduler->now_us);
-	int64_t until_us = booking->start_us + plan->estimate_us;
-	struct diary *diary = scheduler->data;
+	const struct plan *plan = &reservation->plan;
+	int64_t from_us = MAX(reservation->start_us, scheduler->now_us);
+	int64_t until_us = reservation->start_us + plan->estimate_us;
+	struct conservative_state *state = scheduler->data;
 
-	if (calendar_book(&diary->sockets[plan->family], from_us, until_us,
-			  sign * (int64_t)plan->sockets) ||
+	if (availability_profile_reserve(&state->sockets[plan->family], from_us, until_us,
+					 sign * (int64_t)plan->sockets) ||
 	    (scheduler->scenario->cap_mw &&
-	     calendar_book(&diary->power, from_us, until_us, sign * plan->extra_mw)))
+	     availability_profile_reserve(&state->power, from_us, until_us, sign * plan->extra_mw)))
 		scheduler->err = -ENOMEM;
 }
 
-static void try_speeds(const struct scheduler *scheduler, struct plan plan, struct booking *best)
+static void try_speeds(const struct scheduler *scheduler, struct plan plan,
+		       struct job_reservation *best)
 {
-	const struct diary *diary = scheduler->data;
+	const struct conservative_state *state = scheduler->data;
 
 	do {
 		int64_t sockets_us, power_us = scheduler->now_us;
 
 		do {
-			sockets_us = calendar_find(&diary->sockets[plan.family], power_us,
-						   plan.estimate_us, plan.sockets);
-			power_us = calendar_find(&diary->power, sockets_us, plan.estimate_us,
-						 plan.extra_mw);
+			sockets_us = availability_profile_find(&state->sockets[plan.family],
+							       power_us, plan.estimate_us,
+							       plan.sockets);
+			power_us = availability_profile_find(&state->power, sockets_us,
+							     plan.estimate_us, plan.extra_mw);
 		} while (power_us != sockets_us);
 		if (power_us < best->start_us)
-			*best = (struct booking){ plan, power_us };
+			*best = (struct job_reservation){ plan, power_us };
 	} while (best->start_us > scheduler->now_us && plan_slow_down(&plan, scheduler->scenario));
 }
 
 /* A booking that the job had is still free, so it never moves back. */
-static void rebook(struct scheduler *scheduler, size_t position, struct booking *booking)
+static void reserve_earliest(struct scheduler *scheduler, size_t position,
+			     struct job_reservation *reservation)
 {
 	uint32_t job = queue_job(&scheduler->queue, position);
-	size_t family = scheduler_emptiest(scheduler);
-	struct booking shrunk = { .start_us = INT64_MAX };
+	size_t family = scheduler_emptiest_family(scheduler);
+	struct job_reservation shrunk = { .start_us = INT64_MAX };
 	struct plan plan;
 
-	if (booking->plan.sockets)
-		book(scheduler, booking, -1);
-	booking->start_us = INT64_MAX;
+	if (reservation->plan.sockets)
+		reserve(scheduler, reservation, -1);
+	reservation->start_us = INT64_MAX;
 	for (size_t i = 0; i < scheduler->nr_families; i++)
 		if (plan_make(&plan, scheduler->scenario, job, i, PLAN_FULL_SIZE))
-			try_speeds(scheduler, plan, booking);
+			try_speeds(scheduler, plan, reservation);
 
-	if (booking->start_us > scheduler->now_us && position == scheduler->queue.head &&
+	if (reservation->start_us > scheduler->now_us && position == scheduler->queue.head &&
 	    plan_make(&plan, scheduler->scenario, job, family, scheduler->free[family]) &&
 	    plan.is_shrunk)
 		try_speeds(scheduler, plan, &shrunk);
 	if (shrunk.start_us == scheduler->now_us)
-		*booking = shrunk;
-	book(scheduler, booking, 1);
+		*reservation = shrunk;
+	reserve(scheduler, reservation, 1);
 }
 
 static void conservative_pass(struct scheduler *scheduler)
 {
-	struct diary *diary = scheduler->data;
-	bool has_gaps = diary->has_gaps;
+	struct conservative_state *state = scheduler->data;
+	bool has_gaps = state->has_gaps;
 
 	for (size_t family = 0; family < scheduler->nr_families; family++)
-		calendar_forget(&diary->sockets[family], scheduler->now_us);
-	calendar_forget(&diary->power, scheduler->now_us);
-	diary->has_gaps = false;
+		availability_profile_advance(&state->sockets[family], scheduler->now_us);
+	availability_profile_advance(&state->power, scheduler->now_us);
+	state->has_gaps = false;
 	scheduler->wake_us = TICKS_NEVER;
 
 	queue_for_each(position, &scheduler->queue, 0, NULL) {
-		struct booking *booking = &diary->bookings[queue_job(&scheduler->queue, position)];
+		struct job_reservation *reservation =
+			&state->reservations[queue_job(&scheduler->queue, position)];
 
-		if (!booking->plan.sockets || (has_gaps && booking->start_us > scheduler->now_us))
-			rebook(scheduler, position, booking);
-		if (booking->start_us == scheduler->now_us)
-			scheduler_start(scheduler, position, &booking->plan);
+		if (!reservation->plan.sockets ||
+		    (has_gaps && reservation->start_us > scheduler->now_us))
+			reserve_earliest(scheduler, position, reservation);
+		if (reservation->start_us == scheduler->now_us)
+			scheduler_start(scheduler, position, &reservation->plan);
 		else
-			scheduler->wake_us = MIN(scheduler->wake_us, booking->start_us);
+			scheduler->wake_us = MIN(scheduler->wake_us, reservation->start_us);
 	}
 }
 
 static void conservative_begin(struct scheduler *scheduler)
 {
 	size_t nr_jobs = scheduler->scenario->workload->jobs.count;
-	struct diary *diary = calloc(1, sizeof(*diary) + nr_jobs * sizeof(struct booking));
+	struct conservative_state *state =
+		calloc(1, sizeof(*state) + nr_jobs * sizeof(struct job_reservation));
 
-	scheduler->data = diary;
-	scheduler->err = diary ? calendar_init(&diary->power, scheduler->spare_mw) : -ENOMEM;
+	scheduler->data = state;
+	scheduler->err = state ? availability_profile_init(&state->power, scheduler->spare_mw) :
+				 -ENOMEM;
 	for (size_t family = 0; !scheduler->err && family < scheduler->nr_families; family++)
-		scheduler->err = calendar_init(&diary->sockets[family], scheduler->free[family]);
+		scheduler->err = availability_profile_init(&state->sockets[family],
+							   scheduler->free[family]);
 }
 
 static void conservative_ended(struct scheduler *scheduler, const struct allocation *allocation)
 {
-	struct diary *diary = scheduler->data;
+	struct conservative_state *state = scheduler->data;
 
-	book(scheduler, &diary->bookings[allocation->plan.job], -1);
-	diary->has_gaps = true;
+	reserve(scheduler, &state->reservations[allocation->plan.job], -1);
+	state->has_gaps = true;
 }
 
 static void conservative_finish(struct scheduler *scheduler)
 {
-	struct diary *diary = scheduler->data;
+	struct conservative_state *state = scheduler->data;
 
-	if (!diary)
+	if (!state)
 		return;
 	for (size_t family = 0; family < scheduler->nr_families; family++)
-		free(diary->sockets[family].slices.items);
-	free(diary->power.slices.items);
-	free(diary);
+		free(state->sockets[family].slices.items);
+	free(state->power.slices.items);
+	free(state);
 }
 
 const struct sim_policy sim_conservative = {

@@ -15,6 +15,6 @@ static void easy_pass(struct scheduler *scheduler)
 const struct sim_policy sim_easy = {
 	.name = "easy",
 	.summary = "later jobs may start if they do not delay the first",
-	.looks_ahead = true,
+	.needs_releases = true,
 	.pass = easy_pass,
 };

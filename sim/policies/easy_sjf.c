@@ -42,6 +42,6 @@ static void easy_sjf_pass(struct scheduler *scheduler)
 const struct sim_policy sim_easy_sjf = {
 	.name = "easy-sjf",
 	.summary = "the same as easy, with the shortest tried first",
-	.looks_ahead = true,
+	.needs_releases = true,
 	.pass = easy_sjf_pass,
 };

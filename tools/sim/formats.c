@@ -42,7 +42,7 @@ int sim_convert_main(int argc, char **argv)
 			if (workload.dropped[i])
 				cli_message("dropped %zu %s", workload.dropped[i],
 					    workload_drop_reasons[i].text);
-		workload_write(&workload, stdout);
+		workload_write_json(&workload, stdout);
 	}
 	workload_free(&workload);
 	return err ? fail(&error) : EXIT_SUCCESS;

@@ -9,15 +9,15 @@
 #include "sim.h"
 #include "sim/engine/scheduler.h"
 
-static const char *const figure_keys[NR_FIGURES] = {
-	[FIGURE_MEAN_WAIT] = "mean_wait_s",
-	[FIGURE_MAX_WAIT] = "max_wait_s",
-	[FIGURE_MEAN_SLOWDOWN] = "mean_bounded_slowdown",
-	[FIGURE_MAKESPAN] = "makespan_s",
-	[FIGURE_UTILIZATION] = "utilization",
-	[FIGURE_ENERGY] = "energy_j",
-	[FIGURE_PEAK_POWER] = "peak_power_w",
-	[FIGURE_MEAN_SPREAD] = "mean_spread",
+static const char *const value_keys[NR_OUTCOME_VALUES] = {
+	[OUTCOME_MEAN_WAIT] = "mean_wait_s",
+	[OUTCOME_MAX_WAIT] = "max_wait_s",
+	[OUTCOME_MEAN_SLOWDOWN] = "mean_bounded_slowdown",
+	[OUTCOME_MAKESPAN] = "makespan_s",
+	[OUTCOME_UTILIZATION] = "utilization",
+	[OUTCOME_ENERGY] = "energy_j",
+	[OUTCOME_PEAK_POWER] = "peak_power_w",
+	[OUTCOME_MEAN_SPREAD] = "mean_spread",
 };
 
 static json_t *add_outcome(json_t *object, const struct outcome *outcome)
@@ -25,68 +25,71 @@ static json_t *add_outcome(json_t *object, const struct outcome *outcome)
 	json_t *left_out = json_object();
 
 	json_put(object, "jobs", json_u64(outcome->nr_started));
-	for (size_t i = 0; i < NR_FIGURES; i++)
-		json_put(object, figure_keys[i], json_real_or_null(outcome->figures[i]));
+	for (size_t i = 0; i < NR_OUTCOME_VALUES; i++)
+		json_put(object, value_keys[i], json_real_or_null(outcome->values[i]));
 	json_put(object, "backscaled_jobs", json_u64(outcome->nr_shrunk));
 	json_put(object, "slowed_jobs", json_u64(outcome->nr_slowed));
-	for (size_t i = 0; i < NR_FATES; i++)
-		json_put(left_out, fate_names[i].key, json_u64(outcome->nr_left_out[i]));
+	for (size_t i = 0; i < NR_LEFT_OUT_REASONS; i++)
+		json_put(left_out, left_out_names[i].key, json_u64(outcome->nr_left_out[i]));
 	json_put(object, "left_out", left_out);
 	return object;
 }
 
-static json_t *range_to_json(struct range range)
+static json_t *interval_to_json(struct sim_interval interval)
 {
-	return isnan(range.low) ? json_null() : json_pack("[ff]", range.low, range.high);
+	return isnan(interval.low) ? json_null() : json_pack("[ff]", interval.low, interval.high);
 }
 
-static void add_findings(json_t *object, const struct findings *findings)
+static void add_result(json_t *object, const struct policy_result *result)
 {
-	json_t *ranges = json_object();
+	json_t *intervals = json_object();
 
-	add_outcome(object, &findings->outcome);
-	for (size_t i = 0; i < NR_FIGURES; i++)
-		if (!isnan(findings->ranges[i].low))
-			json_put(ranges, figure_keys[i], range_to_json(findings->ranges[i]));
-	json_put(object, "intervals", ranges);
+	add_outcome(object, &result->outcome);
+	for (size_t i = 0; i < NR_OUTCOME_VALUES; i++)
+		if (!isnan(result->intervals[i].low))
+			json_put(intervals, value_keys[i], interval_to_json(result->intervals[i]));
+	json_put(object, "intervals", intervals);
 	json_put(object, "without_power_control",
-		 findings->has_unlimited ? add_outcome(json_object(), &findings->unlimited) :
-					   json_null());
+		 result->has_power_control ?
+			 add_outcome(json_object(), &result->without_power_control) :
+			 json_null());
 	json_put(object, "without_variability",
-		 findings->has_steady ? add_outcome(json_object(), &findings->steady) :
-					json_null());
+		 result->has_variability ?
+			 add_outcome(json_object(), &result->without_variability) :
+			 json_null());
 }
 
 static json_t *scaling_to_json(const struct sim_scaling *scaling)
 {
 	json_t *list = json_array();
 
-	for (const struct scale *at = scaling->scales; at < scaling->scales + scaling->count; at++)
+	for (const struct scaling_point *at = scaling->points;
+	     at < scaling->points + scaling->count; at++)
 		json_array_append_new(list,
 				      json_pack("{s:I, s:f, s:o, s:b}", "tasks",
 						(json_int_t)at->nr_tasks, "slowdown", at->slowdown,
-						"interval", range_to_json(at->range), "lower_bound",
-						at->is_lower_bound));
+						"interval", interval_to_json(at->interval),
+						"lower_bound", at->is_lower_bound));
 	return list;
 }
 
 static json_t *profile_to_json(const struct sim_summary *summary, size_t index)
 {
 	static const char *const sources[] = { "default", "measured", "fitted" };
-	const struct study *study = summary->study;
-	const struct profile *profile = &study->profiles[index];
-	const struct speed *speed = study->paces[index].speeds;
+	const struct sim_experiment *experiment = summary->experiment;
+	const struct profile *profile = &experiment->profiles[index];
+	const struct speed *speed = experiment->speed_tables[index].speeds;
 
 	return json_pack("{s:o, s:o, s:b, s:o, s:f, s:s, s:f, s:s, s:o, s:f, s:f, s:o, s:o, s:o}",
 			 "name", json_text(profile->name), "run", json_text(profile->path),
 			 "simulated_hardware", profile->is_simulated, "jobs",
-			 json_u64(study->nr_jobs_of[index]), "busy_power_w", profile->model.busy_w,
-			 "power_source", sources[profile->power_source], "memory_bound",
-			 pace_memory_share(&profile->model), "memory_bound_source",
-			 sources[profile->response_source], "states_khz",
+			 json_u64(experiment->nr_jobs_of[index]), "busy_power_w",
+			 profile->model.busy_w, "power_source", sources[profile->power_source],
+			 "memory_bound", job_model_memory_share(&profile->model),
+			 "memory_bound_source", sources[profile->response_source], "states_khz",
 			 policy_states_to_json(&profile->model.states), "governed_time",
 			 speed->stretch, "governed_power_w",
-			 study->idle_w + (double)speed->extra_mw / MW_PER_W, "step",
+			 experiment->idle_w + (double)speed->extra_mw / MW_PER_W, "step",
 			 json_text(profile->step_name), "steps", json_u64(profile->nr_steps),
 			 "scaling", scaling_to_json(&summary->scalings[index]));
 }
@@ -112,8 +115,8 @@ static void add_extent(json_t *object, const struct cluster *cluster, const stru
 
 static void add_settings(json_t *object, const struct sim_summary *summary)
 {
-	const struct study *study = summary->study;
-	const struct workload *workload = study->scenario.workload;
+	const struct sim_experiment *experiment = summary->experiment;
+	const struct workload *workload = experiment->scenario.workload;
 	json_t *dropped = json_object(), *profiles = json_array();
 
 	json_put(object, "workload", json_text(workload->name));
@@ -121,27 +124,28 @@ static void add_settings(json_t *object, const struct sim_summary *summary)
 		json_put(dropped, workload_drop_reasons[i].key, json_u64(workload->dropped[i]));
 	json_put(object, "dropped", dropped);
 	json_put(object, "cut_to_request", json_u64(workload->nr_cut));
-	json_put(object, "placement", json_string(placement_name(study->scenario.placement)));
-	json_put(object, "idle_power_w", json_real(study->idle_w));
-	json_put(object, "power_cap_w", json_real_or_null(study->cap_w ?: NAN));
+	json_put(object, "placement", json_string(placement_name(experiment->scenario.placement)));
+	json_put(object, "idle_power_w", json_real(experiment->idle_w));
+	json_put(object, "power_cap_w", json_real_or_null(experiment->cap_w ?: NAN));
 	json_put(object, "governor",
-		 study->governor ? json_pack("{s:s, s:o}", "policy", study->governor->policy->name,
-					     "tunables", policy_tunables_to_json(study->governor)) :
-				   json_null());
-	json_put(object, "seed", json_u64(study->seed));
-	json_put(object, "repeats", json_u64(study->noise ? study->nr_repeats : 0));
-	for (size_t i = 0; i < study->nr_profiles; i++)
+		 experiment->governor ?
+			 json_pack("{s:s, s:o}", "policy", experiment->governor->policy->name,
+				   "tunables", policy_tunables_to_json(experiment->governor)) :
+			 json_null());
+	json_put(object, "seed", json_u64(experiment->seed));
+	json_put(object, "repeats", json_u64(experiment->noise ? experiment->nr_repeats : 0));
+	for (size_t i = 0; i < experiment->nr_profiles; i++)
 		json_array_append_new(profiles, profile_to_json(summary, i));
 	json_put(object, "profiles", profiles);
 }
 
 json_t *sim_policy_to_json(const struct sim_summary *summary, size_t index)
 {
-	const struct findings *findings = &summary->findings[index];
-	json_t *object = json_pack("{s:s}", "policy", findings->policy->name);
+	const struct policy_result *result = &summary->results[index];
+	json_t *object = json_pack("{s:s}", "policy", result->policy->name);
 
-	add_findings(object, findings);
-	add_extent(object, summary->study->scenario.cluster, &findings->outcome);
+	add_result(object, result);
+	add_extent(object, summary->experiment->scenario.cluster, &result->outcome);
 	add_settings(object, summary);
 	return object;
 }

@@ -18,7 +18,7 @@ struct session {
 	enum results_files files;
 	struct cluster cluster;
 	struct workload workload;
-	struct study study;
+	struct sim_experiment experiment;
 	struct sim_summary summary;
 	struct notes *notes;
 };
@@ -43,7 +43,7 @@ static int size_machine(struct session *session, struct error *error)
 			session->notes, NOTE_INPUT, "size",
 			"the machine is taken to have %u sockets, the most CPUs that %s has in use at once; --sockets sets it",
 			nr_sockets, workload->name);
-	return cluster_settle(&session->cluster, request->layout, nr_sockets, error);
+	return cluster_place_families(&session->cluster, request->layout, nr_sockets, error);
 }
 
 static int read_inputs(struct session *session, struct error *error)
@@ -71,10 +71,10 @@ static int read_inputs(struct session *session, struct error *error)
 	return err;
 }
 
-static void show_progress(const struct study *study, uint32_t repeat)
+static void show_progress(const struct sim_experiment *experiment, uint32_t repeat)
 {
-	cli_progress("%s: repeat %u of %u", study->scenario.policy->name, repeat,
-		     study->nr_repeats);
+	cli_progress("%s: repeat %u of %u", experiment->scenario.policy->name, repeat,
+		     experiment->nr_repeats);
 }
 
 static int prepare_study(struct session *session, struct error *error)
@@ -82,9 +82,9 @@ static int prepare_study(struct session *session, struct error *error)
 	struct sim_request *request = &session->request;
 	bool follows_sockets = request->folder || request->layout || session->cluster.reuses;
 
-	if (follows_sockets && cluster_lay_out(&session->cluster))
+	if (follows_sockets && cluster_ensure_layout(&session->cluster))
 		return error_no_memory(error);
-	session->study = (struct study){
+	session->experiment = (struct sim_experiment){
 		.scenario = { .cluster = &session->cluster,
 			      .workload = &session->workload,
 			      .placement = request->placement,
@@ -99,16 +99,16 @@ static int prepare_study(struct session *session, struct error *error)
 		.nr_repeats = request->nr_repeats,
 		.progress = show_progress,
 	};
-	session->summary.study = &session->study;
-	return study_prepare(&session->study, error);
+	session->summary.experiment = &session->experiment;
+	return sim_experiment_prepare(&session->experiment, error);
 }
 
 /* scorsa's files have no place for these jobs, so it names them all. */
 static void name_left_out(const struct session *session, const struct sim_results *results,
-			  enum fate fate)
+			  enum left_out_reason reason)
 {
 	const struct workload *workload = &session->workload;
-	size_t count = results->left_out[fate].count, next = 0;
+	size_t count = results->left_out[reason].count, next = 0;
 	bool is_brief = session->files != RESULTS_OF_SCORSA;
 	char ids[IDS_LENGTH + WORKLOAD_MAX_NAME + 3];
 
@@ -117,13 +117,13 @@ static void name_left_out(const struct session *session, const struct sim_result
 
 		for (; next < count && end < ids + IDS_LENGTH; next++) {
 			const struct job *job =
-				&workload->jobs.items[results->left_out[fate].items[next]];
+				&workload->jobs.items[results->left_out[reason].items[next]];
 
 			end = stpcpy(stpcpy(end, " "), workload_text(workload, job->id));
 		}
 		cli_message("%s%s%zu of %zu jobs %s:%s%s",
 			    is_brief ? results->scenario->policy->name : "", is_brief ? ": " : "",
-			    count, workload->jobs.count, fate_names[fate].text, ids,
+			    count, workload->jobs.count, left_out_names[reason].text, ids,
 			    is_brief && next < count ? " ...; " RESULTS_JOBS " has all" : "");
 		if (is_brief)
 			break;
@@ -145,21 +145,23 @@ static int run_policy(struct session *session, size_t index, const char *folder,
 		      struct error *error)
 {
 	struct staged_files files = { .folder = folder };
-	struct scenario *scenario = &session->study.scenario;
+	struct scenario *scenario = &session->experiment.scenario;
 	struct sim_results results;
 	int err;
 
 	scenario->policy = session->request.policies[index];
 	err = sim_results_begin(&results, scenario, &files, session->files, error);
-	err = err ?: study_run(&session->study, &session->summary.findings[index], error);
+	err = err   ?:
+		      sim_experiment_run(&session->experiment, &session->summary.results[index],
+					 error);
 	err = err ?: sim_results_end(&results, error);
 	cli_progress(NULL);
 	if (!err && session->files == RESULTS_ALL)
 		write_summary(&files, sim_policy_to_json(&session->summary, index));
 	err = staged_finish(&files, err, error);
 
-	for (size_t fate = 0; !err && fate < NR_FATES; fate++)
-		name_left_out(session, &results, fate);
+	for (size_t reason = 0; !err && reason < NR_LEFT_OUT_REASONS; reason++)
+		name_left_out(session, &results, reason);
 	sim_results_free(&results);
 	scenario->observer = NULL;
 	return err;
@@ -200,9 +202,9 @@ static int run_policies(struct session *session, struct error *error)
 
 	for (size_t i = 0; !err && i < request->nr_profiles; i++)
 		if (request->profiles[i].steps)
-			summary->scalings[i].count = study_scales(&session->study,
-								  &request->profiles[i],
-								  summary->scalings[i].scales);
+			summary->scalings[i].count =
+				sim_experiment_scaling(&session->experiment, &request->profiles[i],
+						       summary->scalings[i].points);
 	summary->nr_policies = request->nr_policies;
 	for (size_t i = 0; !err && i < request->nr_policies; i++) {
 		name_folder(folder, request, i);
@@ -230,7 +232,7 @@ static int run_session(struct session *session)
 	else if (session->files != RESULTS_OF_SCORSA)
 		sim_print_text(&session->summary);
 
-	study_free(&session->study);
+	sim_experiment_free(&session->experiment);
 	for (size_t i = 0; i < session->request.nr_profiles; i++)
 		profile_free(&session->request.profiles[i]);
 	workload_free(&session->workload);

@@ -28,11 +28,11 @@ struct sim_request {
 
 /* All that the summaries tell. */
 struct sim_summary {
-	struct study *study;
-	struct findings findings[SIM_MAX_POLICIES];
+	struct sim_experiment *experiment;
+	struct policy_result results[SIM_MAX_POLICIES];
 	size_t nr_policies;
 	struct sim_scaling {
-		struct scale scales[STUDY_MAX_SCALES];
+		struct scaling_point points[MAX_SCALING_POINTS];
 		size_t count;
 	} scalings[PROFILE_MAX];
 };
