@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "sim/formats/json_stream.h"
-#include "sim/formats/workload_formats.h"
+#include "sim/formats/workload_readers.h"
 #include "sim/model/ticks.h"
 
 #define MAX_JOB_BYTES 65536

@@ -11,7 +11,7 @@
 #include "base/notes.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "sim/formats/workload_formats.h"
+#include "sim/formats/workload_readers.h"
 #include "sim/model/layout.h"
 
 #define ADVICE \

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "base/notes.h"
-#include "sim/formats/workload_formats.h"
+#include "sim/formats/workload_readers.h"
 #include "sim/model/ticks.h"
 
 #define MAX_MEMORY_MIB 1e15

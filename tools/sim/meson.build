@@ -2,10 +2,10 @@
 
 tool_sources += files(
   'formats.c',
-  'json.c',
+  '../../sim/formats/summary_json.c',
   'options.c',
-  'plot.c',
-  'run.c',
+  '../../sim/formats/chart_plot.c',
+  '../../sim/formats/runner.c',
   'sim.c',
-  'text.c',
+  '../../sim/formats/summary_text.c',
 )

@@ -6,8 +6,8 @@
 
 #include "base/json.h"
 #include "runfile/policy.h"
-#include "sim.h"
 #include "sim/engine/scheduler.h"
+#include "sim/sim.h"
 
 static const char *const value_keys[NR_OUTCOME_VALUES] = {
 	[OUTCOME_MEAN_WAIT] = "mean_wait_s",

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "cli.h"
 #include "report/render/plot.h"
-#include "sim.h"
 #include "sim/formats/chart.h"
+#include "sim/sim.h"
 
 #define NAME "plot"
 #define DATA_SUFFIX "-data"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the readers of workloads share. */
-#ifndef PERFVAR_SIM_FORMATS_WORKLOAD_FORMATS_H
-#define PERFVAR_SIM_FORMATS_WORKLOAD_FORMATS_H
+#ifndef PERFVAR_SIM_FORMATS_WORKLOAD_READERS_H
+#define PERFVAR_SIM_FORMATS_WORKLOAD_READERS_H
 
 #include "base/input.h"
 #include "sim/model/workload.h"
@@ -28,4 +28,4 @@ int workload_read_json(struct workload *workload, struct input *input, struct er
 int workload_read_swf(struct workload *workload, struct input *input, struct error *error);
 int workload_read_sacct(struct workload *workload, struct input *input, struct error *error);
 
-#endif /* PERFVAR_SIM_FORMATS_WORKLOAD_FORMATS_H */
+#endif /* PERFVAR_SIM_FORMATS_WORKLOAD_READERS_H */

@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "cli.h"
 #include "report/render/text_table.h"
-#include "sim.h"
 #include "sim/engine/scheduler.h"
+#include "sim/sim.h"
 
 #define J_PER_WH 3600
 

@@ -7,8 +7,8 @@
 
 #include "base/notes.h"
 #include "cli.h"
-#include "sim.h"
 #include "sim/engine/scheduler.h"
+#include "sim/sim.h"
 #include "timers/experiment.h"
 
 #define IDS_LENGTH 200
