@@ -10,7 +10,7 @@
 #include "platform/papi_names.h"
 #include "runfile/policy.h"
 #include "runtime/metrics/set.h"
-#include "sim/engine/scheduler.h"
+#include "sim/policies/policies.h"
 
 static struct error error;
 

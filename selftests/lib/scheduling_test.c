@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "common.h"
-#include "sim/engine/scheduler.h"
+#include "sim/policies/policies.h"
 
 #define SOCKETS 24
 #define JOBS 120

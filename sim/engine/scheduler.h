@@ -36,11 +36,6 @@ struct sim_policy {
 	void (*finish)(struct scheduler *scheduler);
 };
 
-/* Null past the last. */
-const struct sim_policy *sim_policy(unsigned int index);
-
-extern const struct sim_policy sim_fcfs, sim_easy, sim_easy_sjf, sim_conservative;
-
 /* Takes the job from the queue's @position and starts it. The plan must fit. */
 void scheduler_start(struct scheduler *scheduler, size_t position, const struct plan *plan);
 
@@ -48,6 +43,14 @@ void scheduler_start(struct scheduler *scheduler, size_t position, const struct 
 void scheduler_start_heads(struct scheduler *scheduler);
 
 /* The family that has most sockets free. */
-size_t scheduler_emptiest_family(const struct scheduler *scheduler);
+static inline size_t scheduler_emptiest_family(const struct scheduler *scheduler)
+{
+	size_t emptiest = 0;
+
+	for (size_t family = 1; family < scheduler->nr_families; family++)
+		if (scheduler->free[family] > scheduler->free[emptiest])
+			emptiest = family;
+	return emptiest;
+}
 
 #endif /* PERFVAR_SIM_ENGINE_SCHEDULER_H */

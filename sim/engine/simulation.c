@@ -34,14 +34,6 @@ struct engine {
 	double busy_socket_s, extra_j;
 };
 
-const struct sim_policy *sim_policy(unsigned int index)
-{
-	static const struct sim_policy *const all[] = { &sim_fcfs, &sim_easy, &sim_conservative,
-							&sim_easy_sjf };
-
-	return index < ARRAY_SIZE(all) ? all[index] : NULL;
-}
-
 static int64_t queued_at(const struct scenario *scenario, uint32_t job)
 {
 	return ticks_round_up(scenario_job(scenario, job)->arrival_us,
@@ -243,49 +235,6 @@ void scheduler_start(struct scheduler *scheduler, size_t position, const struct 
 	}
 	release(engine, running);
 	free(running);
-}
-
-size_t scheduler_emptiest_family(const struct scheduler *scheduler)
-{
-	size_t emptiest = 0;
-
-	for (size_t family = 1; family < scheduler->nr_families; family++)
-		if (scheduler->free[family] > scheduler->free[emptiest])
-			emptiest = family;
-	return emptiest;
-}
-
-static bool plan_for_now(struct plan *plan, const struct scheduler *scheduler, uint32_t job)
-{
-	const struct scenario *scenario = scheduler->scenario;
-	size_t family;
-
-	for (family = 0; family < scheduler->nr_families; family++)
-		if (plan_make(plan, scenario, job, family, PLAN_FULL_SIZE) && !plan->is_shrunk &&
-		    plan->sockets <= scheduler->free[family] &&
-		    plan_fit_power(plan, scenario, scheduler->spare_mw))
-			return true;
-	if (!plan_may_shrink(scenario, job))
-		return false;
-
-	/* The emptiest family first; under a cap another may have to do. */
-	for (size_t i = 0, first = scheduler_emptiest_family(scheduler); i < scheduler->nr_families;
-	     i++) {
-		family = (first + i) % scheduler->nr_families;
-		if (plan_make(plan, scenario, job, family, scheduler->free[family]) &&
-		    plan_fit_power(plan, scenario, scheduler->spare_mw))
-			return true;
-	}
-	return false;
-}
-
-void scheduler_start_heads(struct scheduler *scheduler)
-{
-	struct queue *queue = &scheduler->queue;
-	struct plan plan;
-
-	while (queue->count && plan_for_now(&plan, scheduler, queue_job(queue, queue->head)))
-		scheduler_start(scheduler, queue->head, &plan);
 }
 
 static int64_t next_arrival(const struct engine *engine)

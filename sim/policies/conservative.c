@@ -6,8 +6,8 @@
 #include <sys/param.h>
 
 #include "sim/engine/plan.h"
-#include "sim/engine/scheduler.h"
 #include "sim/policies/availability_profile.h"
+#include "sim/policies/policies.h"
 
 /* A job with none has no sockets in its plan. */
 struct job_reservation {

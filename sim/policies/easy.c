@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include "sim/policies/backfill.h"
+#include "sim/policies/policies.h"
 
 static void easy_pass(struct scheduler *scheduler)
 {

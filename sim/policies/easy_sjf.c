@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "sim/policies/backfill.h"
+#include "sim/policies/policies.h"
 
 static int shortest_first(const void *left, const void *right, void *data)
 {

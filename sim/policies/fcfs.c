@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
-#include "sim/engine/scheduler.h"
+#include "sim/policies/policies.h"
 
 const struct sim_policy sim_fcfs = {
 	.name = "fcfs",

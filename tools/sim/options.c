@@ -8,7 +8,7 @@
 #include "cli.h"
 #include "governor/governor.h"
 #include "sim.h"
-#include "sim/engine/scheduler.h"
+#include "sim/policies/policies.h"
 
 #define DEFAULT_REPEATS 20
 #define MAX_REPEATS 100000
