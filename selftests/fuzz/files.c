@@ -10,6 +10,8 @@
 #include "platform/papi_names.h"
 #include "runfile/policy.h"
 #include "runtime/metrics/set.h"
+#include "sim/formats/cluster_files.h"
+#include "sim/formats/workload_file.h"
 #include "sim/policies/policies.h"
 
 static struct error error;
@@ -70,7 +72,8 @@ void fuzz_layout(char *text, size_t size)
 	struct cluster cluster;
 
 	cluster_init(&cluster);
-	if (!cluster_place_families(&cluster, fuzz_write("input", text, size), 0, &error))
+	if (!cluster_read_layout(&cluster, fuzz_write("input", text, size), &error) &&
+	    !cluster_place_families(&cluster, 0, &error))
 		schedule_some(&cluster, size);
 	cluster_free(&cluster);
 }
@@ -83,7 +86,7 @@ void fuzz_cluster(char *text, size_t size)
 	cluster.packs = size % 2;
 	if (!cluster_read_config(&cluster, fuzz_write("input", text, size), CLUSTER_LENIENT, NULL,
 				 &error) &&
-	    !cluster_place_families(&cluster, NULL, 8, &error))
+	    !cluster_place_families(&cluster, 8, &error))
 		schedule_some(&cluster, size / 2);
 	cluster_free(&cluster);
 }
@@ -96,7 +99,7 @@ void fuzz_workload(char *text, size_t size)
 	cluster_init(&cluster);
 	cluster.backscales = true;
 	if (!workload_read(&workload, fuzz_write("input", text, size), size % 2, &error) &&
-	    !cluster_place_families(&cluster, NULL, 8, &error))
+	    !cluster_place_families(&cluster, 8, &error))
 		schedule(&cluster, &workload, size / 2);
 	workload_free(&workload);
 	cluster_free(&cluster);

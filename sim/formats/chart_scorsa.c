@@ -7,8 +7,9 @@
 #include <sys/param.h>
 
 #include "sim/formats/chart.h"
+#include "sim/formats/cluster_files.h"
 #include "sim/formats/json_stream.h"
-#include "sim/model/workload.h"
+#include "sim/formats/workload_file.h"
 
 #define MAX_JOB_BYTES (64 << 20)
 #define MAX_STEP_BYTES 65536

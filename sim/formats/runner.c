@@ -8,6 +8,8 @@
 #include "base/notes.h"
 #include "cli.h"
 #include "sim/engine/scheduler.h"
+#include "sim/formats/cluster_files.h"
+#include "sim/formats/workload_file.h"
 #include "sim/sim.h"
 #include "timers/experiment.h"
 
@@ -43,7 +45,9 @@ static int size_machine(struct session *session, struct error *error)
 			session->notes, NOTE_INPUT, "size",
 			"the machine is taken to have %u sockets, the most CPUs that %s has in use at once; --sockets sets it",
 			nr_sockets, workload->name);
-	return cluster_place_families(&session->cluster, request->layout, nr_sockets, error);
+	if (request->layout && cluster_read_layout(&session->cluster, request->layout, error))
+		return -EINVAL;
+	return cluster_place_families(&session->cluster, nr_sockets, error);
 }
 
 static int read_inputs(struct session *session, struct error *error)

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "runfile/policy.h"
 #include "sim/engine/scheduler.h"
+#include "sim/formats/workload_file.h"
 #include "sim/sim.h"
 
 static const char *const value_keys[NR_OUTCOME_VALUES] = {

@@ -8,6 +8,7 @@
 #include "cli.h"
 #include "report/render/text_table.h"
 #include "sim/engine/scheduler.h"
+#include "sim/formats/workload_file.h"
 #include "sim/sim.h"
 
 #define J_PER_WH 3600

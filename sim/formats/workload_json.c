@@ -7,11 +7,14 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "sim/formats/json_stream.h"
+#include "sim/formats/workload_file.h"
 #include "sim/formats/workload_readers.h"
 #include "sim/model/ticks.h"
 
 #define MAX_JOB_BYTES 65536
 #define NUMBER_SIZE 24
+
+static const char *const job_scale_names[JOB_NR_SCALES] = { "no", "both", "out", "up" };
 
 /* The first failure is kept. */
 struct job_reader {

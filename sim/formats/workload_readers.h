@@ -21,9 +21,6 @@ struct job *workload_add(struct workload *workload, const struct input *input,
 int workload_add_if_ran(struct workload *workload, const struct input *input,
 			const struct job_record *record, struct error *error);
 
-/* Makes the earliest arrival time zero. */
-void workload_start_at_zero(struct workload *workload);
-
 int workload_read_json(struct workload *workload, struct input *input, struct error *error);
 int workload_read_swf(struct workload *workload, struct input *input, struct error *error);
 int workload_read_sacct(struct workload *workload, struct input *input, struct error *error);

@@ -3,9 +3,6 @@
 #ifndef PERFVAR_SIM_MODEL_CLUSTER_H
 #define PERFVAR_SIM_MODEL_CLUSTER_H
 
-#include <jansson.h>
-
-#include "base/notes.h"
 #include "sim/model/layout.h"
 #include "sim/model/ticks.h"
 
@@ -46,25 +43,14 @@ struct cluster {
 	bool shows_submissions;
 };
 
-enum cluster_reading {
-	/* Every key has a default. */
-	CLUSTER_LENIENT,
-	/* Those that scorsa's simulator reads are required. */
-	CLUSTER_STRICT,
-};
-
 void cluster_init(struct cluster *cluster);
 void cluster_free(struct cluster *cluster);
-
-int cluster_read_config(struct cluster *cluster, const char *path, enum cluster_reading reading,
-			struct notes *notes, struct error *error);
 
 /*
  * Finds the families in the layout at @path, which may be null. If there are none, the whole
  * layout is one, or else @nr_sockets are.
  */
-int cluster_place_families(struct cluster *cluster, const char *path, uint32_t nr_sockets,
-			   struct error *error);
+int cluster_place_families(struct cluster *cluster, uint32_t nr_sockets, struct error *error);
 
 /* Makes sure that there is a layout. Fails with -ENOMEM. */
 int cluster_ensure_layout(struct cluster *cluster);

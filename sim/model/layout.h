@@ -4,7 +4,6 @@
 #define PERFVAR_SIM_MODEL_LAYOUT_H
 
 #include <stdint.h>
-#include <stdio.h>
 
 #include "base/array.h"
 #include "base/error.h"
@@ -32,17 +31,10 @@ struct layout {
 	uint32_t nr_groups[LAYOUT_NR_LEVELS];
 };
 
-struct layout_shape {
-	uint64_t sockets, racks, drawers, per_sled;
-};
-
-int layout_read(struct layout *layout, const char *path, struct error *error);
+void layout_normalise(struct layout *layout);
 
 /* One drawer, with a sled for each socket. Fails with -ENOMEM. */
 int layout_make_flat(struct layout *layout, uint32_t count);
-
-/* Writes a layout file. Fails with -EINVAL, and writes nothing, unless the counts divide. */
-int layout_generate(FILE *out, struct layout_shape shape, struct error *error);
 
 /* The index of the socket with this number, or LAYOUT_NONE. */
 uint32_t layout_find(const struct layout *layout, uint32_t number);

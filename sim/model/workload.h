@@ -3,9 +3,7 @@
 #ifndef PERFVAR_SIM_MODEL_WORKLOAD_H
 #define PERFVAR_SIM_MODEL_WORKLOAD_H
 
-#include <jansson.h>
 #include <stdint.h>
-#include <stdio.h>
 
 #include "base/array.h"
 #include "base/error.h"
@@ -60,27 +58,25 @@ struct workload {
 	struct notes *notes;
 };
 
-struct drop_reason {
-	const char *key, *text;
-};
-
-extern const struct drop_reason workload_drop_reasons[NR_DROPS];
-extern const char *const job_scale_names[JOB_NR_SCALES];
-
-enum workload_cleaning {
-	/* As published comparisons of schedulers do. */
-	WORKLOAD_CLEAN,
-	/* Every job that ran stays as it is, and time starts with the first. */
-	WORKLOAD_KEEP,
-};
-
-/* Call workload_free() also after a failure. */
-int workload_read(struct workload *workload, const char *path, enum workload_cleaning cleaning,
-		  struct error *error);
+/* Makes an empty workload. Fails with -ENOMEM. Call workload_free() also after a failure. */
+int workload_init(struct workload *workload);
 void workload_free(struct workload *workload);
 
-/* As scorsa's JSON, in one line. */
-void workload_write_json(const struct workload *workload, FILE *out);
+/* Appends @job with copies of the texts, and returns it, or null without memory. */
+struct job *workload_add_job(struct workload *workload, struct job job, const char *id,
+			     const char *profile);
+
+/* Shifts all arrivals so that the earliest is at time zero. */
+void workload_start_at_zero(struct workload *workload);
+
+/*
+ * Drops and counts the jobs that are larger than the trace's machine. If any job has a requested
+ * time, the jobs without one are dropped too.
+ */
+void workload_drop_unusable(struct workload *workload);
+
+/* Cuts each job's run time to its requested time, and adds a note if some jobs have none. */
+void workload_cut_to_requests(struct workload *workload);
 
 /* Neighbours get colours that are far apart. */
 uint32_t workload_color(size_t index);

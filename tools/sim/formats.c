@@ -4,13 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "cli.h"
-#include "sim/model/layout.h"
-#include "sim/model/workload.h"
-
-/* Its table is then 20 GB. */
-#define MAX_DISTANCE_SOCKETS 65536
+#include "sim/formats/distance_table.h"
+#include "sim/formats/layout_csv.h"
+#include "sim/formats/workload_file.h"
 
 static int fail(const struct error *error)
 {
@@ -88,29 +85,6 @@ int sim_layout_main(int argc, char **argv)
 	return EXIT_SUCCESS;
 }
 
-static void print_item(uint32_t value)
-{
-	char text[24], *end = text_put_u64(text, value);
-
-	*end++ = ' ';
-	fwrite_unlocked(text, 1, end - text, stdout);
-}
-
-static void print_distances(const struct layout *layout)
-{
-	putchar('-');
-	array_for_each(socket, &layout->sockets)
-		printf(" %u", socket->number);
-	putchar('\n');
-
-	for (uint32_t a = 0; a < layout->sockets.count && !ferror(stdout); a++) {
-		print_item(layout->sockets.items[a].number);
-		for (uint32_t b = 0; b < layout->sockets.count; b++)
-			print_item(layout_distance(layout, a, b));
-		putchar('\n');
-	}
-}
-
 int sim_distance_main(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -139,11 +113,7 @@ int sim_distance_main(int argc, char **argv)
 		cli_wrong_usage("give a layout with -l");
 
 	err = layout_read(&layout, path, &error);
-	if (!err && layout.sockets.count > MAX_DISTANCE_SOCKETS)
-		err = error_set(&error, -1, "%s has %zu sockets; the limit for a table is %d", path,
-				layout.sockets.count, MAX_DISTANCE_SOCKETS);
-	if (!err)
-		print_distances(&layout);
+	err = err ?: layout_write_distances(&layout, path, stdout, &error);
 	free(layout.sockets.items);
 	return err ? fail(&error) : EXIT_SUCCESS;
 }

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Checks a record against the limits of the simulator, and makes a job of it. */
+
+#include <math.h>
+
+#include "sim/formats/workload_readers.h"
+#include "sim/model/ticks.h"
+
+#define MAX_MEMORY_MIB 1e15
+
+static const char *check_record(const struct job_record *record, struct job *job)
+{
+	if (!ticks_from_seconds(record->submit_s, &job->arrival_us) ||
+	    !ticks_from_seconds(record->run_s, &job->run_us) ||
+	    !ticks_from_seconds(fmax(record->requested_s, 0), &job->requested_us))
+		return "a time is past the limit of 9e9 seconds; are they in another unit?";
+	if (record->tasks != floor(record->tasks) || record->tasks > WORKLOAD_MAX_TASKS)
+		return "the number of tasks must be whole, and at most a billion";
+	if (record->memory_mib > MAX_MEMORY_MIB)
+		return "its memory is past the limit of 1e15 MiB";
+	if (!*record->id || strlen(record->id) > WORKLOAD_MAX_NAME ||
+	    (record->profile && strlen(record->profile) > WORKLOAD_MAX_NAME))
+		return "an id or a profile's name takes 1 to 200 bytes";
+
+	job->tasks = (uint32_t)record->tasks;
+	job->memory_mib = (uint64_t)ceil(fmax(record->memory_mib, 0));
+	return NULL;
+}
+
+struct job *workload_add(struct workload *workload, const struct input *input,
+			 const struct job_record *record, int *err, struct error *error)
+{
+	struct job checked = { .line = input->line_number }, *job;
+	const char *problem = check_record(record, &checked);
+
+	if (problem) {
+		*err = input_fail(input, error, "job %.40s: %s", record->id, problem);
+		return NULL;
+	}
+	if (workload->jobs.count == WORKLOAD_MAX_JOBS) {
+		*err = input_fail(input, error, "the limit is %d jobs; split the workload",
+				  WORKLOAD_MAX_JOBS);
+		return NULL;
+	}
+	job = workload_add_job(workload, checked, record->id, record->profile);
+	*err = job ? 0 : error_no_memory(error);
+	return job;
+}
+
+int workload_add_if_ran(struct workload *workload, const struct input *input,
+			const struct job_record *record, struct error *error)
+{
+	int err = 0;
+
+	if (record->tasks <= 0)
+		workload->dropped[DROP_NO_SIZE]++;
+	else if (record->run_s <= 0)
+		workload->dropped[DROP_NO_RUN_TIME]++;
+	else if (record->submit_s < 0)
+		workload->dropped[DROP_NO_SUBMIT_TIME]++;
+	else if (workload_add(workload, input, record, &err, error))
+		return 1;
+	return err;
+}
