@@ -3,9 +3,14 @@
 #ifndef PERFVAR_SIM_FORMATS_CHART_H
 #define PERFVAR_SIM_FORMATS_CHART_H
 
+#include <limits.h>
+#include <stdio.h>
+
 #include "base/notes.h"
 #include "sim/engine/fragmentation.h"
 
+/* The name of the figures, data and script, unless the user names a figure. */
+#define CHART_NAME "plot"
 #define CHART_WIDTH 1200
 #define CHART_HEIGHT 512
 
@@ -52,5 +57,17 @@ struct scorsa_files {
 int chart_read_results(struct chart *chart, const char *folder, struct error *error);
 int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, struct notes *notes,
 		      struct error *error);
+
+struct chart_output {
+	/* The path of the figures, less the suffix. The data and script go into STEM-data. */
+	char stem[PATH_MAX];
+	/* The suffixes of the figures, without their dots and with spaces between them. */
+	const char *formats;
+	/* Unless this is null, the path of each finished figure is written to it as a line. */
+	FILE *paths;
+};
+
+/* Draws the chart with gnuplot. An earlier figure is replaced only by a complete one. */
+int chart_plot(const struct chart *chart, const struct chart_output *output, struct error *error);
 
 #endif /* PERFVAR_SIM_FORMATS_CHART_H */

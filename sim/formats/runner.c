@@ -1,96 +1,77 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* perfvar sim run, and scorsa-sched */
+/* Reads the inputs of a simulation into one experiment, and runs that under each policy. */
 
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
+#include <unistd.h>
 
-#include "base/notes.h"
-#include "cli.h"
-#include "sim/engine/scheduler.h"
 #include "sim/formats/cluster_files.h"
+#include "sim/formats/runner.h"
 #include "sim/formats/workload_file.h"
-#include "sim/sim.h"
-#include "timers/experiment.h"
 
-#define IDS_LENGTH 200
-
-struct session {
-	struct sim_request request;
-	enum results_files files;
-	struct cluster cluster;
-	struct workload workload;
-	struct sim_experiment experiment;
-	struct sim_summary summary;
-	struct notes *notes;
-};
-
-static int size_machine(struct session *session, struct error *error)
+int sim_runner_read(struct sim_runner *runner, struct error *error)
 {
-	const struct sim_request *request = &session->request;
-	const struct workload *workload = &session->workload;
-	uint32_t nr_sockets = request->nr_sockets ?: workload->nr_processors;
-	bool is_given = request->layout || session->cluster.nr_families;
-
-	if (is_given && request->nr_sockets)
-		cli_wrong_usage("%s gives the machine's size, so leave out --sockets",
-				request->layout ?: request->config);
-	if (!is_given && (!nr_sockets || nr_sockets > LAYOUT_MAX_SOCKETS))
-		return error_set(
-			error, -EINVAL,
-			"%s does not tell of a machine of up to %u sockets; give --sockets N, a configuration with -c or a layout with -l",
-			workload->name, LAYOUT_MAX_SOCKETS);
-	if (!is_given && !request->nr_sockets && workload->is_size_guessed)
-		notes_add(
-			session->notes, NOTE_INPUT, "size",
-			"the machine is taken to have %u sockets, the most CPUs that %s has in use at once; --sockets sets it",
-			nr_sockets, workload->name);
-	if (request->layout && cluster_read_layout(&session->cluster, request->layout, error))
-		return -EINVAL;
-	return cluster_place_families(&session->cluster, nr_sockets, error);
-}
-
-static int read_inputs(struct session *session, struct error *error)
-{
-	struct sim_request *request = &session->request;
-	bool is_old = session->files == RESULTS_OF_SCORSA;
-	struct cluster *cluster = &session->cluster;
+	const struct sim_request *request = &runner->request;
+	bool is_scorsa = request->files == RESULTS_OF_SCORSA;
+	struct cluster *cluster = &runner->cluster;
 	int err = 0;
+
+	runner->notes = notes_new();
+	if (!runner->notes)
+		return error_no_memory(error);
 
 	cluster_init(cluster);
 	cluster->packs = request->packs;
-	cluster->shrinks_rigid = is_old;
+	cluster->shrinks_rigid = is_scorsa;
 	if (request->config)
 		err = cluster_read_config(cluster, request->config,
-					  is_old ? CLUSTER_STRICT : CLUSTER_LENIENT, session->notes,
-					  error);
-	err = err ?: workload_read(&session->workload, request->workload, WORKLOAD_CLEAN, error);
-	err = err ?: size_machine(session, error);
-	for (size_t i = 0; !err && i < request->nr_profiles; i++)
-		err = profile_load(&request->profiles[i], &request->defaults, session->notes,
-				   error);
-	/* scorsa has no use for requested times. */
-	if (!err && !is_old)
-		notes_add_all(session->notes, session->workload.notes);
-	return err;
+					  is_scorsa ? CLUSTER_STRICT : CLUSTER_LENIENT,
+					  runner->notes, error);
+	return err ?: workload_read(&runner->workload, request->workload, WORKLOAD_CLEAN, error);
 }
 
-static void show_progress(const struct sim_experiment *experiment, uint32_t repeat)
+const char *sim_runner_size_source(const struct sim_runner *runner)
 {
-	cli_progress("%s: repeat %u of %u", experiment->scenario.policy->name, repeat,
-		     experiment->nr_repeats);
+	return runner->request.layout		   ?:
+		       runner->cluster.nr_families ? runner->request.config :
+						     NULL;
 }
 
-static int prepare_study(struct session *session, struct error *error)
+static int size_machine(struct sim_runner *runner, struct error *error)
 {
-	struct sim_request *request = &session->request;
-	bool follows_sockets = request->folder || request->layout || session->cluster.reuses;
+	const struct sim_request *request = &runner->request;
+	const struct workload *workload = &runner->workload;
+	uint32_t nr_sockets = request->nr_sockets ?: workload->nr_processors;
+	bool is_given = sim_runner_size_source(runner);
+	int err;
 
-	if (follows_sockets && cluster_ensure_layout(&session->cluster))
+	if (!is_given && (!nr_sockets || nr_sockets > LAYOUT_MAX_SOCKETS))
+		return error_set(
+			error, -EINVAL,
+			"%s does not give the size of the machine, which can have up to %u "
+			"sockets; give --sockets N, a configuration with -c or a layout with -l",
+			workload->name, LAYOUT_MAX_SOCKETS);
+	if (!is_given && !request->nr_sockets && workload->is_size_guessed)
+		notes_add(
+			runner->notes, NOTE_INPUT, "size",
+			"the machine is taken to have %u sockets, the most CPUs that %s has in use "
+			"at once; give --sockets N for another size",
+			nr_sockets, workload->name);
+
+	err = request->layout ? cluster_read_layout(&runner->cluster, request->layout, error) : 0;
+	return err ?: cluster_place_families(&runner->cluster, nr_sockets, error);
+}
+
+static int prepare_experiment(struct sim_runner *runner, struct error *error)
+{
+	struct sim_request *request = &runner->request;
+	bool follows_sockets = request->folder || request->layout || runner->cluster.reuses;
+
+	if (follows_sockets && cluster_ensure_layout(&runner->cluster))
 		return error_no_memory(error);
-	session->experiment = (struct sim_experiment){
-		.scenario = { .cluster = &session->cluster,
-			      .workload = &session->workload,
+	runner->experiment = (struct sim_experiment){
+		.scenario = { .cluster = &runner->cluster,
+			      .workload = &runner->workload,
 			      .placement = request->placement,
 			      .follows_sockets = follows_sockets,
 			      .ignores_requests = request->ignores_requests },
@@ -101,165 +82,131 @@ static int prepare_study(struct session *session, struct error *error)
 		.cap_w = request->cap_w,
 		.seed = request->seed,
 		.nr_repeats = request->nr_repeats,
-		.progress = show_progress,
+		.progress = request->progress,
 	};
-	session->summary.experiment = &session->experiment;
-	return sim_experiment_prepare(&session->experiment, error);
+	return sim_experiment_prepare(&runner->experiment, error);
 }
 
-/* scorsa's files have no place for these jobs, so it names them all. */
-static void name_left_out(const struct session *session, const struct sim_results *results,
-			  enum left_out_reason reason)
+int sim_runner_prepare(struct sim_runner *runner, struct error *error)
 {
-	const struct workload *workload = &session->workload;
-	size_t count = results->left_out[reason].count, next = 0;
-	bool is_brief = session->files != RESULTS_OF_SCORSA;
-	char ids[IDS_LENGTH + WORKLOAD_MAX_NAME + 3];
+	struct sim_request *request = &runner->request;
+	struct sim_summary *summary = &runner->summary;
+	int err = size_machine(runner, error);
 
-	while (next < count) {
-		char *end = ids;
+	for (size_t i = 0; !err && i < request->nr_profiles; i++)
+		err = profile_load(&request->profiles[i], &request->defaults, runner->notes, error);
+	err = err ?: prepare_experiment(runner, error);
+	if (err)
+		return err;
 
-		for (; next < count && end < ids + IDS_LENGTH; next++) {
-			const struct job *job =
-				&workload->jobs.items[results->left_out[reason].items[next]];
+	/* A workload's notes are mostly about requested times, for which scorsa has no use. */
+	if (request->files != RESULTS_OF_SCORSA)
+		notes_add_all(runner->notes, runner->workload.notes);
 
-			end = stpcpy(stpcpy(end, " "), workload_text(workload, job->id));
-		}
-		cli_message("%s%s%zu of %zu jobs %s:%s%s",
-			    is_brief ? results->scenario->policy->name : "", is_brief ? ": " : "",
-			    count, workload->jobs.count, left_out_names[reason].text, ids,
-			    is_brief && next < count ? " ...; " RESULTS_JOBS " has all" : "");
-		if (is_brief)
-			break;
-	}
+	summary->experiment = &runner->experiment;
+	summary->nr_policies = request->nr_policies;
+	for (size_t i = 0; i < request->nr_profiles; i++)
+		if (request->profiles[i].steps)
+			summary->scalings[i].count =
+				sim_experiment_scaling(&runner->experiment, &request->profiles[i],
+						       summary->scalings[i].points);
+	return 0;
 }
 
-static void write_summary(struct staged_files *files, json_t *summary)
+static void name_policy_folder(char folder[PATH_MAX], const struct sim_request *request,
+			       size_t index)
 {
-	FILE *out = staged_open(files, RESULTS_SUMMARY);
-
-	if (out) {
-		json_dumpf(cli_need(summary), out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-		fputc('\n', out);
-	}
-	json_decref(summary);
+	if (request->nr_policies > 1)
+		snprintf(folder, PATH_MAX, "%s/%s", request->folder ?: "",
+			 request->policies[index]->name);
+	else
+		snprintf(folder, PATH_MAX, "%s", request->folder ?: "");
 }
 
-static int run_policy(struct session *session, size_t index, const char *folder,
-		      struct error *error)
+static int check_absent(const char *folder, const char *name, struct error *error)
 {
-	struct staged_files files = { .folder = folder };
-	struct scenario *scenario = &session->experiment.scenario;
-	struct sim_results results;
-	int err;
+	char path[2 * PATH_MAX];
 
-	scenario->policy = session->request.policies[index];
-	err = sim_results_begin(&results, scenario, &files, session->files, error);
-	err = err   ?:
-		      sim_experiment_run(&session->experiment, &session->summary.results[index],
-					 error);
-	err = err ?: sim_results_end(&results, error);
-	cli_progress(NULL);
-	if (!err && session->files == RESULTS_ALL)
-		write_summary(&files, sim_policy_to_json(&session->summary, index));
-	err = staged_finish(&files, err, error);
-
-	for (size_t reason = 0; !err && reason < NR_LEFT_OUT_REASONS; reason++)
-		name_left_out(session, &results, reason);
-	sim_results_free(&results);
-	scenario->observer = NULL;
-	return err;
+	snprintf(path, sizeof(path), "%s/%s", folder, name);
+	if (access(path, F_OK))
+		return 0;
+	return error_set(error, -EEXIST, "%s already holds %s; choose another folder with -o",
+			 folder, name);
 }
 
-/* Several policies get a folder each. */
-static void name_folder(char folder[PATH_MAX], const struct sim_request *request, size_t index)
-{
-	snprintf(folder, PATH_MAX, "%s%s%s", request->folder ?: "",
-		 request->nr_policies > 1 ? "/" : "",
-		 request->nr_policies > 1 ? request->policies[index]->name : "");
-}
-
-static int keep_earlier_results(const struct sim_request *request, struct error *error)
+int sim_runner_check_folder(const struct sim_runner *runner, struct error *error)
 {
 	static const char *const names[] = { RESULTS_SUMMARY, RESULTS_SCHEDULE, RESULTS_STATS,
 					     RESULTS_JOBS, RESULTS_TIMELINE };
-	char folder[PATH_MAX], chosen[PATH_MAX];
-	int err = experiment_choose_folder(chosen, request->folder, "sim", RESULTS_SUMMARY, error);
+	const struct sim_request *request = &runner->request;
+	char folder[PATH_MAX];
+	int err;
 
+	if (request->files != RESULTS_ALL)
+		return 0;
+	err = check_absent(request->folder, RESULTS_SUMMARY, error);
 	for (size_t i = 0; i < request->nr_policies; i++) {
-		name_folder(folder, request, i);
-		for (size_t name = 0; name < ARRAY_SIZE(names); name++)
-			err = err   ?:
-				      experiment_choose_folder(chosen, folder, "sim", names[name],
-							       error);
+		name_policy_folder(folder, request, i);
+		for (size_t name = 0; !err && name < ARRAY_SIZE(names); name++)
+			err = check_absent(folder, names[name], error);
 	}
 	return err;
 }
 
-static int run_policies(struct session *session, struct error *error)
+/* Releases @summary. A failure to write is kept in @files, for staged_finish() to report. */
+static int write_summary(struct staged_files *files, json_t *summary, struct error *error)
 {
-	const struct sim_request *request = &session->request;
-	struct staged_files files = { .folder = request->folder };
-	struct sim_summary *summary = &session->summary;
-	char folder[PATH_MAX];
-	int err = session->files == RESULTS_ALL ? keep_earlier_results(request, error) : 0;
+	FILE *out;
 
-	for (size_t i = 0; !err && i < request->nr_profiles; i++)
-		if (request->profiles[i].steps)
-			summary->scalings[i].count =
-				sim_experiment_scaling(&session->experiment, &request->profiles[i],
-						       summary->scalings[i].points);
-	summary->nr_policies = request->nr_policies;
-	for (size_t i = 0; !err && i < request->nr_policies; i++) {
-		name_folder(folder, request, i);
-		err = run_policy(session, i, folder, error);
+	if (!summary)
+		return error_no_memory(error);
+	out = staged_open(files, RESULTS_SUMMARY);
+	if (out) {
+		json_dumpf(summary, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+		fputc('\n', out);
 	}
-	if (!err && request->folder && request->nr_policies > 1)
-		write_summary(&files, sim_to_json(summary));
+	json_decref(summary);
+	return 0;
+}
+
+int sim_runner_run_policy(struct sim_runner *runner, size_t index, struct error *error)
+{
+	const struct sim_request *request = &runner->request;
+	struct scenario *scenario = &runner->experiment.scenario;
+	struct sim_summary *summary = &runner->summary;
+	char folder[PATH_MAX];
+	struct staged_files files = { .folder = folder };
+	int err;
+
+	name_policy_folder(folder, request, index);
+	scenario->policy = request->policies[index];
+	sim_results_free(&runner->results);
+	err = sim_results_begin(&runner->results, scenario, &files, request->files, error);
+	err = err ?: sim_experiment_run(&runner->experiment, &summary->results[index], error);
+	err = err ?: sim_results_end(&runner->results, error);
+	if (!err && request->files == RESULTS_ALL)
+		err = write_summary(&files, sim_summary_policy_to_json(summary, index), error);
 	return staged_finish(&files, err, error);
 }
 
-static int run_session(struct session *session)
+int sim_runner_finish(struct sim_runner *runner, struct error *error)
 {
-	struct error error;
+	struct staged_files files = { .folder = runner->request.folder };
 	int err;
 
-	session->notes = cli_need(notes_new());
-	err = read_inputs(session, &error) ?: prepare_study(session, &error);
-	if (!err)
-		cli_warn_of_notes(session->notes);
-	err = err ?: run_policies(session, &error);
-	if (err)
-		cli_message("%s", error.text);
-	else if (session->request.as_json)
-		cli_print_json(sim_to_json(&session->summary));
-	else if (session->files != RESULTS_OF_SCORSA)
-		sim_print_text(&session->summary);
-
-	sim_experiment_free(&session->experiment);
-	for (size_t i = 0; i < session->request.nr_profiles; i++)
-		profile_free(&session->request.profiles[i]);
-	workload_free(&session->workload);
-	cluster_free(&session->cluster);
-	notes_free(session->notes);
-	free(session);
-	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+	if (runner->request.files != RESULTS_ALL || runner->request.nr_policies == 1)
+		return 0;
+	err = write_summary(&files, sim_summary_to_json(&runner->summary), error);
+	return staged_finish(&files, err, error);
 }
 
-int sim_run_main(int argc, char **argv)
+void sim_runner_free(struct sim_runner *runner)
 {
-	struct session *session = cli_need(calloc(1, sizeof(*session)));
-
-	sim_parse_options(&session->request, argc, argv);
-	session->files = session->request.folder ? RESULTS_ALL : RESULTS_NONE;
-	return run_session(session);
-}
-
-int sim_old_run_main(int argc, char **argv)
-{
-	struct session *session = cli_need(calloc(1, sizeof(*session)));
-
-	sim_parse_old_options(&session->request, argc, argv);
-	session->files = RESULTS_OF_SCORSA;
-	return run_session(session);
+	sim_results_free(&runner->results);
+	sim_experiment_free(&runner->experiment);
+	for (size_t i = 0; i < runner->request.nr_profiles; i++)
+		profile_free(&runner->request.profiles[i]);
+	workload_free(&runner->workload);
+	cluster_free(&runner->cluster);
+	notes_free(runner->notes);
 }

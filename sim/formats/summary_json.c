@@ -6,9 +6,9 @@
 
 #include "base/json.h"
 #include "runfile/policy.h"
-#include "sim/engine/scheduler.h"
+#include "sim/formats/results.h"
+#include "sim/formats/summary.h"
 #include "sim/formats/workload_file.h"
-#include "sim/sim.h"
 
 static const char *const value_keys[NR_OUTCOME_VALUES] = {
 	[OUTCOME_MEAN_WAIT] = "mean_wait_s",
@@ -140,7 +140,7 @@ static void add_settings(json_t *object, const struct sim_summary *summary)
 	json_put(object, "profiles", profiles);
 }
 
-json_t *sim_policy_to_json(const struct sim_summary *summary, size_t index)
+json_t *sim_summary_policy_to_json(const struct sim_summary *summary, size_t index)
 {
 	const struct policy_result *result = &summary->results[index];
 	json_t *object = json_pack("{s:s}", "policy", result->policy->name);
@@ -151,14 +151,14 @@ json_t *sim_policy_to_json(const struct sim_summary *summary, size_t index)
 	return object;
 }
 
-json_t *sim_to_json(const struct sim_summary *summary)
+json_t *sim_summary_to_json(const struct sim_summary *summary)
 {
 	json_t *list;
 
 	if (summary->nr_policies == 1)
-		return sim_policy_to_json(summary, 0);
+		return sim_summary_policy_to_json(summary, 0);
 	list = json_array();
 	for (size_t i = 0; i < summary->nr_policies; i++)
-		json_array_append_new(list, sim_policy_to_json(summary, i));
+		json_array_append_new(list, sim_summary_policy_to_json(summary, i));
 	return json_pack("{s:o}", "policies", list);
 }

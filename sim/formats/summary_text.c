@@ -5,11 +5,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "cli.h"
 #include "report/render/text_table.h"
-#include "sim/engine/scheduler.h"
+#include "sim/formats/summary.h"
 #include "sim/formats/workload_file.h"
-#include "sim/sim.h"
 
 #define J_PER_WH 3600
 
@@ -42,30 +40,36 @@ static struct number_text show(enum outcome_value id, double value)
 	return number;
 }
 
-static void print_name(const char *before, const char *name, const char *after)
+static int print_name(FILE *out, const char *before, const char *name, const char *after)
 {
-	char *escaped = cli_need(text_escape_dup(name));
+	char *escaped = text_escape_dup(name);
 
-	printf("%s%s%s", before, escaped, after);
+	if (!escaped)
+		return -ENOMEM;
+	fprintf(out, "%s%s%s", before, escaped, after);
 	free(escaped);
+	return 0;
 }
 
-static void print_workload(const struct scenario *scenario)
+static int print_workload(FILE *out, const struct scenario *scenario)
 {
 	const struct workload *workload = scenario->workload;
 
-	print_name("", workload->name, ": ");
-	printf("%zu jobs on %u sockets, ", workload->jobs.count, scenario->cluster->nr_sockets);
+	if (print_name(out, "", workload->name, ": "))
+		return -ENOMEM;
+	fprintf(out, "%zu jobs on %u sockets, ", workload->jobs.count,
+		scenario->cluster->nr_sockets);
 	if (scenario->cluster->period_us)
-		printf("in steps of %g s\n", ticks_seconds(scenario->cluster->period_us));
+		fprintf(out, "in steps of %g s\n", ticks_seconds(scenario->cluster->period_us));
 	else
-		puts("in exact time");
+		fputs("in exact time\n", out);
 	for (size_t i = 0; i < NR_DROPS; i++)
 		if (workload->dropped[i])
-			printf("  dropped %zu %s\n", workload->dropped[i],
-			       workload_drop_reasons[i].text);
+			fprintf(out, "  dropped %zu %s\n", workload->dropped[i],
+				workload_drop_reasons[i].text);
 	if (workload->nr_cut)
-		printf("  cut %zu to their requested time\n", workload->nr_cut);
+		fprintf(out, "  cut %zu to their requested time\n", workload->nr_cut);
+	return 0;
 }
 
 /* A row for the count at @offset in each outcome, unless all are zero. */
@@ -138,7 +142,7 @@ static void add_changes(struct text_table *table, const struct sim_summary *summ
 	}
 }
 
-static void print_table(const struct sim_summary *summary)
+static void print_table(FILE *out, const struct sim_summary *summary)
 {
 	static const char *const left_out_labels[NR_LEFT_OUT_REASONS] = {
 		[LEFT_OUT_TOO_LARGE] = "rejected: too large",
@@ -164,16 +168,18 @@ static void print_table(const struct sim_summary *summary)
 		add_changes(&table, summary, false);
 	if (summary->results->has_variability)
 		add_changes(&table, summary, true);
-	text_table_print(&table, stdout);
+	text_table_print(&table, out);
 }
 
-static void print_scaling(const struct profile *profile, const struct sim_scaling *scaling)
+static int print_scaling(FILE *out, const struct profile *profile,
+			 const struct sim_scaling *scaling)
 {
 	struct text_table table = { 0 };
 
-	print_name("  step: ", profile->step_name, "");
-	printf(", %zu calls of %s on average\n", profile->nr_steps,
-	       format_time(steps_mean_s(profile->steps) * NS_PER_S).text);
+	if (print_name(out, "  step: ", profile->step_name, ""))
+		return -ENOMEM;
+	fprintf(out, ", %zu calls of %s on average\n", profile->nr_steps,
+		format_time(steps_mean_s(profile->steps) * NS_PER_S).text);
 	text_table_headings(&table, "  tasks", "time with barriers", "95% interval", NULL);
 	for (const struct scaling_point *at = scaling->points;
 	     at < scaling->points + scaling->count; at++) {
@@ -183,12 +189,14 @@ static void print_scaling(const struct profile *profile, const struct sim_scalin
 		text_table_cell(&table, "%.3f to %.3f", at->interval.low, at->interval.high);
 		text_table_end_row(&table);
 	}
-	text_table_print(&table, stdout);
+	text_table_print(&table, out);
 	if (scaling->points[scaling->count - 1].is_lower_bound)
-		puts("  at least: so many tasks meet rarer delays than the run has; record more steps");
+		fputs("  at least: so many tasks meet rarer delays than the run has; record more steps\n",
+		      out);
+	return 0;
 }
 
-static void print_profile(const struct sim_summary *summary, size_t index)
+static int print_profile(FILE *out, const struct sim_summary *summary, size_t index)
 {
 	static const char *const sources[] = { "assumed", "measured", "fitted" };
 	const struct sim_experiment *experiment = summary->experiment;
@@ -196,33 +204,38 @@ static void print_profile(const struct sim_summary *summary, size_t index)
 	const struct speed *speed = experiment->speed_tables[index].speeds;
 
 	if (profile->path) {
-		print_name("\nProfile ", profile->name, ": ");
-		printf("%zu jobs%s\n", experiment->nr_jobs_of[index],
-		       profile->is_simulated ? "; its run was on simulated hardware" : "");
+		if (print_name(out, "\nProfile ", profile->name, ": "))
+			return -ENOMEM;
+		fprintf(out, "%zu jobs%s\n", experiment->nr_jobs_of[index],
+			profile->is_simulated ? "; its run was on simulated hardware" : "");
 	} else {
-		puts("\nWith no --profile:");
+		fputs("\nWith no --profile:\n", out);
 	}
-	printf("  a socket draws %.1f W busy (%s) and %.1f W idle (assumed)\n",
-	       profile->model.busy_w, sources[profile->power_source], experiment->idle_w);
+	fprintf(out, "  a socket draws %.1f W busy (%s) and %.1f W idle (assumed)\n",
+		profile->model.busy_w, sources[profile->power_source], experiment->idle_w);
 	if (summary->results->has_power_control)
-		printf("  %.0f%% memory-bound (%s), at %.2f to %.2f GHz (%s)\n",
-		       100 * job_model_memory_share(&profile->model),
-		       sources[profile->response_source],
-		       governor_slowest(&profile->model.states) / 1e6,
-		       governor_fastest(&profile->model.states) / 1e6,
-		       sources[profile->has_own_states]);
+		fprintf(out, "  %.0f%% memory-bound (%s), at %.2f to %.2f GHz (%s)\n",
+			100 * job_model_memory_share(&profile->model),
+			sources[profile->response_source],
+			governor_slowest(&profile->model.states) / 1e6,
+			governor_fastest(&profile->model.states) / 1e6,
+			sources[profile->has_own_states]);
 	if (experiment->governor)
-		printf("  under %s: %.3fx the time at %.1f W\n", experiment->governor->policy->name,
-		       speed->stretch, experiment->idle_w + (double)speed->extra_mw / MW_PER_W);
-	if (profile->steps)
-		print_scaling(profile, &summary->scalings[index]);
+		fprintf(out, "  under %s: %.3fx the time at %.1f W\n",
+			experiment->governor->policy->name, speed->stretch,
+			experiment->idle_w + (double)speed->extra_mw / MW_PER_W);
+	return profile->steps ? print_scaling(out, profile, &summary->scalings[index]) : 0;
 }
 
-void sim_print_text(const struct sim_summary *summary)
+int sim_summary_print(const struct sim_summary *summary, FILE *out)
 {
-	print_workload(&summary->experiment->scenario);
-	putchar('\n');
-	print_table(summary);
-	for (size_t i = 0; i < summary->experiment->nr_profiles; i++)
-		print_profile(summary, i);
+	int err = print_workload(out, &summary->experiment->scenario);
+
+	if (err)
+		return err;
+	fputc('\n', out);
+	print_table(out, summary);
+	for (size_t i = 0; !err && i < summary->experiment->nr_profiles; i++)
+		err = print_profile(out, summary, i);
+	return err;
 }

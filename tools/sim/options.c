@@ -1,4 +1,4 @@
-// SPDX-License-Identifier: GPL-2.0-or-later
+// SPDX-License-Identifier: GPL-2.0-or-state
 /* The options of perfvar sim run and scorsa-sched. */
 
 #include <math.h>
@@ -8,7 +8,6 @@
 #include "cli.h"
 #include "governor/governor.h"
 #include "sim.h"
-#include "sim/policies/policies.h"
 
 #define DEFAULT_REPEATS 20
 #define MAX_REPEATS 100000
@@ -16,7 +15,7 @@
 #define MAX_CAP_W 1e12
 
 enum {
-	OPTION_POLICY = 256,
+	OPTION_POLICY = OPTION_WITHOUT_LETTER,
 	OPTION_PLACEMENT,
 	OPTION_SOCKETS,
 	OPTION_PACK,
@@ -34,65 +33,89 @@ enum {
 	OPTION_MEMORY_BOUND,
 };
 
-static const struct option options[] = {
-	{ "workload", required_argument, NULL, 'w' },
-	{ "config", required_argument, NULL, 'c' },
-	{ "layout", required_argument, NULL, 'l' },
-	{ "output", required_argument, NULL, 'o' },
-	{ "policy", required_argument, NULL, OPTION_POLICY },
-	{ "placement", required_argument, NULL, OPTION_PLACEMENT },
-	{ "sockets", required_argument, NULL, OPTION_SOCKETS },
-	{ "pack", no_argument, NULL, OPTION_PACK },
-	{ "exact-times", no_argument, NULL, OPTION_EXACT_TIMES },
-	{ "json", no_argument, NULL, OPTION_JSON },
-	{ "profile", required_argument, NULL, OPTION_PROFILE },
-	{ "step", required_argument, NULL, OPTION_STEP },
-	{ "seed", required_argument, NULL, OPTION_SEED },
-	{ "repeat", required_argument, NULL, OPTION_REPEATS },
-	{ "governor", required_argument, NULL, OPTION_GOVERNOR },
-	{ "set", required_argument, NULL, OPTION_SET },
-	{ "power-cap", required_argument, NULL, OPTION_POWER_CAP },
-	{ "busy-power", required_argument, NULL, OPTION_BUSY_POWER },
-	{ "idle-power", required_argument, NULL, OPTION_IDLE_POWER },
-	{ "memory-bound", required_argument, NULL, OPTION_MEMORY_BOUND },
-	{ "help", no_argument, NULL, 'h' },
+/* What the options give beside the request. --set and --step depend on others, and are used last. */
+struct parser_state {
+	struct assignments settings, steps;
+	bool has_placement, as_json;
+};
+
+static const struct cli_option file_options[] = {
+	{ 'w', "workload", "FILE", "the jobs to schedule" },
+	{ 'c', "config", "FILE",
+	  "the machine's families of sockets and its rules, in scorsa's INI format" },
+	{ 'l', "layout", "FILE", "the machine's racks, drawers and sleds, in scorsa's CSV format" },
 	{ 0 },
 };
 
-/* Those that depend on others. */
-struct later_options {
-	struct assignments settings, steps;
-	bool has_placement;
+static const struct cli_option options[] = {
+	{ .group = file_options },
+	{ 'o', "output", "DIR", "also write the schedule, the statistics and jobs.csv into DIR" },
+	{ OPTION_JSON, "json", NULL, "print the summary as JSON" },
+	{ OPTION_POLICY, "policy", "LIST",
+	  "the scheduling policy; several with commas between them, or all, are compared side "
+	  "by side" },
+	{ OPTION_PLACEMENT, "placement", "HOW",
+	  "how a job's sockets are chosen: first-fit, topology, or scorsa's pools (default: "
+	  "pools with -c, and otherwise first-fit)" },
+	{ OPTION_SOCKETS, "sockets", "N", "the machine's size, if neither -c nor -l gives it" },
+	{ OPTION_PACK, "pack", NULL,
+	  "give a job only the sockets that its tasks and memory fill, by the cores and mem of "
+	  "the family, and not one socket for each task" },
+	{ OPTION_EXACT_TIMES, "exact-times", NULL,
+	  "let the policy plan with the real run times, and not with the requested times" },
+	{ OPTION_PROFILE, "profile", "[NAME=]RUN",
+	  "take the power and the variability of jobs from a run folder; may be repeated" },
+	{ OPTION_STEP, "step", "[NAME=]REGION",
+	  "the region of a profile that ends in a barrier (default: the region with the most "
+	  "time)" },
+	{ OPTION_SEED, "seed", "N", "the seed for drawing profiles and steps (default: 1)" },
+	{ OPTION_REPEATS, "repeat", "N",
+	  "the number of simulations behind each 95% interval "
+	  "(default: " OPTION_TEXT(DEFAULT_REPEATS) ")" },
+	{ OPTION_GOVERNOR, "governor", "POLICY",
+	  "run the jobs under a frequency policy; see perfvar governor" },
+	{ OPTION_SET, "set", "KEY=VALUE", "set a tunable of that frequency policy" },
+	{ OPTION_POWER_CAP, "power-cap", "WATTS",
+	  "limit the power of the whole machine; jobs then start at a lower frequency, or wait" },
+	{ OPTION_BUSY_POWER, "busy-power", "WATTS",
+	  "the power of a busy socket, if no run has measured it "
+	  "(default: " OPTION_TEXT(PROFILE_BUSY_W) ")" },
+	{ OPTION_IDLE_POWER, "idle-power", "WATTS",
+	  "the power of an idle socket (default: a quarter of the lowest busy power)" },
+	{ OPTION_MEMORY_BOUND, "memory-bound", "SHARE",
+	  "the share of a job's time that a lower frequency does not stretch, if no run has "
+	  "measured it (default: " OPTION_TEXT(PROFILE_MEMORY_SHARE) ")" },
+	{ 0 },
 };
 
-static _Noreturn void print_help(void)
+static void print_policies(void)
 {
-	puts("usage: perfvar sim run -w WORKLOAD [-c CONFIG] [-l LAYOUT] [OPTION]...\n\n"
-	     "Schedules a workload: scorsa's JSON, an SWF trace or the output of sacct -P, plain\n"
-	     "or gzipped. A trace needs no other file.\n\n"
-	     "  -o DIR               also write the schedule, statistics and jobs.csv\n"
-	     "  --json               print the summary as JSON\n"
-	     "  --policy P[,P]...    several, or all, give a table side by side:");
+	puts("Scheduling policies:");
 	for (unsigned int i = 0; sim_policy(i); i++)
-		printf("      %-17s%s%s\n", sim_policy(i)->name, sim_policy(i)->summary,
+		printf("  %-14s%s%s\n", sim_policy(i)->name, sim_policy(i)->summary,
 		       i ? "" : " (default)");
-	printf("  --placement HOW      first-fit, topology, or scorsa's pools (default with -c)\n"
-	       "  --sockets N          the machine's size, if no file gives it\n"
-	       "  --pack               fill sockets by the family's cores and mem\n"
-	       "  --exact-times        the policy knows run times, not just requested times\n\n"
-	       "  --profile [NAME=]RUN take jobs' power and variability from a run; repeatable\n"
-	       "  --step [NAME=]REGION the region that ends in a barrier (the longest in sum)\n"
-	       "  --seed N             for profiles and steps that are drawn (1)\n"
-	       "  --repeat N           simulations behind each confidence interval (%d)\n"
-	       "  --governor POLICY    run jobs under a frequency policy; see perfvar governor\n"
-	       "  --set KEY=VALUE      one of its tunables\n"
-	       "  --power-cap WATTS    for the whole machine; jobs start slower or wait\n"
-	       "  --busy-power WATTS   of a socket, where no run tells (%d)\n"
-	       "  --idle-power WATTS   of a socket (a quarter of the lowest busy power)\n"
-	       "  --memory-bound SHARE of the time, which frequency does not stretch (%g)\n\n",
-	       DEFAULT_REPEATS, PROFILE_BUSY_W, PROFILE_MEMORY_SHARE);
-	cli_help_old("Example: perfvar sim run -w trace.swf.gz --policy fcfs,easy -o results\n");
+	putchar('\n');
 }
+
+static const struct cli_usage usage = {
+	.synopsis = "perfvar sim run -w WORKLOAD [-c CONFIG] [-l LAYOUT] [OPTION]...",
+	.description =
+		"Schedules a workload on a simulated cluster, and prints the waits, utilization\n"
+		"and energy. The workload is scorsa's JSON, an SWF trace or the output of\n"
+		"sacct -P, plain or gzipped. A trace needs no other file.",
+	.options = options,
+	.print_remarks = print_policies,
+	.example = "perfvar sim run -w trace.swf.gz --policy fcfs,easy -o results",
+};
+
+static const struct cli_usage old_usage = {
+	.synopsis = "scorsa-sched -c CONFIG -l LAYOUT -w WORKLOAD",
+	.description =
+		"Schedules a workload first come, first served, and replaces schedule.json and\n"
+		"stats.json in this folder. perfvar sim run does the same, and more.",
+	.options = file_options,
+	.example = "scorsa-sched -c config.ini -l layout.csv -w workload.json",
+};
 
 static const char *policy_name(unsigned int index)
 {
@@ -174,20 +197,19 @@ static void take_file_option(struct sim_request *request, int option)
 		request->layout = optarg;
 }
 
-static void take_option(struct sim_request *request, struct later_options *later, int option)
+static void take_option(struct sim_request *request, struct parser_state *state, int option)
 {
 	switch (option) {
-	case 'h':
-		print_help();
 	case 'o':
 		request->folder = cli_path("-o");
+		request->files = RESULTS_ALL;
 		break;
 	case OPTION_POLICY:
 		add_policies(request, optarg);
 		break;
 	case OPTION_PLACEMENT:
 		request->placement = cli_choose("placement", optarg, placement_name);
-		later->has_placement = true;
+		state->has_placement = true;
 		break;
 	case OPTION_SOCKETS:
 		request->nr_sockets = cli_number("--sockets", 1, LAYOUT_MAX_SOCKETS);
@@ -196,7 +218,7 @@ static void take_option(struct sim_request *request, struct later_options *later
 		add_profile(request, optarg);
 		break;
 	case OPTION_STEP:
-		assignments_add(&later->steps, optarg);
+		assignments_add(&state->steps, optarg);
 		break;
 	case OPTION_SEED:
 		request->seed = cli_number("--seed", 0, UINT32_MAX);
@@ -209,7 +231,7 @@ static void take_option(struct sim_request *request, struct later_options *later
 		governor_choose(&request->governor, optarg);
 		break;
 	case OPTION_SET:
-		assignments_add(&later->settings, optarg);
+		assignments_add(&state->settings, optarg);
 		break;
 	case OPTION_POWER_CAP:
 		request->cap_w = cli_real("--power-cap", 1, MAX_CAP_W);
@@ -227,7 +249,7 @@ static void take_option(struct sim_request *request, struct later_options *later
 		take_file_option(request, option);
 		request->packs |= option == OPTION_PACK;
 		request->ignores_requests |= option == OPTION_EXACT_TIMES;
-		request->as_json |= option == OPTION_JSON;
+		state->as_json |= option == OPTION_JSON;
 	}
 }
 
@@ -239,65 +261,57 @@ static void set_defaults(struct sim_request *request)
 	request->nr_repeats = DEFAULT_REPEATS;
 }
 
-static void fill_gaps(struct sim_request *request, int argc, char **argv)
+static void complete_request(struct sim_request *request, int argc, char **argv)
 {
 	if (optind < argc)
 		cli_wrong_usage("unexpected argument '%s'; a workload follows -w", argv[optind]);
 	if (!request->workload)
 		cli_wrong_usage("give a workload with -w");
 	if (!request->nr_policies)
-		add_policy(request, &sim_fcfs);
+		add_policy(request, sim_policy(0));
 	if (!request->nr_profiles)
 		request->profiles[request->nr_profiles++].name = "default";
 }
 
-void sim_parse_options(struct sim_request *request, int argc, char **argv)
+bool sim_parse_options(struct sim_request *request, int argc, char **argv)
 {
-	struct later_options later = { 0 };
+	struct parser_state state = { 0 };
 	struct error error;
 	int option;
 
 	set_defaults(request);
-	while ((option = cli_next_option_old(argc, argv, ":w:c:l:o:h", options)) != -1)
-		take_option(request, &later, option);
-	array_for_each(word, &later.steps.words)
+	while ((option = cli_next_option(argc, argv, &usage)) != -1)
+		take_option(request, &state, option);
+	array_for_each(word, &state.steps.words)
 		name_step(request, *word);
-	fill_gaps(request, argc, argv);
+	complete_request(request, argc, argv);
 
-	if (later.settings.words.count && !request->governor.policy)
+	if (state.settings.words.count && !request->governor.policy)
 		cli_wrong_usage("--set needs a --governor");
-	governor_assign(&request->governor, &later.settings);
+	governor_assign(&request->governor, &state.settings);
 	if (request->governor.policy && policy_check(&request->governor, &error))
 		cli_wrong_usage("%s", error.text);
 	if (request->packs && !request->config)
 		cli_wrong_usage("--pack needs the cores of each family, from -c");
 	if (request->placement == PLACEMENT_TOPOLOGY && !request->layout)
 		cli_wrong_usage("--placement topology needs a layout, from -l");
-	if (!later.has_placement)
+	if (!state.has_placement)
 		request->placement = request->config ? PLACEMENT_POOLS : PLACEMENT_FIRST_FIT;
-	free(later.settings.words.items);
-	free(later.steps.words.items);
+	free(state.settings.words.items);
+	free(state.steps.words.items);
+	return state.as_json;
 }
 
 void sim_parse_old_options(struct sim_request *request, int argc, char **argv)
 {
-	const struct option old[] = {
-		options[0], options[1], options[2], { "help", no_argument, NULL, 'h' }, { 0 }
-	};
 	int option;
 
 	set_defaults(request);
-	while ((option = cli_next_option_old(argc, argv, ":w:c:l:h", old)) != -1) {
-		if (option == 'h')
-			cli_help_old(
-				"usage: scorsa-sched -c CONFIG -l LAYOUT -w WORKLOAD\n\n"
-				"Schedules a workload first come, first served, and replaces schedule.json and\n"
-				"stats.json in this folder. perfvar sim run does the same, and more.\n\n"
-				"Example: scorsa-sched -c config.ini -l layout.csv -w workload.json\n");
+	while ((option = cli_next_option(argc, argv, &old_usage)) != -1)
 		take_file_option(request, option);
-	}
-	fill_gaps(request, argc, argv);
+	complete_request(request, argc, argv);
 	if (!request->config || !request->layout)
 		cli_wrong_usage("give a configuration with -c and a layout with -l");
 	request->folder = ".";
+	request->files = RESULTS_OF_SCORSA;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <stdlib.h>
+
 #include "cli.h"
 #include "sim.h"
 
@@ -10,6 +12,14 @@ static const struct cli_command commands[] = {
 	{ "layout", sim_layout_main, "write a layout of racks, drawers and sleds" },
 	{ "distance", sim_distance_main, "tabulate the distances between a layout's sockets" },
 };
+
+int sim_exit_status(int err, const struct error *error)
+{
+	if (!err)
+		return EXIT_SUCCESS;
+	cli_message("%s", error->text);
+	return EXIT_FAILURE;
+}
 
 int sim_main(int argc, char **argv)
 {

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* perfvar sim run and scorsa-sched: drives the runner, and tells the user how it went. */
+
+#include <stdlib.h>
+
+#include "cli.h"
+#include "sim.h"
+
+/* A message lists ids until it has this many characters of them. */
+#define IDS_LENGTH 200
+
+static void show_progress(const struct sim_experiment *experiment, uint32_t repeat)
+{
+	cli_progress("%s: repeat %u of %u", experiment->scenario.policy->name, repeat,
+		     experiment->nr_repeats);
+}
+
+/*
+ * Names the jobs that were left out for @reason. scorsa's files have no place for these jobs, so
+ * scorsa-sched names them all. perfvar sim run names only the first few.
+ */
+static void name_left_out(const struct sim_runner *runner, enum left_out_reason reason)
+{
+	const struct sim_results *results = &runner->results;
+	const struct workload *workload = &runner->workload;
+	size_t count = results->left_out[reason].count, next = 0;
+	bool is_brief = runner->request.files != RESULTS_OF_SCORSA;
+	char ids[IDS_LENGTH + WORKLOAD_MAX_NAME + 3];
+
+	while (next < count) {
+		char *end = ids;
+
+		for (; next < count && end < ids + IDS_LENGTH; next++) {
+			const struct job *job =
+				&workload->jobs.items[results->left_out[reason].items[next]];
+
+			end = stpcpy(stpcpy(end, " "), workload_text(workload, job->id));
+		}
+		cli_message("%s%s%zu of %zu jobs %s:%s%s",
+			    is_brief ? results->scenario->policy->name : "", is_brief ? ": " : "",
+			    count, workload->jobs.count, left_out_names[reason].text, ids,
+			    is_brief && next < count ? " ...; " RESULTS_JOBS " has all" : "");
+		if (is_brief)
+			break;
+	}
+}
+
+static int run_policies(struct sim_runner *runner, struct error *error)
+{
+	int err = sim_runner_check_folder(runner, error);
+
+	for (size_t i = 0; !err && i < runner->request.nr_policies; i++) {
+		err = sim_runner_run_policy(runner, i, error);
+		cli_progress(NULL);
+		for (size_t reason = 0; !err && reason < NR_LEFT_OUT_REASONS; reason++)
+			name_left_out(runner, reason);
+	}
+	return err ?: sim_runner_finish(runner, error);
+}
+
+static int run_request(struct sim_runner *runner, bool as_json, struct error *error)
+{
+	int err = sim_runner_read(runner, error);
+
+	if (!err && runner->request.nr_sockets && sim_runner_size_source(runner))
+		cli_wrong_usage("%s gives the machine's size, so leave out --sockets",
+				sim_runner_size_source(runner));
+	runner->request.progress = show_progress;
+	err = err ?: sim_runner_prepare(runner, error);
+	if (err)
+		return err;
+
+	cli_warn_of_notes(runner->notes);
+	err = run_policies(runner, error);
+	if (err || runner->request.files == RESULTS_OF_SCORSA)
+		return err;
+	if (as_json)
+		cli_print_json(sim_summary_to_json(&runner->summary));
+	else if (sim_summary_print(&runner->summary, stdout))
+		return error_no_memory(error);
+	return 0;
+}
+
+/* Frees @runner, and returns the exit status. */
+static int run_and_free(struct sim_runner *runner, bool as_json)
+{
+	struct error error;
+	int err = run_request(runner, as_json, &error);
+
+	sim_runner_free(runner);
+	free(runner);
+	return sim_exit_status(err, &error);
+}
+
+int sim_run_main(int argc, char **argv)
+{
+	struct sim_runner *runner = cli_need(calloc(1, sizeof(*runner)));
+	bool as_json = sim_parse_options(&runner->request, argc, argv);
+
+	return run_and_free(runner, as_json);
+}
+
+int sim_old_run_main(int argc, char **argv)
+{
+	struct sim_runner *runner = cli_need(calloc(1, sizeof(*runner)));
+
+	sim_parse_old_options(&runner->request, argc, argv);
+	return run_and_free(runner, false);
+}
