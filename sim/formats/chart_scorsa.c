@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/map.h"
 #include "sim/formats/chart.h"
 #include "sim/formats/cluster_files.h"
 #include "sim/formats/json_stream.h"
@@ -19,7 +20,7 @@ struct scorsa_reader {
 	struct cluster cluster;
 	struct workload workload;
 	/* From the id of a job that has not started to its index. */
-	json_t *waiting;
+	struct map waiting;
 	struct input input;
 	double last_s, last[NR_SCORSA_MEASURES];
 };
@@ -52,16 +53,17 @@ static void add_wait(struct scorsa_reader *reader, const struct job *job, double
 static int read_job(void *data, const char *id, json_t *object, struct error *error)
 {
 	struct scorsa_reader *reader = data;
-	const json_t *index = json_object_get(reader->waiting, id), *nodes;
+	ssize_t index = map_get(&reader->waiting, id);
+	const json_t *nodes;
 	const struct job *job;
 	double from_s, until_s;
 
-	if (!index)
+	if (index == MAP_ABSENT)
 		return input_fail(
 			&reader->input, error,
 			"job %.40s is not in %s, or is here twice; give the workload that was simulated",
 			id, reader->workload.name);
-	job = &reader->workload.jobs.items[json_integer_value(index)];
+	job = &reader->workload.jobs.items[index];
 	if (json_unpack(object, "{s:F, s:F, s:o}", "start", &from_s, "end", &until_s, "nodes",
 			&nodes) ||
 	    !paint_nodes(reader->chart, nodes, from_s, until_s, job->color))
@@ -70,7 +72,7 @@ static int read_job(void *data, const char *id, json_t *object, struct error *er
 			"job %.40s needs \"start\", \"end\" and \"nodes\", a list of lists of sockets",
 			id);
 	add_wait(reader, job, from_s);
-	json_object_del(reader->waiting, id);
+	map_remove(&reader->waiting, id);
 	reader->chart->nr_jobs++;
 	return 0;
 }
@@ -136,13 +138,11 @@ static int read_all(struct scorsa_reader *reader, const struct scorsa_files *fil
 		    struct error *error)
 {
 	const struct workload *workload = &reader->workload;
-	const json_t *index;
-	const char *id;
 	int err;
 
 	array_for_each(job, &workload->jobs) {
-		if (json_object_set_new_nocheck(reader->waiting, workload_text(workload, job->id),
-						json_integer(job - workload->jobs.items)))
+		if (map_put(&reader->waiting, workload_text(workload, job->id),
+			    job - workload->jobs.items))
 			return error_no_memory(error);
 		if (reader->cluster.shows_submissions)
 			chart_submit(reader->chart, ticks_seconds(job->arrival_us));
@@ -151,9 +151,9 @@ static int read_all(struct scorsa_reader *reader, const struct scorsa_files *fil
 		      read_file(reader, files->stats, false, error);
 
 	add_last_step(reader, reader->last_s + ticks_seconds(reader->cluster.period_us));
-	json_object_foreach(reader->waiting, id, index) {
-		const struct job *job = &workload->jobs.items[json_integer_value(index)];
-
+	array_for_each(job, &workload->jobs) {
+		if (map_get(&reader->waiting, workload_text(workload, job->id)) == MAP_ABSENT)
+			continue;
 		if (job->tasks <= reader->chart->nr_sockets || reader->cluster.backscales)
 			add_wait(reader, job, INFINITY);
 	}
@@ -163,7 +163,7 @@ static int read_all(struct scorsa_reader *reader, const struct scorsa_files *fil
 int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, struct notes *notes,
 		      struct error *error)
 {
-	struct scorsa_reader reader = { .chart = chart, .waiting = json_object(), .last_s = NAN };
+	struct scorsa_reader reader = { .chart = chart, .last_s = NAN };
 	int err;
 
 	cluster_init(&reader.cluster);
@@ -171,7 +171,7 @@ int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, str
 	err = err ?: set_limits(chart, &reader.cluster, error);
 	err = err ?: workload_read(&reader.workload, files->workload, WORKLOAD_CLEAN, error);
 	err = err ?: read_all(&reader, files, error);
-	json_decref(reader.waiting);
+	map_free(&reader.waiting);
 	workload_free(&reader.workload);
 	cluster_free(&reader.cluster);
 	return err;

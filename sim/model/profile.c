@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "base/map.h"
 #include "base/notes.h"
 #include "base/text.h"
 #include "runfile/mpi_regions.h"
@@ -64,19 +65,21 @@ static int take_step(struct profile *profile, const struct run_region *step)
 	return profile->steps && profile->step_name ? 0 : -ENOMEM;
 }
 
-static double watts_per_socket(const struct run *run)
+static int find_socket_power(const struct run *run, double *watts)
 {
-	json_t *hosts = json_object();
+	struct map hosts = { 0 };
 	size_t nr_sockets = 0;
+	int err = 0;
 
 	array_for_each(writer, &run->writers)
 		if (json_get_text(json_object_get(writer->manifest, "sources"), "energy", NULL))
-			json_put(hosts, writer->host, json_true());
+			err = err ?: map_put(&hosts, writer->host, 0);
 	array_for_each(domain, &run->domains)
 		if (domain->known && text_after(domain->name, "package"))
-			nr_sockets += json_object_size(hosts);
-	json_decref(hosts);
-	return nr_sockets ? run->energy_total.watts / (double)nr_sockets : NAN;
+			nr_sockets += map_count(&hosts);
+	map_free(&hosts);
+	*watts = nr_sockets ? run->energy_total.watts / (double)nr_sockets : NAN;
+	return err;
 }
 
 static const struct trace_group *busiest_group(const struct trace *trace)
@@ -105,6 +108,7 @@ static int take_run(struct profile *profile, const struct run *run,
 	struct trace trace = { 0 };
 	struct error ignored;
 	bool has_counts;
+	double socket_w;
 	int err = choose_step(profile, run, &step, error);
 
 	if (err)
@@ -114,15 +118,16 @@ static int take_run(struct profile *profile, const struct run *run,
 			  "%s has no region with %d calls, so the jobs of this profile do not vary",
 			  profile->path, PROFILE_MIN_STEPS);
 	else if (step->dropped || notes_count(run->damage))
-		notes_add(notes, NOTE_INPUT, profile->name,
+		notes_add(notes, NOTE_DAMAGE, profile->name,
 			  "%s is incomplete, so its steps may be; see perfvar report",
 			  profile->path);
 	profile->is_simulated = run->simulated;
+	if (find_socket_power(run, &socket_w))
+		return error_no_memory(error);
 
 	/* A run without counters is common, and the summary names the defaults that stand in. */
 	has_counts = !trace_load(&trace, profile->path, &governor_budget, &ignored);
-	err = profile_fit(profile, has_counts ? busiest_group(&trace) : NULL, watts_per_socket(run),
-			  defaults);
+	err = profile_fit(profile, has_counts ? busiest_group(&trace) : NULL, socket_w, defaults);
 	trace_free(&trace);
 	return err || (step && take_step(profile, step)) ? error_no_memory(error) : 0;
 }
