@@ -24,15 +24,17 @@ static int next_byte(FILE *file)
 /* Returns false at the end. It stops in an overlong line, whose end may never come. */
 static bool read_line(struct table *table)
 {
-	size_t length = 0;
+	size_t length = 0, max = table->max_line;
+	char *line = table->line;
+	FILE *file = table->file;
 	int c = 0;
 
-	while (table->line_length > TABLE_MAX_LINE && c != EOF && c != '\n')
-		c = next_byte(table->file);
-	while (length <= TABLE_MAX_LINE && (c = next_byte(table->file)) != EOF && c != '\n')
-		table->line[length++] = (char)c;
+	while (table->line_length > max && c != EOF && c != '\n')
+		c = next_byte(file);
+	while (length <= max && (c = next_byte(file)) != EOF && c != '\n')
+		line[length++] = (char)c;
 
-	table->line[length < TABLE_MAX_LINE ? length : TABLE_MAX_LINE] = '\0';
+	line[length < max ? length : max] = '\0';
 	table->line_length = length;
 	table->line_is_whole = c != EOF;
 	table->line_number++;
@@ -108,12 +110,24 @@ static bool starts_utf16(const char *first_line)
 	return text_after(first_line, "\xff\xfe") || text_after(first_line, "\xfe\xff");
 }
 
+int table_set_max_line(struct table *table, size_t max_line)
+{
+	char *line = realloc(table->line, max_line + 1);
+
+	if (!line)
+		return -ENOMEM;
+	table->line = line;
+	table->max_line = max_line;
+	return 0;
+}
+
 int table_open(struct table *table, FILE *file, const char *key_column, struct error *error)
 {
 	bool is_utf16 = false;
 
-	memset(table, 0, offsetof(struct table, line));
-	table->file = file;
+	*table = (struct table){ .file = file };
+	if (table_set_max_line(table, TABLE_MAX_LINE))
+		return error_no_memory(error);
 	csv_init(&table->parser, 0);
 
 	while (table->line_number < TABLE_MAX_TITLE_LINES && read_line(table) &&
@@ -137,6 +151,7 @@ int table_open(struct table *table, FILE *file, const char *key_column, struct e
 void table_close(struct table *table)
 {
 	csv_free(&table->parser);
+	free(table->line);
 	free(table->header.text.items);
 	free(table->header.starts.items);
 	free(table->row.text.items);
@@ -163,8 +178,8 @@ int table_next(struct table *table, struct error *error)
 						     0;
 		if (table->line_length != strlen(table->line))
 			return error_set(error, -EINVAL,
-					 "line %lu is not text, or is longer than %d bytes",
-					 table->line_number, TABLE_MAX_LINE);
+					 "line %lu is not text, or is longer than %zu bytes",
+					 table->line_number, table->max_line);
 		if (split(table, table->line, &table->row))
 			return error_no_memory(error);
 	} while (!filled_width(&table->row));

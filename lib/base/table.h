@@ -34,7 +34,9 @@ struct table {
 	bool line_is_whole;
 	/* Set after opening a file that a user made: it may lack a last line end, and round. */
 	bool is_users;
-	char line[TABLE_MAX_LINE + 1];
+	/* The buffer has room for @max_line bytes and a terminator. */
+	char *line;
+	size_t max_line;
 };
 
 /*
@@ -43,6 +45,9 @@ struct table {
  */
 int table_open(struct table *table, FILE *file, const char *key_column, struct error *error);
 void table_close(struct table *table);
+
+/* Lets the rows after the header have up to @max_line bytes. Fails with -ENOMEM. */
+int table_set_max_line(struct table *table, size_t max_line);
 
 /* A column's number, or -1. */
 int table_column(const struct table *table, const char *name);

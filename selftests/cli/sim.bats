@@ -154,3 +154,22 @@ load ../sim
 	run -1 perfvar sim plot .
 	says 'is not a folder of perfvar sim run'
 }
+
+@test "a plot reads quoted cells and very long rows, and names a damaged one" {
+	make_trace 2 '0 10 1 10' '0 10 2 10'
+	mv trace.swf 'a, "b".swf'
+	simulate -w 'a, "b".swf'
+	perfvar sim plot out -o quoted.svg
+	[ "$(od -An -v -tx1 -w3 quoted-data/plot.rgb | grep -c 'ff ff ff')" -eq $((1200 * 512 / 4)) ]
+
+	sed -i "2s/\$/$(printf '%070000d' 0)/" out/jobs.csv
+	perfvar sim plot out -o long.svg
+	cmp quoted-data/plot.rgb long-data/plot.rgb
+
+	sed -i '3s/,0-1,.*//' out/jobs.csv
+	run -1 perfvar sim plot out
+	says 'out/jobs.csv: line 3 has 14 cells where the header has 17'
+	sed -i '1s/finish_time/end/' out/jobs.csv
+	run -1 perfvar sim plot out
+	says 'out/jobs.csv: its header has no finish_time column'
+}

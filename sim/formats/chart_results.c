@@ -8,77 +8,85 @@
 
 #include "base/input.h"
 #include "base/json.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "sim/formats/chart.h"
 #include "sim/formats/results.h"
 
-#define MAX_COLUMNS 64
+#define ADVICE "use the file as perfvar sim run wrote it"
 
-/* One of our own files. A job's sockets can make a line too long for analysis/table.h. */
-struct sheet {
-	struct input input;
-	char path[PATH_MAX];
-	/* Of the columns that are wanted; -1 until the header has been read. */
-	int columns[CHART_NR_SERIES + 1];
-	const char *cells[CHART_NR_SERIES + 1];
-	const char *const *names;
-	size_t count;
+/* The columns that are read from jobs.csv. The numbers come first. */
+enum job_column {
+	JOB_START,
+	JOB_FINISH,
+	JOB_SOCKETS,
+	NR_JOB_COLUMNS,
 };
 
-/* Returns 1 for a row, and 0 at the end. */
-static int next_row(struct sheet *sheet, struct error *error)
-{
-	char *line, *cells[MAX_COLUMNS];
-	int got, count = 0;
+/* The columns that are read from timeline.csv are the chart's series up to the power, and this. */
+#define TIMELINE_TIME (CHART_POWER + 1)
+#define NR_TIMELINE_COLUMNS (TIMELINE_TIME + 1)
 
-	do
-		got = input_line(&sheet->input, &line, error);
-	while (got > 0 && !*line);
-	if (got <= 0)
-		return got;
-	while (count < MAX_COLUMNS && (cells[count] = input_cell(&line, ',')))
-		count++;
+struct csv_file {
+	/* The headings of the columns that are wanted, and where those are in the file. */
+	const char *const *names;
+	size_t count;
+	int columns[NR_TIMELINE_COLUMNS];
+	/* Reads all rows. Its errors leave out the name of the file. */
+	int (*read_rows)(struct chart *chart, struct csv_file *file, struct error *error);
+	struct table table;
+};
 
-	for (size_t i = 0; i < sheet->count; i++) {
-		for (int column = 0; sheet->columns[i] < 0 && column < count; column++)
-			if (!strcasecmp(cells[column], sheet->names[i]))
-				sheet->columns[i] = column;
-		if (sheet->columns[i] < 0 || sheet->columns[i] >= count)
-			return input_fail(&sheet->input, error,
-					  "it has no %s; use the file as perfvar sim run wrote it",
-					  sheet->names[i]);
-		sheet->cells[i] = cells[sheet->columns[i]];
-	}
-	return 1;
-}
-
-/* An empty cell is NAN. */
-static int read_numbers(const struct sheet *sheet, double *values, size_t count,
+/* Reads the first @count of the wanted columns. An empty cell gives NAN. */
+static int read_numbers(const struct csv_file *file, double *values, size_t count,
 			struct error *error)
 {
 	for (size_t i = 0; i < count; i++) {
+		const char *text = table_text(&file->table, file->columns[i]);
+
 		values[i] = NAN;
-		if (*sheet->cells[i] && text_to_real(sheet->cells[i], &values[i]))
-			return input_fail(&sheet->input, error, "%s is '%.40s', and not a number",
-					  sheet->names[i], sheet->cells[i]);
+		if (*text && text_to_real(text, &values[i]))
+			return error_set(error, -EINVAL,
+					 "line %lu: %s is '%.40s', and not a number",
+					 file->table.line_number, file->names[i], text);
 	}
 	return 0;
 }
 
-typedef int rows_reader(struct chart *chart, struct sheet *sheet, struct error *error);
-
-static int read_sheet(struct chart *chart, struct sheet *sheet, rows_reader *read_rows,
-		      struct error *error)
+static int read_table(struct chart *chart, struct csv_file *file, FILE *stream, struct error *error)
 {
-	int err = input_open(&sheet->input, sheet->path, error);
+	int err = table_open(&file->table, stream, file->names[0], error);
 
 	if (err)
 		return err;
-	memset(sheet->columns, -1, sizeof(sheet->columns));
-	err = next_row(sheet, error);
-	if (!err)
-		err = input_fail(&sheet->input, error, "it is empty");
-	return input_close(&sheet->input, err < 0 ? err : read_rows(chart, sheet, error), error);
+	file->table.is_users = true;
+	/* A large job whose sockets are scattered makes a very long row. */
+	if (table_set_max_line(&file->table, INPUT_MAX_LINE))
+		err = error_no_memory(error);
+	for (size_t i = 0; !err && i < file->count; i++)
+		err = table_require(&file->table, file->names[i], &file->columns[i], error);
+	err = err ?: file->read_rows(chart, file, error);
+	table_close(&file->table);
+	return err;
+}
+
+static int read_file(struct chart *chart, struct csv_file *file, const char *folder,
+		     const char *name, struct error *error)
+{
+	char path[PATH_MAX];
+	struct input input;
+	struct error cause;
+	int err;
+
+	snprintf(path, sizeof(path), "%s/%s", folder, name);
+	err = input_open(&input, path, error);
+	if (err)
+		return err;
+	err = read_table(chart, file, input.file, &cause);
+	if (err)
+		error_set(error, err, "%s: %s%s", path, cause.text,
+			  err == -EINVAL ? "; " ADVICE : "");
+	return input_close(&input, err, error);
 }
 
 static bool paint_ranges(struct chart *chart, const char *ranges, double from_s, double until_s)
@@ -99,32 +107,37 @@ static bool paint_ranges(struct chart *chart, const char *ranges, double from_s,
 	return true;
 }
 
-static int read_jobs(struct chart *chart, struct sheet *sheet, struct error *error)
+static int read_jobs(struct chart *chart, struct csv_file *file, struct error *error)
 {
-	double times[2];
-	int err;
+	double times[JOB_SOCKETS];
+	int got;
 
-	while ((err = next_row(sheet, error)) > 0) {
-		if (read_numbers(sheet, times, ARRAY_SIZE(times), error))
+	while ((got = table_next(&file->table, error)) > 0) {
+		const char *sockets = table_text(&file->table, file->columns[JOB_SOCKETS]);
+
+		if (read_numbers(file, times, ARRAY_SIZE(times), error))
 			return -EINVAL;
-		if (!isnan(times[0] + times[1]) &&
-		    !paint_ranges(chart, sheet->cells[2], times[0], times[1]))
-			return input_fail(&sheet->input, error,
-					  "allocated_resources should be written as in 0-3 7");
+		/* A job that never started has no times. */
+		if (!isnan(times[JOB_START] + times[JOB_FINISH]) &&
+		    !paint_ranges(chart, sockets, times[JOB_START], times[JOB_FINISH]))
+			return error_set(
+				error, -EINVAL,
+				"line %lu: allocated_resources should be written as in 0-3 7",
+				file->table.line_number);
 	}
-	return err;
+	return got;
 }
 
-/* A row's time follows its series, and its values hold until the next. */
-static int read_timeline(struct chart *chart, struct sheet *sheet, struct error *error)
+/* The values of a row hold until the time of the next row, or until the end of the chart. */
+static int read_timeline(struct chart *chart, struct csv_file *file, struct error *error)
 {
-	double last[CHART_NR_SERIES], now[CHART_NR_SERIES];
-	size_t time = sheet->count - 1;
+	double last[NR_TIMELINE_COLUMNS], now[NR_TIMELINE_COLUMNS];
+	const size_t time = TIMELINE_TIME;
 	int got = 1;
 
 	for (last[time] = NAN; got; memcpy(last, now, sizeof(last))) {
-		got = next_row(sheet, error);
-		if (got < 0 || (got && read_numbers(sheet, now, sheet->count, error)))
+		got = table_next(&file->table, error);
+		if (got < 0 || (got && read_numbers(file, now, ARRAY_SIZE(now), error)))
 			return got < 0 ? got : -EINVAL;
 		if (!got)
 			now[time] = chart->until_s;
@@ -168,33 +181,41 @@ static int take_summary(struct chart *chart, json_t *summary, const char *folder
 			 chart->from_s, chart->until_s);
 }
 
-int chart_read_results(struct chart *chart, const char *folder, struct error *error)
+static int read_summary(struct chart *chart, const char *folder, struct error *error)
 {
-	static const char *const job_names[] = { "starting_time", "finish_time",
-						 "allocated_resources" };
-	const char *names[CHART_POWER + 2] = { [CHART_BUSY] = "busy_sockets",
-					       [CHART_QUEUED] = "queued_jobs",
-					       [CHART_POWER] = "power_w",
-					       "time_s" };
-	struct sheet sheet = { .names = job_names, .count = ARRAY_SIZE(job_names) };
+	char path[PATH_MAX];
 	json_error_t why;
 	json_t *summary;
 	int err;
 
-	snprintf(sheet.path, sizeof(sheet.path), "%s/" RESULTS_SUMMARY, folder);
-	summary = json_load_file(sheet.path, 0, &why);
+	snprintf(path, sizeof(path), "%s/" RESULTS_SUMMARY, folder);
+	summary = json_load_file(path, 0, &why);
 	if (!summary)
 		return error_set(error, -EINVAL, "%s is not a folder of perfvar sim run -o: %s%s",
 				 folder, why.line > 0 ? RESULTS_SUMMARY ": " : "", why.text);
 	err = take_summary(chart, summary, folder, error);
 	json_decref(summary);
+	return err;
+}
 
-	snprintf(sheet.path, sizeof(sheet.path), "%s/" RESULTS_JOBS, folder);
-	err = err ?: read_sheet(chart, &sheet, read_jobs, error);
+int chart_read_results(struct chart *chart, const char *folder, struct error *error)
+{
+	static const char *const job_names[NR_JOB_COLUMNS] = {
+		[JOB_START] = "starting_time",
+		[JOB_FINISH] = "finish_time",
+		[JOB_SOCKETS] = "allocated_resources",
+	};
+	const char *names[NR_TIMELINE_COLUMNS] = {
+		[CHART_BUSY] = "busy_sockets",
+		[CHART_QUEUED] = "queued_jobs",
+		[CHART_POWER] = "power_w",
+		[TIMELINE_TIME] = "time_s",
+	};
+	struct csv_file jobs = { job_names, NR_JOB_COLUMNS, .read_rows = read_jobs };
+	struct csv_file timeline = { names, NR_TIMELINE_COLUMNS, .read_rows = read_timeline };
+	int err = read_summary(chart, folder, error);
 
 	memcpy(names, measure_names, sizeof(measure_names));
-	sheet.names = names;
-	sheet.count = ARRAY_SIZE(names);
-	snprintf(sheet.path, sizeof(sheet.path), "%s/" RESULTS_TIMELINE, folder);
-	return err ?: read_sheet(chart, &sheet, read_timeline, error);
+	err = err ?: read_file(chart, &jobs, folder, RESULTS_JOBS, error);
+	return err ?: read_file(chart, &timeline, folder, RESULTS_TIMELINE, error);
 }
