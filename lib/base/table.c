@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds a table's header and separator, splits its lines with libcsv, and converts its cells. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include "base/table.h"
 #include "base/text.h"
 
-/* Gives every kind of line end as '\n'. */
+/* Returns the next byte, with every kind of line end as a newline. */
 static int next_byte(FILE *file)
 {
 	int c = getc_unlocked(file);
@@ -21,7 +22,10 @@ static int next_byte(FILE *file)
 	return '\n';
 }
 
-/* Returns false at the end. It stops in an overlong line, whose end may never come. */
+/*
+ * Reads a line, and returns false at the end of the file. It stops within a line that is too long,
+ * since that may never end. The next call skips the rest of that line.
+ */
 static bool read_line(struct table *table)
 {
 	size_t length = 0, max = table->max_line;
@@ -91,13 +95,14 @@ int table_require(const struct table *table, const char *name, int *column, stru
 	return *column < 0 ? error_set(error, -EINVAL, "its header has no %.100s column", name) : 0;
 }
 
+/* Tries each separator on the current line, and leaves the parser set to the one that works. */
 static bool is_header(struct table *table, const char *key_column)
 {
 	const char *line = text_after(table->line, TEXT_UTF8_MARK) ?: table->line;
 
 	for (const char *separator = ",;\t|"; *separator; separator++) {
 		csv_set_delim(&table->parser, *separator);
-		/* sacct quotes nothing, so there a quote is part of a name. */
+		/* sacct writes bars and never quotes a cell, so there a quote is part of a name. */
 		csv_set_quote(&table->parser, *separator == '|' && *line != '"' ? '\0' : '"');
 		if (!split(table, line, &table->header) && table_column(table, key_column) >= 0)
 			return true;
@@ -158,7 +163,9 @@ void table_close(struct table *table)
 	free(table->row.starts.items);
 }
 
-/* Spreadsheets pad rows with empty cells, which do not count. */
+/*
+ * Counts the cells up to the last that is not empty, since spreadsheets pad rows with empty ones.
+ */
 static size_t filled_width(const struct table_cells *cells)
 {
 	size_t width = cells->starts.count;
@@ -185,10 +192,10 @@ int table_next(struct table *table, struct error *error)
 	} while (!filled_width(&table->row));
 
 	if (!table->line_is_whole && !table->is_users)
-		return error_set(
-			error, -EINVAL,
-			"line %lu has no line end, so it is taken as cut off; if it is whole, add one",
-			table->line_number);
+		return error_set(error, -EINVAL,
+				 "line %lu has no line end, so it is taken as cut off; if it is "
+				 "whole, add one",
+				 table->line_number);
 	if (table->row.starts.count < columns || filled_width(&table->row) > columns)
 		return error_set(error, -EINVAL, "line %lu has %zu cells where the header has %zu",
 				 table->line_number, table->row.starts.count, columns);
@@ -200,7 +207,7 @@ const char *table_text(const struct table *table, int column)
 	return cell(&table->row, column) ?: "";
 }
 
-/* Takes "1.250E+03" only if it has every digit, and so cannot have been rounded. */
+/* Accepts a form such as "1.250E+03" only if it has every digit, and so cannot be rounded. */
 static bool parse_whole(const char *text, uint64_t *value)
 {
 	size_t decimals;
@@ -208,7 +215,7 @@ static bool parse_whole(const char *text, uint64_t *value)
 
 	if (text_take_u64(&text, value))
 		return false;
-	/* pandas writes a column with empty cells so. "1.000" could be a thousand. */
+	/* pandas adds ".0" in a column that has empty cells. "1.000" could be a thousand. */
 	if (!*text || !strcmp(text, ".0"))
 		return true;
 	if (*text++ != '.')
@@ -227,7 +234,7 @@ static bool parse_whole(const char *text, uint64_t *value)
 	return true;
 }
 
-/* "1.5e9" or "1,5E+09". Without an exponent a point may stand for thousands. */
+/* Accepts "1.5e9" or "1,5E+09". Without an exponent, a point could stand between thousands. */
 static bool parse_rounded(const char *text, uint64_t *value)
 {
 	size_t mantissa = strspn(text, "0123456789.,");
@@ -257,11 +264,11 @@ int table_number(const struct table *table, int column, uint64_t *value, struct 
 	if (table->is_users && parse_rounded(text, value))
 		return 0;
 	if (table->is_users)
-		return error_set(
-			error, -EINVAL,
-			"line %lu, column %s: '%.40s' is not a whole number; write it with digits alone%s",
-			table->line_number, cell(&table->header, column) ?: "?", text,
-			*text ? "" : ", since a missing count is not zero");
+		return error_set(error, -EINVAL,
+				 "line %lu, column %s: '%.40s' is not a whole number; write it "
+				 "with digits alone%s",
+				 table->line_number, cell(&table->header, column) ?: "?", text,
+				 *text ? "" : ", since a missing count is not zero");
 	return error_set(error, -EINVAL,
 			 "line %lu, column %s: '%.40s' is not a whole number with all its digits",
 			 table->line_number, cell(&table->header, column) ?: "?", text);
@@ -269,7 +276,9 @@ int table_number(const struct table *table, int column, uint64_t *value, struct 
 
 int table_real(const struct table *table, int column, double *value, struct error *error)
 {
-	/* Semicolons go with decimal commas. */
+	/*
+	 * A file with semicolons usually has decimal commas, so there a point is the doubtful mark.
+	 */
 	char foreign = csv_get_delim((struct csv_parser *)&table->parser) == ';' ? '.' : ',';
 	const char *text = table_text(table, column);
 	int err = text_to_local_real(text, foreign, value);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Reads a CSV file with a header, a line at a time, also as an editor or a
- * spreadsheet saves it: any line ends, a byte order mark, semicolons, tabs or
- * bars, quotes, other letter case, and title or empty rows.
+ * Reads a CSV file with a header, one line at a time. It also accepts what an editor or a
+ * spreadsheet makes of such a file: any line ends, a byte order mark, semicolons, tabs or bars
+ * between the cells, quotes, headings in another letter case, titles above the header, and empty
+ * rows.
  */
 #ifndef PERFVAR_BASE_TABLE_H
 #define PERFVAR_BASE_TABLE_H
@@ -18,6 +19,7 @@
 #define TABLE_MAX_LINE 65536
 #define TABLE_MAX_TITLE_LINES 100
 
+/* The cells of one line. @starts has the offset of each in @text, where a terminator follows it. */
 struct table_cells {
 	DECLARE_ARRAY(char, text);
 	DECLARE_ARRAY(size_t, starts);
@@ -31,8 +33,12 @@ struct table {
 	struct table_cells header;
 	struct table_cells row;
 	size_t line_length;
+	/* The current line has a line end. */
 	bool line_is_whole;
-	/* Set after opening a file that a user made: it may lack a last line end, and round. */
+	/*
+	 * The caller sets this after opening a file that a user made. The last line may then lack
+	 * its line end, and whole numbers may be rounded, as in 1.5e9.
+	 */
 	bool is_users;
 	/* The buffer has room for @max_line bytes and a terminator. */
 	char *line;
@@ -40,8 +46,11 @@ struct table {
 };
 
 /*
- * Takes the first line that has @key_column for the header. Errors name the place
- * and the cause, but leave the file's name to the caller. @file stays the caller's.
+ * Reads up to the header, which is the first line with the heading @key_column. Call table_close()
+ * unless this fails. The caller still owns @file.
+ *
+ * The errors of all these functions name the place and the cause, and the caller adds the file's
+ * name.
  */
 int table_open(struct table *table, FILE *file, const char *key_column, struct error *error);
 void table_close(struct table *table);
@@ -49,28 +58,42 @@ void table_close(struct table *table);
 /* Lets the rows after the header have up to @max_line bytes. Fails with -ENOMEM. */
 int table_set_max_line(struct table *table, size_t max_line);
 
-/* A column's number, or -1. */
+/* Returns the number of the column with the heading @name in any letter case, or -1. */
 int table_column(const struct table *table, const char *name);
 
-/* The same, for a heading that may be behind the guard which a spreadsheet drops. */
+/*
+ * Like table_column(), but also finds a heading that has CELL_GUARD before it. A spreadsheet drops
+ * that guard when it saves the file.
+ */
 int table_guarded_column(const struct table *table, const char *name);
 
-/* Null past the last. */
+/* Returns the heading of @column, or null if there is no such column. */
 const char *table_heading(const struct table *table, int column);
 
-/* The same as table_column(), but fails with -EINVAL if there is none. */
+/*
+ * Like table_column(), but stores the number in *column, and fails with -EINVAL if there is none.
+ */
 int table_require(const struct table *table, const char *name, int *column, struct error *error);
 
-/* Returns 1 for a row and 0 at the end. After -EINVAL, the next row can be read. */
+/*
+ * Reads the next row that is not empty. Returns 1 for a row, 0 at the end, or a negative errno.
+ * -EINVAL means a bad row, after which the caller may read on.
+ */
 int table_next(struct table *table, struct error *error);
 
-/* Empty for column -1. */
+/* Returns a cell of the current row. Column -1 gives an empty text. */
 const char *table_text(const struct table *table, int column);
 
-/* Fails with -EINVAL unless the cell is a whole number that is given in full. */
+/*
+ * Converts a cell. Fails with -EINVAL unless it is a whole number that has all its digits, or with
+ * @is_users one that is rounded.
+ */
 int table_number(const struct table *table, int column, uint64_t *value, struct error *error);
 
-/* Any finite number, with a decimal point or comma, unless that could mark thousands. */
+/*
+ * Converts a cell to a finite number, with a decimal point or comma. Fails with -EINVAL if it is no
+ * number, or if the mark could as well stand between thousands.
+ */
 int table_real(const struct table *table, int column, double *value, struct error *error);
 
 #endif /* PERFVAR_BASE_TABLE_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The simulator's models of a job, against closed forms. */
+/* Checks the simulator's models of a job against closed forms. */
 
 #include "common.h"
 #include "runfile/policy.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What holds of every schedule, on random clusters and workloads. */
+/* Checks the properties that every schedule must have, on random clusters and workloads. */
 
 #include <sys/param.h>
 
@@ -66,7 +66,7 @@ static void make_jobs(struct trial *trial, uint64_t *seed)
 {
 	int64_t now_us = 0;
 
-	/* Coarse times, so that many events coincide. */
+	/* The times are coarse, so that many events coincide. */
 	for (struct job *job = trial->jobs; job < trial->jobs + JOBS; job++) {
 		now_us += random_next(seed) % 8 * TICKS_PER_S;
 		job->arrival_us = now_us;
@@ -151,7 +151,10 @@ TEST(no_socket_is_held_twice_no_job_starts_early_or_vanishes_and_the_cap_holds)
 	}
 }
 
-/* Whether the head fits at @at_us beside the jobs that had started when it came to the front. */
+/*
+ * Returns whether the job @head fits at @at_us, beside the jobs that had started when it came to
+ * the front of the queue.
+ */
 static bool would_fit(const struct trial *trial, int head, int serial, int64_t front_us,
 		      int64_t at_us)
 {

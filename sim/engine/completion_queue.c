@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps the completions in a binary heap. */
 
 #include "sim/engine/completion_queue.h"
 

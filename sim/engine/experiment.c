@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Assigns profiles to jobs, draws their noise, and runs the simulations of an experiment. */
 
 #include <errno.h>
 #include <gsl/gsl_cdf.h>
@@ -11,19 +12,24 @@
 #include "base/text.h"
 #include "sim/engine/experiment.h"
 
-/* Of the busy power of the thriftiest profile. */
+/* By default, an idle socket draws this share of the lowest busy power of any profile. */
 #define DEFAULT_IDLE_SHARE 0.25
 #define CONFIDENCE 0.95
 #define NR_RESAMPLES 400
+/* With fewer measured steps for each task than this, a slowdown is only a lower bound. */
 #define STEPS_PER_TASK 10
 
-/* Each use of chance has its own stream, so that one option does not shift another's draws. */
+/*
+ * Each use of random numbers has its own stream, so that one option does not shift the draws of
+ * another. Each repeat has a stream too, counted on from STREAM_NOISE.
+ */
 enum stream {
 	STREAM_PROFILES,
 	STREAM_SCALES,
 	STREAM_NOISE,
 };
 
+/* This is the finaliser of the SplitMix64 generator. */
 static uint64_t mix(uint64_t value)
 {
 	value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9ULL;
@@ -36,6 +42,7 @@ static uint64_t seed_of(const struct sim_experiment *experiment, uint32_t stream
 	return mix((uint64_t)experiment->seed << 32 | (stream + 1));
 }
 
+/* Returns the index of the profile for the job at @index, or -EINVAL if it names an unknown one. */
 static int choose_profile(struct sim_experiment *experiment, uint32_t index, struct error *error)
 {
 	const struct workload *workload = experiment->scenario.workload;
@@ -49,18 +56,18 @@ static int choose_profile(struct sim_experiment *experiment, uint32_t index, str
 	for (size_t i = 0; *name && i < experiment->nr_profiles; i++)
 		if (!strcmp(name, experiment->profiles[i].name))
 			return (int)i;
-	/* The jobs of one application get the same draw. */
+	/* A number is an application of an SWF trace, and all its jobs get the same draw. */
 	if (!*name || !text_to_u64(name, &number))
 		return (int)(mix(seed_of(experiment, STREAM_PROFILES) + mix(number)) %
 			     experiment->nr_profiles);
 
 	for (size_t i = 0; i < experiment->nr_profiles; i++)
 		text_match_offer(&match, experiment->profiles[i].name);
-	return error_set(
-		error, -EINVAL,
-		"%s: line %u: job %s has the profile '%s', which is not given; add --profile %s=RUN, or did you mean '%s'?",
-		workload->name, job->line, workload_text(workload, job->id), name, name,
-		match.nearest);
+	return error_set(error, -EINVAL,
+			 "%s: line %u: job %s has the profile '%s', which is not given; "
+			 "add --profile %s=RUN, or did you mean '%s'?",
+			 workload->name, job->line, workload_text(workload, job->id), name, name,
+			 match.nearest);
 }
 
 static int assign_profiles(struct sim_experiment *experiment, struct error *error)
@@ -101,19 +108,19 @@ static int set_power_limits(struct sim_experiment *experiment, struct error *err
 	if (isnan(experiment->idle_w))
 		experiment->idle_w = DEFAULT_IDLE_SHARE * least_w;
 	if (experiment->idle_w > least_w)
-		return error_set(
-			error, -EINVAL,
-			"an idle socket would draw %g W, and a busy one only %g W; lower --idle-power",
-			experiment->idle_w, least_w);
+		return error_set(error, -EINVAL,
+				 "an idle socket would draw %g W, and a busy one only %g W; "
+				 "lower --idle-power",
+				 experiment->idle_w, least_w);
 
 	experiment->scenario.idle_mw = llround(experiment->idle_w * MW_PER_W);
 	experiment->scenario.cap_mw = llround(experiment->cap_w * MW_PER_W);
 	if (experiment->cap_w &&
 	    experiment->scenario.cap_mw <= experiment->scenario.idle_mw * nr_sockets)
-		return error_set(
-			error, -EINVAL,
-			"the cap of %g W is for the whole machine, whose %u sockets draw %g W when idle; raise it, or lower --idle-power",
-			experiment->cap_w, nr_sockets, experiment->idle_w * nr_sockets);
+		return error_set(error, -EINVAL,
+				 "the cap of %g W is for the whole machine, whose %u sockets "
+				 "draw %g W when idle; raise it, or lower --idle-power",
+				 experiment->cap_w, nr_sockets, experiment->idle_w * nr_sockets);
 	return 0;
 }
 
@@ -154,7 +161,7 @@ void sim_experiment_free(struct sim_experiment *experiment)
 		gsl_rng_free(experiment->random);
 }
 
-/* Repeat zero takes the steps as they were measured. */
+/* Draws each job's slowdown. Repeat zero takes the steps as measured, and the others resample. */
 static void draw_noise(struct sim_experiment *experiment, uint32_t repeat)
 {
 	const struct workload *workload = experiment->scenario.workload;
@@ -175,7 +182,10 @@ static void draw_noise(struct sim_experiment *experiment, uint32_t repeat)
 	}
 }
 
-/* Where one more repeat would fall. */
+/*
+ * Runs the repeats, and finds for each value the prediction interval, in which one more repeat
+ * would fall. The means and variances are updated by Welford's method.
+ */
 static int find_intervals(struct sim_experiment *experiment, const struct scenario *scenario,
 			  struct policy_result *result, struct error *error)
 {

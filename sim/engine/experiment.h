@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A scenario with its profiles: the simulation itself, and those that it is compared with. */
+/*
+ * An experiment is a scenario together with its profiles and its power settings. For one policy it
+ * runs the simulation itself, the baselines that it is compared with, and repeats for intervals.
+ */
 #ifndef PERFVAR_SIM_ENGINE_EXPERIMENT_H
 #define PERFVAR_SIM_ENGINE_EXPERIMENT_H
 
@@ -9,28 +12,32 @@
 #define MAX_SCALING_POINTS 8
 
 struct sim_experiment {
-	/* The caller sets these, and of the scenario all but the paces, noise and power. */
+	/*
+	 * The caller sets the members up to @progress. It leaves the scenario's speed tables, noise
+	 * and power to sim_experiment_prepare().
+	 */
 	struct scenario scenario;
 	struct profile *profiles;
 	size_t nr_profiles;
-	/* Null for the top frequency. */
+	/* The frequency policy, or null to run at the top frequency. */
 	const struct governor_config *governor;
-	/* @idle_w is NAN for the default, and @cap_w zero for none. */
+	/* The power of an idle socket or NAN for the default, and the machine's cap or zero. */
 	double idle_w, cap_w;
 	uint32_t seed, nr_repeats;
-	/* It may be null. */
+	/* Unless it is null, this is called before each repeat. They count from 1. */
 	void (*progress)(const struct sim_experiment *experiment, uint32_t repeat);
 
+	/* The index of each job's profile. It is null if there are only the defaults. */
 	uint8_t *profile_of;
 	size_t nr_jobs_of[PROFILE_MAX];
-	/* By profile: under the governor and the cap, and without either. */
+	/* Each profile's speeds with the governor and the cap, and without either. */
 	struct speed_table *speed_tables, *uncontrolled_tables;
-	/* Null unless a profile has steps. */
+	/* Each job's slowdown from its barriers. It is null unless a profile has steps. */
 	double *noise;
 	gsl_rng *random;
 };
 
-/* It holds 95%. Both ends are NAN if there is none. */
+/* A 95% interval. Both ends are NAN if there is none. */
 struct sim_interval {
 	double low, high;
 };
@@ -38,29 +45,42 @@ struct sim_interval {
 struct policy_result {
 	const struct sim_policy *policy;
 	struct outcome outcome;
+	/* With variability, where each value of a further simulation would fall. */
 	struct sim_interval intervals[NR_OUTCOME_VALUES];
-	/* With no governor and no cap; and with steps that do not vary. */
+	/*
+	 * Each baseline is valid only if its flag is set. The first has no governor and no cap, and
+	 * the second has steps that do not vary.
+	 */
 	bool has_power_control, has_variability;
 	struct outcome without_power_control, without_variability;
 };
 
+/* The expected slowdown of a job with @nr_tasks tasks, whose steps end in barriers. */
 struct scaling_point {
 	uint32_t nr_tasks;
 	double slowdown;
 	struct sim_interval interval;
-	/* So many tasks would meet delays that are too rare for the sample to have. */
+	/* So many tasks would meet delays that are too rare for the run to have recorded. */
 	bool is_lower_bound;
 };
 
-/* Call study_free() also after a failure. */
+/*
+ * Gives each job a profile, and builds the speed tables. Call sim_experiment_free() also after a
+ * failure.
+ */
 int sim_experiment_prepare(struct sim_experiment *experiment, struct error *error);
 void sim_experiment_free(struct sim_experiment *experiment);
 
-/* The scenario's observer sees only the simulation that gives the outcome. */
+/*
+ * Simulates the scenario's policy. Its observer sees only the simulation that gives
+ * result->outcome, and not the baselines or the repeats.
+ */
 int sim_experiment_run(struct sim_experiment *experiment, struct policy_result *result,
 		       struct error *error);
 
-/* What a profile's steps cost at growing sizes. Returns how many. */
+/*
+ * Finds the slowdown at growing sizes, for a profile that has steps. Returns the number of points.
+ */
 size_t sim_experiment_scaling(struct sim_experiment *experiment, const struct profile *profile,
 			      struct scaling_point points[MAX_SCALING_POINTS]);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Updates the measures as jobs start and end, so that reading them needs no pass over all jobs. */
 
 #include <math.h>
 #include <sys/param.h>
@@ -6,28 +7,32 @@
 #include "sim/engine/fragmentation.h"
 #include "sim/model/bitmap.h"
 
-/* A share times LAYOUT_MAX_SOCKETS still fits. */
+/* The unit of the fixed-point terms. LAYOUT_MAX_SOCKETS times this still fits into 63 bits. */
 #define ONE 0x1p38
 
 const char *const measure_names[NR_MEASURES] = { "frag",      "dist",	"reuse",
 						 "backscale", "spread", "stranded" };
 
-/* Its sockets have the places from @first to @end. */
+/* A rack's sockets have the bits from @first to before @end. */
 struct rack {
 	uint32_t first, end, free;
-	/* Negative if it has to be found again. */
+	/* The frag of the rack's free sockets, or a negative number if it is out of date. */
 	double frag;
 };
 
 struct drawer {
 	uint32_t size, busy;
+	/* The latest job that took a socket here, so that a job counts each drawer once. */
 	uint64_t last_job;
 };
 
 struct fragmentation {
 	const struct cluster *cluster;
 	const struct layout *layout;
-	/* Sockets have neighbouring places if they share a rack and have neighbouring numbers. */
+	/*
+	 * Each socket's position in the two bitmaps. Two sockets have neighbouring bits only if
+	 * they share a rack and have consecutive numbers, so a run of set bits is a run of sockets.
+	 */
 	uint32_t *bit_of;
 	uint64_t *is_free, *is_in_job;
 	struct rack *racks;
@@ -37,6 +42,7 @@ struct fragmentation {
 	int64_t sums[MEASURE_STRANDED];
 };
 
+/* Leaves an unused bit before each run of sockets, so there are at most two bits for a socket. */
 static void assign_bits(struct fragmentation *fragmentation)
 {
 	const struct layout *layout = fragmentation->layout;
@@ -73,6 +79,7 @@ static struct drawer *drawer_of(const struct fragmentation *fragmentation, uint3
 					       .group[LAYOUT_DRAWER]];
 }
 
+/* A free socket is stranded if its drawer also has a busy one. */
 static uint32_t stranded_in(const struct drawer *drawer)
 {
 	return drawer->busy ? drawer->size - drawer->busy : 0;
@@ -146,7 +153,10 @@ void fragmentation_free(struct fragmentation *fragmentation)
 	free(fragmentation);
 }
 
-/* One less the longest run's share of a set that has members between the places. */
+/*
+ * Returns the share of the set bits from @from to before @end that are outside their longest run.
+ * At least one bit must be set there.
+ */
 static double frag_of(const uint64_t *set, uint32_t from, uint32_t end)
 {
 	uint32_t longest = 0, count = 0;
@@ -161,6 +171,7 @@ static double frag_of(const uint64_t *set, uint32_t from, uint32_t end)
 	return 1 - (double)longest / count;
 }
 
+/* Returns the mean of frag_of() over the racks in which the job has sockets. */
 static double frag_of_job(struct fragmentation *fragmentation, const uint32_t *sockets,
 			  uint32_t count)
 {
@@ -187,7 +198,10 @@ static double frag_of_job(struct fragmentation *fragmentation, const uint32_t *s
 	return nr_racks ? sum / nr_racks : 0;
 }
 
-/* From socket 0 to socket @last. Where there are none so numbered, they are counted instead. */
+/*
+ * Returns the distance from socket 0 to socket @last. If the layout lacks either number, both are
+ * taken as indexes.
+ */
 static int distance_from_first(const struct layout *layout, uint32_t last)
 {
 	uint32_t numbered = layout->sockets.items->number ? LAYOUT_NONE : layout_find(layout, last);

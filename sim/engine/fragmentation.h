@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* How scattered the jobs and the free sockets are. Documentation/simulator.rst defines each. */
+/*
+ * Measures how scattered the running jobs and the free sockets are. Documentation/simulator.rst
+ * defines each measure.
+ */
 #ifndef PERFVAR_SIM_ENGINE_FRAGMENTATION_H
 #define PERFVAR_SIM_ENGINE_FRAGMENTATION_H
 
 #include "sim/model/cluster.h"
 
 enum fragmentation_measure {
-	/* scorsa's, which depend on how sockets are numbered. */
+	/* These four are scorsa's. The first two depend on how the sockets are numbered. */
 	MEASURE_FRAG,
 	MEASURE_DIST,
 	MEASURE_REUSE,
 	MEASURE_BACKSCALE,
 	NR_SCORSA_MEASURES,
-	/* These do not. They are NAN without a layout file. */
+	/* These two do not depend on the numbering. They are NAN without a layout file. */
 	MEASURE_SPREAD = NR_SCORSA_MEASURES,
 	MEASURE_STRANDED,
 	NR_MEASURES,
@@ -20,7 +23,10 @@ enum fragmentation_measure {
 
 extern const char *const measure_names[NR_MEASURES];
 
-/* What one job adds. Sums are whole numbers, so that they return to zero exactly. */
+/*
+ * What one running job adds to the measures. The terms are whole numbers, so that their sums return
+ * to zero exactly when the jobs end.
+ */
 struct job_fragmentation {
 	uint32_t count;
 	double spread;
@@ -29,16 +35,18 @@ struct job_fragmentation {
 
 struct fragmentation;
 
-/* Null without memory. */
+/* Starts with all sockets free. @cluster must have a layout. Returns null without memory. */
 struct fragmentation *fragmentation_new(const struct cluster *cluster);
 void fragmentation_free(struct fragmentation *fragmentation);
 
+/* Marks @sockets as busy, and returns what fragmentation_remove_job() needs to undo that. */
 struct job_fragmentation fragmentation_add_job(struct fragmentation *fragmentation,
 					       const uint32_t *sockets, uint32_t count,
 					       bool is_reused, bool is_shrunk);
 void fragmentation_remove_job(struct fragmentation *fragmentation, const uint32_t *sockets,
 			      const struct job_fragmentation *contribution);
 
+/* Gives the current value of each measure. */
 void fragmentation_read(struct fragmentation *fragmentation, double values[NR_MEASURES]);
 
 #endif /* PERFVAR_SIM_ENGINE_FRAGMENTATION_H */

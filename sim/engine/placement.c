@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps each family's free sockets in the structure that the strategy searches. */
 
 #include "sim/engine/placement.h"
 #include "sim/engine/pools.h"
 #include "sim/engine/topology.h"
 #include "sim/model/bitmap.h"
 
-/* Each is null unless the strategy needs it. Sockets are counted from the family's first. */
+/*
+ * Each member is null unless it is needed. Reuse needs the pools under every strategy. Sockets are
+ * counted from the family's first.
+ */
 struct free_sockets {
 	struct pools *pools;
 	uint64_t *is_taken;
@@ -78,7 +82,7 @@ static void mark(struct free_sockets *available, const uint32_t *sockets, uint32
 		topology_mark(available->topology, sockets[i], is_free);
 }
 
-/* Returns whether they all were single nodes. */
+/* Takes @count sockets one by one. Returns false if a larger node had to be broken up. */
 static bool take_singly(struct free_sockets *available, uint32_t nr_sockets, uint32_t *sockets,
 			uint32_t count)
 {

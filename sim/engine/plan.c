@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Stretches a job's times for its speed, its noise and any sockets that it lacks. */
 
 #include <math.h>
 #include <sys/param.h>
@@ -26,6 +27,7 @@ static uint32_t sockets_needed(const struct scenario *scenario, const struct job
 	return MAX(howmany(job->tasks, family->cores), (uint32_t)fmin(for_memory, INT32_MAX));
 }
 
+/* Returns how long work takes under @plan, if it takes @us at full size and top speed. */
 static int64_t stretch(const struct plan *plan, const struct scenario *scenario, int64_t us,
 		       bool composes)
 {
@@ -54,7 +56,7 @@ static void set_speed(struct plan *plan, const struct scenario *scenario, uint8_
 	plan->speed = speed;
 	plan->extra_mw = scenario_speed_table(scenario, plan->job)->speeds[speed].extra_mw *
 			 plan->sockets;
-	/* Even an empty job needs its sockets for a moment. */
+	/* Even a job of no length needs its sockets for a moment, or it could not reserve them. */
 	plan->estimate_us = stretch(plan, scenario, known_us, true) ?:
 				    MAX(scenario->cluster->period_us, 1);
 }

@@ -1,27 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a job needs, and how long it takes on given sockets at a given speed. */
+/* Works out what a job needs, and how long it takes on given sockets at a given speed. */
 #ifndef PERFVAR_SIM_ENGINE_PLAN_H
 #define PERFVAR_SIM_ENGINE_PLAN_H
 
 #include "sim/engine/simulation.h"
 
+/* As @max_sockets, this sets no limit beside the size of the family. */
 #define PLAN_FULL_SIZE UINT32_MAX
 
 bool plan_may_shrink(const struct scenario *scenario, uint32_t job);
 
 /*
- * At the top speed. A job that may shrink takes no more than the family has, or than
- * @max_sockets. False if the job cannot run so.
+ * Plans @job in @family at its top speed. A job that may shrink takes no more sockets than the
+ * family has, or than @max_sockets. Returns false if the job cannot run within those limits.
  */
 bool plan_make(struct plan *plan, const struct scenario *scenario, uint32_t job, size_t family,
 	       uint32_t max_sockets);
 
-/* Takes the next speed down, if there is one. */
+/* Changes to the next slower speed. Returns false if there is none. */
 bool plan_slow_down(struct plan *plan, const struct scenario *scenario);
 
-/* Slows down as far as is needed. False if even the slowest speed draws more. */
+/*
+ * Slows the plan down until it adds at most @max_mw to the power. Returns false, and leaves the
+ * plan as it was, if even the slowest speed draws more.
+ */
 bool plan_fit_power(struct plan *plan, const struct scenario *scenario, int64_t max_mw);
 
+/* Returns how long the job really holds its sockets. With @composes, it builds its nodes first. */
 int64_t plan_length(const struct plan *plan, const struct scenario *scenario, bool composes);
 
 #endif /* PERFVAR_SIM_ENGINE_PLAN_H */

@@ -1,13 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Keeps each pool as a doubly linked list of nodes, and each node as a list of its sockets. A node
+ * is identified by its first socket.
+ */
 
 #include "sim/engine/pools.h"
 #include "sim/model/bitmap.h"
 
 #define NONE UINT32_MAX
 
+/* The entry of one free socket. */
 struct member {
 	uint32_t node, next_socket;
-	/* These of a node's first socket alone. */
+	/*
+	 * The node's size, and its neighbours in the pool. Only its first socket has valid links.
+	 */
 	uint32_t size, before, after;
 };
 
@@ -18,7 +25,7 @@ struct pool {
 struct pools {
 	uint32_t nr_sockets;
 	struct member *members;
-	/* By size. */
+	/* The pools by the size of their nodes, and a bitmap of those that are not empty. */
 	struct pool *of_size;
 	uint64_t *has_nodes;
 };

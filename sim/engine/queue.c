@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Keeps the queue in an array. A removed job leaves a gap, and a push closes the gaps once they
+ * outnumber the jobs.
+ */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -8,7 +12,7 @@
 
 #define BLOCK 32
 
-/* It passes no filter. */
+/* This entry marks a gap, and passes no filter. */
 static const struct demand removed = { INT64_MAX, UINT32_MAX, 0 };
 
 static void take_minimum(struct demand *least, const struct demand *demand)

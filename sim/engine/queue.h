@@ -9,31 +9,38 @@
 
 #define QUEUE_END SIZE_MAX
 
-/* The least that a job, or any in a block of them, could do with. */
+/* The shortest time and the fewest sockets with which a job could run, in any family. */
 struct demand {
 	int64_t estimate_us;
 	uint32_t sockets, job;
 };
 
-/* Zero it to start. Positions are good until the next queue_push(). */
+/* A zeroed queue is empty. Positions stay valid until the next queue_push(). */
 struct queue {
 	DECLARE_ARRAY(struct demand, entries);
+	/*
+	 * The least time and the least size in each block of entries, so that a search can skip it.
+	 */
 	DECLARE_ARRAY(struct demand, blocks);
+	/* The position of the first waiting job, and the number of waiting jobs. */
 	size_t head, count;
 };
 
-/* A job passes with @sockets at most, if it is short enough or needs only @spare_sockets. */
+/*
+ * A job passes if it needs at most @sockets, and also either takes at most @estimate_us or needs at
+ * most @spare_sockets.
+ */
 struct queue_filter {
 	uint32_t sockets, spare_sockets;
 	int64_t estimate_us;
 };
 
-/* Fails with -ENOMEM. */
+/* Appends a job. Fails with -ENOMEM. */
 int queue_push(struct queue *queue, struct demand demand);
 void queue_remove(struct queue *queue, size_t position);
 void queue_free(struct queue *queue);
 
-/* The first position from @from that passes, or QUEUE_END. With no @filter, any does. */
+/* Returns the first position from @from that passes, or QUEUE_END. All pass a null @filter. */
 size_t queue_find(const struct queue *queue, size_t from, const struct queue_filter *filter);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): @position is declared here. */

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Keeps the releases in a treap: a search tree by time, which is also a heap by a random priority.
+ */
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -48,7 +51,7 @@ static struct release *join(struct release *earlier, struct release *later)
 	return summed(later);
 }
 
-/* Any mix of the bits keeps the tree shallow. */
+/* Makes a priority of a serial number. Any good mix of its bits keeps the tree shallow. */
 static uint32_t scramble(uint64_t serial)
 {
 	serial *= 0x9e3779b97f4a7c15ULL;

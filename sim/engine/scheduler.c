@@ -4,6 +4,7 @@
 #include "sim/engine/plan.h"
 #include "sim/engine/scheduler.h"
 
+/* Finds a way to start @job at once: at full size in the first family with room, or else shrunk. */
 static bool plan_for_now(struct plan *plan, const struct scheduler *scheduler, uint32_t job)
 {
 	const struct scenario *scenario = scheduler->scenario;
@@ -17,7 +18,7 @@ static bool plan_for_now(struct plan *plan, const struct scheduler *scheduler, u
 	if (!plan_may_shrink(scenario, job))
 		return false;
 
-	/* The emptiest family first; under a cap another may have to do. */
+	/* Try the emptiest family first. Under a power cap, only another one may fit. */
 	for (size_t i = 0, first = scheduler_emptiest_family(scheduler); i < scheduler->nr_families;
 	     i++) {
 		family = (first + i) % scheduler->nr_families;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a scheduling policy sees and may do. A policy is a file in policies/. */
+/*
+ * The interface between the engine and a scheduling policy: what a policy sees, and what it may do.
+ * Each policy is a file in sim/policies.
+ */
 #ifndef PERFVAR_SIM_ENGINE_SCHEDULER_H
 #define PERFVAR_SIM_ENGINE_SCHEDULER_H
 
@@ -12,13 +15,20 @@ struct scheduler {
 	int64_t now_us;
 	struct queue queue;
 	size_t nr_families;
+	/* The number of free sockets in each family. */
 	uint32_t free[CLUSTER_MAX_FAMILIES];
-	/* Under the cap. */
+	/* The power that further jobs may add before the machine reaches its cap. */
 	int64_t spare_mw;
-	/* If the policy looks ahead: when estimates say that sockets and power come free. */
+	/*
+	 * When the running jobs will free their sockets and power, by their estimates. The engine
+	 * keeps these only if the policy has @needs_releases.
+	 */
 	struct releases sockets_due[CLUSTER_MAX_FAMILIES], power_due;
 
-	/* The policy may set these: a time for a pass with no event, its data, and -ENOMEM. */
+	/*
+	 * The policy may set these three. @wake_us asks for a pass at a time that has no event,
+	 * @data is the policy's own, and an @err of -ENOMEM ends the simulation.
+	 */
 	int64_t wake_us;
 	void *data;
 	int err;
@@ -26,23 +36,30 @@ struct scheduler {
 
 struct sim_policy {
 	const char *name, *summary;
+	/*
+	 * The policy backfills by the scheduler's releases. The engine then also skips the pass
+	 * after the arrival of a job that has no room.
+	 */
 	bool needs_releases;
 	/* Starts the jobs that should start now. */
 	void (*pass)(struct scheduler *scheduler);
 
-	/* These may be null. */
+	/*
+	 * These may be null. They are called before the first event, whenever a job frees its
+	 * sockets, and at the end. @finish is called also after a failure, even if @begin was not.
+	 */
 	void (*begin)(struct scheduler *scheduler);
 	void (*ended)(struct scheduler *scheduler, const struct allocation *allocation);
 	void (*finish)(struct scheduler *scheduler);
 };
 
-/* Takes the job from the queue's @position and starts it. The plan must fit. */
+/* Takes the job at @position out of the queue and starts it. @plan must fit what is free. */
 void scheduler_start(struct scheduler *scheduler, size_t position, const struct plan *plan);
 
 /* Starts jobs from the head of the queue until one cannot start. */
 void scheduler_start_heads(struct scheduler *scheduler);
 
-/* The family that has most sockets free. */
+/* Returns the family that has the most free sockets. */
 static inline size_t scheduler_emptiest_family(const struct scheduler *scheduler)
 {
 	size_t emptiest = 0;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The events, and the books that are kept of them. */
+/*
+ * The event loop. It lets jobs arrive and end, asks the policy which ones to start, and keeps
+ * account of sockets, power and waits.
+ */
 
 #include <errno.h>
 #include <math.h>
@@ -21,19 +24,20 @@ struct engine {
 	struct scheduler scheduler;
 	const struct scenario *scenario;
 	struct outcome *outcome;
-	/* The jobs as they arrive. */
+	/* The indexes of the jobs, in the order in which they join the queue. */
 	uint32_t *order;
 	size_t nr_arrived;
 	struct completion_queue completions;
 	DECLARE_ARRAY(struct running *, ending_now);
 	struct placement *placement;
 	struct load load;
-	/* What the cap leaves to jobs on an idle machine. */
+	/* The power that the cap leaves to jobs when the machine is idle. */
 	int64_t budget_mw;
 
 	double busy_socket_s, extra_j;
 };
 
+/* A job joins the queue at the first multiple of the period from its arrival on. */
 static int64_t queued_at(const struct scenario *scenario, uint32_t job)
 {
 	return ticks_round_up(scenario_job(scenario, job)->arrival_us,
@@ -86,7 +90,7 @@ static void leave_out(struct engine *engine, uint32_t job, enum left_out_reason 
 		observer->left_out(observer, job, reason);
 }
 
-/* A job that could never start would block the queue. */
+/* Queues @job, unless it could not start even on an idle machine and so would block the queue. */
 static void arrive(struct engine *engine, uint32_t job)
 {
 	struct demand least = { INT64_MAX, UINT32_MAX, job };
@@ -108,7 +112,7 @@ static void arrive(struct engine *engine, uint32_t job)
 		engine->scheduler.err = -ENOMEM;
 }
 
-/* @sign is 1 as a job starts, and -1 as it ends. */
+/* @sign is 1 when a job starts, and -1 when it ends. */
 static void account_usage(struct engine *engine, const struct plan *plan, int sign)
 {
 	engine->scheduler.free[plan->family] -= sign * (int)plan->sockets;
@@ -123,6 +127,7 @@ static bool is_one_node(const struct engine *engine, const struct plan *plan)
 	return scenario_job(engine->scenario, plan->job)->scale == JOB_SCALES_UP;
 }
 
+/* Frees the job's sockets and power, unless that has been done. */
 static void release(struct engine *engine, struct running *running)
 {
 	const struct allocation *allocation = &running->allocation;
@@ -147,6 +152,7 @@ static void release(struct engine *engine, struct running *running)
 		engine->scenario->policy->ended(scheduler, allocation);
 }
 
+/* The means are kept as sums until finish_outcome(). */
 static void add_to_outcome(struct engine *engine, const struct allocation *allocation)
 {
 	const struct plan *plan = &allocation->plan;
@@ -244,7 +250,10 @@ static int64_t next_arrival(const struct engine *engine)
 	return queued_at(engine->scenario, engine->order[engine->nr_arrived]);
 }
 
-/* A job that cannot start changes nothing for those before it, so it needs no pass. */
+/*
+ * Under backfilling, a new job that has no room changes nothing for the jobs before it, so its
+ * arrival needs no pass.
+ */
 static bool newest_could_start(const struct scheduler *scheduler)
 {
 	const struct queue *queue = &scheduler->queue;
@@ -256,8 +265,9 @@ static bool newest_could_start(const struct scheduler *scheduler)
 }
 
 /*
- * In steps, all that happens at a time comes before one pass. In exact time each event has a
- * pass: arrivals and then ends, though a job that has used up its estimate is already gone.
+ * Handles all events of the current time. If the cluster has a period, all ends and arrivals come
+ * before one pass of the policy. In exact time, each arrival and then each end has a pass of its
+ * own, but a job that has used up its estimate frees its sockets before the arrivals.
  */
 static void process_events(struct engine *engine)
 {
@@ -312,7 +322,8 @@ static int run_events(struct engine *engine, struct error *error)
 		if (engine->outcome->last_us >= TICKS_NEVER)
 			return error_set(
 				error, -ERANGE,
-				"%s: its jobs would run for over 70,000 years; are its times in seconds?",
+				"%s: its jobs would run for over 70,000 years; are its times in "
+				"seconds?",
 				scenario->workload->name);
 
 		next_us = MIN(next_arrival(engine), completion_queue_next(&engine->completions));
@@ -327,6 +338,7 @@ static int run_events(struct engine *engine, struct error *error)
 	return err;
 }
 
+/* Reports the jobs that have not started by the end, and turns the sums into final values. */
 static void finish_outcome(struct engine *engine)
 {
 	const struct scenario *scenario = engine->scenario;

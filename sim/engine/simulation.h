@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One run of a workload on a cluster, under one policy. */
+/*
+ * One simulation of a workload on a cluster under one policy: its inputs, what can be observed
+ * while it runs, and its outcome.
+ */
 #ifndef PERFVAR_SIM_ENGINE_SIMULATION_H
 #define PERFVAR_SIM_ENGINE_SIMULATION_H
 
@@ -9,30 +12,37 @@
 #include "sim/model/speed_table.h"
 #include "sim/model/workload.h"
 
+/* The bounded slowdown counts a shorter job as having run this long. */
 #define SLOWDOWN_BOUND_S 10
 
 struct sim_policy;
 
-/* How a job would run if it started. */
+/* A plan says how a job would run if it started. */
 struct plan {
 	uint32_t job, sockets;
+	/* @speed is an index into the job's speed table. */
 	uint8_t family, speed;
 	bool is_shrunk;
-	/* What it adds to the idle machine's power. */
+	/* The power that the job adds to that of its idle sockets. */
 	int64_t extra_mw;
-	/* It takes no longer than this. */
+	/* The time that the policy plans with. The job takes no longer than this. */
 	int64_t estimate_us;
 };
 
+/* An allocation is a job that has started. */
 struct allocation {
 	struct plan plan;
 	int64_t start_us, end_us;
-	/* These only if sockets are followed. They are indexes in the layout, as taken. */
+	/*
+	 * The rest is set only if the scenario follows sockets. @sockets has their indexes in the
+	 * layout, in the order in which they were taken.
+	 */
 	uint32_t *sockets;
 	bool is_reused;
 	struct job_fragmentation contribution;
 };
 
+/* The reasons for which a job never starts. */
 enum left_out_reason {
 	LEFT_OUT_TOO_LARGE,
 	LEFT_OUT_OVER_CAP,
@@ -40,17 +50,22 @@ enum left_out_reason {
 	NR_LEFT_OUT_REASONS,
 };
 
+/* The state of the whole machine between two events. */
 struct load {
 	uint32_t busy_sockets, running_jobs, queued_jobs;
 	int64_t milliwatts;
-	/* Null unless sockets are followed. */
+	/* This is null unless the scenario follows sockets. */
 	struct fragmentation *fragmentation;
 };
 
+/* An observer is told of each job once, and of the load after the events of each time. */
 struct observer {
 	void (*started)(struct observer *observer, const struct allocation *allocation);
 	void (*left_out)(struct observer *observer, uint32_t job, enum left_out_reason reason);
-	/* The load holds from @from_us to @until_us, which after the last job is TICKS_NEVER. */
+	/*
+	 * The load holds from @from_us to @until_us, which is TICKS_NEVER after the last event. An
+	 * error that this returns ends the simulation.
+	 */
 	int (*load_changed)(struct observer *observer, const struct load *load, int64_t from_us,
 			    int64_t until_us, struct error *error);
 };
@@ -60,17 +75,24 @@ struct scenario {
 	const struct workload *workload;
 	const struct sim_policy *policy;
 	enum placement_strategy placement;
-	/* Which sockets a job gets. The cluster then needs a layout. */
+	/*
+	 * The engine decides which sockets each job gets, and not only how many. The cluster then
+	 * needs a layout.
+	 */
 	bool follows_sockets;
-	/* The policy knows each run time exactly. */
+	/* The policy plans with each job's real run time, and not with its requested time. */
 	bool ignores_requests;
 
-	/* By job, the index of its pace and a factor on its times. Each may be null. */
+	/*
+	 * For each job, the index of its speed table and a factor on its times. If they are null,
+	 * every job has table zero and the factor 1.
+	 */
 	const uint8_t *speed_table_of;
 	const double *noise;
 	const struct speed_table *speed_tables;
-	/* Of one socket, and of the whole machine or zero. */
+	/* The power of one idle socket, and the cap on the whole machine or zero for none. */
 	int64_t idle_mw, cap_mw;
+	/* The observer may be null. */
 	struct observer *observer;
 };
 
@@ -87,14 +109,18 @@ enum outcome_value {
 };
 
 struct outcome {
-	/* The figures are of these jobs: in seconds, joules and watts, or NAN. */
+	/*
+	 * The values are about the jobs that started. They are in seconds, joules and watts, and
+	 * NAN where they are undefined.
+	 */
 	size_t nr_started;
 	double values[NR_OUTCOME_VALUES];
-	/* Their first arrival and last end. */
+	/* The first arrival and the last end among those jobs. */
 	int64_t first_us, last_us;
 	size_t nr_shrunk, nr_slowed, nr_left_out[NR_LEFT_OUT_REASONS];
 };
 
+/* Runs @scenario to its end, and fills in @outcome. */
 int simulate(const struct scenario *scenario, struct outcome *outcome, struct error *error);
 
 static inline const struct job *scenario_job(const struct scenario *scenario, uint32_t job)

@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Searches a tree of racks, drawers and sleds, in which each group counts its free sockets. */
 
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "sim/engine/topology.h"
 
-/* The tree has the family, its racks, drawers and sleds, and the sockets. */
+/* The levels of the tree are the family, its racks, drawers and sleds, and the sockets. */
 #define LEAVES (LAYOUT_NR_LEVELS + 1)
 
-/* A leaf's @first is its socket. */
+/* A group's children are those from @first to before @end. In a leaf, @first is the socket. */
 struct group {
 	uint32_t parent, first, end, free, size;
 };
 
 struct topology {
 	struct group *levels[LEAVES + 1];
+	/* For each level, the number of groups and the most sockets that one of them has. */
 	uint32_t counts[LEAVES + 1], largest[LEAVES + 1];
 	uint32_t *leaf_of;
 };
@@ -96,7 +98,10 @@ void topology_mark(struct topology *topology, uint32_t socket, bool is_free)
 		topology->levels[level][at].free += is_free ? 1 : -1;
 }
 
-/* Of the groups at the @wanted level in @group: the one with fewest free that has @count. */
+/*
+ * Looks at the groups of the @wanted level within @group. Returns the one with the fewest free
+ * sockets among those that have @count free, or null.
+ */
 static const struct group *best_fit(const struct topology *topology, const struct group *group,
 				    size_t level, size_t wanted, uint32_t count)
 {
@@ -115,6 +120,7 @@ static const struct group *best_fit(const struct topology *topology, const struc
 	return best;
 }
 
+/* Takes every free socket of @group, and returns the end of the stored ones. */
 static uint32_t *take_all(struct topology *topology, const struct group *group, size_t level,
 			  uint32_t *sockets)
 {
@@ -127,7 +133,10 @@ static uint32_t *take_all(struct topology *topology, const struct group *group, 
 	return sockets;
 }
 
-/* The smallest part that holds the rest; until there is one, the emptiest parts whole. */
+/*
+ * Takes @count sockets of @group from a single sled, drawer or rack if one has room, trying them in
+ * that order. Otherwise it takes the emptiest children whole, and tries again for the rest.
+ */
 static void take_from(struct topology *topology, const struct group *group, size_t level,
 		      uint32_t *sockets, uint32_t count)
 {

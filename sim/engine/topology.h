@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finds one family's free sockets in as few sleds, drawers and racks as it can. */
+/* Chooses free sockets of one family that lie in as few sleds, drawers and racks as possible. */
 #ifndef PERFVAR_SIM_ENGINE_TOPOLOGY_H
 #define PERFVAR_SIM_ENGINE_TOPOLOGY_H
 
@@ -7,14 +7,14 @@
 
 struct topology;
 
-/* All start free. Null without memory. */
+/* Starts with all of the family's @sockets free. Returns null without memory. */
 struct topology *topology_new(const struct socket *sockets, uint32_t count);
 void topology_free(struct topology *topology);
 
-/* Sockets are counted from the family's first. */
+/* Here and below, sockets are counted from the family's first. */
 void topology_mark(struct topology *topology, uint32_t socket, bool is_free);
 
-/* There are enough. They are marked as taken. */
+/* Takes @count sockets, which must be free, and stores them in @sockets. */
 void topology_take(struct topology *topology, uint32_t *sockets, uint32_t count);
 
 #endif /* PERFVAR_SIM_ENGINE_TOPOLOGY_H */

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Spreads values and colours over the bins of a chart, in proportion to how much of each they
+ * cover.
+ */
 
 #include <math.h>
 
 #include "sim/formats/chart.h"
 
-/* A stretch along one axis, in bins. */
+/* A range along one axis, in units of bins. It touches the bins from @first to before @end. */
 struct span {
 	double from, until;
 	int first, end;
@@ -26,6 +30,7 @@ static struct span times_of(const struct chart *chart, double from_s, double unt
 	return span_of(from_s, until_s, chart->from_s, chart->until_s, CHART_WIDTH);
 }
 
+/* Returns the share of @bin that @span covers. */
 static double cover(const struct span *span, int bin)
 {
 	return (span->until < bin + 1 ? span->until : bin + 1) -

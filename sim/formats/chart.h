@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A schedule reduced to a fixed number of bins, so that any number of jobs can be drawn. */
+/*
+ * A chart is a schedule reduced to a fixed number of bins, so that any number of jobs can be drawn.
+ * It has a picture of which job held which socket, and series of values over time.
+ */
 #ifndef PERFVAR_SIM_FORMATS_CHART_H
 #define PERFVAR_SIM_FORMATS_CHART_H
 
@@ -14,12 +17,12 @@
 #define CHART_WIDTH 1200
 #define CHART_HEIGHT 512
 
-/* The measures come first. */
+/* The fragmentation measures are the first series, and these follow them. */
 enum chart_series {
 	CHART_BUSY = NR_MEASURES,
 	CHART_QUEUED,
 	CHART_POWER,
-	/* A count in each bin. The others are means over it. */
+	/* This series is a count in each bin. The others are means over the bin. */
 	CHART_SUBMITTED,
 	CHART_NR_SERIES,
 };
@@ -29,31 +32,38 @@ struct chart {
 	/* The picture spans the socket numbers from @first_socket to before @end_socket. */
 	uint32_t first_socket, end_socket, nr_sockets;
 	size_t nr_jobs;
-	/* Zero for none. */
+	/* The power cap, or zero if there is none. */
 	double cap_w;
 	char policy[32];
 
 	bool has[CHART_NR_SERIES];
 	double series[CHART_NR_SERIES][CHART_WIDTH];
-	/* How much of white's red, green and blue the jobs take away. */
+	/* For each pixel, how much the jobs subtract from the red, green and blue of white. */
 	float darkness[CHART_HEIGHT][CHART_WIDTH][3];
 };
 
-/* These add to a chart that has its limits. */
+/*
+ * These three add to a chart whose times and sockets are set. chart_add() adds a value that holds
+ * between two times, chart_submit() counts an arrival, and chart_paint() colours @count sockets
+ * from the number @first.
+ */
 void chart_add(struct chart *chart, unsigned int series, double from_s, double until_s,
 	       double value);
 void chart_submit(struct chart *chart, double at_s);
 void chart_paint(struct chart *chart, double from_s, double until_s, uint32_t first, uint32_t count,
 		 uint32_t color);
 
-/* Row by row from the first socket. */
+/* Makes the picture. Its first row shows the lowest socket. */
 void chart_pixels(const struct chart *chart, uint8_t rgb[CHART_HEIGHT][CHART_WIDTH][3]);
 
 struct scorsa_files {
 	const char *config, *workload, *schedule, *stats;
 };
 
-/* These fill a chart that is zero but for its times. One that is NAN comes from the files. */
+/*
+ * These fill in a chart from the folder of perfvar sim run, or from scorsa's files. The chart must
+ * be zeroed, except for @from_s and @until_s. If either is NAN, the files give it.
+ */
 int chart_read_results(struct chart *chart, const char *folder, struct error *error);
 int chart_read_scorsa(struct chart *chart, const struct scorsa_files *files, struct notes *notes,
 		      struct error *error);

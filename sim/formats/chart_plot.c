@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* perfvar sim plot, and scorsa-plot */
+/* Lays a chart out as the panels of a plot, and has gnuplot draw them. */
 
 #include <errno.h>
 #include <limits.h>
@@ -44,6 +44,7 @@ static void add_power(struct plot *plot, const struct chart *chart)
 static void add_panels(struct plot *plot, const struct chart *chart, const void *rgb)
 {
 	struct plot_panel *panel = plot_add_panel(plot, "socket");
+	/* Only scorsa's files have no power. Their plot shows all of scorsa's measures instead. */
 	bool is_scorsas = !chart->has[CHART_POWER];
 
 	panel->weight = 3.5;
@@ -66,7 +67,10 @@ static void add_panels(struct plot *plot, const struct chart *chart, const void 
 		add_power(plot, chart);
 }
 
-/* gnuplot draws beside its data, so an earlier figure stays until the new one is whole. */
+/*
+ * Moves the figures into place. gnuplot draws them in the folder of their data, so that an earlier
+ * figure stays until the new one is complete.
+ */
 static int move_figures(const struct chart_output *output, const char *folder, struct error *error)
 {
 	char from[2 * PATH_MAX], to[2 * PATH_MAX], *rest = strdupa(output->formats), *format;

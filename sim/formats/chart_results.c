@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A chart from the folder of perfvar sim run. */
+/* Fills a chart from the summary.json, jobs.csv and timeline.csv that perfvar sim run wrote. */
 
 #include <errno.h>
 #include <limits.h>
@@ -89,6 +89,7 @@ static int read_file(struct chart *chart, struct csv_file *file, const char *fol
 	return input_close(&input, err, error);
 }
 
+/* Paints one job, whose sockets are written as in "0-3 7". Returns false if they are not. */
 static bool paint_ranges(struct chart *chart, const char *ranges, double from_s, double until_s)
 {
 	uint32_t color = workload_color(chart->nr_jobs++);
@@ -165,7 +166,8 @@ static int take_summary(struct chart *chart, json_t *summary, const char *folder
 	    count < 1 || count > LAYOUT_MAX_SOCKETS || first < 0 || last <= first ||
 	    last - 1 > LAYOUT_MAX_NUMBER)
 		return error_set(error, -EINVAL,
-				 "%s/" RESULTS_SUMMARY " is not as perfvar sim run wrote it",
+				 "%s/" RESULTS_SUMMARY
+				 " lacks the ranges of sockets and times; " ADVICE,
 				 folder);
 
 	chart->nr_sockets = count;
@@ -177,8 +179,9 @@ static int take_summary(struct chart *chart, json_t *summary, const char *folder
 	chart->until_s = isnan(chart->until_s) ? until_s : chart->until_s;
 	if (chart->until_s > chart->from_s)
 		return 0;
-	return error_set(error, -EINVAL, "%s: nothing ran between %g s and %g s", folder,
-			 chart->from_s, chart->until_s);
+	return error_set(error, -EINVAL,
+			 "%s: nothing ran between %g s and %g s, so there is nothing to draw",
+			 folder, chart->from_s, chart->until_s);
 }
 
 static int read_summary(struct chart *chart, const char *folder, struct error *error)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A chart from scorsa's four files. */
+/* Fills a chart from scorsa's four files: configuration, workload, schedule and statistics. */
 
 #include <errno.h>
 #include <math.h>
@@ -19,12 +19,14 @@ struct scorsa_reader {
 	struct chart *chart;
 	struct cluster cluster;
 	struct workload workload;
-	/* From the id of a job that has not started to its index. */
+	/* Maps the id of each job that the schedule has not listed yet to its index. */
 	struct map waiting;
 	struct input input;
+	/* The time and the measures of the latest step, which hold until the next one. */
 	double last_s, last[NR_SCORSA_MEASURES];
 };
 
+/* Paints one job. Returns false unless @nodes is a list of lists with at least one socket. */
 static bool paint_nodes(struct chart *chart, const json_t *nodes, double from_s, double until_s,
 			uint32_t color)
 {
@@ -59,18 +61,18 @@ static int read_job(void *data, const char *id, json_t *object, struct error *er
 	double from_s, until_s;
 
 	if (index == MAP_ABSENT)
-		return input_fail(
-			&reader->input, error,
-			"job %.40s is not in %s, or is here twice; give the workload that was simulated",
-			id, reader->workload.name);
+		return input_fail(&reader->input, error,
+				  "job %.40s is not in %s, or is here twice; give the workload "
+				  "that was simulated",
+				  id, reader->workload.name);
 	job = &reader->workload.jobs.items[index];
 	if (json_unpack(object, "{s:F, s:F, s:o}", "start", &from_s, "end", &until_s, "nodes",
 			&nodes) ||
 	    !paint_nodes(reader->chart, nodes, from_s, until_s, job->color))
-		return input_fail(
-			&reader->input, error,
-			"job %.40s needs \"start\", \"end\" and \"nodes\", a list of lists of sockets",
-			id);
+		return input_fail(&reader->input, error,
+				  "job %.40s needs \"start\", \"end\" and \"nodes\", a list of "
+				  "lists of sockets",
+				  id);
 	add_wait(reader, job, from_s);
 	map_remove(&reader->waiting, id);
 	reader->chart->nr_jobs++;
@@ -130,7 +132,9 @@ static int set_limits(struct chart *chart, const struct cluster *cluster, struct
 	chart->until_s = isnan(chart->until_s) ? ticks_seconds(until_us) : chart->until_s;
 	if (chart->until_s > chart->from_s)
 		return 0;
-	return error_set(error, -EINVAL, "%s: the plot would run from %g s to %g s; start earlier",
+	return error_set(error, -EINVAL,
+			 "%s: the plot would run from %g s to %g s, and so be empty; "
+			 "start it earlier or end it later",
 			 cluster->config_path, chart->from_s, chart->until_s);
 }
 
@@ -154,6 +158,7 @@ static int read_all(struct scorsa_reader *reader, const struct scorsa_files *fil
 	array_for_each(job, &workload->jobs) {
 		if (map_get(&reader->waiting, workload_text(workload, job->id)) == MAP_ABSENT)
 			continue;
+		/* A job that never started waits to the end, unless it was rejected. */
 		if (job->tasks <= reader->chart->nr_sockets || reader->cluster.backscales)
 			add_wait(reader, job, INFINITY);
 	}

@@ -7,6 +7,7 @@
 #include "sim/formats/layout_csv.h"
 #include "sim/formats/settings.h"
 
+/* Reads the length and the period of the simulation. */
 static void read_steps(struct cluster *cluster, struct settings *settings, bool is_strict)
 {
 	const struct setting *length = settings_find(settings, "simulator", "length", is_strict);
@@ -42,10 +43,10 @@ static void read_range(struct family *family, struct settings *settings,
 
 	if (json_unpack(ends, "[II!]", &low, &high) || low < 0 || high <= low ||
 	    high > LAYOUT_MAX_NUMBER || high - low > LAYOUT_MAX_SOCKETS) {
-		settings_fail(
-			settings, range,
-			"give the first socket and the one after the last, as in [0, 64]; the limit is %u sockets",
-			LAYOUT_MAX_SOCKETS);
+		settings_fail(settings, range,
+			      "give the first socket and the one after the last, as in [0, "
+			      "64]; the limit is %u sockets",
+			      LAYOUT_MAX_SOCKETS);
 	} else {
 		family->first = low;
 		family->count = high - low;
@@ -70,16 +71,17 @@ static void read_family(struct cluster *cluster, struct settings *settings, cons
 	for (const struct family *other = cluster->families; other < family; other++)
 		if (other->first < family->first + family->count &&
 		    family->first < other->first + other->count)
-			settings_fail(settings, range,
-				      "it overlaps the family %s; give each socket to one",
-				      other->name);
+			settings_fail(
+				settings, range,
+				"it overlaps the family %s; put each socket in only one family",
+				other->name);
 	settings_whole(settings, settings_find(settings, section, "cores", cluster->packs),
 		       &family->cores);
 	settings_real(settings, settings_find(settings, section, "mem", false),
 		      &family->memory_gib);
 	if (cluster->packs && !family->cores)
 		settings_fail(settings, settings_find(settings, section, "cores", true) ?: range,
-			      "give at least one");
+			      "--pack needs at least one core in each socket");
 }
 
 static void read_families(struct cluster *cluster, struct settings *settings, bool is_required)
@@ -110,7 +112,7 @@ static void read_window(struct cluster *cluster, struct settings *settings)
 	settings_time(settings, last, &cluster->window_max_us);
 	settings_flag(settings, settings_find(settings, "plot", "submissions", false),
 		      &cluster->shows_submissions);
-	/* An empty window is the plot's concern alone, and means all. */
+	/* An empty window must not stop a simulation, so it stands for no upper limit. */
 	if (cluster->window_max_us <= cluster->window_min_us)
 		cluster->window_max_us = TICKS_NEVER;
 }
@@ -133,7 +135,10 @@ int cluster_read_config(struct cluster *cluster, const char *path, enum cluster_
 	read_families(cluster, &settings, is_strict || cluster->packs);
 	read_window(cluster, &settings);
 
-	/* scorsa's sample has the one, and a family may be kept for later. */
+	/*
+	 * Two kinds of unused section get no warning: [api], which scorsa's own sample has, and
+	 * those of families that are not listed, which a user may be keeping for later.
+	 */
 	array_for_each(entry, &settings.entries)
 		entry->is_used |= !strcasecmp(entry->section, "api") ||
 				  (cluster->nr_families &&

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds where each element of the outer list or object ends, and has Jansson parse that part. */
 
 #include <stdlib.h>
 
@@ -30,7 +31,10 @@ static int next_token(struct json_stream *stream)
 	return c;
 }
 
-/* Only finds where the string or object that starts with @c ends. Jansson judges the rest. */
+/*
+ * Copies the string or object that starts with @c into stream->text. It only counts quotes and
+ * braces, and leaves the syntax for Jansson to check.
+ */
 static int gather(struct json_stream *stream, int c, struct error *error)
 {
 	bool in_string = false, is_escaped = false;
@@ -44,7 +48,8 @@ static int gather(struct json_stream *stream, int c, struct error *error)
 		if (stream->text.count > stream->limit)
 			return input_fail(
 				stream->input, error,
-				"what starts here does not end within %zu bytes; is a } missing?",
+				"the element that starts here does not end within %zu bytes; is "
+				"a } missing?",
 				stream->limit);
 		*slot = (char)c;
 		if (c == '"' && !is_escaped)

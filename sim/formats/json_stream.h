@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Long JSON lists and objects, an element at a time, so that memory does not grow with them. */
+/* Reads a long JSON list or object one element at a time, so that memory does not grow with it. */
 #ifndef PERFVAR_SIM_FORMATS_JSON_STREAM_H
 #define PERFVAR_SIM_FORMATS_JSON_STREAM_H
 
@@ -7,10 +7,16 @@
 
 #include "base/input.h"
 
-/* @key is null in a list. The input's line is the one that the element starts in. */
+/*
+ * A visitor is called for each element, and returns zero to go on. @key is null in a list. The
+ * input's line number is that of the element's start, so input_fail() names the right line.
+ */
 typedef int json_visitor(void *data, const char *key, json_t *element, struct error *error);
 
-/* @opening is '[' or '{'. Elements are objects of at most @limit bytes. */
+/*
+ * Reads a whole file, which is a list if @opening is '[' and an object if it is '{'. Each element
+ * must be an object of at most @limit bytes.
+ */
 int json_stream_read(struct input *input, char opening, size_t limit, json_visitor *visit,
 		     void *data, struct error *error);
 

@@ -19,7 +19,10 @@
 struct layout_reader {
 	struct input input;
 	struct layout *layout;
-	/* Until layout_normalise(), drawers are counted within their rack and sleds as they come. */
+	/*
+	 * The position of the next sled. Until layout_normalise(), drawers are counted within their
+	 * rack, and sleds in the order of the file.
+	 */
 	struct socket next;
 };
 
@@ -48,12 +51,14 @@ static int read_sled(struct layout_reader *reader, const char *cell, struct erro
 	if (!*rest)
 		return 0;
 refuse:
-	return input_fail(
-		&reader->input, error,
-		"'%.40s' is not a sled; write socket numbers up to %d joined by +, or | between racks, -- between drawers and -1 for an empty slot",
-		cell, LAYOUT_MAX_NUMBER);
+	return input_fail(&reader->input, error,
+			  "'%.40s' is not a sled; write socket numbers up to %d joined by "
+			  "+, or | between racks, -- between drawers and -1 for an empty "
+			  "slot",
+			  cell, LAYOUT_MAX_NUMBER);
 }
 
+/* Returns whether @line is a comment, or a line of words above the first sockets. */
 static bool is_title(const struct layout_reader *reader, const char *line)
 {
 	line += strspn(line, "\"\t");
@@ -92,7 +97,8 @@ static int check_numbers(struct layout_reader *reader, struct error *error)
 			continue;
 		reader->input.line_number = MAX(sockets[i].line, sockets[i - 1].line);
 		return input_fail(&reader->input, error,
-				  "socket %u is listed twice, first in line %u; number it anew",
+				  "socket %u is listed twice, first in line %u; give each socket "
+				  "its own number",
 				  sockets[i].number, MIN(sockets[i].line, sockets[i - 1].line));
 	}
 	return 0;
@@ -112,7 +118,7 @@ int layout_read(struct layout *layout, const char *path, struct error *error)
 
 	if (!err && !layout->sockets.count) {
 		err = error_set(error, -EINVAL,
-				"%s lists no sockets; perfvar sim layout writes a layout",
+				"%s lists no sockets; to generate a layout, use perfvar sim layout",
 				reader.input.name);
 	} else if (!err) {
 		layout_normalise(layout);
@@ -121,7 +127,7 @@ int layout_read(struct layout *layout, const char *path, struct error *error)
 	return input_close(&reader.input, err, error);
 }
 
-/* Without a @drawer, it is the row of dashes between two. */
+/* Writes one drawer of every rack. With a null @drawer, it writes the dashes between two rows. */
 static void generate_row(FILE *out, struct layout_shape shape, const uint64_t *drawer)
 {
 	uint64_t per_rack = shape.sockets / shape.racks, per_drawer = per_rack / shape.drawers;
@@ -152,7 +158,7 @@ int layout_generate(FILE *out, struct layout_shape shape, struct error *error)
 		return error_set(error, -EINVAL,
 				 "%" PRIu64 " sockets do not divide into %" PRIu64
 				 " racks of %" PRIu64 " drawers with %" PRIu64
-				 " to a sled; make it a multiple of %.0f",
+				 " per sled; make the number of sockets a multiple of %.0f",
 				 shape.sockets, shape.racks, shape.drawers, shape.per_sled,
 				 (double)shape.racks * (double)shape.drawers *
 					 (double)shape.per_sled);

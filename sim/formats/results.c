@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Formats scorsa's schedule.json and stats.json, Batsim's jobs.csv, and timeline.csv. */
 
 #include <errno.h>
 #include <math.h>
@@ -19,7 +20,10 @@ const struct left_out_name left_out_names[NR_LEFT_OUT_REASONS] = {
 	[LEFT_OUT_UNSTARTED] = { "not_started", "not started before the end of the simulation" },
 };
 
-/* These write @before and a value, and return the end. printf() would take most of the time. */
+/*
+ * The put functions write @before and a value at @at, and return the end. They replace printf(),
+ * which would take most of a simulation's time.
+ */
 static char *put_whole(char *at, const char *before, uint64_t value)
 {
 	return text_put_u64(stpcpy(at, before), value);
@@ -30,6 +34,7 @@ static char *put_time(char *at, const char *before, int64_t us)
 	return ticks_put(stpcpy(at, before), us);
 }
 
+/* Writes up to @decimals places, with at least one. NAN gives an empty cell. */
 static char *put_real(char *at, const char *before, double value, int decimals)
 {
 	uint64_t unit = 1, units;
@@ -45,7 +50,7 @@ static char *put_real(char *at, const char *before, double value, int decimals)
 
 	units = llround(fabs(value) * (double)unit);
 	point = put_whole(at, value < 0 && units ? "-" : "", units / unit);
-	/* The leading 1 keeps the zeros, and the point takes its place. */
+	/* Adding @unit keeps the fraction's leading zeros, and the point overwrites its 1. */
 	at = text_put_u64(point, unit + units % unit);
 	*point = '.';
 	while (at > point + 2 && at[-1] == '0')
@@ -97,6 +102,7 @@ static void put_text(FILE *out, const char *text)
 	fputc_unlocked(',', out);
 }
 
+/* Writes the first cells of a row of jobs.csv, which jobs that never start have too. */
 static void write_request(const struct sim_results *results, const struct job *job,
 			  uint32_t sockets)
 {
@@ -118,7 +124,7 @@ static int by_value(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-/* As in "0-3 7 10-11". */
+/* Writes the numbers of the sockets in order, as in "0-3 7 10-11". */
 static void write_ranges(struct sim_results *results, const uint32_t *sockets, uint32_t count)
 {
 	char line[LINE_SIZE], *at;
@@ -208,6 +214,7 @@ static int too_many_steps(const struct cluster *cluster, struct error *error)
 			 cluster->config_path, RESULTS_MAX_STEPS);
 }
 
+/* Writes an element for each period between the times, or a single one in exact time. */
 static int write_stats(struct sim_results *results, const double *values, int64_t from_us,
 		       int64_t until_us, struct error *error)
 {

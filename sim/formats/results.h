@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Writes a simulation's files as it runs, and keeps the jobs that never start. */
+/* Writes the result files of a simulation while it runs, and lists the jobs that never start. */
 #ifndef PERFVAR_SIM_FORMATS_RESULTS_H
 #define PERFVAR_SIM_FORMATS_RESULTS_H
 
@@ -15,10 +15,12 @@
 
 enum results_files {
 	RESULTS_NONE,
+	/* Only schedule.json and stats.json are written. */
 	RESULTS_OF_SCORSA,
 	RESULTS_ALL,
 };
 
+/* @key names a reason in files, and @text follows "3 of 5 jobs" in a message. */
 struct left_out_name {
 	const char *key, *text;
 };
@@ -31,16 +33,21 @@ struct sim_results {
 	FILE *schedule, *stats, *jobs, *timeline;
 	size_t nr_started;
 	int64_t nr_steps;
+	/* The indexes of the jobs that never started, for each reason. */
 	DECLARE_ARRAY(uint32_t, left_out)[NR_LEFT_OUT_REASONS];
+	/* Room for sorting the socket numbers of one job. */
 	DECLARE_ARRAY(uint32_t, sorted);
 	bool lacks_memory;
 };
 
-/* Becomes the scenario's observer. Call sim_results_free() also after a failure. */
+/*
+ * Opens the files that @which selects, and makes @results the scenario's observer. Call
+ * sim_results_free() also after a failure.
+ */
 int sim_results_begin(struct sim_results *results, struct scenario *scenario,
 		      struct staged_files *files, enum results_files which, struct error *error);
 
-/* Completes the files, which the caller then finishes. */
+/* Writes the ends of the files. The caller then puts them in place with staged_finish(). */
 int sim_results_end(struct sim_results *results, struct error *error);
 void sim_results_free(struct sim_results *results);
 

@@ -17,7 +17,7 @@ struct sim_request {
 	const char *workload, *config, *layout;
 	/* Where the results go, unless @files is RESULTS_NONE. Several policies get subfolders. */
 	const char *folder;
-	/* RESULTS_OF_SCORSA also selects scorsa's rules for the configuration and for rigid jobs. */
+	/* RESULTS_OF_SCORSA also selects scorsa's rules for the configuration and rigid jobs. */
 	enum results_files files;
 
 	const struct sim_policy *policies[SIM_MAX_POLICIES];

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Feeds the lines of an INI file to inih, keeps the values that it finds, and converts them. */
 
 #include <ctype.h>
 #include <errno.h>
@@ -15,6 +16,7 @@
 struct settings_reader {
 	struct settings *settings;
 	struct input input;
+	/* The current line continues a list that the line before left open. */
 	bool continues;
 };
 
@@ -35,7 +37,10 @@ static bool has_open_list(const struct settings *settings)
 	return *value == '[' && !strchr(value, ']');
 }
 
-/* inih takes any indented line for more of the value before, so only those are indented. */
+/*
+ * Gives inih the next line, without a comment. inih takes any indented line as more of the value
+ * before it, so a line is indented here only if it continues an open list.
+ */
 static char *next_line(char *buffer, int size, void *data)
 {
 	struct settings_reader *reader = data;
@@ -53,15 +58,16 @@ static char *next_line(char *buffer, int size, void *data)
 	line += strspn(line, "\t");
 	if (*line == '#' || *line == ';')
 		*line = '\0';
-	/* inih ends a line at " ;" by itself. */
+	/* Cut off a comment after a value. inih does the same for " ;" by itself. */
 	*(strstr(line, " # ") ?: strchr(line, '\0')) = '\0';
 	reader->continues = has_open_list(settings) && !strchr(line, '=');
 	if (snprintf(buffer, size, "%s%s\n", reader->continues ? " " : "", line) < size)
 		return buffer;
 
-	settings->err = input_fail(&reader->input, settings->error,
-				   "it is longer than %d characters; a list may go on in the next",
-				   size - 3);
+	settings->err = input_fail(
+		&reader->input, settings->error,
+		"it is longer than %d characters; a long list may be split over several lines",
+		size - 3);
 	return NULL;
 }
 

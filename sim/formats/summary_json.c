@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The simulator's summary as JSON. */
+/* Builds the JSON of a summary. Documentation/man/perfvar-sim.rst describes the keys. */
 
 #include <math.h>
 #include <sys/param.h>
@@ -95,6 +95,7 @@ static json_t *profile_to_json(const struct sim_summary *summary, size_t index)
 			 "scaling", scaling_to_json(&summary->scalings[index]));
 }
 
+/* Adds the ranges of sockets and times, from which a plot takes its axes. */
 static void add_extent(json_t *object, const struct cluster *cluster, const struct outcome *outcome)
 {
 	uint32_t first = UINT32_MAX, last = 0;

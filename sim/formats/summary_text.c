@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The simulator's summary for people. */
+/* Prints a summary as text: the workload, a table of the policies, and then each profile. */
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,6 +40,7 @@ static struct number_text show(enum outcome_value id, double value)
 	return number;
 }
 
+/* A name can hold any bytes, so it is escaped. Fails with -ENOMEM. */
 static int print_name(FILE *out, const char *before, const char *name, const char *after)
 {
 	char *escaped = text_escape_dup(name);
@@ -72,7 +73,10 @@ static int print_workload(FILE *out, const struct scenario *scenario)
 	return 0;
 }
 
-/* A row for the count at @offset in each outcome, unless all are zero. */
+/*
+ * Adds a row for the count at @offset in each policy's struct outcome. A row of zeros is left out,
+ * unless it is that of the jobs that ran.
+ */
 static void add_counts(struct text_table *table, const struct sim_summary *summary,
 		       const char *label, size_t offset)
 {
@@ -110,6 +114,10 @@ static void add_value(struct text_table *table, const struct sim_summary *summar
 	text_table_end_row(table);
 }
 
+/*
+ * Adds the changes from the baseline without variability if @of_noise, and otherwise from the
+ * baseline without power control.
+ */
 static void add_changes(struct text_table *table, const struct sim_summary *summary, bool of_noise)
 {
 	static const enum outcome_value ids[] = { OUTCOME_MEAN_WAIT, OUTCOME_MAKESPAN,
@@ -191,7 +199,8 @@ static int print_scaling(FILE *out, const struct profile *profile,
 	}
 	text_table_print(&table, out);
 	if (scaling->points[scaling->count - 1].is_lower_bound)
-		fputs("  at least: so many tasks meet rarer delays than the run has; record more steps\n",
+		fputs("  at least: so many tasks meet rarer delays than the run has; "
+		      "record more steps\n",
 		      out);
 	return 0;
 }

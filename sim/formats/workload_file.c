@@ -19,7 +19,7 @@ const struct drop_reason workload_drop_reasons[NR_DROPS] = {
 	[DROP_UNFINISHED] = { "unfinished", "that had not ended" },
 };
 
-/* Numbers come in order this way, as a trace usually has them. */
+/* Shorter ids sort first, so that the rising numbers of a usual trace are already in order. */
 static int compare_ids(const void *left, const void *right, void *workload)
 {
 	const char *a = workload_text(workload, *(const uint32_t *)left);
@@ -29,6 +29,7 @@ static int compare_ids(const void *left, const void *right, void *workload)
 	return a_length == b_length ? strcmp(a, b) : a_length < b_length ? -1 : 1;
 }
 
+/* Fails if two jobs have the same id. Ids that are in order need no sorting. */
 static int check_ids(struct workload *workload, struct input *input, struct error *error)
 {
 	size_t count = workload->jobs.count, i;
@@ -65,7 +66,7 @@ static int check_ids(struct workload *workload, struct input *input, struct erro
 	return err;
 }
 
-/* Its header has the column, in a line that SWF would not take for a comment. */
+/* The output of sacct has "JobID" in a line that SWF would not take for a comment. */
 static bool is_sacct(const char *head)
 {
 	for (const char *line = head, *end; *line; line = end + !!*end) {

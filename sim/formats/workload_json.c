@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* scorsa's workloads. */
+/* Reads and writes scorsa's workloads, which are JSON lists with an object for each job. */
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@
 
 static const char *const job_scale_names[JOB_NR_SCALES] = { "no", "both", "out", "up" };
 
-/* The first failure is kept. */
+/* @err keeps the first failure, so that a job's members can be read without a check after each. */
 struct job_reader {
 	struct workload *workload;
 	struct input *input;
@@ -33,6 +33,7 @@ static void refuse(struct job_reader *reader, const char *key, const char *wante
 					       reader->workload->jobs.count + 1, key, wanted);
 }
 
+/* Finds a member of the current job in any letter case. Returns null if there is none. */
 static json_t *member(const struct job_reader *reader, const char *name)
 {
 	json_t *value = json_object_get(reader->object, name);
@@ -46,7 +47,7 @@ static json_t *member(const struct job_reader *reader, const char *name)
 	return NULL;
 }
 
-/* Exporters often put numbers in quotes. */
+/* Also accepts a number in quotes, which is how many exporters write one. */
 static double number(struct job_reader *reader, const char *key, double least, const char *wanted)
 {
 	const json_t *value = member(reader, key);
@@ -83,7 +84,7 @@ static enum job_scale scale(struct job_reader *reader)
 	return JOB_RIGID;
 }
 
-/* Only the plot uses it, so any other colour is replaced. */
+/* Only the plot uses a colour, so one that is not "#rrggbb" is replaced and not refused. */
 static uint32_t color(const struct job_reader *reader)
 {
 	const char *text = json_string_value(member(reader, "color")) ?: "";
@@ -138,7 +139,7 @@ static void write_time(FILE *out, const char *key, int64_t us)
 {
 	char text[TICKS_TEXT_SIZE], *end = ticks_put(text, us);
 
-	/* Whole seconds stay whole numbers. */
+	/* Whole seconds are written without their ".0". */
 	fprintf(out, ", \"%s\": %.*s", key, (int)(end - text) - (us % TICKS_PER_S ? 0 : 2), text);
 }
 

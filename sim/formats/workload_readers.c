@@ -8,19 +8,20 @@
 
 #define MAX_MEMORY_MIB 1e15
 
+/* Converts the numbers of @record into @job. Returns what is wrong with them, or null. */
 static const char *check_record(const struct job_record *record, struct job *job)
 {
 	if (!ticks_from_seconds(record->submit_s, &job->arrival_us) ||
 	    !ticks_from_seconds(record->run_s, &job->run_us) ||
 	    !ticks_from_seconds(fmax(record->requested_s, 0), &job->requested_us))
-		return "a time is past the limit of 9e9 seconds; are they in another unit?";
+		return "a time is past the limit of 9e9 seconds; are the times in another unit?";
 	if (record->tasks != floor(record->tasks) || record->tasks > WORKLOAD_MAX_TASKS)
 		return "the number of tasks must be whole, and at most a billion";
 	if (record->memory_mib > MAX_MEMORY_MIB)
 		return "its memory is past the limit of 1e15 MiB";
 	if (!*record->id || strlen(record->id) > WORKLOAD_MAX_NAME ||
 	    (record->profile && strlen(record->profile) > WORKLOAD_MAX_NAME))
-		return "an id or a profile's name takes 1 to 200 bytes";
+		return "its id must have 1 to 200 bytes, and the name of its profile at most 200";
 
 	job->tasks = (uint32_t)record->tasks;
 	job->memory_mib = (uint64_t)ceil(fmax(record->memory_mib, 0));

@@ -1,23 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the readers of workloads share. */
+/* The readers of the three workload formats, and the functions with which they add jobs. */
 #ifndef PERFVAR_SIM_FORMATS_WORKLOAD_READERS_H
 #define PERFVAR_SIM_FORMATS_WORKLOAD_READERS_H
 
 #include "base/input.h"
 #include "sim/model/workload.h"
 
-/* A job as a file has it. A trace's numbers are negative where it does not know them. */
+/* A job as its file gives it. A trace has negative numbers for what it does not know. */
 struct job_record {
 	const char *id, *profile;
 	double submit_s, run_s, requested_s;
 	double tasks, memory_mib;
 };
 
-/* Returns the new job, or null after a failure, with its code in @err. */
+/* Checks @record and appends it. Returns the new job, or null with the failure's code in *err. */
 struct job *workload_add(struct workload *workload, const struct input *input,
 			 const struct job_record *record, int *err, struct error *error);
 
-/* Returns 1 if the job ran and is added. Otherwise it is counted as dropped. */
+/*
+ * Appends @record and returns 1 if the job ran. A record without a size, a run time or a submit
+ * time is counted as dropped, and gives 0. A failure gives a negative errno.
+ */
 int workload_add_if_ran(struct workload *workload, const struct input *input,
 			const struct job_record *record, struct error *error);
 

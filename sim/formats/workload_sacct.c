@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What Slurm's sacct -P prints. */
+/* Reads a workload from the table that Slurm's sacct -P prints. */
 
 #include <ctype.h>
 #include <errno.h>
@@ -18,13 +18,15 @@
 	"use sacct -a -X -P -o JobID,Submit,Start,End,Elapsed,Timelimit,NCPUS,NNodes,ReqMem,State"
 #define UNKNOWN (-1)
 
+/* A job's start or end, as a change in the number of processors that are in use. */
 struct use_change {
 	double at_s, processors;
 };
 
-/* The first failure is kept, without the file's name. */
+/* @err and @why keep the first failure. Its text leaves out the name of the file. */
 struct sacct_reader {
 	struct table table;
+	/* These are the numbers of columns, or -1 for those that the file lacks. */
 	int id, submit, start, end, elapsed, raw_elapsed, limit, raw_limit;
 	int size, nodes, memory, state;
 	DECLARE_ARRAY(struct use_change, changes);
@@ -79,7 +81,7 @@ static double refuse(struct sacct_reader *reader, int column, const char *form)
 	return UNKNOWN;
 }
 
-/* Null where sacct has a word in place of a value. */
+/* Returns a cell's text, or null if it is empty or one of sacct's words for "no value". */
 static const char *known_text(const struct sacct_reader *reader, int column)
 {
 	static const char *const words[] = { "",	  "Unknown", "None",
@@ -92,7 +94,10 @@ static const char *known_text(const struct sacct_reader *reader, int column)
 	return text;
 }
 
-/* sacct names no time zone, so an hour may be lost or gained where the clocks change. */
+/*
+ * Returns seconds since 1970. sacct names no time zone, so an hour may be lost or gained where the
+ * clocks change.
+ */
 static double read_date(struct sacct_reader *reader, int column)
 {
 	const char *text = known_text(reader, column), *end;
@@ -107,7 +112,7 @@ static double read_date(struct sacct_reader *reader, int column)
 	return end && !*end ? (double)timegm(&date) : refuse(reader, column, "2024-01-31T23:59:00");
 }
 
-/* [DD-[HH:]]MM:SS */
+/* Returns the seconds of a duration of the form [DD-[HH:]]MM:SS. */
 static double read_length(struct sacct_reader *reader, int column)
 {
 	const char *text = known_text(reader, column);
@@ -133,7 +138,7 @@ static double read_length(struct sacct_reader *reader, int column)
 	return refuse(reader, column, "1-23:59:00");
 }
 
-/* Slurm's prefixes are powers of 1024. */
+/* Moves past a letter of @prefixes, and returns its factor. Slurm's are powers of 1024. */
 static double take_prefix(const char **text, const char *prefixes)
 {
 	const char *prefix = **text ? strchr(prefixes, toupper((unsigned char)**text)) : NULL;
@@ -156,7 +161,10 @@ static double read_count(struct sacct_reader *reader, int column)
 	return end > text && !*rest && count >= 0 ? count : refuse(reader, column, "128");
 }
 
-/* Before Slurm 21.08 it is for each CPU or node, and ends in c or n. */
+/*
+ * Returns the job's memory in MiB. Before Slurm 21.08, ReqMem is for each CPU or each node, and
+ * ends in c or n.
+ */
 static double read_memory(struct sacct_reader *reader, double tasks)
 {
 	const char *text = known_text(reader, reader->memory), *rest;
@@ -213,6 +221,7 @@ static int read_row(struct sacct_reader *reader, struct workload *workload, stru
 	double start_s;
 	int added;
 
+	/* An id such as 7.batch is a step within a job that has its own row. */
 	if (strchr(table_text(&reader->table, reader->id), '.')) {
 		reader->nr_steps++;
 		return 0;
@@ -248,7 +257,7 @@ static int ends_first(const void *left, const void *right)
 	return (a->processors > b->processors) - (a->processors < b->processors);
 }
 
-/* sacct does not tell the machine's size. It is at least what was in use at once. */
+/* sacct does not give the machine's size, so take the most processors that were in use at once. */
 static void guess_size(struct sacct_reader *reader, struct workload *workload)
 {
 	double in_use = 0, most = workload->nr_processors;
@@ -290,12 +299,14 @@ int workload_read_sacct(struct workload *workload, struct input *input, struct e
 	else if (!err && nr_rows == reader->nr_steps)
 		err = error_set(
 			error, -EINVAL, "%s has no jobs%s", input->name,
-			nr_rows ?
-				", since an id such as 7.0 is a step's; export them with sacct -X -P" :
-				" below its header");
+			nr_rows ? ", since an id such as 7.0 is a step's; export them with sacct "
+				  "-X -P" :
+				  " below its header");
 	if (reader->nr_steps)
 		notes_add(workload->notes, NOTE_INPUT, "steps",
-			  "%zu lines are steps of jobs, and are passed over", reader->nr_steps);
+			  "%zu lines are steps within jobs, and are ignored; sacct -X "
+			  "leaves them out",
+			  reader->nr_steps);
 
 	guess_size(reader, workload);
 	workload_start_at_zero(workload);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The Standard Workload Format of the Parallel Workloads Archive. */
+/* Reads a trace in the Standard Workload Format (SWF) of the Parallel Workloads Archive. */
 
 #include <ctype.h>
 #include <errno.h>
@@ -13,7 +13,7 @@
 #define MAX_TITLE_LINES 100
 #define KIB_PER_MIB 1024
 
-/* Counted from zero. */
+/* The fields are counted from zero here, and from one in the format's definition. */
 enum swf_field {
 	SWF_ID = 0,
 	SWF_SUBMIT = 1,
@@ -31,12 +31,14 @@ struct swf_reader {
 	struct workload *workload;
 	struct input *input;
 	uint32_t max_nodes;
-	/* From the first record. A blank stands for any run of blanks and tabs. */
+	/* The first record sets the separator. A blank stands for any run of blanks and tabs. */
 	char separator;
+	/* @width is the number of fields that every record must have, or zero before the first. */
 	size_t width, nr_titles;
 	char *fields[SWF_NR_FIELDS];
 };
 
+/* Takes the machine's size from a comment of the header, and ignores other comments. */
 static int read_comment(struct swf_reader *reader, const char *line, struct error *error)
 {
 	static const char *const keys[] = { "MaxProcs:", "MaxNodes:" };
@@ -51,7 +53,7 @@ static int read_comment(struct swf_reader *reader, const char *line, struct erro
 			continue;
 		value = line + strlen(keys[i]);
 		value += strspn(value, "\";, \t");
-		/* It is -1 where it is not known. */
+		/* A trace gives -1 for a size that it does not know. */
 		if (!isdigit((unsigned char)*value))
 			continue;
 		if (text_take_u64(&value, &size) || size > LAYOUT_MAX_SOCKETS ||
@@ -111,10 +113,10 @@ static int read_number(const struct swf_reader *reader, enum swf_field field, do
 	if (!text_to_u64(digits, &whole))
 		*value = digits > text ? -(double)whole : (double)whole;
 	else if (text_to_local_real(text, reader->separator == ';' ? '.' : ',', value))
-		return input_fail(
-			reader->input, error,
-			"field %d, '%.40s', is not a plain number; write it as in 1234.5, or -1 if it is not known",
-			field + 1, text);
+		return input_fail(reader->input, error,
+				  "field %d, '%.40s', is not a plain number; write it as in "
+				  "1234.5, or -1 if it is not known",
+				  field + 1, text);
 	return 0;
 }
 
@@ -130,10 +132,10 @@ static int read_record(struct swf_reader *reader, char *line, struct error *erro
 
 	reader->width = reader->width ?: MAX(width, SWF_STATUS + 1);
 	if (width < reader->width)
-		return input_fail(
-			reader->input, error,
-			"it has %zu fields where SWF has %d; is the line cut off, or the file in another format?",
-			width, SWF_NR_FIELDS);
+		return input_fail(reader->input, error,
+				  "it has %zu fields where SWF has %d; is the line cut off, or "
+				  "the file in another format?",
+				  width, SWF_NR_FIELDS);
 	for (size_t i = 0; i < ARRAY_SIZE(used); i++)
 		if (read_number(reader, used[i], &values[used[i]], error))
 			return -EINVAL;
@@ -153,7 +155,10 @@ static int read_record(struct swf_reader *reader, char *line, struct error *erro
 	return MIN(err, 0);
 }
 
-/* A record with a damaged id is still mostly numbers. */
+/*
+ * Returns whether @line is a title or heading above the records. A record with a damaged id is not
+ * taken for one, since it still has mostly digits.
+ */
 static bool is_title(const struct swf_reader *reader, const char *line)
 {
 	size_t letters = 0, digits = 0;
@@ -186,9 +191,9 @@ int workload_read_swf(struct workload *workload, struct input *input, struct err
 	}
 	workload->nr_processors = workload->nr_processors ?: reader.max_nodes;
 	if (!err && !reader.width)
-		return error_set(
-			error, -EINVAL,
-			"%s has no jobs; a workload is a JSON list, an SWF trace, or the output of sacct -P with its header",
-			input->name);
+		return error_set(error, -EINVAL,
+				 "%s has no jobs; a workload is a JSON list, an SWF trace, or "
+				 "the output of sacct -P with its header",
+				 input->name);
 	return err;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Sets of small numbers. */
+/* Sets of small numbers, with one bit for each number. */
 #ifndef PERFVAR_SIM_MODEL_BITMAP_H
 #define PERFVAR_SIM_MODEL_BITMAP_H
 
@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* Empty, and to be free()d. */
+/* Returns an empty set for the numbers up to @size, to be freed with free(), or null. */
 static inline uint64_t *bitmap_new(size_t size)
 {
 	return calloc(size / 64 + 1, sizeof(uint64_t));
@@ -23,7 +23,7 @@ static inline bool bitmap_has(const uint64_t *bitmap, uint32_t at)
 	return bitmap[at / 64] >> at % 64 & 1;
 }
 
-/* The first from @from that is @value, or else @end. */
+/* Returns the first number from @from and below @end whose bit is @value, or else @end. */
 static inline uint32_t bitmap_find(const uint64_t *bitmap, uint32_t from, uint32_t end, bool value)
 {
 	for (; from < end; from = (from | 63) + 1) {

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Brings a cluster's families and its layout into agreement, and supplies either if it is missing.
+ */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,6 +21,7 @@ void cluster_free(struct cluster *cluster)
 	free(cluster->layout.sockets.items);
 }
 
+/* Checks that the layout has all of the family's sockets, and turns family->first into an index. */
 static int find_family(const struct cluster *cluster, struct family *family, struct error *error)
 {
 	const struct layout *layout = &cluster->layout;
@@ -26,11 +30,11 @@ static int find_family(const struct cluster *cluster, struct family *family, str
 	while (number < end && layout_find(layout, number) != LAYOUT_NONE)
 		number++;
 	if (number < end)
-		return error_set(
-			error, -EINVAL,
-			"%s: line %lu: the range [%u, %u] has socket %u, which is not in the layout %s; change one of them",
-			cluster->config_path, family->line, family->first, end, number,
-			cluster->layout_path);
+		return error_set(error, -EINVAL,
+				 "%s: line %lu: the range [%u, %u] has socket %u, which is not "
+				 "in the layout %s; change one of them",
+				 cluster->config_path, family->line, family->first, end, number,
+				 cluster->layout_path);
 	family->first = layout_find(layout, family->first);
 	return 0;
 }
@@ -57,7 +61,9 @@ int cluster_place_families(struct cluster *cluster, uint32_t nr_sockets, struct 
 			.count = has_layout ? cluster->layout.sockets.count : nr_sockets
 		};
 	if (!err && end_of_families(cluster) > LAYOUT_MAX_SOCKETS)
-		return error_set(error, -EINVAL, "%s: without a layout, a range ends by %u",
+		return error_set(error, -EINVAL,
+				 "%s: without a layout, a range may not end past %u; lower it, "
+				 "or give a layout",
 				 cluster->config_path, LAYOUT_MAX_SOCKETS);
 
 	for (size_t i = 0; i < cluster->nr_families; i++)

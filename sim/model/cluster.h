@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The simulated machine and its rules, from a configuration and a layout. */
+/* The simulated machine: its sockets, their families, and the rules for running jobs on them. */
 #ifndef PERFVAR_SIM_MODEL_CLUSTER_H
 #define PERFVAR_SIM_MODEL_CLUSTER_H
 
@@ -9,50 +9,58 @@
 #define CLUSTER_MAX_FAMILIES 16
 #define FAMILY_NAME_SIZE 41
 
-/* Sockets of one kind. A job stays within a family. */
+/* A family is a range of sockets of one kind. A job stays within one family. */
 struct family {
 	char name[FAMILY_NAME_SIZE];
-	/* @first is a socket's number, and after cluster_settle() its index. */
+	/* @first is a socket's number until cluster_place_families() makes it an index. */
 	uint32_t first, count;
-	/* Of each socket; zero if not given. */
+	/* The cores and the memory of each socket, or zero if they are not given. */
 	uint32_t cores;
 	double memory_gib;
+	/* The line of the configuration that gives the range. */
 	unsigned long line;
 };
 
 struct cluster {
+	/* Each path is null if there is no such file. */
 	const char *config_path, *layout_path;
 	struct family families[CLUSTER_MAX_FAMILIES];
 	size_t nr_families;
-	/* Of all families. The layout may have more. */
+	/* The number of sockets in all families. The layout may have more. */
 	uint32_t nr_sockets;
-	/* Without a layout file it is empty until cluster_lay_out(). */
+	/* Without a layout file, the layout is empty until cluster_ensure_layout(). */
 	struct layout layout;
 
 	/* Jobs start only before @length_us, and at multiples of @period_us unless that is zero. */
 	int64_t length_us, period_us;
+	/* The time that it takes to build a job's nodes from sockets. */
 	int64_t composition_us;
+	/*
+	 * With @reuses, free nodes of the right size are taken without that time. With @backscales,
+	 * a job may shrink: it takes fewer sockets and runs longer.
+	 */
 	bool reuses, backscales;
-	/* scorsa shrinks these too. */
+	/* Rigid jobs may shrink too, as they do in scorsa. */
 	bool shrinks_rigid;
 	/* A job takes the sockets that its tasks and memory fill, and not one for each task. */
 	bool packs;
 
-	/* For the plot. */
+	/* The times that scorsa-plot shows, and whether it also draws submissions. */
 	int64_t window_min_us, window_max_us;
 	bool shows_submissions;
 };
 
+/* Makes a cluster with no families, exact time and no limit on the length. */
 void cluster_init(struct cluster *cluster);
 void cluster_free(struct cluster *cluster);
 
 /*
- * Finds the families in the layout at @path, which may be null. If there are none, the whole
- * layout is one, or else @nr_sockets are.
+ * Finds the families in the layout, if a layout file has been read, and counts their sockets. A
+ * cluster without families gets one, which has all sockets of the layout, or else @nr_sockets.
  */
 int cluster_place_families(struct cluster *cluster, uint32_t nr_sockets, struct error *error);
 
-/* Makes sure that there is a layout. Fails with -ENOMEM. */
+/* Gives the cluster a flat layout if it has none. Fails with -ENOMEM. */
 int cluster_ensure_layout(struct cluster *cluster);
 
 #endif /* PERFVAR_SIM_MODEL_CLUSTER_H */

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Estimates the cost of a cache miss and the static power by least squares. A run that cannot
+ * determine them gets default values.
+ */
 
 #include <errno.h>
 #include <math.h>
@@ -10,19 +14,22 @@
 #define DEFAULT_MAX_KHZ 3000000
 #define DEFAULT_STEP_KHZ 100000
 #define DEFAULT_STATIC_SHARE 0.4
-/* Misses overlap, so this is well below memory's latency. */
+/* Misses overlap, so the time that one costs is well below the latency of memory. */
 #define DEFAULT_MISS_S 20e-9
 #define MAX_STALL_SHARE 0.95
-/* Frequencies that vary less than this, as a standard deviation over the top, are one. */
+/*
+ * A run counts as having one frequency if the standard deviation of its frequencies is less than
+ * this share of the top frequency.
+ */
 #define MIN_VARIATION 0.03
-/* A fit needs this many intervals, and must fix the share of stalls to within this much. */
+/* A fit needs this many intervals, and a standard error of at most this share; see solve(). */
 #define MIN_INTERVALS 3
 #define MAX_SHARE_ERROR 0.05
-/* Each part stands for some time, so that a model cannot be endless to run. */
+/* These limits on a phase and on their sum bound the time that it takes to run a model. */
 #define MIN_PHASE_S 1e-6
 #define MAX_MODEL_S 3600
 
-/* For y = a u + b v by least squares. */
+/* The sums that are needed to fit y = a u + b v by least squares. */
 struct sums {
 	double count, v, y, uu, uv, vv, uy, vy, yy;
 };
@@ -41,8 +48,9 @@ static void add_point(struct sums *sums, double u, double v, double y)
 }
 
 /*
- * In a steady program u and v rise and fall together, and only the few intervals at another
- * frequency tell them apart. So this fails unless the standard error of b's part of y is small.
+ * Finds @a and @b. In a steady program u and v rise and fall together, and only the few intervals
+ * at another frequency tell them apart. So this returns false unless the standard error of the term
+ * b v is at most MAX_SHARE_ERROR of y.
  */
 static bool solve(const struct sums *sums, double *a, double *b)
 {
@@ -61,7 +69,7 @@ static bool is_counted(const struct perfvar_decision *interval)
 	return interval->instructions && interval->cycles && interval->duration_ns && interval->khz;
 }
 
-/* Without the CPU's own states, the run is taken to have been at the top. */
+/* If the CPU's frequencies are unknown, the run is taken to have been at the top one. */
 static double share_of_top(const struct profile *profile, const struct perfvar_decision *interval)
 {
 	if (!profile->has_own_states)
@@ -85,7 +93,10 @@ static bool varies_frequency(const struct profile *profile, const struct trace_g
 	return count && squares / count - pow(sum / count, 2) > MIN_VARIATION * MIN_VARIATION;
 }
 
-/* A miss takes the same time at any frequency, and so more cycles at a higher one. */
+/*
+ * Returns the time that one miss costs. A miss takes the same time at any frequency, and so more
+ * cycles at a higher one: cycles = a * instructions + miss_s * misses * frequency.
+ */
 static double fit_miss_s(struct profile *profile, const struct trace_group *group)
 {
 	double per_instruction, miss_s;
@@ -103,6 +114,7 @@ static double fit_miss_s(struct profile *profile, const struct trace_group *grou
 	return fmax(miss_s, 0);
 }
 
+/* Makes a phase of each interval that has counts. */
 static int add_phases(struct profile *profile, const struct trace_group *group)
 {
 	double miss_s, all_s = 0;
@@ -134,7 +146,7 @@ static int add_phases(struct profile *profile, const struct trace_group *group)
 	return 0;
 }
 
-/* A second with one instruction in each cycle that does not wait for memory. */
+/* Adds one second of a program that runs one instruction in each cycle, except in its stalls. */
 static int add_default_phase(struct profile *profile, double memory_share)
 {
 	struct job_phase *phase = array_push(&profile->model.phases);
@@ -152,7 +164,7 @@ static int add_default_phase(struct profile *profile, double memory_share)
 	return 0;
 }
 
-/* The run's mean power gives the level, and the intervals' energy the share that is static. */
+/* The run's mean power gives the level, and the energy of its intervals the static share. */
 static void fit_power(struct profile *profile, const struct trace_group *group, double socket_w)
 {
 	double static_share = DEFAULT_STATIC_SHARE, static_w, dynamic_w, all_s = 0, dynamic_s = 0;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Orders the sockets of a layout, and looks up their indexes and distances. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -54,6 +55,7 @@ uint32_t layout_find(const struct layout *layout, uint32_t number)
 {
 	const struct socket wanted = { .number = number }, *sockets = layout->sockets.items, *found;
 
+	/* Most layouts count from zero without gaps, and need no search. */
 	if (number < layout->sockets.count && sockets[number].number == number)
 		return number;
 	found = bsearch(&wanted, sockets, layout->sockets.count, sizeof(wanted), by_number);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Takes the steps, the power and the counters of a profile from a run folder. */
 
 #include <errno.h>
 #include <math.h>
@@ -11,13 +12,17 @@
 #include "runfile/mpi_regions.h"
 #include "sim/model/fit.h"
 
-/* A collective's time is the waiting that the simulation is to find. */
+/* An MPI collective is no step, since its time is the waiting that is to be simulated. */
 static bool could_be_step(const struct run_region *region)
 {
 	return region->lengths_ns.count >= PROFILE_MIN_STEPS && region->distribution.max &&
 	       !text_after(region->name, MPI_WAITING_PREFIX "MPI_");
 }
 
+/*
+ * Finds the region that the user named. Otherwise it finds the one with the most time among those
+ * that could be a step, and sets *step to null if there is none.
+ */
 static int choose_step(const struct profile *profile, const struct run *run,
 		       const struct run_region **step, struct error *error)
 {
@@ -43,7 +48,9 @@ static int choose_step(const struct profile *profile, const struct run *run,
 				 profile->path, profile->wanted_step, (*step)->lengths_ns.count,
 				 PROFILE_MIN_STEPS);
 	if (!match.nearest)
-		return error_set(error, -EINVAL, "%s has no regions, so %s cannot be its step",
+		return error_set(error, -EINVAL,
+				 "%s has no regions, so %s cannot be its step; leave out --step, "
+				 "or record the region",
 				 profile->path, profile->wanted_step);
 	return error_set(error, -EINVAL, "%s has no region '%s'; did you mean '%s'?", profile->path,
 			 profile->wanted_step, match.nearest);
@@ -65,6 +72,7 @@ static int take_step(struct profile *profile, const struct run_region *step)
 	return profile->steps && profile->step_name ? 0 : -ENOMEM;
 }
 
+/* Sets *watts to the run's mean power for each socket, or to NAN. Fails with -ENOMEM. */
 static int find_socket_power(const struct run *run, double *watts)
 {
 	struct map hosts = { 0 };
@@ -119,13 +127,14 @@ static int take_run(struct profile *profile, const struct run *run,
 			  profile->path, PROFILE_MIN_STEPS);
 	else if (step->dropped || notes_count(run->damage))
 		notes_add(notes, NOTE_DAMAGE, profile->name,
-			  "%s is incomplete, so its steps may be; see perfvar report",
+			  "%s is incomplete, so some of its steps may be missing; perfvar "
+			  "report says what was lost",
 			  profile->path);
 	profile->is_simulated = run->simulated;
 	if (find_socket_power(run, &socket_w))
 		return error_no_memory(error);
 
-	/* A run without counters is common, and the summary names the defaults that stand in. */
+	/* A run without counters is no error, since the summary says which values are assumed. */
 	has_counts = !trace_load(&trace, profile->path, &governor_budget, &ignored);
 	err = profile_fit(profile, has_counts ? busiest_group(&trace) : NULL, socket_w, defaults);
 	trace_free(&trace);
@@ -141,8 +150,8 @@ int profile_load(struct profile *profile, const struct profile_defaults *default
 	if (!profile->path)
 		return profile_fit(profile, NULL, NAN, defaults) ? error_no_memory(error) : 0;
 
-	err = run_load(&run, profile->path, error) ?:
-						     take_run(profile, &run, defaults, notes, error);
+	err = run_load(&run, profile->path, error);
+	err = err ?: take_run(profile, &run, defaults, notes, error);
 	run_free(&run);
 	return err;
 }

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* How one kind of job behaves: as a run has measured it, or by the defaults. */
+/*
+ * A profile says how one kind of job behaves: its power, its response to the frequency and the
+ * variation of its steps. These come from a recorded run, or from defaults.
+ */
 #ifndef PERFVAR_SIM_MODEL_PROFILE_H
 #define PERFVAR_SIM_MODEL_PROFILE_H
 
@@ -14,33 +17,38 @@
 #define PROFILE_BUSY_W 160
 #define PROFILE_MEMORY_SHARE 0.25
 
-/* For what a run does not tell. */
+/* The values that stand in for what a run has not measured. */
 struct profile_defaults {
 	double busy_w, memory_share;
 };
 
 enum profile_source {
 	PROFILE_DEFAULT,
-	/* From a run at one frequency. */
+	/* The value comes from a run, with assumptions about other frequencies. */
 	PROFILE_MEASURED,
-	/* From a run at several. */
+	/* The value is fitted to a run at several frequencies. */
 	PROFILE_FITTED,
 };
 
 struct profile {
-	/* The caller sets these three. With no @path it is the defaults; @wanted_step may be null. */
+	/*
+	 * The caller sets these three. @path is a run folder, or null for the defaults.
+	 * @wanted_step names the region that is a step, or is null to have one chosen.
+	 */
 	const char *name, *path, *wanted_step;
 
 	struct job_model model;
+	/* Where the model's power, and its time at lower frequencies, come from. */
 	enum profile_source power_source, response_source;
+	/* Whether the model's frequencies are the run's, and whether its hardware was simulated. */
 	bool has_own_states, is_simulated;
-	/* Null if the run has no region to take for a step. */
+	/* The lengths of the steps, or null if the run has no region that could be a step. */
 	struct steps *steps;
 	char *step_name;
 	size_t nr_steps;
 };
 
-/* Call profile_free() also after a failure. */
+/* Fills in the rest of @profile from its run. Call profile_free() also after a failure. */
 int profile_load(struct profile *profile, const struct profile_defaults *defaults,
 		 struct notes *notes, struct error *error);
 void profile_free(struct profile *profile);

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Finds a job's speeds: by a formula at a fixed frequency, and under a governor by running the real
+ * policy in a closed loop against the model.
+ */
 
 #include <math.h>
 #include <sys/param.h>
@@ -6,17 +10,19 @@
 #include "runfile/policy.h"
 #include "sim/model/speed_table.h"
 
-/* The voltage falls in a line from the top frequency to this share at none. */
+/* The voltage falls linearly with the frequency, to this share of the top voltage at 0 Hz. */
 #define LEAST_VOLTAGE 0.4
-/* Long enough for a policy's start to matter little. */
+/* A policy runs for at least this many intervals, so that its start matters little. */
 #define MIN_INTERVALS 3000
 
-/* The modelled socket, as it works through the parts in turn, again and again. */
+/* The modelled socket, which works through the job's phases in turn, again and again. */
 struct socket_run {
 	const struct job_model *model;
 	size_t phase;
+	/* The share of the current phase that is still to be done. */
 	double phase_left;
 	bool has_seen_all;
+	/* The totals so far. @top_seconds is what that work takes at the top frequency. */
 	double seconds, top_seconds, joules;
 };
 
@@ -48,7 +54,7 @@ static double watts_at(const struct job_model *model, double share)
 	return model->static_w + (model->busy_w - model->static_w) * job_model_dynamic_power(share);
 }
 
-/* Returns what the counters would show. */
+/* Runs the socket at @khz for @seconds, and returns what its counters would show. */
 static struct governor_sample advance(struct socket_run *run, uint32_t khz, double seconds)
 {
 	double share = (double)khz / governor_fastest(&run->model->states);
@@ -132,7 +138,7 @@ int speed_table_build(struct speed_table *table, const struct job_model *model,
 
 		if (i && speed.extra_mw >= table->speeds[table->count - 1].extra_mw)
 			continue;
-		/* The scheduler takes the first that fits for the fastest. */
+		/* The scheduler takes the first speed that fits, so no later one may be faster. */
 		if (i)
 			speed.stretch = fmax(speed.stretch,
 					     table->speeds[table->count - 1].stretch);

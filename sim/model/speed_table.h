@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The speeds that a job can run at, from a model of how its time and power follow frequency. */
+/*
+ * A model of how a job's time and power depend on the frequency, and the table of speeds that the
+ * scheduler derives from it.
+ */
 #ifndef PERFVAR_SIM_MODEL_SPEED_TABLE_H
 #define PERFVAR_SIM_MODEL_SPEED_TABLE_H
 
@@ -9,44 +12,45 @@
 
 #define MW_PER_W 1e3
 
-/* A part of a program's run, as it would go at the top frequency. */
+/* A phase of a program's run, as it would go at the top frequency. */
 struct job_phase {
-	/* Only the first grows as the frequency falls. */
+	/* Only @compute_s grows as the frequency falls. */
 	double compute_s, stall_s, idle_s;
-	/* Of all its busy CPUs together. */
+	/* The counts are the sums over the phase's busy CPUs, of which there are @nr_cpus. */
 	double instructions, misses, nr_cpus;
 };
 
-/* free() its items. */
+/* The owner frees the items of @phases. */
 struct job_model {
 	struct governor_states states;
 	DECLARE_ARRAY(struct job_phase, phases);
-	/* Of a socket at the top frequency, and how much of that no frequency saves. */
+	/* A socket's power at the top frequency, and the part of it that no frequency saves. */
 	double busy_w, static_w;
 };
 
 struct speed {
-	/* Its time over that at the top frequency. */
+	/* The job's time at this speed, divided by its time at the top frequency. */
 	double stretch;
-	/* What a socket draws above idle. */
+	/* The power that each of the job's sockets draws above its idle power. */
 	int64_t extra_mw;
 };
 
-/* The fastest first. Each draws less than the one before. */
+/* The fastest speed comes first, and each later one draws less power than the one before. */
 struct speed_table {
 	size_t count;
 	struct speed speeds[GOVERNOR_MAX_STATES];
 };
 
-/* The dynamic power at @share of the top frequency, over that at the top. */
+/* Returns the dynamic power at @share of the top frequency, as a share of that at the top. */
 double job_model_dynamic_power(double share);
 
-/* The share of the time at the top frequency that a lower one does not stretch. */
+/* Returns the share of the time at the top frequency that a lower frequency does not stretch. */
 double job_model_memory_share(const struct job_model *model);
 
 /*
- * One speed, and if it @may_slow one for each lower limit on the frequency. @governor may be
- * null; if its settings are impossible, this fails with -EINVAL.
+ * Fills @table with the job's speed under @governor, or at the top frequency if that is null. With
+ * @may_slow, it adds a speed for each lower limit on the frequency that saves power. Fails with
+ * -EINVAL if the governor's settings do not suit the model's frequencies.
  */
 int speed_table_build(struct speed_table *table, const struct job_model *model,
 		      const struct governor_config *governor, double idle_w, bool may_slow,

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Keeps the measured steps as an empirical distribution, and finds the maximum of N draws from it.
+ */
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -8,20 +11,22 @@
 
 #include "sim/model/steps.h"
 
+/* Steps of similar length are merged into groups, so that the work has a bound. */
 #define MAX_GROUPS 4096
-/* The longest steps decide a large job, so only the shorter ones are grouped. */
+/* The longest steps decide how slow a large job is, so about this many are not merged. */
 #define NR_UNGROUPED 1024
-/* Above this, a job's sum of steps is drawn at once, from a gamma distribution. */
+/* For a job with more steps than this, their sum is drawn at once from a gamma distribution. */
 #define MAX_DRAWN_SINGLY 32
 #define CACHE_SIZE 4093
 #define NEGLIGIBLE 1e-17
 
 struct group {
 	double length_s, count;
-	/* The chance that a step is no longer, and its logarithm. */
+	/* The probability that a step is no longer than this group's, and its logarithm. */
 	double at_most, log_at_most;
 };
 
+/* The mean and the variance of the longest of @nr_tasks steps. */
 struct longest {
 	uint32_t nr_tasks;
 	double mean_s, variance;
@@ -37,7 +42,7 @@ struct steps {
 struct steps *steps_new(const double *sorted_s, size_t count)
 {
 	struct steps *steps = calloc(1, sizeof(*steps));
-	/* Each group takes this share of the steps that are left, so they narrow to the top. */
+	/* Each group takes this share of the remaining steps, so later groups are smaller. */
 	double share = log(fmax((double)count / NR_UNGROUPED, 1)) / (MAX_GROUPS - NR_UNGROUPED - 1);
 
 	if (!steps)
@@ -61,7 +66,10 @@ void steps_free(struct steps *steps)
 	free(steps);
 }
 
-/* The Bayesian bootstrap: the weights of n steps add up to a gamma variate of shape n. */
+/*
+ * This is the Bayesian bootstrap. Each step gets an exponentially distributed weight, so the weight
+ * of a group of n steps is a gamma variate of shape n.
+ */
 void steps_resample(struct steps *steps, gsl_rng *random)
 {
 	struct group *end = steps->groups + steps->count;
@@ -87,7 +95,7 @@ double steps_mean_s(const struct steps *steps)
 	return steps->mean_s;
 }
 
-/* The longest of N is no longer than x with the chance F(x)^N. */
+/* If one step is at most x with the probability F(x), then the longest of N is with F(x)^N. */
 static const struct longest *longest_of(struct steps *steps, uint32_t nr_tasks)
 {
 	struct longest *longest = &steps->cache[nr_tasks % CACHE_SIZE];
@@ -112,6 +120,7 @@ double steps_slowdown(struct steps *steps, uint32_t nr_tasks)
 	return longest_of(steps, nr_tasks)->mean_s / steps->mean_s;
 }
 
+/* Draws from F(x)^N by inversion, with a binary search for the group. */
 static double draw_longest_s(const struct steps *steps, gsl_rng *random, uint32_t nr_tasks)
 {
 	double log_chance = log(gsl_rng_uniform_pos(random)) / nr_tasks;

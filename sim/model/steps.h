@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What it costs when each step of a job waits for the slowest of its tasks. */
+/*
+ * The cost of barriers. A job runs in steps, and each step waits for the slowest of its tasks. Each
+ * task's length is drawn from the lengths that a run has measured.
+ */
 #ifndef PERFVAR_SIM_MODEL_STEPS_H
 #define PERFVAR_SIM_MODEL_STEPS_H
 
@@ -9,19 +12,25 @@
 
 struct steps;
 
-/* Of at least one length, in order, with a sum above zero. Null without memory. */
+/*
+ * Makes the distribution of @count lengths, which are in ascending order. There must be at least
+ * one, and their sum must be above zero. Returns null without memory.
+ */
 struct steps *steps_new(const double *sorted_s, size_t count);
 void steps_free(struct steps *steps);
 
-/* Weighs the lengths anew, as another sample might have them; or with no @random as measured. */
+/*
+ * Gives the lengths random weights, as another sample of the same program might have them. A null
+ * @random restores the weights that were measured.
+ */
 void steps_resample(struct steps *steps, gsl_rng *random);
 
 double steps_mean_s(const struct steps *steps);
 
-/* The mean of the longest of @nr_tasks steps, over the mean step. */
+/* Returns the expected longest of @nr_tasks steps, divided by the mean step. */
 double steps_slowdown(struct steps *steps, uint32_t nr_tasks);
 
-/* The same for one job, which has as many steps as fit into @run_s. */
+/* Draws the slowdown of one job, which has as many steps as the mean step fits into @run_s. */
 double steps_draw_slowdown(struct steps *steps, gsl_rng *random, uint32_t nr_tasks, double run_s);
 
 #endif /* PERFVAR_SIM_MODEL_STEPS_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Converts between ticks and the seconds that files hold. */
 
 #include <float.h>
 #include <math.h>

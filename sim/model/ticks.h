@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Simulated time is whole microseconds, so that steps add up exactly. */
+/* Simulated time counts whole microseconds, called ticks, so that times add up exactly. */
 #ifndef PERFVAR_SIM_MODEL_TICKS_H
 #define PERFVAR_SIM_MODEL_TICKS_H
 
@@ -8,16 +8,22 @@
 
 #define TICKS_PER_S 1000000LL
 #define TICKS_DIGITS 6
-/* Of a time in a file: about 300 years. */
+/* The largest time that a file may give, which is about 300 years. */
 #define TICKS_MAX_S 9e9
-/* Two times up to this can be added. A simulation that gets here is refused. */
+/*
+ * Stands for "never". Two times up to this can be added without overflow. A simulation that reaches
+ * this time fails.
+ */
 #define TICKS_NEVER (INT64_MAX / 4)
 #define TICKS_TEXT_SIZE 24
 
-/* Rounds up, but not for the error of a decimal fraction. False past the limit. */
+/*
+ * Converts @seconds and rounds up, except where the excess is only the binary error of a decimal
+ * fraction. Returns false if the time is past TICKS_MAX_S.
+ */
 bool ticks_from_seconds(double seconds, int64_t *us);
 
-/* Seconds with at least one decimal, and no terminator. Returns their end. */
+/* Writes @us as seconds with at least one decimal and no terminator. Returns the end. */
 char *ticks_put(char *out, int64_t us);
 
 static inline double ticks_seconds(int64_t us)
@@ -25,7 +31,7 @@ static inline double ticks_seconds(int64_t us)
 	return (double)us / TICKS_PER_S;
 }
 
-/* With no period, time is exact. */
+/* Rounds up to a multiple of @period_us. A period of zero leaves the time as it is. */
 static inline int64_t ticks_round_up(int64_t us, int64_t period_us)
 {
 	int64_t rest = period_us ? us % period_us : 0;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Builds up the list of jobs, and cleans it as published comparisons of schedulers do. */
 
 #include <errno.h>
 #include <math.h>
@@ -10,13 +11,14 @@
 
 #define GOLDEN_RATIO 0.618033988749895
 
+/* Steps of the golden ratio around the circle of hues never come back to the same hue. */
 uint32_t workload_color(size_t index)
 {
 	const double saturation = 0.5, value = 0.95;
 	double hue = 6 * fmod(GOLDEN_RATIO * (double)(index + 1), 1);
 	uint32_t color = 0;
 
-	/* Red, green and blue are the same curve, a third of a turn apart. */
+	/* Red, green and blue follow the same curve of the hue, a third of a turn apart. */
 	for (int shift = 5; shift > 0; shift -= 2) {
 		double at = fmod(hue + shift, 6), fall = fmax(0, fmin(1, fmin(at, 4 - at)));
 
@@ -25,6 +27,7 @@ uint32_t workload_color(size_t index)
 	return color;
 }
 
+/* Stores a copy of @text, which may be null. Returns false without memory. */
 static bool add_text(struct workload *workload, const char *text, uint32_t *offset)
 {
 	size_t size = text && *text ? strlen(text) + 1 : 0;
@@ -98,7 +101,8 @@ void workload_cut_to_requests(struct workload *workload)
 			  workload->name);
 	else if (without)
 		notes_add(workload->notes, NOTE_INPUT, "requested times",
-			  "%zu jobs have no requested time, so their run times stand in", without);
+			  "%zu jobs have no requested time, so their run times stand in for them",
+			  without);
 }
 
 int workload_init(struct workload *workload)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The jobs to simulate, from scorsa's JSON, SWF or the output of sacct. */
+/* The jobs to simulate, and the counts of the records that did not become jobs. */
 #ifndef PERFVAR_SIM_MODEL_WORKLOAD_H
 #define PERFVAR_SIM_MODEL_WORKLOAD_H
 
@@ -13,28 +13,30 @@
 #define WORKLOAD_MAX_NAME 200
 #define WORKLOAD_MAX_TASKS 1000000000
 
-/* In the order in which a converted trace takes them. */
+/* How a job may use sockets. The jobs of a converted trace take these values in turn. */
 enum job_scale {
+	/* The job does not shrink, except under scorsa-sched. */
 	JOB_RIGID,
 	JOB_SCALES_BOTH,
 	JOB_SCALES_OUT,
-	/* It needs all its sockets in one node. */
+	/* The job needs all its sockets in one node. */
 	JOB_SCALES_UP,
 	JOB_NR_SCALES,
 };
 
 struct job {
 	int64_t arrival_us, run_us;
-	/* Zero if it made no request. */
+	/* The time limit that the job asked for, or zero if it asked for none. */
 	int64_t requested_us;
 	uint64_t memory_mib;
-	/* For workload_text(). A job may have no profile, which is then empty. */
+	/* Offsets for workload_text(). A job without a profile has offset zero, the empty text. */
 	uint32_t id, profile;
+	/* @line is where the file has the job, for messages. */
 	uint32_t tasks, line;
 	uint32_t color : 24, scale : 8;
 };
 
-/* Why a record of a trace is not a job. */
+/* The reasons for which a record of a trace does not become a job. */
 enum workload_drop {
 	DROP_NO_SIZE,
 	DROP_TOO_LARGE,
@@ -46,14 +48,17 @@ enum workload_drop {
 };
 
 struct workload {
+	/* The name of the file, for messages and results. */
 	const char *name;
 	DECLARE_ARRAY(struct job, jobs);
+	/* The ids and profile names of all jobs, each with its terminator. */
 	DECLARE_ARRAY(char, text);
-	/* The machine that a trace tells of, or zero. */
+	/* The size of the machine on which a trace was recorded, or zero if it is unknown. */
 	uint32_t nr_processors;
+	/* The trace does not state that size, so it was inferred from the jobs. */
 	bool is_size_guessed;
 	size_t dropped[NR_DROPS];
-	/* Jobs that ran longer than they had asked, and are cut to that. */
+	/* The number of jobs that ran longer than they had requested, and were cut to that. */
 	size_t nr_cut;
 	struct notes *notes;
 };
@@ -78,7 +83,7 @@ void workload_drop_unusable(struct workload *workload);
 /* Cuts each job's run time to its requested time, and adds a note if some jobs have none. */
 void workload_cut_to_requests(struct workload *workload);
 
-/* Neighbours get colours that are far apart. */
+/* Returns a colour as 0xRRGGBB. Neighbouring indexes get colours that are far apart. */
 uint32_t workload_color(size_t index);
 
 static inline const char *workload_text(const struct workload *workload, uint32_t offset)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps the profile as a sorted array of slices, in which neighbours differ in what is free. */
 
 #include <errno.h>
 #include <sys/param.h>
@@ -34,7 +35,9 @@ static void drop(struct availability_profile *profile, size_t first, size_t coun
 	memmove(slices, slices + count, (profile->slices.count - first) * sizeof(*slices));
 }
 
-/* Finds or makes the slice that starts at @us. */
+/*
+ * Finds or makes the slice that starts at @us, and stores its index. Returns false without memory.
+ */
 static bool split_at(struct availability_profile *profile, int64_t us, size_t *index)
 {
 	size_t at = slice_at(profile, us);

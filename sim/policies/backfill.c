@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the earliest start of the blocked job from the releases, and checks others against it. */
 
 #include <sys/param.h>
 
@@ -20,7 +21,10 @@ static void set_filter(const struct scheduler *scheduler, struct reservation *re
 	reservation->filter = filter;
 }
 
-/* The head is promised its start, and under a cap no more than its slowest speed. */
+/*
+ * Replaces @best if the head can start earlier in @family. Under a power cap, the reservation holds
+ * only enough power for the head's slowest speed.
+ */
 static void reserve_in(const struct scheduler *scheduler, size_t family, struct reservation *best)
 {
 	const struct releases *sockets_due = &scheduler->sockets_due[family];
@@ -59,6 +63,9 @@ bool backfill_reserve(struct scheduler *scheduler, struct reservation *reservati
 	return true;
 }
 
+/*
+ * Fits a job that will outlast the wait of the head into the surplus, slowing it down if need be.
+ */
 static bool take_surplus(const struct scheduler *scheduler, struct reservation *reservation,
 			 struct plan *plan)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A reservation for the head of the queue, and later jobs that start without delaying it. */
+/*
+ * EASY backfilling: the job at the head of the queue gets a reservation, and later jobs may start
+ * if they do not delay it.
+ */
 #ifndef PERFVAR_SIM_POLICIES_BACKFILL_H
 #define PERFVAR_SIM_POLICIES_BACKFILL_H
 
@@ -8,15 +11,22 @@
 struct reservation {
 	size_t family;
 	int64_t at_us;
-	/* What the head leaves over then. */
+	/* The sockets and the power that will still be free when the head has started. */
 	int64_t surplus_sockets, surplus_mw;
-	/* No job that fails it can start. It tightens as jobs do. */
+	/* A job that fails this filter cannot be backfilled. It tightens as jobs start. */
 	struct queue_filter filter;
 };
 
-/* Starts the heads that can, and reserves for the next. False if nothing could follow it. */
+/*
+ * Starts jobs from the head of the queue, and makes a reservation for the first that has to wait.
+ * Returns false, with no reservation, if no other job waits or no socket is free.
+ */
 bool backfill_reserve(struct scheduler *scheduler, struct reservation *reservation);
 
+/*
+ * Starts the job at @position if it fits now, and either ends before the reservation or needs only
+ * the surplus.
+ */
 void backfill_try(struct scheduler *scheduler, struct reservation *reservation, size_t position);
 
 #endif /* PERFVAR_SIM_POLICIES_BACKFILL_H */

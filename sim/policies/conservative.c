@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Each job books its start as it arrives. When one ends, each in turn may move forward. */
+/*
+ * Conservative backfilling. Each job reserves its start when it arrives. Whenever a job ends, each
+ * waiting job in turn may move its reservation to an earlier time.
+ */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -9,7 +12,7 @@
 #include "sim/policies/availability_profile.h"
 #include "sim/policies/policies.h"
 
-/* A job with none has no sockets in its plan. */
+/* A job that has no reservation yet has no sockets in its plan. */
 struct job_reservation {
 	struct plan plan;
 	int64_t start_us;
@@ -17,12 +20,13 @@ struct job_reservation {
 
 struct conservative_state {
 	struct availability_profile sockets[CLUSTER_MAX_FAMILIES], power;
+	/* A job has ended since the last pass, so earlier starts may have become possible. */
 	bool has_gaps;
-	/* By job. */
+	/* There is one for each job of the workload. */
 	struct job_reservation reservations[];
 };
 
-/* @sign is 1 to book, and -1 to give back what is left of it. */
+/* @sign is 1 to make the reservation, and -1 to give back the part that is still to come. */
 static void reserve(struct scheduler *scheduler, const struct job_reservation *reservation,
 		    int sign)
 {
@@ -38,6 +42,7 @@ static void reserve(struct scheduler *scheduler, const struct job_reservation *r
 		scheduler->err = -ENOMEM;
 }
 
+/* Replaces @best if @plan can start earlier, at its speed or at a slower one. */
 static void try_speeds(const struct scheduler *scheduler, struct plan plan,
 		       struct job_reservation *best)
 {
@@ -58,7 +63,10 @@ static void try_speeds(const struct scheduler *scheduler, struct plan plan,
 	} while (best->start_us > scheduler->now_us && plan_slow_down(&plan, scheduler->scenario));
 }
 
-/* A booking that the job had is still free, so it never moves back. */
+/*
+ * Gives the job its earliest possible start. Its old reservation is given back first, and is still
+ * possible, so a job is never postponed. The head of the queue may also shrink to start now.
+ */
 static void reserve_earliest(struct scheduler *scheduler, size_t position,
 			     struct job_reservation *reservation)
 {
@@ -144,7 +152,7 @@ static void conservative_finish(struct scheduler *scheduler)
 
 const struct sim_policy sim_conservative = {
 	.name = "conservative",
-	.summary = "later jobs may start if they delay no other",
+	.summary = "later jobs may start early if they delay no other job",
 	.pass = conservative_pass,
 	.begin = conservative_begin,
 	.ended = conservative_ended,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* EASY backfilling, which tries the waiting jobs in the order of their arrival. */
 
 #include "sim/policies/backfill.h"
 #include "sim/policies/policies.h"
@@ -15,7 +16,7 @@ static void easy_pass(struct scheduler *scheduler)
 
 const struct sim_policy sim_easy = {
 	.name = "easy",
-	.summary = "later jobs may start if they do not delay the first",
+	.summary = "later jobs may start early if they do not delay the first",
 	.needs_releases = true,
 	.pass = easy_pass,
 };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* EASY backfilling with the shortest job first, which tries the waiting jobs by their estimates. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -42,7 +43,7 @@ static void easy_sjf_pass(struct scheduler *scheduler)
 
 const struct sim_policy sim_easy_sjf = {
 	.name = "easy-sjf",
-	.summary = "the same as easy, with the shortest tried first",
+	.summary = "the same as easy, but the shortest jobs are tried first",
 	.needs_releases = true,
 	.pass = easy_sjf_pass,
 };

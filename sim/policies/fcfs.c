@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* First come, first served: no job starts before one that is ahead of it in the queue. */
 
 #include "sim/policies/policies.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-state
-/* The options of perfvar sim run and scorsa-sched. */
+/* Turns the options of perfvar sim run and of scorsa-sched into a request for the runner. */
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,7 +33,7 @@ enum {
 	OPTION_MEMORY_BOUND,
 };
 
-/* What the options give beside the request. --set and --step depend on others, and are used last. */
+/* --set and --step depend on other options, so their values are kept here and used last. */
 struct parser_state {
 	struct assignments settings, steps;
 	bool has_placement, as_json;
@@ -153,7 +153,7 @@ static struct profile *find_profile(struct sim_request *request, const char *nam
 
 static void add_profile(struct sim_request *request, char *word)
 {
-	/* A folder may have the sign in its own name. */
+	/* An existing folder is taken whole, since its own name may have an equals sign. */
 	char *equals = access(word, F_OK) ? strchr(word, '=') : NULL;
 	struct profile profile = { .name = word, .path = equals ? equals + 1 : word };
 
@@ -174,6 +174,7 @@ static void add_profile(struct sim_request *request, char *word)
 	request->profiles[request->nr_profiles++] = profile;
 }
 
+/* Handles --step. NAME=REGION is for one profile, and REGION for all that have no step yet. */
 static void name_step(struct sim_request *request, const char *word)
 {
 	size_t length = strcspn(word, "=");
@@ -264,7 +265,8 @@ static void set_defaults(struct sim_request *request)
 static void complete_request(struct sim_request *request, int argc, char **argv)
 {
 	if (optind < argc)
-		cli_wrong_usage("unexpected argument '%s'; a workload follows -w", argv[optind]);
+		cli_wrong_usage("unexpected argument '%s'; give the workload with -w",
+				argv[optind]);
 	if (!request->workload)
 		cli_wrong_usage("give a workload with -w");
 	if (!request->nr_policies)

@@ -39,7 +39,9 @@ static void name_left_out(const struct sim_runner *runner, enum left_out_reason 
 		cli_message("%s%s%zu of %zu jobs %s:%s%s",
 			    is_brief ? results->scenario->policy->name : "", is_brief ? ": " : "",
 			    count, workload->jobs.count, left_out_names[reason].text, ids,
-			    is_brief && next < count ? " ...; " RESULTS_JOBS " has all" : "");
+			    is_brief && next < count ? " ...; with -o, " RESULTS_JOBS
+						       " lists them all" :
+						       "");
 		if (is_brief)
 			break;
 	}

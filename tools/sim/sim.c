@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* perfvar sim: the menu of the simulator's commands. */
 
 #include <stdlib.h>
 
@@ -25,7 +26,7 @@ int sim_main(int argc, char **argv)
 {
 	static const struct cli_menu menu = {
 		commands, ARRAY_SIZE(commands),
-		"Each has --help.\n\n"
+		"Each command has --help.\n\n"
 		"Example: perfvar sim run -w trace.swf.gz --policy fcfs,easy\n"
 	};
 
