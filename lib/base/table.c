@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/byte_order_mark.h"
 #include "base/cell.h"
 #include "base/table.h"
 #include "base/text.h"
@@ -98,7 +99,8 @@ int table_require(const struct table *table, const char *name, int *column, stru
 /* Tries each separator on the current line, and leaves the parser set to the one that works. */
 static bool is_header(struct table *table, const char *key_column)
 {
-	const char *line = text_after(table->line, TEXT_UTF8_MARK) ?: table->line;
+	bool has_mark = byte_order_mark(table->line, table->line_length) == MARK_UTF8;
+	const char *line = table->line + (has_mark ? UTF8_MARK_SIZE : 0);
 
 	for (const char *separator = ",;\t|"; *separator; separator++) {
 		csv_set_delim(&table->parser, *separator);
@@ -108,11 +110,6 @@ static bool is_header(struct table *table, const char *key_column)
 			return true;
 	}
 	return false;
-}
-
-static bool starts_utf16(const char *first_line)
-{
-	return text_after(first_line, "\xff\xfe") || text_after(first_line, "\xfe\xff");
 }
 
 int table_set_max_line(struct table *table, size_t max_line)
@@ -137,9 +134,11 @@ int table_open(struct table *table, FILE *file, const char *key_column, struct e
 
 	while (table->line_number < TABLE_MAX_TITLE_LINES && read_line(table) &&
 	       table->line_length <= TABLE_MAX_LINE) {
+		enum byte_order_mark mark = byte_order_mark(table->line, table->line_length);
+
 		if (is_header(table, key_column))
 			return 0;
-		is_utf16 |= starts_utf16(table->line);
+		is_utf16 |= mark == MARK_UTF16_LE || mark == MARK_UTF16_BE;
 	}
 
 	table_close(table);
