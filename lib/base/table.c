@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds a table's header and separator, splits its lines with libcsv, and converts its cells. */
+/* Finds a table's header and separator, splits its lines into cells, and converts those. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,11 +10,9 @@
 #include "base/table.h"
 #include "base/text.h"
 
-/* Returns the next byte, with every kind of line end as a newline. */
-static int next_byte(FILE *file)
+/* Returns @c, the byte that was just read, or a newline if it starts any kind of line end. */
+static int normalise_newline(FILE *file, int c)
 {
-	int c = getc_unlocked(file);
-
 	if (c != '\r')
 		return c;
 	c = getc_unlocked(file);
@@ -35,9 +33,16 @@ static bool read_line(struct table *table)
 	int c = 0;
 
 	while (table->line_length > max && c != EOF && c != '\n')
-		c = next_byte(file);
-	while (length <= max && (c = next_byte(file)) != EOF && c != '\n')
-		line[length++] = (char)c;
+		c = normalise_newline(file, getc_unlocked(file));
+	for (; length <= max; line[length++] = (char)c) {
+		c = getc_unlocked(file);
+		/* One comparison lets nearly all bytes pass. */
+		if (c > '\r')
+			continue;
+		c = normalise_newline(file, c);
+		if (c == EOF || c == '\n')
+			break;
+	}
 
 	line[length < max ? length : max] = '\0';
 	table->line_length = length;
@@ -61,10 +66,45 @@ static void add_cell(void *text, size_t length, void *data)
 		memcpy(copy, text, length);
 }
 
+static bool is_blank(char c)
+{
+	return c == ' ' || c == '\t';
+}
+
+/*
+ * Splits a line that has no quotes, and trims its cells as libcsv does. Nearly all lines are of
+ * this kind, and libcsv takes several times as long for them.
+ */
+static int split_unquoted(const char *line, char separator, struct table_cells *cells)
+{
+	size_t size = strlen(line) + 1;
+	char *text = array_extend(&cells->text, size), *next;
+
+	if (!text)
+		return -ENOMEM;
+	for (memcpy(text, line, size); text; text = next) {
+		size_t *start = array_push(&cells->starts);
+		char *end = strchrnul(text, separator);
+
+		if (!start)
+			return -ENOMEM;
+		next = *end ? end + 1 : NULL;
+		while (end > text && is_blank(end[-1]))
+			end--;
+		*end = '\0';
+		while (is_blank(*text))
+			text++;
+		*start = text - cells->text.items;
+	}
+	return 0;
+}
+
 static int split(struct table *table, const char *line, struct table_cells *cells)
 {
 	cells->text.count = 0;
 	cells->starts.count = 0;
+	if (!strchr(line, '"'))
+		return split_unquoted(line, (char)csv_get_delim(&table->parser), cells);
 	csv_parse(&table->parser, line, strlen(line), add_cell, NULL, cells);
 	csv_fini(&table->parser, add_cell, NULL, cells);
 	return cells->out_of_memory ? -ENOMEM : 0;

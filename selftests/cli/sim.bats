@@ -50,6 +50,11 @@ load ../sim
 	simulate -w jobs.txt
 	holds '.jobs == 2 and .sockets == 4 and (.dropped | add) == 1'
 	gives out/schedule.json 'map_values([.start, .end])' '{"7":[0,90000],"8_1":[90000,90060]}'
+	# Blanks around a cell are ignored, whether its line has quotes or not.
+	for edit in 's/|/ \t| /g' 's/|/ \t /g' 's/|/ \t; /g; s/COMPLETED/"&"/'; do
+		simulate -w <(sed "$edit" jobs.txt)
+		gives out/schedule.json 'map_values(.end)' '{"7":90000,"8_1":90060}'
+	done
 	run -1 perfvar sim run -w <(sed -n '1p; s/^7|/7.0|/p' jobs.txt)
 	says "has no jobs, since an id such as 7.0 is a step's"
 	run -1 perfvar sim run -w <(head -n 1 jobs.txt)
