@@ -5,6 +5,7 @@
  */
 
 #include <math.h>
+#include <sys/param.h>
 
 #include "sim/formats/chart.h"
 
@@ -37,14 +38,30 @@ static double cover(const struct span *span, int bin)
 	       (span->from > bin ? span->from : bin);
 }
 
+static void add_value(struct chart *chart, unsigned int series, const struct span *times,
+		      double value)
+{
+	chart->has[series] = true;
+	for (int x = times->first; x < times->end; x++)
+		chart->series[series][x] += value * cover(times, x);
+}
+
 void chart_add(struct chart *chart, unsigned int series, double from_s, double until_s,
 	       double value)
 {
 	struct span times = times_of(chart, from_s, until_s);
 
-	chart->has[series] = true;
-	for (int x = times.first; x < times.end; x++)
-		chart->series[series][x] += value * cover(&times, x);
+	add_value(chart, series, &times, value);
+}
+
+void chart_add_all(struct chart *chart, double from_s, double until_s, const double *values,
+		   size_t count)
+{
+	struct span times = times_of(chart, from_s, until_s);
+
+	for (size_t i = 0; i < count; i++)
+		if (!isnan(values[i]))
+			add_value(chart, i, &times, values[i]);
 }
 
 void chart_submit(struct chart *chart, double at_s)
@@ -79,6 +96,5 @@ void chart_pixels(const struct chart *chart, uint8_t rgb[CHART_HEIGHT][CHART_WID
 	for (int y = 0; y < CHART_HEIGHT; y++)
 		for (int x = 0; x < CHART_WIDTH; x++)
 			for (int i = 0; i < 3; i++)
-				rgb[y][x][i] =
-					lrintf(fmaxf(UINT8_MAX - chart->darkness[y][x][i], 0));
+				rgb[y][x][i] = lrintf(MAX(UINT8_MAX - chart->darkness[y][x][i], 0));
 }

@@ -53,6 +53,10 @@ void chart_submit(struct chart *chart, double at_s);
 void chart_paint(struct chart *chart, double from_s, double until_s, uint32_t first, uint32_t count,
 		 uint32_t color);
 
+/* Like chart_add(), for each of the first @count series whose value is not NAN. */
+void chart_add_all(struct chart *chart, double from_s, double until_s, const double *values,
+		   size_t count);
+
 /* Makes the picture. Its first row shows the lowest socket. */
 void chart_pixels(const struct chart *chart, uint8_t rgb[CHART_HEIGHT][CHART_WIDTH][3]);
 

@@ -142,9 +142,8 @@ static int read_timeline(struct chart *chart, struct csv_file *file, struct erro
 			return got < 0 ? got : -EINVAL;
 		if (!got)
 			now[time] = chart->until_s;
-		for (size_t i = 0; !isnan(last[time] + now[time]) && i < time; i++)
-			if (!isnan(last[i]))
-				chart_add(chart, i, last[time], now[time], last[i]);
+		if (!isnan(last[time] + now[time]))
+			chart_add_all(chart, last[time], now[time], last, time);
 	}
 	return 0;
 }

@@ -81,8 +81,9 @@ static int read_job(void *data, const char *id, json_t *object, struct error *er
 
 static void add_last_step(struct scorsa_reader *reader, double until_s)
 {
-	for (size_t i = 0; !isnan(reader->last_s) && i < NR_SCORSA_MEASURES; i++)
-		chart_add(reader->chart, i, reader->last_s, until_s, reader->last[i]);
+	if (!isnan(reader->last_s))
+		chart_add_all(reader->chart, reader->last_s, until_s, reader->last,
+			      NR_SCORSA_MEASURES);
 }
 
 static int read_step(void *data, const char *key, json_t *step, struct error *error)
