@@ -7,7 +7,7 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "doctor.h"
+#include "checks/doctor.h"
 #include "platform/machine.h"
 
 #define OPTION_JSON 256

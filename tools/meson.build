@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-tool_sources = files('config.c', 'doctor.c', 'doctor_checks.c', 'metrics.c', 'perfvar.c')
+tool_sources = files('config.c', 'doctor.c', '../lib/checks/doctor.c', 'metrics.c', 'perfvar.c')
 # These are also for the program that is linked with MPI.
 shared_sources = files('cli.c', 'options.c')
 tool_needs = [record, tacvar]

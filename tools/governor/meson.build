@@ -2,5 +2,5 @@
 
 tool_sources += files('governor.c', 'set.c', 'status.c')
 if can_analyse
-  tool_sources += files('replay.c', 'sweep.c', 'sweep_output.c')
+  tool_sources += files('replay.c', 'sweep.c', '../../lib/tuning/sweep_output.c')
 endif

@@ -15,7 +15,7 @@
 #include "dvfs/freq_cap.h"
 #include "governor.h"
 #include "record/record.h"
-#include "sweep_output.h"
+#include "tuning/sweep_output.h"
 
 #define DEFAULT_REPEATS 5
 #define IDLE_SECONDS "2"

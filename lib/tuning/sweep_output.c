@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "cli.h"
 #include "report/render/text_table.h"
-#include "sweep_output.h"
+#include "tuning/sweep_output.h"
 
 /* A saving is a change of energy with the other sign. Subtracting avoids a negative zero. */
 static struct change saving_of(const struct sweep_row *row)

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "doctor.h"
+#include "checks/doctor.h"
 #include "platform/machine.h"
 #include "platform/netlink.h"
 #include "platform/perf.h"
