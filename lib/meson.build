@@ -21,11 +21,17 @@ subdir('platform')
 subdir('dvfs')
 subdir('record')
 subdir('compat')
+subdir('compat/tacvar_config')
 if can_analyse
   subdir('analysis')
   subdir('report')
   subdir('campaign')
   subdir('timers')
+endif
+subdir('checks')
+subdir('tuning')
+if libnl.found()
+  subdir('watch')
 endif
 
 # These are built in this folder, since the tools look for them in ../lib, as in an installed tree.

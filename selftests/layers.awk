@@ -18,8 +18,11 @@ BEGIN {
 	may["lib/timers"] = may["lib/report"] " lib/platform lib/runtime"
 	may["lib/campaign"] = may["lib/report"] " lib/compat/tacvar"
 	may["lib/checks"] = may["lib/report"] " lib/record " may["lib/record"]
+	may["lib/tuning"] = may["lib/checks"]
+	may["lib/watch"] = "lib/platform " may["lib/platform"]
 	may["lib/compat/scorep"] = "lib/runtime"
 	may["lib/compat/tacvar"] = "lib/runtime lib/runfile"
+	may["lib/compat/tacvar_config"] = "lib/compat/tacvar"
 	may["lib/compat/urja"] = "lib/record " may["lib/record"]
 	may["sim/model"] = "lib/analysis " may["lib/analysis"]
 	may["sim/engine"] = "sim/model " may["sim/model"]

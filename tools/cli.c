@@ -153,6 +153,12 @@ void cli_warn(const char *message)
 	cli_message("%s", message);
 }
 
+int cli_fail(const struct error *error)
+{
+	cli_warn(error->text);
+	return EXIT_FAILURE;
+}
+
 void cli_warn_of_notes(const struct notes *notes)
 {
 	notes_for_each(note, notes)

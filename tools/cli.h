@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
 #include "base/macros.h"
 #include "base/notes.h"
 #include "options.h"
@@ -76,6 +77,9 @@ void cli_progress(const char *format, ...) __printf(1, 2);
 
 void cli_message(const char *format, ...) __printf(1, 2);
 void cli_warn(const char *message);
+
+/* Prints the text of @error as a message, and returns EXIT_FAILURE. */
+int cli_fail(const struct error *error);
 void cli_warn_of_notes(const struct notes *notes);
 _Noreturn void cli_wrong_usage(const char *format, ...) __printf(1, 2);
 

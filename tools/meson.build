@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-tool_sources = files('config.c', 'doctor.c', '../lib/checks/doctor.c', 'metrics.c', 'perfvar.c')
+tool_sources = files('config.c', 'doctor.c', 'metrics.c', 'perfvar.c')
 # These are also for the program that is linked with MPI.
 shared_sources = files('cli.c', 'options.c')
-tool_needs = [record, tacvar]
+tool_needs = [checks, record, tacvar, tacvar_config, tuning]
 
 subdir('governor')
 subdir('run')
@@ -22,6 +22,7 @@ endif
 
 if libnl.found()
   tool_sources += files('watch.c')
+  tool_needs += watch
 endif
 
 shared_tools = static_library('tools', shared_sources, dependencies: tool_needs)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The doctor's checks. Where they can, they try what perfvar run would do. */
+/*
+ * The checks of perfvar doctor. Wherever possible, a check tries what perfvar run would do, and
+ * reads the kernel's settings only to explain a failure.
+ */
 
 #include <errno.h>
 #include <glob.h>
@@ -23,26 +26,30 @@
 #define EFI_VALUE_OFFSET 4
 
 #define LOAD_MODULE "make module && sudo insmod build/kmod/host/perfvar.ko"
+#define SIGN_MODULE                                                                           \
+	"/lib/modules/$(uname -r)/build/scripts/sign-file sha256 KEY CERT.der perfvar.ko && " \
+	"sudo mokutil --import CERT.der"
 
-static __printf(3, 4) void find(struct checkup *checkup, enum health health, const char *format,
-				...)
+static __printf(3, 4) void set_status(struct doctor_result *result, enum doctor_status status,
+				      const char *format, ...)
 {
 	va_list arguments;
 
-	checkup->health = health;
+	result->status = status;
 	va_start(arguments, format);
-	vsnprintf(checkup->detail, sizeof(checkup->detail), format, arguments);
+	vsnprintf(result->detail, sizeof(result->detail), format, arguments);
 	va_end(arguments);
 }
 
-static void prescribe(struct checkup *checkup, const char *command)
+static void set_fix(struct doctor_result *result, const char *command)
 {
-	snprintf(checkup->fix, sizeof(checkup->fix), "%s", command);
+	snprintf(result->fix, sizeof(result->fix), "%s", command);
 }
 
-static void prescribe_right(struct checkup *checkup, const char *right)
+/* The fix is to give @right, one of the module's rights, to the user's group. */
+static void set_fix_to_grant(struct doctor_result *result, const char *right)
 {
-	snprintf(checkup->fix, sizeof(checkup->fix),
+	snprintf(result->fix, sizeof(result->fix),
 		 "echo %u | sudo tee " MODULE_PARAMETERS "/%s_gid", getegid(), right);
 }
 
@@ -51,7 +58,7 @@ static bool module_is_loaded(void)
 	return !access(MODULE_PARAMETERS, F_OK);
 }
 
-/* Copies the first path that matches, unless @path is null. */
+/* Returns whether any path matches @pattern. Unless @path is null, the first is copied to it. */
 static bool find_path(const char *pattern, char *path, size_t size)
 {
 	glob_t matches;
@@ -64,7 +71,8 @@ static bool find_path(const char *pattern, char *path, size_t size)
 	return true;
 }
 
-static const char *netlink_state(void)
+/* Returns the clause about netlink that follows "/dev/perfvar answers, ". */
+static const char *netlink_clause(void)
 {
 #ifdef HAVE_LIBNL
 	struct module_socket *socket;
@@ -81,7 +89,7 @@ static const char *netlink_state(void)
 #endif
 }
 
-static void examine_module(struct checkup *checkup)
+static void check_module(struct doctor_result *result)
 {
 	int fd = module_open();
 	struct perfvar_info info;
@@ -91,23 +99,23 @@ static void examine_module(struct checkup *checkup)
 		close(fd);
 
 	if (!err) {
-		find(checkup, HEALTH_OK, PERFVAR_DEVICE_PATH " answers, %s; your rights:%s%s%s",
-		     netlink_state(), info.rights & PERFVAR_RIGHT_MEASURE ? " measure" : "",
-		     info.rights & PERFVAR_RIGHT_ENERGY ? " energy" : "",
-		     info.rights & PERFVAR_RIGHT_FREQUENCY ? " frequency" : "");
+		set_status(result, DOCTOR_OK,
+			   PERFVAR_DEVICE_PATH " answers, %s; your rights:%s%s%s", netlink_clause(),
+			   info.rights & PERFVAR_RIGHT_MEASURE ? " measure" : "",
+			   info.rights & PERFVAR_RIGHT_ENERGY ? " energy" : "",
+			   info.rights & PERFVAR_RIGHT_FREQUENCY ? " frequency" : "");
 	} else if (err == -EACCES) {
-		find(checkup, HEALTH_LIMITED, "loaded, but you have none of its rights");
-		prescribe_right(checkup, "measure");
+		set_status(result, DOCTOR_LIMITED, "loaded, but you have none of its rights");
+		set_fix_to_grant(result, "measure");
 	} else {
-		find(checkup, HEALTH_MISSING, "%s", module_strerror(err));
-		prescribe(checkup,
-			  module_is_loaded() ?
-				  "start the container with --device " PERFVAR_DEVICE_PATH :
-				  LOAD_MODULE);
+		set_status(result, DOCTOR_MISSING, "%s", module_strerror(err));
+		set_fix(result, module_is_loaded() ?
+					"start the container with --device " PERFVAR_DEVICE_PATH :
+					LOAD_MODULE);
 	}
 }
 
-static void examine_secure_boot(struct checkup *checkup)
+static void check_secure_boot(struct doctor_result *result)
 {
 	char variable[EFI_VALUE_OFFSET + 2] = "", lockdown[64], enforce[4];
 	bool is_on, needs_signature;
@@ -119,20 +127,19 @@ static void examine_secure_boot(struct checkup *checkup)
 	needs_signature = is_on || *enforce == 'Y' || (*lockdown && !strstr(lockdown, "[none]"));
 
 	if (!needs_signature) {
-		find(checkup, HEALTH_OK, "off, so an unsigned module loads");
+		set_status(result, DOCTOR_OK, "off, so an unsigned module loads");
 	} else if (module_is_loaded()) {
-		find(checkup, HEALTH_OK, "%s, and the module's signature was accepted",
-		     is_on ? "on" : "off");
+		set_status(result, DOCTOR_OK, "%s, and the module's signature was accepted",
+			   is_on ? "on" : "off");
 	} else {
-		find(checkup, HEALTH_LIMITED, "%s the module must be signed with an enrolled key",
-		     is_on ? "on, so" : "off, but");
-		prescribe(
-			checkup,
-			"/lib/modules/$(uname -r)/build/scripts/sign-file sha256 KEY CERT.der perfvar.ko && sudo mokutil --import CERT.der");
+		set_status(result, DOCTOR_LIMITED,
+			   "%s the module must be signed with an enrolled key",
+			   is_on ? "on, so" : "off, but");
+		set_fix(result, SIGN_MODULE);
 	}
 }
 
-static void examine_clocksource(struct checkup *checkup)
+static void check_clocksource(struct doctor_result *result)
 {
 	char current[PERFVAR_CLOCKSOURCE_SIZE], available[256];
 
@@ -141,81 +148,86 @@ static void examine_clocksource(struct checkup *checkup)
 	file_read(available, sizeof(available), PERFVAR_CLOCKSOURCE_DIR "/available_clocksource");
 
 	if (perfvar_kernel_trusts_cycles()) {
-		find(checkup, HEALTH_OK, "%s, so time is read from the cycle counter", current);
+		set_status(result, DOCTOR_OK, "%s, so time is read from the cycle counter",
+			   current);
 	} else if (strstr(available, PERFVAR_CYCLE_CLOCKSOURCE " ")) {
-		find(checkup, HEALTH_LIMITED, "%s, so time is read with clock_gettime", current);
-		prescribe(checkup, "echo " PERFVAR_CYCLE_CLOCKSOURCE
-				   " | sudo tee " PERFVAR_CLOCKSOURCE_DIR "/current_clocksource");
+		set_status(result, DOCTOR_LIMITED, "%s, so time is read with clock_gettime",
+			   current);
+		set_fix(result, "echo " PERFVAR_CYCLE_CLOCKSOURCE
+				" | sudo tee " PERFVAR_CLOCKSOURCE_DIR "/current_clocksource");
 	} else {
-		find(checkup, HEALTH_LIMITED,
-		     "%s; the kernel offers no TSC, so time is read with clock_gettime", current);
-		prescribe(checkup, "sudo dmesg | grep -i tsc  # says why; often a firmware matter");
+		set_status(result, DOCTOR_LIMITED,
+			   "%s; the kernel offers no TSC, so time is read with clock_gettime",
+			   current);
+		set_fix(result, "sudo dmesg | grep -i tsc  # says why; often a firmware matter");
 	}
 }
 
-static bool module_counts(uint32_t type, uint64_t config)
+static bool module_can_count(uint32_t type, uint64_t config)
 {
 	return !perfvar_device_probe(&(struct perfvar_event){ .type = type, .config = config });
 }
 
-static void examine_pmu(struct checkup *checkup)
+static void check_pmu(struct doctor_result *result)
 {
 	if (!perf_probe_pmu()) {
-		find(checkup, HEALTH_OK, "hardware events can be counted");
-	} else if (module_counts(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES)) {
-		find(checkup, HEALTH_OK, "hardware events can be counted through the module");
+		set_status(result, DOCTOR_OK, "hardware events can be counted");
+	} else if (module_can_count(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES)) {
+		set_status(result, DOCTOR_OK, "hardware events can be counted through the module");
 	} else if (find_path(PERFVAR_PMU_DIR "/cpu*", NULL, 0) ||
 		   find_path(PERFVAR_PMU_DIR "/armv*", NULL, 0)) {
-		find(checkup, HEALTH_LIMITED, "present, but perf refuses you");
-		prescribe(checkup, "sudo sysctl kernel.perf_event_paranoid=1");
+		set_status(result, DOCTOR_LIMITED, "present, but perf refuses you");
+		set_fix(result, "sudo sysctl kernel.perf_event_paranoid=1");
 	} else {
-		find(checkup, HEALTH_MISSING, "none, so only software events are counted");
-		prescribe(checkup,
-			  "start the virtual machine with a PMU, as by qemu -cpu host,pmu=on");
+		set_status(result, DOCTOR_MISSING, "none, so only software events are counted");
+		set_fix(result,
+			"start the virtual machine with a PMU, as by qemu -cpu host,pmu=on");
 	}
 }
 
 #ifdef __aarch64__
-static void examine_user_reads(struct checkup *checkup)
+static void check_user_reads(struct doctor_result *result)
 {
 	uint64_t allowed = 0;
 
 	file_read_u64(&allowed, "/proc/sys/kernel/perf_user_access");
 	if (allowed) {
-		find(checkup, HEALTH_OK, "1; a thread may read its counters with MRS");
+		set_status(result, DOCTOR_OK, "1; a thread may read its counters with MRS");
 	} else {
-		find(checkup, HEALTH_LIMITED, "0; each read of a counter is a system call");
-		prescribe(checkup, "sudo sysctl kernel.perf_user_access=1");
+		set_status(result, DOCTOR_LIMITED, "0; each read of a counter is a system call");
+		set_fix(result, "sudo sysctl kernel.perf_user_access=1");
 	}
 }
 #endif
 
-static void examine_paranoid(struct checkup *checkup)
+static void check_paranoid(struct doctor_result *result)
 {
 	int level;
 
 	if (machine_perf_paranoid(&level)) {
-		find(checkup, HEALTH_MISSING,
-		     "the kernel has no perf events, so counts come from /proc");
-		prescribe(checkup, "boot a kernel with CONFIG_PERF_EVENTS=y");
+		set_status(result, DOCTOR_MISSING,
+			   "the kernel has no perf events, so counts come from /proc");
+		set_fix(result, "boot a kernel with CONFIG_PERF_EVENTS=y");
 	} else if (!perf_probe_access(true)) {
-		find(checkup, HEALTH_OK, "%d; you may count user and kernel mode", level);
-	} else if (module_counts(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY)) {
-		find(checkup, HEALTH_OK, "%d; the module counts for you what perf would refuse",
-		     level);
+		set_status(result, DOCTOR_OK, "%d; you may count user and kernel mode", level);
+	} else if (module_can_count(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY)) {
+		set_status(result, DOCTOR_OK,
+			   "%d; the module counts for you what perf would refuse", level);
 	} else if (!perf_probe_access(false) || level > 2) {
-		find(checkup, HEALTH_LIMITED, "%d; %s", level,
-		     !perf_probe_access(false) ? "you may count user mode only" :
-						 "perf refuses you, so counts come from /proc");
-		prescribe(checkup, "sudo sysctl kernel.perf_event_paranoid=1");
+		/* Debian's kernels have levels above 2, at which only root may use perf. */
+		set_status(result, DOCTOR_LIMITED, "%d; %s", level,
+			   !perf_probe_access(false) ?
+				   "you may count user mode only" :
+				   "perf refuses you, so counts come from /proc");
+		set_fix(result, "sudo sysctl kernel.perf_event_paranoid=1");
 	} else {
-		find(checkup, HEALTH_LIMITED,
-		     "%d, but a sandbox refuses perf, so counts come from /proc", level);
-		prescribe(checkup, "start the container with --cap-add PERFMON");
+		set_status(result, DOCTOR_LIMITED,
+			   "%d, but a sandbox refuses perf, so counts come from /proc", level);
+		set_fix(result, "start the container with --cap-add PERFMON");
 	}
 }
 
-static void examine_rapl(struct checkup *checkup)
+static void check_rapl(struct doctor_result *result)
 {
 	bool has_pmu = find_path(PERFVAR_PMU_DIR "/power/events/energy-*", NULL, 0);
 	struct energy_meter meter;
@@ -223,28 +235,30 @@ static void examine_rapl(struct checkup *checkup)
 	energy_init(&meter, NULL);
 	energy_open(&meter, NULL);
 	if (meter.source) {
-		find(checkup, HEALTH_OK, "%zu energy domains, read through %s%s",
-		     meter.domains.count, meter.source == &energy_from_module ? "the " : "",
-		     meter.source->name);
+		set_status(result, DOCTOR_OK, "%zu energy domains, read through %s%s",
+			   meter.domains.count, meter.source == &energy_from_module ? "the " : "",
+			   meter.source->name);
 	} else if (has_pmu && module_is_loaded()) {
-		find(checkup, HEALTH_LIMITED, "present, but you lack the module's energy right");
-		prescribe_right(checkup, "energy");
+		set_status(result, DOCTOR_LIMITED,
+			   "present, but you lack the module's energy right");
+		set_fix_to_grant(result, "energy");
 	} else if (find_path(ENERGY_POWERCAP_DIR "/intel-rapl*:*", NULL, 0)) {
-		find(checkup, HEALTH_LIMITED, "present, but only root may read it");
-		prescribe(checkup, "sudo chgrp $(id -g) " ENERGY_POWERCAP_DIR
-				   "/intel-rapl:*/energy_uj && sudo chmod g+r " ENERGY_POWERCAP_DIR
-				   "/intel-rapl:*/energy_uj");
+		set_status(result, DOCTOR_LIMITED, "present, but only root may read it");
+		set_fix(result, "sudo chgrp $(id -g) " ENERGY_POWERCAP_DIR
+				"/intel-rapl:*/energy_uj && sudo chmod g+r " ENERGY_POWERCAP_DIR
+				"/intel-rapl:*/energy_uj");
 	} else if (has_pmu) {
-		find(checkup, HEALTH_LIMITED, "present, but only root may read it");
-		prescribe(checkup, "sudo sysctl kernel.perf_event_paranoid=0");
+		set_status(result, DOCTOR_LIMITED, "present, but only root may read it");
+		set_fix(result, "sudo sysctl kernel.perf_event_paranoid=0");
 	} else {
-		find(checkup, HEALTH_MISSING, "no energy counters; a virtual machine has none");
-		prescribe(checkup, "sudo modprobe -a rapl intel_rapl_msr");
+		set_status(result, DOCTOR_MISSING,
+			   "no energy counters; a virtual machine has none");
+		set_fix(result, "sudo modprobe -a rapl intel_rapl_msr");
 	}
 	energy_close(&meter);
 }
 
-static void examine_cpufreq(struct checkup *checkup)
+static void check_cpufreq(struct doctor_result *result)
 {
 	char policy[128], driver[32] = "", governor[32] = "", mode[32], status[128];
 
@@ -253,34 +267,47 @@ static void examine_cpufreq(struct checkup *checkup)
 		file_read(governor, sizeof(governor), "%s/scaling_governor", policy);
 	}
 	if (!*driver) {
-		find(checkup, HEALTH_MISSING,
-		     "no driver, so firmware or a hypervisor sets the frequency");
-		prescribe(checkup, "sudo modprobe acpi-cpufreq");
+		set_status(result, DOCTOR_MISSING,
+			   "no driver, so firmware or a hypervisor sets the frequency");
+		set_fix(result, "sudo modprobe acpi-cpufreq");
 		return;
 	}
 
 	if (!find_path(MACHINE_CPU_DIR "/*_pstate/status", status, sizeof(status)) ||
 	    file_read(mode, sizeof(mode), "%s", status) || strcmp(mode, "active") != 0) {
-		find(checkup, HEALTH_OK, "driver %s, in passive mode under governor %s", driver,
-		     governor);
+		set_status(result, DOCTOR_OK, "driver %s, in passive mode under governor %s",
+			   driver, governor);
 		return;
 	}
-	find(checkup, HEALTH_LIMITED, "driver %s, in active mode: it takes limits, but no governor",
-	     driver);
-	snprintf(checkup->fix, sizeof(checkup->fix), "echo passive | sudo tee %s", status);
+	set_status(result, DOCTOR_LIMITED,
+		   "driver %s, in active mode: it takes limits, but no governor", driver);
+	snprintf(result->fix, sizeof(result->fix), "echo passive | sudo tee %s", status);
 }
 
-const struct check doctor_checks[] = {
-	{ "module", examine_module },
-	{ "Secure Boot", examine_secure_boot },
-	{ "clocksource", examine_clocksource },
-	{ "PMU", examine_pmu },
-	{ "perf_event_paranoid", examine_paranoid },
+static const struct {
+	const char *name;
+	void (*run)(struct doctor_result *result);
+} checks[] = {
+	{ "module", check_module },
+	{ "Secure Boot", check_secure_boot },
+	{ "clocksource", check_clocksource },
+	{ "PMU", check_pmu },
+	{ "perf_event_paranoid", check_paranoid },
 #ifdef __aarch64__
-	{ "perf_user_access", examine_user_reads },
+	{ "perf_user_access", check_user_reads },
 #endif
-	{ "RAPL", examine_rapl },
-	{ "cpufreq", examine_cpufreq },
+	{ "RAPL", check_rapl },
+	{ "cpufreq", check_cpufreq },
 };
 
-const size_t doctor_nr_checks = ARRAY_SIZE(doctor_checks);
+_Static_assert(ARRAY_SIZE(checks) <= DOCTOR_MAX_CHECKS, "a report has room for every check");
+
+void doctor_run(struct doctor_report *report)
+{
+	report->count = ARRAY_SIZE(checks);
+	report->simulated = machine_is_simulated();
+	for (size_t i = 0; i < ARRAY_SIZE(checks); i++) {
+		report->results[i] = (struct doctor_result){ .name = checks[i].name };
+		checks[i].run(&report->results[i]);
+	}
+}

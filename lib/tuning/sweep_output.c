@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Lays out the slowdown and the saving of each frequency and policy, with their intervals. */
 
 #include <math.h>
 
 #include "base/json.h"
-#include "cli.h"
 #include "report/render/text_table.h"
 #include "tuning/sweep_output.h"
 
-/* A saving is a change of energy with the other sign. Subtracting avoids a negative zero. */
+/* A saving is the negated change of energy. Subtracting from zero avoids a negative zero. */
 static struct change saving_of(const struct sweep_row *row)
 {
 	struct change saving = row->energy;
@@ -18,6 +18,7 @@ static struct change saving_of(const struct sweep_row *row)
 	return saving;
 }
 
+/* Returns null if energy was not measured. A "faster" verdict means less energy here. */
 static const char *energy_verdict(const struct sweep_row *row)
 {
 	if (isnan(row->energy.estimate))
@@ -52,7 +53,7 @@ static json_t *row_to_json(const struct sweep_row *row)
 	return json;
 }
 
-void sweep_print_json(const struct sweep *sweep)
+json_t *sweep_to_json(const struct sweep *sweep)
 {
 	json_t *json = json_object(), *rows = json_array();
 
@@ -68,42 +69,45 @@ void sweep_print_json(const struct sweep *sweep)
 	json_put(json, "least_fixed_saving_percent",
 		 json_real_or_null(100 * sweep_best_saving(sweep, sweep->budget, true)));
 	json_put(json, "rows", rows);
-	cli_print_json(json);
+	return json;
 }
 
-/* An estimate that its interval does not bear out is not shown. */
-static void change_cells(struct text_table *grid, struct change change, bool is_top)
+/*
+ * Adds the cells of an estimate and of its interval. An inconclusive estimate is replaced by that
+ * word. The top frequency is the reference, and so has neither.
+ */
+static void add_change_cells(struct text_table *table, struct change change, bool is_top)
 {
 	if (is_top)
-		text_table_cell(grid, "-");
+		text_table_cell(table, "-");
 	else if (change.verdict == CHANGE_INCONCLUSIVE)
-		text_table_cell(grid, "%s", change_verdict_name(change.verdict));
+		text_table_cell(table, "%s", change_verdict_name(change.verdict));
 	else
-		text_table_cell(grid, "%.1f%%", 100 * change.estimate);
+		text_table_cell(table, "%.1f%%", 100 * change.estimate);
 
 	if (is_top)
-		text_table_cell(grid, "%s", "");
+		text_table_cell(table, "%s", "");
 	else
-		text_table_cell(grid, "%.1f%% to %.1f%%", 100 * change.low, 100 * change.high);
+		text_table_cell(table, "%.1f%% to %.1f%%", 100 * change.low, 100 * change.high);
 }
 
-static void print_row(struct text_table *grid, const struct sweep_row *row, bool is_top)
+static void add_row(struct text_table *table, const struct sweep_row *row, bool is_top)
 {
 	uint64_t khz = row->config.settings.fixed.freq;
 
-	text_table_cell(grid, "%s%s%s", row->config.policy->name, khz ? " " : "",
+	text_table_cell(table, "%s%s%s", row->config.policy->name, khz ? " " : "",
 			khz ? format_si((double)khz * 1000, "Hz").text : "");
-	text_table_cell(grid, "%s", format_time(row->seconds * NS_PER_S).text);
-	change_cells(grid, row->time, is_top);
+	text_table_cell(table, "%s", format_time(row->seconds * NS_PER_S).text);
+	add_change_cells(table, row->time, is_top);
 	if (energy_verdict(row)) {
-		text_table_cell(grid, "%s", format_si(row->joules, "J").text);
-		text_table_cell(grid, "%s", format_si(row->joules / row->seconds, "W").text);
-		change_cells(grid, saving_of(row), is_top);
+		text_table_cell(table, "%s", format_si(row->joules, "J").text);
+		text_table_cell(table, "%s", format_si(row->joules / row->seconds, "W").text);
+		add_change_cells(table, saving_of(row), is_top);
 	}
-	text_table_end_row(grid);
+	text_table_end_row(table);
 }
 
-static void print_best(const struct sweep *sweep)
+static void print_best(const struct sweep *sweep, FILE *out)
 {
 	double best = sweep_best_saving(sweep, sweep->budget, false);
 	double least = sweep_best_saving(sweep, sweep->budget, true);
@@ -111,39 +115,45 @@ static void print_best(const struct sweep *sweep)
 	if (isnan(best))
 		return;
 	if (least > 0)
-		printf("Within %g%%, the best mixture of fixed frequencies saves %.1f%%, and at least %.1f%%.\n",
-		       100 * sweep->budget, 100 * best, 100 * least);
+		fprintf(out,
+			"Within %g%%, the best mixture of fixed frequencies saves %.1f%%, "
+			"and at least %.1f%%.\n",
+			100 * sweep->budget, 100 * best, 100 * least);
 	else
-		printf("No fixed frequency is shown to save energy within %g%%.\n",
-		       100 * sweep->budget);
+		fprintf(out, "No fixed frequency is shown to save energy within %g%%.\n",
+			100 * sweep->budget);
 }
 
-void sweep_print_text(const struct sweep *sweep)
+void sweep_print(const struct sweep *sweep, FILE *out)
 {
 	size_t repeats = sweep->rows.items->repeats;
-	struct text_table grid = { 0 };
-	bool is_open = false;
+	struct text_table table = { 0 };
+	bool is_inconclusive = false;
 
-	text_table_headings(&grid, "Policy", "time", "slowdown", "interval", "energy", "power",
+	text_table_headings(&table, "Policy", "time", "slowdown", "interval", "energy", "power",
 			    "saving", "interval", NULL);
 	array_for_each(row, &sweep->rows) {
 		if (!row->repeats)
 			continue;
-		print_row(&grid, row, row == sweep->rows.items);
-		is_open |= !row->time.verdict || (energy_verdict(row) && !row->energy.verdict);
+		add_row(&table, row, row == sweep->rows.items);
+		is_inconclusive |= row->time.verdict == CHANGE_INCONCLUSIVE ||
+				   (energy_verdict(row) &&
+				    row->energy.verdict == CHANGE_INCONCLUSIVE);
 	}
-	text_table_print(&grid, stdout);
+	text_table_print(&table, out);
 
 	if (repeats == 1)
-		printf("\nOne run of each cannot show how runs vary, so %g%% is assumed.\n",
-		       100 * CHANGE_ASSUMED_DEVIATION);
+		fprintf(out, "\nOne run of each cannot show how runs vary, so %g%% is assumed.\n",
+			100 * CHANGE_ASSUMED_DEVIATION);
 	else
-		printf("\nTimes and energies are medians of %zu runs.\n", repeats);
-	if (is_open)
-		puts("Where the runs vary too much to tell, a larger --repeat narrows the interval.");
+		fprintf(out, "\nTimes and energies are medians of %zu runs.\n", repeats);
+	if (is_inconclusive)
+		fputs("Where the runs vary too much to tell, "
+		      "a larger --repeat narrows the interval.\n",
+		      out);
 	if (!isnan(sweep->idle_w))
-		printf("Idle, the machine draws %s.\n", format_si(sweep->idle_w, "W").text);
-	print_best(sweep);
+		fprintf(out, "Idle, the machine draws %s.\n", format_si(sweep->idle_w, "W").text);
+	print_best(sweep, out);
 	if (sweep->simulated)
-		puts("The hardware is simulated: no figure here describes a real machine.");
+		fputs("The hardware is simulated: no figure here describes a real machine.\n", out);
 }

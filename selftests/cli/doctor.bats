@@ -23,6 +23,13 @@ doctor_with() {
 	[ "$(perfvar doctor | grep -c '; fix: ')" -eq "$(jq '[.checks[].fix | values] | length' report.json)" ]
 }
 
+@test "doctor prints the same checks as text and as JSON" {
+	perfvar doctor --json |
+		jq -r '.checks[] | [.name, .status, .detail + (if .fix then "; fix: " + .fix else "" end)] | join("\t")' |
+		awk -F'\t' '{ printf "%-21s%-9s%s\n", $1, $2, $3 }' >expected
+	perfvar doctor | diff expected -
+}
+
 @test "under Secure Boot it gives the commands to sign the module" {
 	doctor_with 'firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c=\x06\0\0\0\x01'
 	holds '.checks[1] | .status == "limited" and (.fix | contains("sign-file") and contains("mokutil --import"))'

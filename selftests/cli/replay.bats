@@ -82,6 +82,8 @@ frequencies() {
 		governor set naive treshold=1|threshold
 		governor set naive --cpus x|such as 0-3
 		governor sweep --set freq=800000 true|a sweep can set
+		governor sweep --set slowdown=much true|slowdown=much
+		governor restore now|unexpected argument
 		run --set slowdown=3 true|--set needs --governor
 		run --governor trident --set hysteresis=0.003 true|below lower_threshold
 		run --governor naive --set max_freq=2.8 true|in kHz

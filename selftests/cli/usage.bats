@@ -35,10 +35,22 @@ load ../helpers
 		report|give one run folder
 		doctor now|unexpected argument
 		watch -i 1|from 10 to 30000
+		watch --json=yes|--json takes no value
+		watch --intreval=20|unknown option --intreval; did you mean --interval?
+		watch --json -xn 1|unknown option -x
+		config --output --here -xo|unknown option -x
+		config --=here|is ambiguous; did you mean --consumer or --arch?
 	EOF
 	run -2 perfvar run -e "$(seq -s, -f 'r%g' 33)" true
 	says 'the limit is 32'
 	[ -z "$(ls -A)" ]
+}
+
+@test "config gives its reason also when it refuses a very long value" {
+	printf 'TACVAR_ENABLE_PER_STEP_TIMING=%01020d\n' 7 >tacvar.conf
+	run -1 perfvar config tacvar.conf --consumer lmbench
+	says 'TACVAR_ENABLE_PER_STEP_TIMING=000'
+	says '0007: '
 }
 
 @test "a command that cannot start exits as in the shell, and leaves no folder" {

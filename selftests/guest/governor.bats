@@ -126,3 +126,14 @@ follows_its_settings() {
 	timed [ "$busy" -gt 100 ]
 	timed [ "$idle" -lt $((busy / 2)) ]
 }
+
+# bats test_tags=x86,once
+@test "a sweep says why it ends, also if it inherits an ignored SIGCHLD" {
+	machine
+	load_module
+	run -1 env --ignore-signal=CHLD perfvar governor sweep -o ignored -- false
+	says 'false failed, so its runs cannot be compared'
+	# shellcheck disable=SC2016 # the inner shell expands
+	run -1 perfvar governor sweep -o killed -- sh -c 'kill -KILL $PPID'
+	says 'the recorder of killed/top.1 was killed'
+}

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-tool_sources += files('governor.c', 'set.c', 'status.c')
+tool_sources += files('governor.c', 'policy_options.c', 'restore.c', 'set.c', 'status.c')
 if can_analyse
-  tool_sources += files('replay.c', 'sweep.c', '../../lib/tuning/sweep_output.c')
+  tool_sources += files('replay.c', 'sweep.c')
 endif
