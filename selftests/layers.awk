@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Checks that each include points against the flow of data, and that each file
-# opens with a comment on its job. Run it from the top of the tree.
+# Checks that each include points against the flow of data, that no MIT file
+# includes one under the GPL alone, and that each file opens with a comment on
+# its job. Run it from the top of the tree, as "selftests/lint layers" does.
 
 BEGIN {
 	# A folder may include itself, lib/base, governors, and the folders that its line names.
@@ -29,7 +30,12 @@ BEGIN {
 	may["sim/policies"] = "sim/engine " may["sim/engine"]
 	may["sim/formats"] = "sim/policies lib/report/render " may["sim/policies"]
 	may["governors"] = ""
-	may["tools"] = ""
+	# These folders may include anything.
+	may["tools"] = may["suites"] = may["kmod"] = "*"
+
+	# The include path, without uapi, which every folder may use.
+	nr_roots = split("lib/ tools/ lib/runtime/core/include/ lib/compat/tacvar/include/", roots)
+	roots[++nr_roots] = ""
 }
 
 function complain(text) {
@@ -53,17 +59,17 @@ function first_line(path,    line) {
 	return line
 }
 
-# Returns the path of an included file, which is looked for where the compiler looks.
-function resolve(name,    folder) {
+# Returns the path of an included file, which is looked for where the compiler looks. Only a name
+# in quotes may be beside the file that includes it. A system header gives an empty text.
+function resolve(name, is_quoted,    folder, i) {
 	folder = FILENAME
 	sub(/[^\/]*$/, "", folder)
-	if (first_line(folder name) != "")
+	if (is_quoted && first_line(folder name) != "")
 		return folder name
-	if (first_line("lib/" name) != "")
-		return "lib/" name
-	if (first_line("tools/" name) != "")
-		return "tools/" name
-	return first_line(name) != "" ? name : ""
+	for (i = 1; i <= nr_roots; i++)
+		if (first_line(roots[i] name) != "")
+			return roots[i] name
+	return ""
 }
 
 FNR == 1 {
@@ -79,15 +85,15 @@ FNR == 2 && !/^\/\*/ {
 	complain("a file opens with a comment on its job, right after its licence")
 }
 
-/^#include "/ {
-	split($0, quoted, "\"")
-	path = resolve(quoted[2])
+/^[ \t]*#[ \t]*include[ \t]*["<]/ {
+	split($0, quoted, /["<>]/)
+	path = resolve(quoted[2], $0 ~ /include[ \t]*"/)
 	other = layer_of(path)
 	if (path == "")
 		next
-	if (path ~ /\.\./)
+	if (path ~ /\.\./ && layer != "suites" && layer != "kmod")
 		complain("name " quoted[2] " from the top of lib, without \"..\"")
-	else if (layer != "tools" && other != layer && other != "governors" &&
+	else if (may[layer] != "*" && other != layer && other != "governors" &&
 		 (other != "lib/base" || layer == "governors") &&
 		 !index(" " may[layer] " ", " " other " "))
 		complain(layer " may not include " path "; see Documentation/architecture.rst")

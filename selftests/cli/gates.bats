@@ -17,6 +17,58 @@ run_test() {
 	echo "$(tally 0 "$(env -i PATH="${PATH#*/libexec/bats-core:}" bats --tap inner.bats 3>&-)") $(wc -l <starts)"
 }
 
+# lint_layers [PATH LICENCE LINE...]: runs that linter on a small, correct tree, plus that file.
+lint_layers() {
+	local comment='/* This is its job. */'
+
+	rm -rf tree
+	mkdir -p tree/{.ci,Documentation,debian/boot,governors,kmod,sim,suites,uapi,selftests/vm}
+	cp "$top"/selftests/{lint,layers.awk} tree/selftests
+	cp "$top/selftests/vm/cache.sh" tree/selftests/vm
+	plant lib/base/mit.h MIT "$comment" '#include <stdio.h>'
+	plant lib/base/gpl.h GPL-2.0-or-later "$comment" '#include "base/mit.h"'
+	plant lib/runtime/core/include/perfvar.h MIT "$comment"
+	plant lib/record/record.h GPL-2.0-or-later "$comment" '#include <perfvar.h>' '#include "base/gpl.h"'
+	plant tools/cli.h GPL-2.0-or-later "$comment" '#include "record/record.h"'
+	[ $# -eq 0 ] || plant "$@"
+	tree/selftests/lint layers
+}
+
+# plant PATH LICENCE LINE...
+plant() {
+	mkdir -p "tree/${1%/*}"
+	printf '%s\n' "/* SPDX-License-Identifier: $2 */" "${@:3}" >"tree/$1"
+}
+
+@test "the linter of layers fails for an include that points the wrong way, however it is written" {
+	run -0 lint_layers
+	for include in '#include "record/record.h"' '#include <record/record.h>' '# include "cli.h"' \
+		'#include <tools/cli.h>' '#include <perfvar.h>'; do
+		run -1 lint_layers lib/analysis/new.c GPL-2.0-or-later '/* This is its job. */' "$include"
+		says 'lib/analysis/new.c:3: lib/analysis may not include'
+	done
+	run -1 lint_layers lib/base/new.c GPL-2.0-or-later '/* This is its job. */' '#include "../record/record.h"'
+	says 'without ".."'
+	run -1 lint_layers lib/unknown/new.c GPL-2.0-or-later '/* This is its job. */'
+	says 'this folder has no line'
+}
+
+@test "the linter of layers fails for an MIT file that includes a GPL one" {
+	for folder in lib/base lib/runtime suites; do
+		run -0 lint_layers "$folder/new.c" MIT '/* This is its job. */' '#include "base/mit.h"'
+		run -1 lint_layers "$folder/new.c" MIT '/* This is its job. */' '#include "base/gpl.h"'
+		says 'under the MIT licence may not include lib/base/gpl.h'
+	done
+}
+
+@test "the linter of layers fails for a file without an opening comment" {
+	for path in lib/base/new.h sim/model/new.c tools/new.c governors/new.c kmod/new.c suites/new.c; do
+		run -0 lint_layers "$path" MIT '/* This is its job. */' 'int new;'
+		run -1 lint_layers "$path" MIT '' 'int new;'
+		says "$path:2: a file opens with a comment on its job"
+	done
+}
+
 @test "the tally fails on any 'not ok', bad status or broken plan, and counts retries" {
 	[ "$(tally 0 '1..2\nok 1\n# retry: a\nok 2 # SKIP why\n1..1\nok 1\n')" = '2 0 1 1' ]
 	[ "$(tally 0 '1..2\nok 1\nnot ok 2\n')" = '1 1 0 0' ]
