@@ -10,34 +10,11 @@
 #include "base/error.h"
 #include "base/macros.h"
 #include "base/notes.h"
+#include "commands.h"
 #include "options.h"
 
 #define EXIT_USAGE 2
 #define CLI_MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
-
-/* Each gets its own name as argv[0]. */
-int run_main(int argc, char **argv);
-int report_main(int argc, char **argv);
-int compare_main(int argc, char **argv);
-int export_main(int argc, char **argv);
-int metrics_main(int argc, char **argv);
-int campaign_main(int argc, char **argv);
-int config_main(int argc, char **argv);
-int doctor_main(int argc, char **argv);
-int selfcheck_main(int argc, char **argv);
-int watch_main(int argc, char **argv);
-int governor_main(int argc, char **argv);
-int timers_main(int argc, char **argv);
-int vkern_main(int argc, char **argv);
-int partes_main(int argc, char **argv);
-int partes_old_main(int argc, char **argv);
-int filter_main(int argc, char **argv);
-int sim_main(int argc, char **argv);
-int sim_old_run_main(int argc, char **argv);
-int sim_plot_main(int argc, char **argv);
-int sim_convert_main(int argc, char **argv);
-int sim_layout_main(int argc, char **argv);
-int sim_distance_main(int argc, char **argv);
 
 struct cli_command {
 	const char *name;

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-tool_sources = files('config.c', 'doctor.c', 'metrics.c', 'perfvar.c')
+tool_sources = files('config.c', 'doctor.c', 'metrics.c', 'perfvar.c', 'unavailable.c')
 # These are also for the program that is linked with MPI.
 shared_sources = files('cli.c', 'options.c')
 tool_needs = [checks, record, tacvar, tacvar_config, tuning]

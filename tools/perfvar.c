@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds the command and runs it. */
+/* The program perfvar. It finds a command by its first argument, or by the name it was called by. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,54 +9,6 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "governor/governor.h"
-
-#ifndef HAVE_ANALYSIS
-int report_main(int argc, char **argv)
-{
-	cli_message(
-		"this build can only record, since libcsv or GSL was not found; copy the run folder to a full build, or install both and build again");
-	return EXIT_FAILURE;
-}
-
-#define AS_REPORT __attribute__((alias("report_main")))
-int governor_replay_main(int argc, char **argv) AS_REPORT;
-int governor_sweep_main(int argc, char **argv) AS_REPORT;
-int compare_main(int argc, char **argv) AS_REPORT;
-int export_main(int argc, char **argv) AS_REPORT;
-int selfcheck_main(int argc, char **argv) AS_REPORT;
-int campaign_main(int argc, char **argv) AS_REPORT;
-int timers_main(int argc, char **argv) AS_REPORT;
-int vkern_main(int argc, char **argv) AS_REPORT;
-int partes_main(int argc, char **argv) AS_REPORT;
-int partes_old_main(int argc, char **argv) AS_REPORT;
-int filter_main(int argc, char **argv) AS_REPORT;
-#endif
-
-#ifndef HAVE_SIM
-int sim_main(int argc, char **argv)
-{
-	cli_message(
-		"this build has no simulator, since inih, libcsv or GSL was not found; install them and build again");
-	return EXIT_FAILURE;
-}
-
-#define AS_SIM __attribute__((alias("sim_main")))
-int sim_old_run_main(int argc, char **argv) AS_SIM;
-int sim_plot_main(int argc, char **argv) AS_SIM;
-int sim_convert_main(int argc, char **argv) AS_SIM;
-int sim_layout_main(int argc, char **argv) AS_SIM;
-int sim_distance_main(int argc, char **argv) AS_SIM;
-#endif
-
-#ifndef HAVE_LIBNL
-int watch_main(int argc, char **argv)
-{
-	cli_message(
-		"this build has no netlink, since libnl-genl-3 was not found; install it and build again");
-	return EXIT_FAILURE;
-}
-#endif
 
 static const struct cli_command commands[] = {
 	{ "doctor", doctor_main, "show what this machine can measure, and how to fix the rest" },
