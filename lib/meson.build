@@ -34,7 +34,8 @@ if libnl.found()
   subdir('watch')
 endif
 
-# These are built in this folder, since the tools look for them in ../lib, as in an installed tree.
+# The libraries below are built in this folder, because the tools look for them in ../lib, as they
+# do in an installed tree.
 shared_library('fileparser_plugin', plugin_sources, dependencies: [includes, threads],
   gnu_symbol_visibility: 'hidden', override_options: ['optimization=3'],
   c_args: cc.get_supported_arguments('-fno-plt'), install: true)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Prints menus and messages under the name of the running command, and ends the program. */
 
 #include <errno.h>
-#include <inttypes.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,22 +14,22 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli.h"
-#include "runtime/core/timers.h"
 
 #define MESSAGE_SIZE 2048
 
-/* As in the shell. */
+/* These exit statuses have the same meaning as in the shell. */
 #define EXIT_CANNOT_EXECUTE 126
 #define EXIT_NOT_FOUND 127
 #define EXIT_SIGNAL_BASE 128
 
+/* The name that starts every message, such as "perfvar governor set". */
 static char program[32] = "perfvar";
 
 static int print_menu(const struct cli_menu *menu, FILE *out)
 {
 	fprintf(out, "usage: %s COMMAND [ARGUMENT]...\n\n", program);
 	for (size_t i = 0; i < menu->count; i++)
-		fprintf(out, "  %-11s%s\n", menu->commands[i].name, menu->commands[i].summary);
+		fprintf(out, "  %-10s %s\n", menu->commands[i].name, menu->commands[i].summary);
 	fprintf(out, "\n%s", menu->advice);
 	return out == stdout ? EXIT_SUCCESS : EXIT_USAGE;
 }
@@ -72,7 +72,10 @@ int cli_status_of_failed_exec(int err)
 	return err == -ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
 }
 
-/* A shell tells death by a signal from an exit, and stops its loops only for that. */
+/*
+ * A shell stops a loop at Ctrl-C only if its child has died of the signal, and not if it has exited
+ * with a status. So a command's fatal signal is raised again here.
+ */
 int cli_end_as_command(int wait_status)
 {
 	int number = WTERMSIG(wait_status);
@@ -81,6 +84,7 @@ int cli_end_as_command(int wait_status)
 	if (!WIFSIGNALED(wait_status))
 		return WEXITSTATUS(wait_status);
 
+	/* A core dump of this process would be useless, and could replace the command's. */
 	prctl(PR_SET_DUMPABLE, 0);
 	signal(number, SIG_DFL);
 	sigemptyset(&set);
@@ -130,7 +134,7 @@ void cli_progress(const char *format, ...)
 	va_end(arguments);
 }
 
-/* Messages quote names and files, which must not reach a terminal raw. */
+/* The text is escaped, since it may quote names and files that hold control characters. */
 static __printf(1, 0) void print_message(const char *format, va_list arguments)
 {
 	char text[MESSAGE_SIZE], escaped[TEXT_ESCAPED_SIZE(MESSAGE_SIZE)];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What all commands share: messages, options and exit statuses. */
+/* What all commands share: menus, messages and exit statuses. */
 #ifndef PERFVAR_TOOLS_CLI_H
 #define PERFVAR_TOOLS_CLI_H
 
@@ -14,34 +14,39 @@
 #include "options.h"
 
 #define EXIT_USAGE 2
+/* The longest interval that an option may ask for is one day. */
 #define CLI_MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
 
 struct cli_command {
 	const char *name;
 	int (*main)(int argc, char **argv);
+	/* The command's line in the menu. */
 	const char *summary;
 };
 
 struct cli_menu {
 	const struct cli_command *commands;
 	size_t count;
-	/* Ends the help. */
+	/* The text that the help prints after the list of commands. */
 	const char *advice;
 };
 
-/* Runs the command in argv[0], and names it in every later message. */
+/*
+ * Runs the command of @menu that argv[0] names, and returns its exit status. Every later message
+ * starts with that name. Without a command, or with --help, this prints the menu.
+ */
 int cli_dispatch(const struct cli_menu *menu, int argc, char **argv);
 
-/* For a program that is one command. */
+/* Sets the name that starts every message, for a program that has no menu. */
 void cli_set_name(const char *name);
 
-/* Returns @status, unless the output could not be written. */
+/* Flushes standard output. Returns @status, or EXIT_FAILURE if the output could not be written. */
 int cli_finish(int status);
 
-/* The shell's status for a command whose exec failed with @err. */
+/* Returns the exit status that a shell gives if exec fails with @err, a negative errno. */
 int cli_status_of_failed_exec(int err);
 
-/* Returns the command's exit status, or dies of the signal that it died of. */
+/* Returns the exit status in @wait_status, or ends this process by the signal in it. */
 int cli_end_as_command(int wait_status);
 
 _Noreturn void cli_help_old(const char *text);
@@ -49,15 +54,25 @@ _Noreturn void cli_help_old(const char *text);
 /* For a command with no other arguments: returns whether it has --json. */
 bool cli_only_json_old(int argc, char **argv, const char *help);
 
-/* One line on a terminal, which the next replaces and null removes. */
+/*
+ * Shows a line of progress if standard error is a terminal. The next call replaces the line, and a
+ * null @format removes it.
+ */
 void cli_progress(const char *format, ...) __printf(1, 2);
 
+/* Prints a line on standard error, after the name of the command. */
 void cli_message(const char *format, ...) __printf(1, 2);
+
+/* Prints a finished text in the same way. Libraries take this function as a callback. */
 void cli_warn(const char *message);
 
 /* Prints the text of @error as a message, and returns EXIT_FAILURE. */
 int cli_fail(const struct error *error);
+
+/* Prints a warning for each note. */
 void cli_warn_of_notes(const struct notes *notes);
+
+/* Prints a message and a pointer to --help, and ends the program with EXIT_USAGE. */
 _Noreturn void cli_wrong_usage(const char *format, ...) __printf(1, 2);
 
 /* getopt_long(), except that a wrong option ends the program. @letters starts with "+:" or ":". */
@@ -66,7 +81,7 @@ int cli_next_option_old(int argc, char **argv, const char *letters, const struct
 /* Returns the result of an allocation, or ends the program if it is null. */
 void *cli_need(void *memory);
 
-/* Prints and releases @json. */
+/* Prints @json on standard output and releases it. A null means that memory has run out. */
 void cli_print_json(json_t *json);
 
 #endif /* PERFVAR_TOOLS_CLI_H */

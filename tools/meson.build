@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 tool_sources = files('config.c', 'doctor.c', 'metrics.c', 'perfvar.c', 'unavailable.c')
-# These are also for the program that is linked with MPI.
+# These files are also part of perfvar-mpi, the program that is linked with MPI.
 shared_sources = files('cli.c', 'options.c')
 tool_needs = [checks, record, tacvar, tacvar_config, tuning]
 
@@ -38,6 +38,7 @@ if can_analyse and mpi.found()
     dependencies: [tool_needs, mpi], install: true)
 endif
 
+# perfvar chooses its command by the name of the link.
 foreach old_name : ['filt.x', 'partes-mpi.x', 'scorsa-sched', 'scorsa-plot', 'swf2workload',
                     'gen-layout', 'test-distance']
   install_symlink(old_name, pointing_to: 'perfvar', install_dir: get_option('bindir'))

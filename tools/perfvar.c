@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The program perfvar. It finds a command by its first argument, or by the name it was called by. */
+/* The program perfvar, which finds a command by its first argument or by its own name. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,14 +23,14 @@ static const struct cli_command commands[] = {
 	{ "partes", partes_main, "find how short an interval a timer can measure" },
 	{ "filter", filter_main, "remove a timer's noise from measured times" },
 	{ "config", config_main, "fix the timer and counters of TacVar's library at build time" },
-	{ "campaign", campaign_main, "run timers x counters x workloads, here or through Slurm" },
+	{ "campaign", campaign_main, "run each workload with each timer and set of counters" },
 	{ "governor", governor_main, "control CPU frequency, and replay or compare policies" },
 	{ "watch", watch_main, "show power, and changes of frequency, clocksource and CPUs" },
 	{ "selfcheck", selfcheck_main, "test the module on this machine's hardware" },
 	{ "sim", sim_main, "simulate a cluster's queue, energy and variability" },
 };
 
-/* Links to this program. */
+/* The names of the tools that perfvar replaces. They are installed as links to this program. */
 static const struct cli_command old_names[] = {
 	{ "filt.x", filter_main, NULL },
 	{ "partes-mpi.x", partes_old_main, NULL },
@@ -42,8 +42,9 @@ static const struct cli_command old_names[] = {
 };
 
 /*
- * If a standard stream is closed, one of our files would get its number, and
- * then our messages. The stand-in fails every use, and closes on exec.
+ * If a standard stream is closed, the first file that we open would get its number, and our output
+ * would go into that file. A placeholder takes the number instead. Every read and write of the
+ * placeholder fails, and it closes on exec, so a measured command still finds the stream closed.
  */
 static void fill_closed_streams(void)
 {

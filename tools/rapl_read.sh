@@ -1,11 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# Prints powercap's RAPL zones. It may be run through sudo, so it takes no path and no
-# setting from its caller.
+# Prints the energy counters of powercap's RAPL zones, for URJA's shell backend. The script may be
+# run through sudo, so it takes no path and no setting from its caller.
 
 usage="usage: ${0##*/} [-n | --name | -m | --max | -i | --instant]"
 
-# show FILE: of the present zone.
+# show FILE: prints that file of the zone in $zone, without a newline.
 show() {
 	read -r value <"$zone/$1" && printf '%s' "$value"
 }

@@ -1,10 +1,10 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# perfvar doctor, here and on made-up machines.
+# Tests perfvar doctor on this machine, and on machines made up of a few files in /sys.
 
 load ../helpers
 
-# doctor_with FILE=TEXT...: with a /sys that holds only those files.
+# doctor_with FILE=TEXT...: runs the doctor with a /sys that holds only those files.
 doctor_with() {
 	local entry
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The gates that every other result passes through. Each is given a fault, and must turn red.
+# Tests the scripts that judge all other results. Each is given a fault, and must then fail.
 # shellcheck disable=SC2016,SC2154 # the inner tests expand; helpers sets top
 
 load ../helpers
 
-# tally STATUS TAP
+# tally STATUS TAP: prints the numbers of passed, failed, skipped and retried tests in that output.
 tally() {
 	printf '%b' "$2" | awk -v status="$1" -f "$top/selftests/tally.awk"
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The installed tree, as a user's build finds it.
+# Tests the installed tree, and programs that are built against it as a user would.
 # shellcheck disable=SC2016,SC2046,SC2154 # inner shells expand; pkg-config's words are split; helpers sets top
 
 load ../helpers
@@ -12,7 +12,7 @@ setup_file() {
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	PATH=$prefix/bin:$PATH
-	# The first program of the manual's page on regions.
+	# The example is the first program on the manual's page about regions.
 	sed -n '/^    #include <perfvar.h>/,/^    }/s/^    //p' "$top/Documentation/regions.rst" >example.c
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# perfvar governor, as far as it needs no cpufreq.
+# Tests the parts of perfvar governor that need no cpufreq: replay, and the checks of settings.
 
 load ../helpers
 
@@ -12,7 +12,7 @@ setup() {
 		1000000,45000 1000000,20000 >trace.csv
 }
 
-# frequencies ARGUMENT...: the column freq_khz of a replay, on one line.
+# frequencies ARGUMENT...: prints the column freq_khz of a replay on one line.
 frequencies() {
 	perfvar governor replay "$@" 2>/dev/null | awk -F, 'NR > 1 { print $NF }' | paste -sd' '
 }

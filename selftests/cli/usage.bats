@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Wrong usage, and failures before and while recording.
+# Tests how the commands answer wrong usage, and failures before and while recording.
 
 load ../helpers
 

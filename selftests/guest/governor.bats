@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The cpufreq governor.
+# Tests the module's cpufreq governor, through sysfs and through perfvar governor.
 # shellcheck disable=SC2154 # dvfs.bash sets variables
 
 load dvfs
 
-# follows_its_settings POLICY_NUMBER: that of CPU 1.
+# follows_its_settings NUMBER: the number is that of the cpufreq policy which CPU 1 belongs to.
 follows_its_settings() {
 	load_module
 	cd "$cpufreq/policy$1" || return

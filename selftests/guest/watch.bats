@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# perfvar watch.
+# Tests perfvar watch, with and without the energy right.
 # shellcheck disable=SC2154 # guest.bash sets variables
 
 load guest
