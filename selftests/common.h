@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Shared by the kselftest programs. */
+/* Small helpers that the kselftest programs share. */
 #ifndef PERFVAR_SELFTESTS_COMMON_H
 #define PERFVAR_SELFTESTS_COMMON_H
 
@@ -26,7 +26,7 @@ static inline int write_text(const char *path, const char *text)
 	return fclose(file) ? -errno : 0;
 }
 
-/* The harness compares integers only. */
+/* Compares real numbers, since the harness's own macros compare only integers. */
 #define EXPECT_NEAR(expected, seen, tolerance)                                     \
 	do {                                                                       \
 		double expected_value = (expected), seen_value = (seen);           \

@@ -42,7 +42,7 @@ static inline void pin_to_cpu(long cpu)
 	must(!sched_setaffinity(0, sizeof(set), &set));
 }
 
-/* Returns at once; disturb_wait() waits for the end. */
+/* Asks the fake hardware for a disturbance, and returns at once. disturb_wait() awaits its end. */
 static inline int disturb_start(const char *kind, long us)
 {
 	int fd = open(FAKEHW_PARAMETERS "/disturb", O_RDWR);
@@ -63,7 +63,7 @@ static inline void disturb_wait(int fd)
 	close(fd);
 }
 
-/* A thread on the caller's CPU that takes it away on request. */
+/* A thread that shares the caller's CPU, and preempts the caller on request. */
 static struct rival {
 	sem_t start;
 	long us;
@@ -72,7 +72,7 @@ static struct rival {
 
 static inline void *run_rival(void *unused)
 {
-	/* Without the privilege, the victim's yielding has the same effect. */
+	/* Without the right to SCHED_FIFO, the caller's sched_yield() has the same effect. */
 	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 });
 	while (!sem_wait(&rival.start)) {
 		spin_us(rival.us);
@@ -110,7 +110,7 @@ static inline void touch_new_pages(long count)
 	munmap(pages, size);
 }
 
-/* @amount is in microseconds, or pages. Migration is between CPUs 0 and 1. */
+/* @amount is in microseconds, or for faults in pages. Migration is between CPUs 0 and 1. */
 static inline void disturb(enum perfvar_noise_kind kind, long amount)
 {
 	if (kind == PERFVAR_NOISE_PREEMPTED)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Measurements whose true times are known. */
+/* Invented measurements whose true times are known, for testing the noise filter. */
 #ifndef PERFVAR_FILTER_CASES_H
 #define PERFVAR_FILTER_CASES_H
 
@@ -40,9 +40,9 @@ static const struct filter_case {
 	const char *name;
 	draw *truth, *noise;
 	size_t count;
-	/* The timer's. */
+	/* The timer's resolution in nanoseconds. */
 	double step;
-	/* Of the error without the filter, the most that it may leave. */
+	/* The largest error that the filter may leave, as a share of the error without it. */
 	double allowed;
 } filter_cases[] = {
 	{ "bell", bell, echoing, 200000, 1, 0.01 },
@@ -102,7 +102,7 @@ static inline struct filter_result *filter_case(struct drawn_case *drawn)
 	return filter_run(&drawn->measured, &drawn->noise);
 }
 
-/* The mean distance of the quantiles. */
+/* Returns the mean distance between the quantiles of @curve and those of @truth. */
 static inline double error_of(const struct curve *curve, const struct sample *truth)
 {
 	double sum = 0;

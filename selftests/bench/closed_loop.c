@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Simulates the processor and its governors interval by interval, and finds the best possible
+ * schedule to compare them with.
+ */
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,9 +15,9 @@
 
 #define THREADS CLOSED_LOOP_THREADS
 #define INTERVAL_S (GOVERNOR_DEFAULT_INTERVAL_MS / 1e3)
-/* Energy is read as RAPL gives it: as of its last update. */
+/* RAPL updates its counter this often, and a reading gives the energy as of the last update. */
 #define ENERGY_UPDATE_S (1.0 / 1024)
-/* No two CPUs count quite alike. */
+/* Counts are varied at random over this range, since no two real CPUs count quite alike. */
 #define COUNT_JITTER 0.02
 #define LONGEST_STALL_S 0.03
 #define BISECTIONS 60
@@ -31,7 +35,7 @@ struct machine {
 	double stage_left_s, work_left_s;
 	double seconds, joules, watts;
 	double read_s, read_j;
-	/* Since the last reading, and in it. */
+	/* @counts have accumulated since the last reading, and @read are those of that reading. */
 	struct governor_sample counts[THREADS], read[THREADS];
 	unsigned short random[3];
 };
@@ -133,7 +137,7 @@ static void maybe_stall(struct machine *machine)
 		advance(machine, LONGEST_STALL_S * erand48(machine->random));
 }
 
-/* The counters, the clock and the energy, in the module's order. */
+/* Reads the counters, the clock and the energy in the module's order. Stalls may come between. */
 static void take_readings(struct machine *machine, struct governor_sample *sample)
 {
 	double now_j;
@@ -193,14 +197,17 @@ struct cost {
 };
 
 struct choices {
-	/* Each stage at each setting. */
+	/* The cost of each stage at each setting of the frequencies, stage by stage. */
 	DECLARE_ARRAY(struct cost, costs);
 	size_t nr_settings;
 };
 
 static void list_choices(struct choices *choices, const struct experiment *experiment)
 {
-	/* Only a leader's work differs from the others', so only it gains by a state of its own. */
+	/*
+	 * Only a leader does other work than the rest, so only a leader gains from a frequency of
+	 * its own.
+	 */
 	bool sets_leader = experiment->is_per_cpu && experiment->workload->stage(0).leader.cycles;
 	double left_s = experiment->seconds;
 	struct governor_states states;
@@ -229,7 +236,7 @@ static void list_choices(struct choices *choices, const struct experiment *exper
 	}
 }
 
-/* The best schedule if a second is worth @watts joules. */
+/* Returns the cost of the best schedule, if one second is worth @watts joules. */
 static struct cost cheapest(const struct choices *choices, double watts)
 {
 	struct cost total = { 0 };
@@ -263,7 +270,7 @@ struct result closed_loop_hindsight(const struct experiment *experiment, double 
 	fast = cheapest(&choices, high_w);
 	free(choices.costs.items);
 
-	/* A mixture of the two uses the budget up. */
+	/* Mixing the slow schedule with the fast one uses up the allowed slowdown exactly. */
 	if (slow.seconds > limit_s) {
 		slow.joules += (fast.joules - slow.joules) * (slow.seconds - limit_s) /
 			       (slow.seconds - fast.seconds);

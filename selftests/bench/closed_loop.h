@@ -11,34 +11,37 @@
 struct experiment {
 	const struct processor *processor;
 	const struct workload *workload;
-	/* Of the work, at the top frequency. */
+	/* How long the work takes at the top frequency. */
 	double seconds;
 	/* Whether each thread's CPU has a frequency, and so a governor, of its own. */
 	bool is_per_cpu;
 	bool hides_energy;
-	/* After each decision, as where the kernel's tick is no finer than the interval. */
+	/*
+	 * Rounds that pass unused after each decision, as with a kernel whose tick is no finer than
+	 * the interval.
+	 */
 	unsigned int skipped_rounds;
-	/* That something holds the governor up between two of its readings. */
+	/* The probability that something holds the governor up between two of its readings. */
 	double stall_chance;
-	/* Also the first round's number. */
+	/* The seed of the random numbers, which is also the number of the first round. */
 	unsigned short seed;
 };
 
 /* Relative to the top frequency: 0.05 is 5% slower, or 5% less energy. */
 struct result {
 	double slowdown, saving;
-	/* The policy's own, of the slowdown. */
+	/* The policy's own estimate of the slowdown. */
 	double estimate;
 };
 
-/* @settings are resolved here. */
+/* Runs the workload under @policy. The frequencies that @settings leave open are filled in here. */
 struct result closed_loop_run(const struct experiment *experiment,
 			      const struct governor_policy *policy,
 			      struct governor_settings settings);
 
 /*
- * The least energy within @slowdown, for one who knows every stage in advance and may
- * change the frequencies at any instant.
+ * Returns the result with the least energy within @slowdown, for a governor that knows every stage
+ * in advance and may change the frequencies at any instant.
  */
 struct result closed_loop_hindsight(const struct experiment *experiment, double slowdown);
 

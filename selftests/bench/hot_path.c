@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The inline paths beside the bare instructions that they wrap. Prints the
- * nanoseconds of one of ours and of one baseline.
+ * Times the inline paths against the bare instructions that they wrap. Prints the nanoseconds of
+ * one call of ours, and of one of the baseline.
  */
 
 #include <perfvar.h>
@@ -18,7 +18,7 @@ static double time_loop(void (*loop)(void))
 	return (double)(read_clock(CLOCK_MONOTONIC_RAW) - start) / CALLS;
 }
 
-/* The baseline runs on both sides, so that drift favours neither. */
+/* The baseline runs before and after our loop, so that drift favours neither. */
 static void compare(void (*ours)(void), void (*baseline)(void))
 {
 	double before = time_loop(baseline), ns = time_loop(ours);
@@ -74,7 +74,7 @@ static void regions(void)
 	compare(region_loop, rdtscp_loop);
 }
 
-/* COUNT: rows of varied length for the report, slow enough for none to be lost. */
+/* COUNT: makes that many calls of varied length, slowly enough that no row is lost. */
 static void rows(void)
 {
 	int ids[] = { perfvar_region("a"), perfvar_region("b"), perfvar_region("c") };

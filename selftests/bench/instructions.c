@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Costs in instructions. For a guest with one CPU under -icount, where each takes 1 ns. */
+/*
+ * Measures costs in instructions. This needs a guest with one CPU under -icount, where each
+ * instruction takes 1 ns.
+ */
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -37,7 +40,7 @@ static void read_set(void)
 	require(!perfvar_counters_read(counters, &reading));
 }
 
-/* SOURCE: which the asm backend must choose. */
+/* SOURCE: measures a direct read of a counter, and fails unless the asm backend chooses SOURCE. */
 static void asm_read(void)
 {
 	require(perfvar_counters_open(&counters, "instructions", "asm") == 1);
@@ -84,7 +87,10 @@ static void ping_pong(void)
 	measure(round_trip);
 }
 
-/* COUNTS FLAGS: a ping-pong between two others, while this thread counts or is watched. */
+/*
+ * COUNTS FLAGS: measures a ping-pong between two other processes. Meanwhile this thread has a
+ * counter if COUNTS is not zero, and is watched with FLAGS.
+ */
 static void watched(void)
 {
 	struct perfvar_watch_request watch = { sizeof(watch), number(1) };

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Passes the benchmarks' output through, and fails if a line says MISSES and is not known to.
-# The first file lists the known ones by how their lines start.
+# Passes the benchmarks' output through, and fails if a line says MISSES and is not a known miss.
+# The first file lists the known misses by how their lines start.
 
 NR == FNR {
 	if (NF && !/^#/)

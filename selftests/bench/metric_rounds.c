@@ -47,7 +47,7 @@ static double in_plugin(const struct scorep_plugin *plugin)
 	usleep(number(1) * number(2));
 	cpu_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_ns;
 
-	/* The first and the last are outside that time. */
+	/* The plugin takes its first and its last sample outside the measured time. */
 	rounds = plugin->collect(id, &samples) - 2;
 	free(samples);
 	plugin->finalise();

@@ -10,7 +10,7 @@
 #define BUDGET 0.05
 #define MAX_EXCESS 0.01
 #define MIN_SHARE 0.9
-/* Hindsight that saves less than this leaves no share to speak of. */
+/* If the best schedule saves less than this, a policy's share of that saving means nothing. */
 #define MIN_SAVING 0.001
 
 struct summary {

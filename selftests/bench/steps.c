@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Prints the nanoseconds of a step of the NPB adapter, and of two bare reads of its timer.
- * Like a real kernel, each total has fewer steps than a new journal holds.
+ * Prints the nanoseconds of a step of the NPB adapter, and of two bare reads of its timer. As in a
+ * real NPB kernel, the steps inside one timed total fit into a new journal.
  */
 
 #include <perfvar/timers.h>

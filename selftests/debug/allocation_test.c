@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Each allocation on each path fails in turn. Needs the debug kernel. */
+/* Makes each of the module's allocations fail in turn. This needs the debug kernel. */
 
 #include "kmod/module.h"
 
@@ -44,14 +44,17 @@ static int set_countdown(FIXTURE_DATA(allocation) * self, int nth)
 static bool fault_was_injected(FIXTURE_DATA(allocation) * self)
 {
 	uint64_t left = 0;
-	/* Reading takes a step of its own, so this errs towards one more round. */
+	/* The read also counts down by one, which at worst costs one more round. */
 	bool injected = file_reread_u64(self->countdown_fd, &left) || !left;
 
 	set_countdown(self, 0);
 	return injected;
 }
 
-/* Returns how many rounds failed, or -1 if the one that met no fault did. */
+/*
+ * Calls @use with its first allocation failing, then its second, and so on. Returns how many calls
+ * failed, or -1 if the last call failed although it met no fault.
+ */
 static int fail_in_turn(FIXTURE_DATA(allocation) * self,
 			int (*use)(FIXTURE_DATA(allocation) * self))
 {
@@ -66,7 +69,7 @@ static int fail_in_turn(FIXTURE_DATA(allocation) * self,
 	}
 }
 
-/* The fault may hit the first try. */
+/* The injected fault may hit munmap() itself, so a failed call is repeated. */
 static void unmap(const void *page)
 {
 	if (page && page != MAP_FAILED && munmap((void *)page, getpagesize()))
@@ -105,7 +108,7 @@ static int use_pages(FIXTURE_DATA(allocation) * self)
 	return err;
 }
 
-/* As a user, since root is not charged. */
+/* This test runs as an ordinary user, since root's memory is not charged to a quota. */
 TEST_F_TIMEOUT(allocation, counters_and_pages, TIMEOUT_S)
 {
 	int failures = 0, err;
@@ -115,7 +118,7 @@ TEST_F_TIMEOUT(allocation, counters_and_pages, TIMEOUT_S)
 	for (int nth = 1;; nth++) {
 		bool was_injected;
 
-		/* The hooks are to be attached anew each time. */
+		/* Each round waits for the hooks to go, so that it has to attach them again. */
 		ASSERT_TRUE(is_idle_soon());
 		ASSERT_EQ(0, seteuid(1000));
 		err = set_countdown(self, nth) ?: use_pages(self);
@@ -175,7 +178,10 @@ static bool init_was_called(int log_fd)
 	return was_called;
 }
 
-/* From the last backwards, until those of the loader, which has warnings of its own. */
+/*
+ * The allocations fail from the last one backwards. The test stops when the module's init function
+ * is not reached, since the kernel's loader warns about failures of its own.
+ */
 TEST_F_TIMEOUT(allocation, loading, TIMEOUT_S)
 {
 	const int plenty = 1000000;
@@ -195,7 +201,7 @@ TEST_F_TIMEOUT(allocation, loading, TIMEOUT_S)
 	EXPECT_GT(failures, 3);
 }
 
-/* A worker opens the events, so the task's own countdown never reaches them. */
+/* A kernel worker opens the events, so this task's countdown never reaches their allocations. */
 TEST_F_TIMEOUT(allocation, perf_events, TIMEOUT_S)
 {
 	uint64_t size;

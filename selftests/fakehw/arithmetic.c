@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The model's arithmetic is the policies'. Kbuild cannot put one object in two modules. */
+/*
+ * The model uses the policies' arithmetic. The source is included here, since Kbuild cannot put one
+ * object into two modules.
+ */
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include) */
 #include "governors/arithmetic.c"

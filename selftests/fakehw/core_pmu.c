@@ -81,7 +81,7 @@ static int core_event_init(struct perf_event *event)
 	u32 type = event->attr.type == event->pmu->type ? PERF_TYPE_RAW : event->attr.type;
 	size_t i;
 
-	/* Older kernels offer a PMU events before they have finished registering it. */
+	/* Older kernels offer events to a PMU before they have finished registering it. */
 	if (THIS_MODULE->state != MODULE_STATE_LIVE ||
 	    (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, cpus_of(event->pmu))))
 		return -ENOENT;
@@ -128,7 +128,10 @@ void core_pmu_reload_counters(void)
 	}
 }
 
-/* Of ratios from 0 to 0.1, calm and jumpy by turns, and now and then no instructions. */
+/*
+ * Returns the count for one read of a scripted event. The misses per instruction range from 0 to
+ * 0.1, and are steady and erratic by turns. Now and then there are no instructions.
+ */
 static u64 scripted_step(enum model_count count, u64 step)
 {
 	u64 instructions = hash_64(step, 6) ? MEGA : 0;
@@ -204,7 +207,7 @@ static int core_event_index(struct perf_event *event)
 	return event->hw.flags & PERF_EVENT_FLAG_USER_READ_CNT ? event->hw.idx + 1 : 0;
 }
 
-/* The capability went with the rewrite of perf's contexts that changed the filter. */
+/* The rewrite of perf's contexts removed this capability, and replaced filter_match by filter. */
 #ifdef PERF_PMU_CAP_HETEROGENEOUS_CPUS
 static int runs_here(struct perf_event *event)
 {
@@ -213,7 +216,7 @@ static int runs_here(struct perf_event *event)
 
 static void restrict_to_own_cpus(struct pmu *pmu)
 {
-	/* Without it, only one hardware PMU is allowed per boot. */
+	/* Without this capability, the kernel allows only one hardware PMU per boot. */
 	pmu->capabilities |= PERF_PMU_CAP_HETEROGENEOUS_CPUS;
 	pmu->filter_match = runs_here;
 }

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Access to the fake PMU's counters, for the emulation of RDPMC and for the fake NMI. */
 #ifndef FAKEHW_CORE_PMU_H
 #define FAKEHW_CORE_PMU_H
 
 #include <linux/perf_event.h>
 
-/* Of this CPU, with interrupts off. Fails if it has no such counter. */
+/* Reads a counter of this CPU, with interrupts off. Returns false if there is no such counter. */
 bool core_pmu_read_counter(u32 index, u64 *value);
 
 /* Gives this CPU's counters new start values, as an overflow does. Safe in an NMI. */

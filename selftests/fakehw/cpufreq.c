@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A cpufreq driver, of any of the kinds that real ones come in. */
+/* A fake cpufreq driver. Its parameters make it behave like each kind of real driver. */
 
 #include <linux/cpufreq.h>
 #include <linux/moduleparam.h>
@@ -55,7 +55,10 @@ static int switch_slowly(struct cpufreq_policy *policy, unsigned int index)
 /* Governors resolve the target to a table entry before a fast switch. */
 static unsigned int switch_fast(struct cpufreq_policy *policy, unsigned int khz)
 {
-	/* A real one writes a register of the CPU that it runs on. */
+	/*
+	 * A real driver writes a register of the CPU that it runs on, so this must be the right
+	 * CPU.
+	 */
 	WARN_ON_ONCE(!irqs_disabled() || !cpumask_test_cpu(smp_processor_id(), policy->cpus));
 	model_set_khz(policy->related_cpus, khz);
 	return khz;
@@ -79,7 +82,7 @@ static int verify_limits(struct cpufreq_policy_data *policy)
 	return 0;
 }
 
-/* The model is always busy, so the hardware picks the most that it may. */
+/* The model is always busy, so the hardware picks the highest frequency within the limits. */
 static int take_limits(struct cpufreq_policy *policy)
 {
 	model_set_khz(policy->related_cpus, policy->max);

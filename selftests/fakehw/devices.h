@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The functions that register and remove each fake device. */
 #ifndef FAKEHW_DEVICES_H
 #define FAKEHW_DEVICES_H
 

@@ -20,7 +20,7 @@
 #include "devices.h"
 #include "model.h"
 
-/* Long enough for the writer to be back in user mode. */
+/* This delay is long enough for the writer to be back in user mode. */
 #define DELAY_NS (100 * NSEC_PER_USEC)
 #define MAX_US 100000
 
@@ -34,7 +34,7 @@ static void spin(void)
 {
 	u64 end_ns = ktime_get_raw_fast_ns() + length_us * NSEC_PER_USEC;
 
-	/* No pause instruction: the emulator would run the other CPUs. */
+	/* The loop has no pause instruction, at which the emulator would run the other CPUs. */
 	while (ktime_get_raw_fast_ns() < end_ns)
 		;
 	atomic_set(&pending, 0);
@@ -55,7 +55,7 @@ static void raise_softirq_here(void)
 #ifdef CONFIG_X86
 static DEFINE_PER_CPU(bool, nmi_expected);
 
-/* It doubles as the PMU's overflow interrupt. */
+/* The NMI also stands in for the PMU's overflow interrupt, and so reloads the counters. */
 static int handle_nmi(unsigned int type, struct pt_regs *regs)
 {
 	if (!this_cpu_xchg(nmi_expected, false))

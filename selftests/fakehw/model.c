@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Keeps each simulated CPU's counts and energy up to date as frequencies and stages change. */
 
 #include <linux/ktime.h>
 #include <linux/math64.h>
@@ -38,7 +39,10 @@ static u64 changed_ns;
 static const struct workload *workload;
 static struct stage stage;
 static u64 next_stage;
-/* As of the last change, in nanoseconds at the top frequency. */
+/*
+ * The work done as of the last change, and the work at which the stage ends. Both are in
+ * nanoseconds at the top frequency.
+ */
 static u64 progress_ns, stage_end_ns;
 static u64 speed;
 
@@ -93,7 +97,7 @@ static void enter_next_stage(void)
 	end_change();
 }
 
-/* Takes the lock, and passes the stages that have ended. Returns the time. */
+/* Takes the lock, moves past the stages that have ended, and returns the time. */
 static u64 lock_model(unsigned long *flags) __acquires(&model_lock)
 {
 	u64 now_ns;

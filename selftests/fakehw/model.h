@@ -47,7 +47,7 @@ unsigned int model_nr_dies(void);
 unsigned int model_die_of(unsigned int cpu);
 unsigned int model_first_cpu_of(unsigned int die);
 
-/* These work in any context but NMI. */
+/* The functions below work in any context but NMI. */
 unsigned int model_get_khz(unsigned int cpu);
 void model_set_khz(const struct cpumask *cpus, unsigned int khz);
 u64 model_count(unsigned int cpu, enum model_count count);

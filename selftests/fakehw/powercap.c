@@ -43,7 +43,7 @@ static int get_range_uj(struct powercap_zone *zone, u64 *uj)
 	return 0;
 }
 
-/* The core insists on this for a zone that it did not allocate. */
+/* The powercap core requires this callback for a zone that it did not allocate. */
 static int release_zone(struct powercap_zone *zone)
 {
 	return 0;
@@ -65,7 +65,7 @@ static int set_no_limit(struct powercap_zone *zone, int id, u64 value)
 	return -EOPNOTSUPP;
 }
 
-/* Required even with no constraints. */
+/* The powercap core requires these callbacks even for a zone without constraints. */
 static const struct powercap_zone_constraint_ops constraint_ops = {
 	.get_power_limit_uw = get_no_limit,
 	.set_power_limit_uw = set_no_limit,

@@ -6,7 +6,7 @@
 #include <linux/sysfs.h>
 #include <linux/tracepoint.h>
 
-/* A debug kernel has probes of its own. */
+/* Only the probes of perfvar.ko are counted, since a debug kernel has probes of its own. */
 static void count_if_used(struct tracepoint *tracepoint, void *count)
 {
 	struct tracepoint_func *probe;

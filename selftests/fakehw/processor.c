@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The tables of processors and workloads, and the formulas for their speed and power. */
 
 #include "processor.h"
 
@@ -8,7 +9,7 @@
 #define CYCLES_PER_SPIN 2
 
 const struct processor processors[NR_PROCESSORS] = {
-	/* name, frequencies, turbo, miss, voltage, capacitance and waiting, constant power */
+	/* The columns are the members of struct processor, in order. */
 	{ "basic", 800000, 400000, 3200000, 0, 50000, 20, 600, 200, 0, 2000, 100, 10000, 3000 },
 	{ "server", 1200000, 100000, 3000000, 0, 28000, 8, 450, 190, 760, 1500, 65, 3500, 1200 },
 	{ "desktop", 800000, 200000, 4800000, 4100000, 16000, 6, 400, 190, 700, 2200, 60, 9000,
@@ -39,7 +40,7 @@ static struct stage alternating(uint64_t index)
 	return (struct stage){ .length_ns = 611 * MS, .code = memory };
 }
 
-/* @value, give or take @percent, by a hash of the stage and of @salt. */
+/* Returns @value, give or take @percent. A hash of the stage's @index and of @salt decides. */
 static uint32_t vary(uint32_t value, uint32_t percent, uint64_t index, uint64_t salt)
 {
 	uint64_t hash = (3 * index + salt + 1) * 0x9e3779b97f4a7c15ULL;
@@ -62,7 +63,7 @@ static struct stage barrier(uint64_t index)
 	return (struct stage){ .length_ns = 1000 * MS, .code = memory, .imbalance_percent = 35 };
 }
 
-/* Most threads seem to have time to spare, and the one that matters has none. */
+/* Most threads seem to have time to spare, but the first thread, which they wait for, has none. */
 static struct stage lopsided(uint64_t index)
 {
 	return (struct stage){ .length_ns = 1000 * MS,
@@ -98,7 +99,10 @@ static uint64_t working_fs(const struct processor *processor, const struct code 
 	       waiting_fs(processor, code);
 }
 
-/* The time in which each thread has had its turn to be the late one. @khz may be null. */
+/*
+ * Returns the time of a round, in which each thread is once the one with extra work. A null @khz
+ * means the top frequency.
+ */
 static uint64_t round_fs(const struct processor *processor, const struct stage *stage,
 			 const uint32_t *khz, size_t nr_threads)
 {

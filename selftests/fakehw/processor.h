@@ -23,30 +23,35 @@
 struct processor {
 	const char *name;
 	uint32_t min_khz, step_khz, max_khz;
-	/* If not zero: what the top state really runs at, and no state exceeds. */
+	/*
+	 * Unless this is zero, the top state really runs at this frequency, and no state exceeds
+	 * it.
+	 */
 	uint32_t turbo_khz;
 	uint32_t miss_ps, miss_nj;
 	uint32_t base_mv, mv_per_ghz, floor_mv;
 	uint32_t capacitance_pf, waiting_percent;
-	/* For a package of two CPUs. */
+	/* The constant power of a package of two CPUs, and of its memory. */
 	uint32_t uncore_mw, dram_mw;
 };
 
-/* What a thread does for a thousand instructions of its own. */
+/* What a thread needs for a thousand instructions of work, as opposed to spinning. */
 struct code {
 	uint32_t cycles;
 	uint32_t milli_misses;
-	/* How many misses overlap, in percent. */
+	/* How many misses are under way at once, in percent: 100 means one at a time. */
 	uint32_t overlap_percent;
 };
 
 struct stage {
-	/* At the top frequency. */
+	/* How long the stage takes at the top frequency. */
 	uint64_t length_ns;
 	struct code code;
-	/* One thread at a time has this much more to do. */
+	/* The threads take turns to have this much more work than the others. */
 	uint32_t imbalance_percent;
-	/* If it has cycles, the first thread runs this for the others to wait for. */
+	/*
+	 * If its cycles are not zero, the first thread runs this code, and the others wait for it.
+	 */
 	struct code leader;
 };
 
@@ -55,7 +60,7 @@ struct workload {
 	struct stage (*stage)(uint64_t index);
 };
 
-/* Per second. */
+/* What a thread counts and consumes in one second. */
 struct thread_rates {
 	uint64_t cycles, instructions, misses;
 	uint64_t core_uj;

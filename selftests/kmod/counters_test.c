@@ -44,7 +44,7 @@ static uint64_t value_of(int fd)
 	return reading.value;
 }
 
-/* By the recipe in the header. */
+/* Reads the first counter from user mode, in the way that the uapi header describes. */
 static bool read_directly(const struct perfvar_thread_page *page, uint64_t *value)
 {
 	const struct perfvar_counter_state *state = page->counters;
@@ -61,7 +61,7 @@ static bool read_directly(const struct perfvar_thread_page *page, uint64_t *valu
 	return true;
 }
 
-/* The ioctl comes last, since it would mend an outdated page. */
+/* The direct read comes before the ioctl, since the ioctl would refresh an outdated page. */
 static bool agrees_with_ioctl(FIXTURE_DATA(counters) * self)
 {
 	uint64_t direct = self->last_value + 1, before = self->last_value;
@@ -96,7 +96,7 @@ TEST_F_TIMEOUT(counters, direct_reads_are_right_after_every_disturbance, TIMEOUT
 	EXPECT_EQ(ARRAY_SIZE(kinds) * ROUNDS, self->direct_reads);
 }
 
-/* No switch and no interrupt tells of these moves. */
+/* Opening another event moves our counter, without a context switch or an interrupt to show it. */
 TEST_F_TIMEOUT(counters, direct_reads_are_right_after_the_threads_own_use_of_perf, TIMEOUT_S)
 {
 	ASSERT_EQ(0, start_reading(self));
@@ -110,7 +110,7 @@ TEST_F_TIMEOUT(counters, direct_reads_are_right_after_the_threads_own_use_of_per
 	EXPECT_EQ(2 * ROUNDS, self->direct_reads);
 }
 
-/* Reads without any system call, and returns how often time seemed to leap or go back. */
+/* Reads without any system call, and returns how often the count leapt or went back. */
 static int count_leaps(FIXTURE_DATA(counters) * self, uint64_t for_ns)
 {
 	uint64_t start_ns = perfvar_system_ns(), last = 0, value;
@@ -136,7 +136,10 @@ TEST_F_TIMEOUT(counters, they_coexist_with_a_perf_that_comes_and_goes, TIMEOUT_S
 	ASSERT_EQ(0, start_reading(self));
 	other = fork();
 	if (!other) {
-		/* Pinned on our CPU, like the NMI watchdog, and now and then on all its counters. */
+		/*
+		 * These events are pinned to our CPU like the NMI watchdog's, and sometimes take
+		 * all its counters.
+		 */
 		for (int round = 0;; round++) {
 			pin_to_cpu(round % 2);
 			for (int i = 0; i < (round % 4 ? 1 : 8); i++)
@@ -183,7 +186,7 @@ TEST_F_TIMEOUT(counters, direct_reads_are_right_after_an_overflow_nmi, TIMEOUT_S
 	}
 }
 
-/* In a child, which shares our access or our lack of it. */
+/* Tries RDPMC in a child, which has the same access as this process, and returns its signal. */
 static int signal_from_rdpmc(void)
 {
 	int status;

@@ -4,7 +4,7 @@
 #include "module.h"
 #include "runtime/core/energy_page.h"
 
-/* Two CPUs at 3.2 GHz. */
+/* The expected power of a package with two CPUs at 3.2 GHz. */
 #define CORES_W (2 * 9.84064)
 #define PACKAGE_W (CORES_W + 10)
 #define DRAM_W (3 + 2 * 20e-9 * 2 / 256.25e-9)
@@ -106,7 +106,7 @@ TEST_F(energy, array_is_checked_and_may_have_larger_elements)
 	EXPECT_EQ(-EINVAL, try_ioctl(self->fd, PERFVAR_IOC_GET_ENERGY, &snapshot));
 }
 
-/* Each open event is a reference to the PMU's module. */
+/* Each open event holds a reference to the fake PMU's module, so the references count them. */
 TEST_F(energy, events_are_held_only_while_needed)
 {
 	int second = module_open();

@@ -176,7 +176,7 @@ TEST_F(lifetime, a_shared_descriptor_holds_until_its_last_user_closes)
 		      self->energy.since_ns != since_ns);
 	}
 
-	/* Passed rather than inherited: our own copy goes, and the child's comes back. */
+	/* The descriptor is passed and not inherited: we close our copy, and fetch the child's. */
 	close(fd);
 	fd = syscall(SYS_pidfd_getfd, syscall(SYS_pidfd_open, child, 0), fd, 0);
 	ASSERT_GE(fd, 0);

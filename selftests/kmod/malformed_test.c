@@ -33,7 +33,7 @@ FIXTURE_TEARDOWN(malformed)
 	EXPECT_EQ(0, references_to("perfvar_fakehw"));
 }
 
-/* Mostly values at the edges, where checks go wrong. */
+/* Returns mostly values at the edges of ranges, where checks tend to go wrong. */
 static uint32_t edgy(uint64_t *random)
 {
 	static const uint32_t edges[] = { 0,  0,  0,  0,    1,	  7,	     8,
@@ -51,7 +51,7 @@ TEST_F_TIMEOUT(malformed, ioctls, TIMEOUT_S)
 			    0);
 	int seen[EHWPOISON + 1] = { 0 };
 
-	/* Arguments end near a hole, so that a size which is too large faults. */
+	/* Each argument ends at an inaccessible page, so that reading too much of it faults. */
 	ASSERT_EQ(0, mprotect(memory + page, page, PROT_NONE));
 	for (int i = 0; i < REQUESTS_EACH; i++) {
 		size_t nr_words = random_next(&self->random) % 24;
@@ -60,7 +60,10 @@ TEST_F_TIMEOUT(malformed, ioctls, TIMEOUT_S)
 
 		for (size_t word = 0; word < nr_words; word++)
 			words[word] = edgy(&self->random);
-		/* None may be valid by chance: the query gets a flag, and arrays are in the kernel's half. */
+		/*
+		 * No request may be valid by chance. The query therefore gets an unknown flag, and
+		 * arrays get addresses in the kernel's half of memory.
+		 */
 		if (nr_words > 1 && command == PERFVAR_IOC_GET_INFO && !words[1])
 			words[1] = 1;
 		if (nr_words > 3 && command != PERFVAR_IOC_WATCH_ENERGY)
@@ -111,7 +114,7 @@ static void make_request(struct request *request, int family, uint64_t *random)
 					      PERFVAR_A_PERIOD_MS :
 					      random_next(random) % (PERFVAR_A_MAX + 3);
 		attribute->nla_type |= random_next(random) % 8 ? 0 : NLA_F_NESTED;
-		/* Never a period that is allowed. */
+		/* The value is never a period that the module would accept. */
 		request->attributes[i].value = random_next(random) % 2 ?
 						       random_next(random) % PERFVAR_MIN_PERIOD_MS :
 						       edgy(random) | 1 << 20;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Shared by the module's tests, which run as root on the default guest. */
+/* Helpers for the module's tests, which run as root on the default guest. */
 #ifndef PERFVAR_KMOD_MODULE_H
 #define PERFVAR_KMOD_MODULE_H
 
@@ -18,7 +18,7 @@
 
 #define USER_ACCESS "/proc/sys/kernel/perf_user_access"
 
-/* For the debug kernel. */
+/* The limit is this long because the debug kernel is slow. */
 #define TIMEOUT_S 1200
 
 /* The arm64 guest has no other clocksource to change to. */
@@ -32,7 +32,7 @@
 
 #define GUEST_CPUS 4
 #define NR_PACKAGES 2
-/* Package, cores and DRAM of each, and one psys. */
+/* Each package has the domains package, cores and DRAM, and the machine has one psys. */
 #define NR_DOMAINS (3 * NR_PACKAGES + 1)
 
 static inline struct perfvar_time_page *map_time_page(int fd)
@@ -89,7 +89,7 @@ static inline int watch_energy(int fd, uint32_t period_us, const struct perfvar_
 				  (const void **)page);
 }
 
-/* A descriptor with a counter and both pages. */
+/* Opens a counter on @fd, and maps the thread page and the energy page into @pages. */
 static inline int hold_everything(int fd, const void *pages[2])
 {
 	int err = open_counter(fd, 0);
@@ -133,7 +133,9 @@ static inline uint64_t probes_in_use(void)
 	return count;
 }
 
-/* Watches are taken down in the background. */
+/*
+ * Waits until the module uses no probe and no event, since it takes watches down in the background.
+ */
 static inline bool is_idle_soon(void)
 {
 	for (int i = 0; i < 3000; i++) {
@@ -152,7 +154,7 @@ static inline int set_cpu(int cpu, const char *file, const char *value)
 	return write_text(path, value);
 }
 
-/* @variable names the file, as set by the guest runner. */
+/* Loads the module whose file is named by the environment variable @variable. */
 static inline int load_module(const char *variable)
 {
 	int fd = file_open("%s", getenv(variable));

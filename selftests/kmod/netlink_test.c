@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The module's netlink queries must agree with the device, and refuse what they do not know. */
 
 #include <netlink/genl/ctrl.h>
 #include <netlink/genl/genl.h>

@@ -80,7 +80,10 @@ TEST_F(notify, a_slow_listener_learns_what_it_lost)
 	ASSERT_EQ(0, module_socket_subscribe(self->socket, PERFVAR_MIN_PERIOD_MS,
 					     &self->event.energy));
 	ASSERT_EQ(0, module_socket_listen(self->socket));
-	/* libnl asks for a buffer that holds under a hundred samples. */
+	/*
+	 * The socket's buffer holds fewer than a hundred samples, so it overflows during this
+	 * sleep.
+	 */
 	sleep(6);
 	ASSERT_EQ(0, set_cpu(3, "online", "0"));
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Every way in, as an ordinary user with each right and with none. */
+/* Tries every interface of the module as an ordinary user, with each right and with none. */
 
 #include <grp.h>
 #include <netlink/genl/ctrl.h>
@@ -126,7 +126,7 @@ TEST_F_TIMEOUT(rights, claims, TIMEOUT_S)
 	EXPECT_EQ(expected, fd < 0 ? fd : claim_frequency(fd, 0, "policy=budget"));
 	usleep(expected ? 0 : 200000);
 	EXPECT_EQ(expected, fd < 0 ? fd : try_ioctl(fd, PERFVAR_IOC_READ_DECISIONS, &reading));
-	/* That takes another right. */
+	/* A decision shows its energy only to a caller who also has the energy right. */
 	EXPECT_EQ(0, expected ? 0 : decision.energy_uj);
 }
 
@@ -266,7 +266,7 @@ TEST(revoking_reaches_open_descriptors)
 	fd = module_open();
 	EXPECT_EQ(0, module_get_energy(fd, &energy));
 
-	/* It is the opener who counts, although the caller is now root. */
+	/* The opener's credentials decide, even though the caller is root again. */
 	ASSERT_EQ(0, revoke_all());
 	EXPECT_EQ(-EACCES, module_get_energy(fd, &energy));
 	EXPECT_EQ(-EACCES, module_get_info(fd, &info));

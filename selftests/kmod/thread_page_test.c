@@ -15,7 +15,7 @@ FIXTURE(noise)
 
 FIXTURE_SETUP(noise)
 {
-	/* It leaves the frequency to us. */
+	/* The performance governor keeps the frequency steady, so that only the test changes it. */
 	for (int cpu = 0; cpu < GUEST_CPUS; cpu++)
 		ASSERT_EQ(0, set_cpu(cpu, "cpufreq/scaling_governor", "performance"));
 	pin_to_cpu(0);
@@ -44,7 +44,7 @@ static uint64_t ns_of(FIXTURE_DATA(noise) * self, enum perfvar_noise_kind kind)
 
 TEST_F_TIMEOUT(noise, each_kind_is_counted_and_nested_time_only_once, TIMEOUT_S)
 {
-	/* Long enough for ticks to land inside. */
+	/* The disturbances are long enough for timer ticks to land inside them. */
 	const uint64_t us = 30000;
 
 	EXPECT_EQ(sizeof(*self->page), self->page->size);
@@ -181,7 +181,7 @@ static int watch_and_execute(void *page)
 	return 1;
 }
 
-/* Otherwise a process could watch the setuid program that its vfork child becomes. */
+/* If the watch went on, a process could watch the setuid program that its vfork child becomes. */
 TEST_F_TIMEOUT(watch, exec_ends_it_even_if_the_page_stays_mapped, TIMEOUT_S)
 {
 	static char stack[1 << 16] __attribute__((aligned(16)));

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The timestamp page must give the kernel's raw clock, follow the clocksource and be read-only. */
 
 #include <perfvar.h>
 
@@ -25,7 +26,7 @@ FIXTURE_TEARDOWN(time_page)
 	EXPECT_EQ(0, restore_guest());
 }
 
-/* How many reads fall outside two surrounding reads of the kernel's clock. */
+/* Returns how many reads fall outside two surrounding reads of the kernel's clock. */
 static int count_strays(const struct perfvar_time_page *page)
 {
 	int strays = 0;
@@ -51,7 +52,9 @@ TEST_F(time_page, gives_the_raw_clock)
 	ASSERT_EQ(PERFVAR_TIME_VALID, self->page->flags);
 	EXPECT_EQ(0, count_strays(self->page));
 
-	/* Setting the wall clock recomputes the line, so any rounding would show as a change. */
+	/*
+	 * Setting the wall clock recomputes the conversion, so any rounding would change the page.
+	 */
 	sleep(2);
 	ASSERT_EQ(0, clock_gettime(CLOCK_REALTIME, &wall) ?: clock_settime(CLOCK_REALTIME, &wall));
 	EXPECT_EQ(sequence, self->page->sequence);

@@ -71,8 +71,9 @@ static int by_value(const void *left, const void *right)
 }
 
 /*
- * THREADS NAMES AT_ONCE: each thread makes one call and stays. Prints the kB for each thread, the
- * median first call in microseconds, and how many files can still be opened.
+ * THREADS NAMES AT_ONCE: starts threads that each make one call and stay alive, after naming NAMES
+ * regions. Prints the kB per thread, the median first call in microseconds, and how many files can
+ * still be opened.
  */
 static void crowd(void)
 {
@@ -107,7 +108,10 @@ static void *do_nothing(void *unused)
 	return NULL;
 }
 
-/* SECONDS CALL_NS CALLS_PER_THREAD: prints how often the main thread was preempted in a second. */
+/*
+ * SECONDS CALL_NS CALLS_PER_THREAD: makes calls of that length, and starts a short thread after
+ * every so many. Prints how often the main thread was preempted per second.
+ */
 static void paced(void)
 {
 	uint64_t end_ns = perfvar_now_ns() + number(0) * NS_PER_S, call_ns = number(1), now_ns = 0;
@@ -135,7 +139,7 @@ static void growing(void)
 	long count = number(0);
 
 	name_many(1000);
-	/* This touches the program's own code and stack, and binds its symbols. */
+	/* These calls touch the program's own code and stack, and bind its symbols. */
 	for (int i = 0; i < 2000; i++)
 		call("warm-up");
 
@@ -151,7 +155,7 @@ static void growing(void)
 	perfvar_end(outer);
 }
 
-/* COUNT: executes itself that often, with a call each time, and then executes the other words. */
+/* COUNT COMMAND...: executes itself COUNT times, with one call each, and then executes COMMAND. */
 static void executes(void)
 {
 	char count[32];
@@ -172,7 +176,10 @@ static void *call_three_times(void *unused)
 	return NULL;
 }
 
-/* CALLS_FIRST: uses up its descriptors, and then makes three calls in each of two threads. */
+/*
+ * CALLS_FIRST: uses up its descriptors, after one call unless CALLS_FIRST is zero. Then it makes
+ * three calls in each of two threads.
+ */
 static void exhausted(void)
 {
 	if (number(0))
@@ -195,7 +202,10 @@ static void *call_and_reopen(void *count)
 	return call_three_times(NULL);
 }
 
-/* Its files take the numbers that the counters had. Fails if one is then read from, or closed. */
+/*
+ * Closes the counters' descriptors, and opens files that take their numbers. Fails if the library
+ * then reads or closes one of those files.
+ */
 static void reuses(void)
 {
 	pthread_t thread;
@@ -218,7 +228,7 @@ static void locked(void)
 	printf("%ld\n", usage().ru_maxrss - before_kb);
 }
 
-/* THREADS MIB: needs that much address space once its threads have made their calls. */
+/* THREADS MIB: maps MIB of address space, after each of THREADS threads has made a call. */
 static void spacious(void)
 {
 	pthread_attr_t attributes;

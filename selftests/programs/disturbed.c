@@ -36,8 +36,8 @@ static void empty_call(const char *name)
 }
 
 /*
- * COUNT [KIND AMOUNT]...: each call of the region KIND gets that disturbance. It also
- * strikes just before each call of "quiet".
+ * COUNT [KIND AMOUNT]...: makes COUNT calls of a region named KIND, each with AMOUNT of that noise.
+ * The same kind of noise also comes just before each call of the region "quiet".
  */
 static void inject(void)
 {
@@ -74,7 +74,10 @@ static void nested(void)
 	perfvar_end(outer);
 }
 
-/* A short sleep may be over before the thread has left its CPU, if the host stalls it. */
+/*
+ * Sleeps until the thread has really blocked. If the host stalls the guest, a short sleep may be
+ * over before the thread has left its CPU.
+ */
 static void block_once(void)
 {
 	struct rusage before, now;
@@ -86,7 +89,7 @@ static void block_once(void)
 	} while (now.ru_nvcsw == before.ru_nvcsw);
 }
 
-/* SLEEPS PAGES_EACH: all in one call. */
+/* SLEEPS PAGES_EACH: inside one call, sleeps that often and touches that many pages each time. */
 static void flood(void)
 {
 	int id = perfvar_region("flood");
@@ -124,7 +127,7 @@ static void family(void)
 	perfvar_end(id);
 }
 
-/* COUNT US: busy calls that move between two CPUs, and as many empty ones. */
+/* COUNT US: makes COUNT busy calls of US that move between two CPUs, and as many empty ones. */
 static void wander(void)
 {
 	int id = perfvar_region("busy");
@@ -140,7 +143,7 @@ static void wander(void)
 }
 
 #ifdef __aarch64__
-/* COUNT: regions of two instructions for each of a thousand, and of a million, turns. */
+/* COUNT: makes that many calls each of a thousand and a million turns of a two-instruction loop. */
 static void loops(void)
 {
 	int ids[] = { perfvar_region("thousand"), perfvar_region("million") };

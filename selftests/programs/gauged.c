@@ -4,7 +4,7 @@
 #include "runtime/core/gauge.h"
 #include "scenario.h"
 
-/* OUTER INNER NS: calls of "outer", each of so many calls of "inner" that take NS. */
+/* OUTER INNER NS: makes OUTER calls of "outer", each with INNER calls of "inner" that take NS. */
 static void nested(void)
 {
 	int outer = perfvar_region("outer"), inner = perfvar_region("inner");

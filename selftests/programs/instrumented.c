@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Workloads with regions. */
+/* Small programs that record regions, each in a way that the tests want to check. */
 
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -30,13 +30,13 @@ static void call(const char *name, long count, long us)
 	}
 }
 
-/* COUNT US_EACH */
+/* COUNT US_EACH: makes COUNT calls that each sleep for US_EACH. */
 static void calls(void)
 {
 	call("call", number(0), number(1));
 }
 
-/* NAME... */
+/* NAME...: makes one call of each named region. */
 static void names(void)
 {
 	for (char **name = words; *name; name++)
@@ -99,7 +99,7 @@ static void *call_in_thread(void *unused)
 	return NULL;
 }
 
-/* COUNT CALLS_EACH: four at a time. Prints how many rings that took. */
+/* COUNT CALLS_EACH: runs COUNT threads, four at a time, and prints how many rings they needed. */
 static void threads(void)
 {
 	char line[256];
@@ -119,7 +119,10 @@ static void threads(void)
 	printf("%d\n", (int)file->nr_rings);
 }
 
-/* Children by fork(), by a bare system call that runs no handlers, and by exec. */
+/*
+ * Makes calls in three children: one from fork(), one from a bare system call that runs no fork
+ * handlers, and one that goes on to exec.
+ */
 static void forks(void)
 {
 	int across = perfvar_region("across");
@@ -141,14 +144,14 @@ static void forks(void)
 	perfvar_end(across);
 }
 
-/* COUNT */
+/* COUNT: makes that many calls, and then dies of SIGKILL. */
 static void killed(void)
 {
 	call("call", number(0), 0);
 	raise(SIGKILL);
 }
 
-/* COUNT: kills the recorder once it has had time for them, and carries on. */
+/* COUNT: makes that many calls, kills the recorder once it has read them, and carries on. */
 static void kill_recorder(void)
 {
 	call("before", number(0), 0);
@@ -160,7 +163,7 @@ static void kill_recorder(void)
 	puts("survived");
 }
 
-/* COUNT: makes them, and one long call, while the recorder is stopped. */
+/* COUNT: makes that many calls, and one long call, while the recorder is stopped. */
 static void stall(void)
 {
 	kill(getppid(), SIGSTOP);
@@ -180,7 +183,10 @@ static void add_filter(struct sock_filter *filter, unsigned short length)
 		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program));
 }
 
-/* COUNT: makes them inside one call, and is killed by any system call but the one that ends it. */
+/*
+ * COUNT: makes that many calls inside another. A seccomp filter kills the process at any system
+ * call but exit_group().
+ */
 static void sealed(void)
 {
 	struct sock_filter filter[] = {
@@ -198,7 +204,10 @@ static void sealed(void)
 	perfvar_end(id);
 }
 
-/* COUNT: the same, for an emulator, which may stall for longer than perfvar waits for a filter. */
+/*
+ * COUNT: like sealed(), but with a harmless filter in place before the first call. This is for an
+ * emulator, which may stall for longer than perfvar waits for a filter.
+ */
 static void sealed_early(void)
 {
 	add_filter(&(struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW), 1);
@@ -226,7 +235,7 @@ static void pin_to(long cpu)
 	require(!sched_setaffinity(0, sizeof(set), &set));
 }
 
-/* FROM_CPU TO_CPU */
+/* FROM_CPU TO_CPU: makes one call that moves between those CPUs, and one that stays. */
 static void migrate(void)
 {
 	int id = perfvar_region("move");

@@ -45,7 +45,7 @@ static bool is(const char *name, double chance)
 	return !strcmp(trouble, name) && erand48(seed) < chance;
 }
 
-/* Returns the call's length. */
+/* Fills in the @details of one call and their @count, and returns its length in nanoseconds. */
 static uint64_t invent_call(struct row_detail details[6], size_t *count, long rank, bool is_rare)
 {
 	double instructions = 2e5 * (is("instructions", 0.05) ? 3 : 1);
@@ -64,7 +64,9 @@ static uint64_t invent_call(struct row_detail details[6], size_t *count, long ra
 		cycles *= is_rare ? 50 : 1.5;
 		ns *= is_rare ? 50 : 1.5;
 	}
-	/* The tick, which is no trouble. */
+	/*
+	 * The timer tick hits some calls, as on any machine. It is not one of the planted troubles.
+	 */
 	if (erand48(seed) < ns / 4e6) {
 		details[(*count)++] = (struct row_detail){ PERFVAR_NOISE_IRQ, 1, 30000 };
 		cycles += 30000 * cycles / ns;

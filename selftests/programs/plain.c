@@ -12,7 +12,7 @@
 #define NAPS 20
 #define PAGES 500
 
-/* Burns, sleeps NAPS times and touches PAGES pages, so each counter has a floor. */
+/* Uses CPU time, sleeps NAPS times and touches PAGES pages, so each count has a known minimum. */
 static void *work(void *unused)
 {
 	size_t bytes = (size_t)PAGES * getpagesize();
@@ -29,7 +29,7 @@ static void *work(void *unused)
 	return NULL;
 }
 
-/* THREADS MS_EACH */
+/* THREADS MS_EACH: runs that many workers at once, each with that much CPU time. */
 static void workers(void)
 {
 	in_threads(number(0), work);
@@ -41,14 +41,14 @@ static void *burn_briefly(void *unused)
 	return NULL;
 }
 
-/* COUNT US_EACH */
+/* COUNT US_EACH: runs that many threads, four at a time, each with that much CPU time. */
 static void short_threads(void)
 {
 	for (long i = 0; i < number(0); i += 4)
 		in_threads(4, burn_briefly);
 }
 
-/* COUNT US_EACH */
+/* COUNT US_EACH: runs that many children, one after another, each with that much CPU time. */
 static void short_processes(void)
 {
 	for (long i = 0; i < number(0); i++) {
@@ -60,7 +60,7 @@ static void short_processes(void)
 	}
 }
 
-/* 1 US: a grandchild burns after its parent has gone, and nobody here waits for it. */
+/* 1 US: a grandchild uses US of CPU time after its parent has gone, and nobody reaps it here. */
 static void orphan(void)
 {
 	int done[2];
@@ -80,7 +80,7 @@ static void orphan(void)
 	usleep(100000);
 }
 
-/* NAME */
+/* NAME: gives the thread that name. */
 static void named(void)
 {
 	prctl(PR_SET_NAME, words[0]);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The frame of the test workloads: PROGRAM SCENARIO [NUMBER]... */
+/*
+ * What the test workloads share. Each is run as PROGRAM SCENARIO [WORD]..., and the comment on a
+ * scenario's function starts with the words that it takes.
+ */
 #ifndef PERFVAR_PROGRAMS_SCENARIO_H
 #define PERFVAR_PROGRAMS_SCENARIO_H
 

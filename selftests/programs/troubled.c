@@ -15,7 +15,10 @@
 static long scale = 1, nr_calls = 600;
 static bool is_over;
 
-/* In slices, so that time which is taken from the thread is added to the call. */
+/*
+ * Works for @us. A long gap between two readings of the clock counts only as one slice, so that
+ * time which is taken from the thread makes the call longer.
+ */
 static void work_us(long us)
 {
 	uint64_t left_ns = us * scale * NS_PER_US, last_ns = perfvar_system_ns();
@@ -45,7 +48,7 @@ static void solve(void (*trouble)(int call))
 	}
 }
 
-/* One call in twelve, with no period. */
+/* Picks one call in twelve, in no regular pattern. */
 static bool is_hit(int call)
 {
 	uint32_t bits = (call + 1) * 2654435761U;
@@ -82,7 +85,9 @@ static void *rival_every_25_ms(void *unused)
 {
 	struct timespec next;
 
-	/* Without the privilege it still wins, since it has slept. */
+	/*
+	 * Without the right to SCHED_FIFO this thread still preempts the other, since it has slept.
+	 */
 	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 });
 	clock_gettime(CLOCK_MONOTONIC, &next);
 	while (!__atomic_load_n(&is_over, __ATOMIC_RELAXED)) {
@@ -133,7 +138,10 @@ static void wait_at_barrier(int call)
 		;
 }
 
-/* The first thread sometimes works longer, and the other waits. If they go alone, it sleeps. */
+/*
+ * The first thread sometimes works longer, and the other waits for it at a barrier. With @is_alone
+ * there is no barrier, and the first thread sleeps instead.
+ */
 static void *meet(void *is_alone)
 {
 	int id = perfvar_region("solve"), waiting = perfvar_region("barrier");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Programs that do what a preloaded library may not expect, and fail if they notice one. */
+/* Programs that do what a preloaded library may not expect, and fail if they notice the library. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -64,7 +64,7 @@ static void endings(void)
 	_exit(3);
 }
 
-/* Its own file gets the lowest numbers, and must stay empty. */
+/* Gives the lowest descriptor numbers to a file of its own, to which nothing may write. */
 static void rearranges(void)
 {
 	int fd;
@@ -79,7 +79,7 @@ static void rearranges(void)
 	require(!lseek(fd, 0, SEEK_END));
 }
 
-/* It has no child but its own, and no signal from another. */
+/* Checks that this process has no child but its own, and gets no SIGCHLD from any other. */
 static void alone(void)
 {
 	sigset_t pending;
@@ -95,7 +95,7 @@ static void alone(void)
 	require(wait(NULL) == child && wait(NULL) < 0);
 }
 
-/* COMMAND...: as a process that inherits orphans and keeps SIGCHLD pending. */
+/* COMMAND...: executes COMMAND as a process that inherits orphans and keeps SIGCHLD pending. */
 static void reaper(void)
 {
 	sigset_t child_signal;

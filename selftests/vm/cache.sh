@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=bash disable=SC2034
-# Where the guest kernels and the kernel's test tools are kept. Sourced.
+# Where the guest kernels and the kernel's test tools are kept. Other scripts source this file.
 
 cache=${PERFVAR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfvar}
 kernel_tools=$cache/kernel-tools

@@ -6,7 +6,7 @@
 
 load ../helpers
 
-# The model runs on while the host stalls the guest, and no governor can answer for that.
+# The model runs on while the host stalls the guest. No governor can make up for that.
 holds_and_saves() {
 	"$top/selftests/vm/run" --smp 1 -- "$top/selftests/bench/governed" governor server "$1" 8 >report.json
 	timed holds '.slowdown_percent < 6 and .saving_percent > 3'

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The guest runner, which every other result depends on.
+# Tests the guest runner, which every other result depends on.
 # shellcheck disable=SC2016,SC2154 # the guest expands; bats sets stderr
 
 load ../helpers
