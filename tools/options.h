@@ -19,6 +19,7 @@
 #define OPTION_TEXT_OF(value) #value
 
 /* A table of options ends with an entry of zeros. Every command also has -h and --help. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the members in order. */
 struct cli_option {
 	/* What cli_next_option() returns. A key below OPTION_WITHOUT_LETTER is also the letter. */
 	int key;
