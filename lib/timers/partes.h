@@ -4,7 +4,7 @@
 #define PERFVAR_TIMERS_PARTES_H
 
 #include "analysis/sample.h"
-#include "timers/stopwatch.h"
+#include "timers/gauge_timing.h"
 
 #define PARTES_LONGEST_NS 1e8
 

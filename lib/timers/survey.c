@@ -8,7 +8,7 @@
 #endif
 
 #include "analysis/verdict.h"
-#include "timers/stopwatch.h"
+#include "timers/gauge_timing.h"
 #include "timers/survey.h"
 
 /* The timers take turns, so that a change in the machine hits all alike. */

@@ -4,7 +4,7 @@
 #define PERFVAR_TIMERS_VKERN_H
 
 #include "analysis/verdict.h"
-#include "timers/stopwatch.h"
+#include "timers/gauge_timing.h"
 
 /* Zero it to start. Its samples are whole nanoseconds, one member's after another's. */
 struct vkern {

@@ -4,5 +4,4 @@ tool_sources += files(
   'analyze.c',
   'campaign.c',
   'run.c',
-  'tables.c',
 )

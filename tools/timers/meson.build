@@ -4,7 +4,6 @@ tool_sources += files('timers.c')
 shared_sources += files(
   'experiment.c',
   'partes.c',
-  'partes_output.c',
   'vkern.c',
 )
 mpi_sources = files('mpi.c', '../../lib/timers/team_ranks.c')

@@ -6,7 +6,7 @@
 
 #include "cli.h"
 #include "experiment.h"
-#include "partes_output.h"
+#include "timers/partes_output.h"
 
 #define MAX_TILES 1000000
 #define MARKER "partes_ta_cdf.csv"

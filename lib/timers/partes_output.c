@@ -8,8 +8,8 @@
 
 #include "base/json.h"
 #include "cli.h"
-#include "partes_output.h"
 #include "report/render/text_table.h"
+#include "timers/partes_output.h"
 
 static const int percentiles[] = { 0, 50, 75, 90, 95, 99, 100 };
 

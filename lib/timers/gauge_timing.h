@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Times a gauge, between a front and a rear kernel, in step with a team. */
-#ifndef PERFVAR_TIMERS_STOPWATCH_H
-#define PERFVAR_TIMERS_STOPWATCH_H
+#ifndef PERFVAR_TIMERS_GAUGE_TIMING_H
+#define PERFVAR_TIMERS_GAUGE_TIMING_H
 
 #include "base/error.h"
 #include "timers/cache_kernels.h"
@@ -38,4 +38,4 @@ uint64_t stopwatch_get_ready(struct stopwatch *watch, double ns);
 /* Returns what the timer makes of a gauge of @ns. */
 double stopwatch_measure(struct stopwatch *watch, double ns);
 
-#endif /* PERFVAR_TIMERS_STOPWATCH_H */
+#endif /* PERFVAR_TIMERS_GAUGE_TIMING_H */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "platform/timer_cost.h"
-#include "timers/stopwatch.h"
+#include "timers/gauge_timing.h"
 
 /* Brings the CPU up to its working frequency. */
 #define WARM_UP_NS (30 * NS_PER_MS)

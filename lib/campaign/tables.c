@@ -2,7 +2,7 @@
 /* A campaign's summary tables, with TacVar's columns. */
 
 #include "base/cell.h"
-#include "campaign.h"
+#include "campaign/campaign.h"
 #include "campaign/histograms.h"
 #include "compat/tacvar/journal.h"
 
