@@ -52,7 +52,7 @@ static json_t *command_of(const json_t *spec, const struct cell *cell)
 	return given ? json_incref(given) : npb_command(spec, cell);
 }
 
-static void put_first(const char *variable, const char *home, const char *folder)
+static void prepend_to_path(const char *variable, const char *home, const char *folder)
 {
 	const char *rest = getenv(variable) ?: "";
 	char *list;
@@ -80,9 +80,9 @@ static void set_environment(const json_t *spec, const char *folder)
 	/* Or ranks on other nodes would not get them. */
 	setenv("OMPI_MCA_mca_base_env_list", "TACVAR_CONF;TACVAR_DATA_DIR;NPB_TIMER_FLAG", false);
 
-	put_first("PATH", json_get_text(spec, "mpi_home", ""), "bin");
-	put_first("LD_LIBRARY_PATH", json_get_text(spec, "mpi_home", ""), "lib");
-	put_first("LD_LIBRARY_PATH", json_get_text(spec, "papi_home", ""), "lib");
+	prepend_to_path("PATH", json_get_text(spec, "mpi_home", ""), "bin");
+	prepend_to_path("LD_LIBRARY_PATH", json_get_text(spec, "mpi_home", ""), "lib");
+	prepend_to_path("LD_LIBRARY_PATH", json_get_text(spec, "papi_home", ""), "lib");
 }
 
 static _Noreturn void execute(const struct campaign *campaign, const struct cell *cell,
@@ -206,7 +206,7 @@ static int run_in(const struct campaign *campaign, const struct cell *cell, cons
 		return error_set(error, -EINTR, "interrupted; run it again to resume");
 
 	outcome = result ? error_set(&why, CELL_FAIL, "it took longer than timeout_s") :
-			   (int)cell_judge(folder, status, &why);
+			   (int)cell_find_outcome(folder, status, &why);
 	out = staged_open(&files, CELL_STATUS);
 	if (out)
 		fprintf(out, "%s%s%s\n", cell_outcome_names[outcome], *why.text ? ": " : "",

@@ -53,6 +53,6 @@ enum cell_outcome cell_read_status(const char *folder, struct error *why);
 int cell_run(const struct campaign *campaign, const struct cell *cell, struct error *error);
 
 /* Judges what a command has left in @folder. */
-enum cell_outcome cell_judge(const char *folder, int wait_status, struct error *why);
+enum cell_outcome cell_find_outcome(const char *folder, int wait_status, struct error *why);
 
 #endif /* PERFVAR_CAMPAIGN_CELL_H */

@@ -37,7 +37,7 @@ static const char *describe_type(const json_t *model)
 }
 
 /* Fields may be in any letter case, and whole numbers written as 4.0 or 1e2. */
-static void mend_fields(json_t *spec)
+static void normalise_fields(json_t *spec)
 {
 	json_t *given = json_copy(spec), *value;
 	char lower[CAMPAIGN_NAME_SIZE];
@@ -67,9 +67,9 @@ static void check_fields(json_t *spec, json_t *models, json_t *defaults, struct 
 	json_t *value;
 	size_t i;
 
-	mend_fields(spec);
+	normalise_fields(spec);
 	json_array_foreach(json_object_get(spec, "counter_profiles"), i, value)
-		mend_fields(value);
+		normalise_fields(value);
 	json_object_update_missing(spec, defaults);
 	json_object_update(models, defaults);
 	json_object_foreach(models, key, value) {
@@ -129,7 +129,7 @@ static void check_names(const json_t *spec, const char *key, struct notes *probl
 	}
 }
 
-static bool are_words(const json_t *list)
+static bool is_list_of_texts(const json_t *list)
 {
 	for (size_t i = 0; i < json_array_size(list); i++)
 		if (!json_is_string(json_array_get(list, i)))
@@ -146,7 +146,7 @@ static void check_kernel(const json_t *spec, const char *name, struct notes *pro
 
 	snprintf(entry, sizeof(entry), "kernel %s", name);
 	if (command && !json_is_string(command) &&
-	    !(are_words(command) && json_array_size(command)))
+	    !(is_list_of_texts(command) && json_array_size(command)))
 		notes_add(problems, NOTE_INPUT, entry,
 			  "\"commands\", %s: give a list of words, or a line for the shell", name);
 	if (!command && !*json_get_text(spec, "suite_root", ""))
@@ -202,7 +202,7 @@ static void check_matrix(const json_t *spec, struct notes *problems)
 			  (double)json_array_size(timers) * (double)json_array_size(profiles);
 	size_t i;
 
-	if (!are_words(json_object_get(spec, "bind_args")))
+	if (!is_list_of_texts(json_object_get(spec, "bind_args")))
 		notes_add(problems, NOTE_INPUT, "bind_args",
 			  "\"bind_args\" must be a list of words");
 	if (repeats < 1 || repeats * nr_cells > CAMPAIGN_MAX_CELLS)

@@ -15,14 +15,14 @@
 #define SENSITIVE_SPREAD 0.25
 #define HEAVY_VARIATION 0.3
 
-double shape_mean(const struct sample *sample)
+double results_mean(const struct sample *sample)
 {
 	return gsl_stats_mean(sample->values.items, 1, sample->values.count);
 }
 
-double shape_variation(const struct sample *sample)
+double results_variation(const struct sample *sample)
 {
-	double mean = shape_mean(sample);
+	double mean = results_mean(sample);
 
 	if (mean <= 0)
 		return 0;
@@ -30,19 +30,20 @@ double shape_variation(const struct sample *sample)
 	       mean;
 }
 
-double shape_share_in_bin(const struct sample *sample, const struct shape_bins *bins, size_t bin)
+double histograms_share_in_bin(const struct sample *sample, const struct histograms_bins *bins,
+			       size_t bin)
 {
 	double low = bins->edges_ns[bin], high = bins->edges_ns[bin + 1];
 	size_t count = 0;
 
 	array_for_each(value, &sample->values)
 		count += *value >= low &&
-			 (*value < high || (bin + 1 == SHAPE_BINS && *value == high));
+			 (*value < high || (bin + 1 == HISTOGRAMS_NR_BINS && *value == high));
 	return (double)count / (double)sample->values.count;
 }
 
-bool shape_choose_bins(struct shape_bins *bins, const struct result *first,
-		       const struct result *end)
+bool histograms_choose_bins(struct histograms_bins *bins, const struct result *first,
+			    const struct result *end)
 {
 	double low = INFINITY, high = 0;
 
@@ -57,13 +58,13 @@ bool shape_choose_bins(struct shape_bins *bins, const struct result *first,
 
 	high = fmax(high, low + 1);
 	bins->is_logarithmic = low > 0 && high > LOGARITHMIC_SPAN * low;
-	for (size_t i = 0; i < SHAPE_BINS; i++) {
-		double share = (double)i / SHAPE_BINS;
+	for (size_t i = 0; i < HISTOGRAMS_NR_BINS; i++) {
+		double share = (double)i / HISTOGRAMS_NR_BINS;
 
 		bins->edges_ns[i] = bins->is_logarithmic ? low * pow(high / low, share) :
 							   low + (high - low) * share;
 	}
-	bins->edges_ns[SHAPE_BINS] = high;
+	bins->edges_ns[HISTOGRAMS_NR_BINS] = high;
 	return true;
 }
 
@@ -75,7 +76,7 @@ static struct draws draws_of(const struct result *result, double *logs)
 }
 
 /* Returns the largest difference between two timers, and widens @verdict's interval to hold it. */
-static double compare_timers(struct shape_verdict *verdict, const struct result *first,
+static double compare_timers(struct group_verdict *verdict, const struct result *first,
 			     const struct result *end, size_t most_runs, double *scratch)
 {
 	double nr_pairs = (double)verdict->nr_timers * (double)(verdict->nr_timers - 1) / 2,
@@ -109,7 +110,7 @@ static const char *name_agreement(double least, double estimate, double most)
 	return estimate > SENSITIVE_SPREAD ? "timer-sensitive" : NULL;
 }
 
-static int judge_agreement(struct shape_verdict *verdict, const struct result *first,
+static int judge_agreement(struct group_verdict *verdict, const struct result *first,
 			   const struct result *end)
 {
 	double *scratch, estimate = NAN;
@@ -126,7 +127,7 @@ static int judge_agreement(struct shape_verdict *verdict, const struct result *f
 		return 0;
 
 	/* TacVar's own trees get the verdict that it gave them, and the text says what that is worth. */
-	if (first->is_tacvars) {
+	if (first->is_from_tacvar) {
 		verdict->agreement = name_agreement(verdict->spread, verdict->spread,
 						    verdict->spread);
 		return 0;
@@ -141,7 +142,8 @@ static int judge_agreement(struct shape_verdict *verdict, const struct result *f
 	return 0;
 }
 
-int shape_judge(struct shape_verdict *verdict, const struct result *first, const struct result *end)
+int group_verdict_find(struct group_verdict *verdict, const struct result *first,
+		       const struct result *end)
 {
 	double least = INFINITY, most = 0, sum = 0;
 	struct sample variations = { 0 };
@@ -156,10 +158,10 @@ int shape_judge(struct shape_verdict *verdict, const struct result *first, const
 		least = fmin(least, median);
 		most = fmax(most, median);
 		sum += median;
-		err = sample_add(&variations, shape_variation(&result->steps));
+		err = sample_add(&variations, results_variation(&result->steps));
 	}
 
-	*verdict = (struct shape_verdict){ .nr_timers = variations.values.count,
+	*verdict = (struct group_verdict){ .nr_timers = variations.values.count,
 					   .least_spread = NAN,
 					   .most_spread = NAN };
 	err = err ?: sample_sort(&variations);

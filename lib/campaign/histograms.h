@@ -5,14 +5,14 @@
 
 #include "campaign/results.h"
 
-#define SHAPE_BINS 24
+#define HISTOGRAMS_NR_BINS 24
 
-struct shape_bins {
+struct histograms_bins {
 	bool is_logarithmic;
-	double edges_ns[SHAPE_BINS + 1];
+	double edges_ns[HISTOGRAMS_NR_BINS + 1];
 };
 
-struct shape_verdict {
+struct group_verdict {
 	size_t nr_timers;
 	/* Of the timers' medians, over their mean; and the median of their variation. */
 	double spread, variation;
@@ -26,16 +26,17 @@ struct shape_verdict {
 };
 
 /* These take a sample that is in order, and not empty. The second is deviation over mean. */
-double shape_mean(const struct sample *sample);
-double shape_variation(const struct sample *sample);
-double shape_share_in_bin(const struct sample *sample, const struct shape_bins *bins, size_t bin);
+double results_mean(const struct sample *sample);
+double results_variation(const struct sample *sample);
+double histograms_share_in_bin(const struct sample *sample, const struct histograms_bins *bins,
+			       size_t bin);
 
 /* From the lowest first percentile to the highest 99th. Returns false if none has steps. */
-bool shape_choose_bins(struct shape_bins *bins, const struct result *first,
-		       const struct result *end);
+bool histograms_choose_bins(struct histograms_bins *bins, const struct result *first,
+			    const struct result *end);
 
 /* Fails with -ENOMEM. */
-int shape_judge(struct shape_verdict *verdict, const struct result *first,
-		const struct result *end);
+int group_verdict_find(struct group_verdict *verdict, const struct result *first,
+		       const struct result *end);
 
 #endif /* PERFVAR_CAMPAIGN_HISTOGRAMS_H */

@@ -8,13 +8,13 @@
 #include "campaign/cell.h"
 
 /* What the adapters say when the machine or the workload cannot do what was asked. */
-static const char *const excuses[] = {
+static const char *const skip_messages[] = {
 	"tacvar: cannot count ",
 	"tacvar: cannot use the timer ",
 	": it is only for ",
 };
 
-static enum cell_outcome judge_log(const char *folder, struct error *why)
+static enum cell_outcome outcome_of_log(const char *folder, struct error *why)
 {
 	enum cell_outcome outcome = CELL_PASS;
 	char path[PATH_MAX + sizeof(CELL_LOG)], *line = NULL;
@@ -27,8 +27,8 @@ static enum cell_outcome judge_log(const char *folder, struct error *why)
 		line[strcspn(line, "\n")] = '\0';
 		if (strstr(line, "UNSUCCESSFUL") || strstr(line, "a name is unknown"))
 			outcome = error_set(why, CELL_FAIL, "%s", line + strspn(line, " "));
-		for (size_t i = 0; outcome == CELL_PASS && i < ARRAY_SIZE(excuses); i++)
-			if (strstr(line, "tacvar: ") && strstr(line, excuses[i]))
+		for (size_t i = 0; outcome == CELL_PASS && i < ARRAY_SIZE(skip_messages); i++)
+			if (strstr(line, "tacvar: ") && strstr(line, skip_messages[i]))
 				outcome = error_set(why, CELL_SKIP, "%s",
 						    strstr(line, "TACVAR_TIMER=") ?: line);
 	}
@@ -38,7 +38,7 @@ static enum cell_outcome judge_log(const char *folder, struct error *why)
 	return outcome;
 }
 
-static enum cell_outcome judge_rows(const char *folder, struct error *why)
+static enum cell_outcome outcome_of_rows(const char *folder, struct error *why)
 {
 	enum cell_outcome outcome = CELL_PASS;
 	uint64_t counted = 0;
@@ -61,7 +61,7 @@ static enum cell_outcome judge_rows(const char *folder, struct error *why)
 	return outcome;
 }
 
-enum cell_outcome cell_judge(const char *folder, int wait_status, struct error *why)
+enum cell_outcome cell_find_outcome(const char *folder, int wait_status, struct error *why)
 {
 	*why->text = '\0';
 	if (WIFSIGNALED(wait_status))
@@ -70,5 +70,5 @@ enum cell_outcome cell_judge(const char *folder, int wait_status, struct error *
 	if (wait_status)
 		return error_set(why, CELL_FAIL, "its exit status was %d",
 				 WEXITSTATUS(wait_status));
-	return judge_log(folder, why) ?: judge_rows(folder, why);
+	return outcome_of_log(folder, why) ?: outcome_of_rows(folder, why);
 }

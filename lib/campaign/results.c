@@ -78,7 +78,8 @@ static int read_log(struct result *result, const char *folder)
 	return err;
 }
 
-static void worsen(struct result *result, enum cell_outcome outcome, const struct error *why)
+static void keep_worst_outcome(struct result *result, enum cell_outcome outcome,
+			       const struct error *why)
 {
 	if (outcome <= result->outcome)
 		return;
@@ -113,7 +114,7 @@ static int read_rows(struct result *result, const char *folder)
 	else if (notes_count(run.damage))
 		error_set(&why, 0, "%s", notes_get(run.damage, 0)->why);
 	if (err || notes_count(run.damage))
-		worsen(result, CELL_FAIL, &why);
+		keep_worst_outcome(result, CELL_FAIL, &why);
 
 	array_for_each(region, &run.regions)
 		err = err   ?:
@@ -137,12 +138,12 @@ static int read_run(struct result *result, const char *folder, const char *rows_
 		COPY_NAME(result->backend, config.values[TACVAR_KEY_BACKEND].text);
 		COPY_NAME(result->events, config.values[TACVAR_KEY_NAMES].text);
 	}
-	worsen(result, outcome, &why);
+	keep_worst_outcome(result, outcome, &why);
 	return outcome == CELL_PASS ? read_log(result, folder) ?: read_rows(result, rows_folder) :
 				      0;
 }
 
-static int find(glob_t *found, const char *folder, const char *pattern)
+static int find_folders(glob_t *found, const char *folder, const char *pattern)
 {
 	char path[2 * PATH_MAX + CAMPAIGN_NAME_SIZE], *out = path;
 
@@ -161,13 +162,13 @@ static int read_cell(struct result *result, const char *folder, size_t repeats)
 
 	snprintf(path, sizeof(path), "%s/" CELL_STATUS, folder);
 	if (!access(path, F_OK) || !repeats) {
-		err = find(&found, folder, "data_*");
+		err = find_folders(&found, folder, "data_*");
 		if (!err)
 			err = read_run(result, folder,
 				       found.gl_pathc ? found.gl_pathv[found.gl_pathc - 1] :
 							folder);
 		globfree(&found);
-		result->is_tacvars = true;
+		result->is_from_tacvar = true;
 		repeats = 0;
 	}
 	for (size_t repeat = 1; !err && repeat <= repeats; repeat++) {
@@ -205,7 +206,7 @@ static int load_planned(struct results *results, const struct campaign *campaign
 }
 
 /* From runs/TIMER_PROFILE/KERNEL. A timer's name may have underscores too. */
-static void name_after(struct result *result, char *path)
+static void set_names_from_path(struct result *result, char *path)
 {
 	char *kernel = strrchr(path, '/'), *setting, *profile;
 
@@ -222,14 +223,14 @@ static void name_after(struct result *result, char *path)
 static int load_found(struct results *results, const char *folder)
 {
 	glob_t found = { 0 };
-	int err = find(&found, folder, "runs/*/*");
+	int err = find_folders(&found, folder, "runs/*/*");
 
 	for (size_t i = 0; !err && i < found.gl_pathc; i++) {
 		struct result *result = array_push(&results->cells);
 
 		err = result ? read_cell(result, found.gl_pathv[i], 0) : -ENOMEM;
 		if (!err)
-			name_after(result, found.gl_pathv[i]);
+			set_names_from_path(result, found.gl_pathv[i]);
 	}
 	globfree(&found);
 	return err;

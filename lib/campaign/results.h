@@ -29,7 +29,7 @@ struct result {
 	/* The median step of each run, in the order of the repeats. */
 	struct sample run_medians;
 	/* TacVar's own scripts made this cell, and they run each one once. */
-	bool is_tacvars;
+	bool is_from_tacvar;
 };
 
 struct results {

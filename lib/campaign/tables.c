@@ -39,9 +39,9 @@ static void print_distribution(FILE *out, const struct result *result, const str
 
 	begin_row(out, result);
 	fprintf(out, ",%zu,%.15g,%.15g,%.15g,%.15g,%.15g,%.15g,%.6g\n", sample->values.count,
-		sample_quantile(sample, 0), sample_quantile(sample, 0.5), shape_mean(sample),
+		sample_quantile(sample, 0), sample_quantile(sample, 0.5), results_mean(sample),
 		sample_quantile(sample, 0.9), sample_quantile(sample, 0.99),
-		sample_quantile(sample, 1), shape_variation(sample));
+		sample_quantile(sample, 1), results_variation(sample));
 }
 
 static void print_totals(FILE *out, const struct result *result)

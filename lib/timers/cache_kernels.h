@@ -8,30 +8,30 @@
 #include "timers/team.h"
 
 /* So that MPI can count its doubles. */
-#define LOAD_MAX_KIB (8ULL << 20)
+#define CACHE_KERNEL_MAX_KIB (8ULL << 20)
 
-struct load_settings {
+struct cache_kernel_settings {
 	/* An index of load_name(); 0 is "none". */
 	unsigned int kind;
 	/* Of all its arrays together. */
 	uint64_t kib;
 };
 
-struct load {
-	void (*run)(const struct load *load, const struct member *member);
+struct cache_kernel {
+	void (*run)(const struct cache_kernel *kernel, const struct team_member *member);
 	/* The arrays are one block, and @count long each. */
 	double *a, *b, *c;
 	size_t count;
 };
 
 /* Null past the last. */
-const char *load_name(unsigned int index);
+const char *cache_kernel_name(unsigned int index);
 
 /* What it really uses, since a matrix is square. */
-uint64_t load_real_kib(struct load_settings settings);
+uint64_t cache_kernel_real_kib(struct cache_kernel_settings settings);
 
 /* Fails with -ENOMEM. Close it in either case. */
-int load_open(struct load *load, struct load_settings settings);
-void load_close(struct load *load);
+int cache_kernel_open(struct cache_kernel *kernel, struct cache_kernel_settings settings);
+void cache_kernel_close(struct cache_kernel *kernel);
 
 #endif /* PERFVAR_TIMERS_CACHE_KERNELS_H */

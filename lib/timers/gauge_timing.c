@@ -24,66 +24,68 @@
 
 PERFVAR_FOR_EACH_NATIVE_TIMER(DEFINE_TIMING)
 
-static uint64_t (*const timings[PERFVAR_NR_TIMERS])(void (*run)(uint64_t steps), uint64_t steps) = {
+static uint64_t (*const timing_functions[PERFVAR_NR_TIMERS])(void (*run)(uint64_t steps),
+							     uint64_t steps) = {
 	PERFVAR_FOR_EACH_NATIVE_TIMER(LIST_TIMING)
 };
 
-static int agree(const struct member *member, int err, struct error *error)
+static int agree(const struct team_member *member, int err, struct error *error)
 {
 	if (member->operations->any(member, err) && !err)
 		return error_set(error, -ECANCELED, "another rank or thread could not start");
 	return err;
 }
 
-int stopwatch_open(struct stopwatch *watch, const struct member *member, unsigned int gauge,
-		   struct load_settings front, struct load_settings rear, struct error *error)
+int gauge_timing_open(struct gauge_timing *timing, const struct team_member *member,
+		      unsigned int gauge, struct cache_kernel_settings front,
+		      struct cache_kernel_settings rear, struct error *error)
 {
 	int err = 0;
 
-	*watch = (struct stopwatch){ .member = member, .gauge = gauge_of(gauge) };
-	if (!watch->gauge.run)
+	*timing = (struct gauge_timing){ .member = member, .gauge = gauge_of(gauge) };
+	if (!timing->gauge.run)
 		err = error_set(error, -EOPNOTSUPP, "this processor cannot run the gauge %s",
 				gauge_name(gauge));
-	else if (load_open(&watch->front, front) || load_open(&watch->rear, rear))
+	else if (cache_kernel_open(&timing->front, front) || cache_kernel_open(&timing->rear, rear))
 		err = error_set(error, -ENOMEM, "out of memory; give the kernels a smaller size");
 
 	for (uint64_t end_ns = perfvar_now_ns() + WARM_UP_NS; !err && perfvar_now_ns() < end_ns;)
-		perfvar_gauge_refresh(&watch->gauge, 0);
+		perfvar_gauge_refresh(&timing->gauge, 0);
 	return agree(member, err, error);
 }
 
-int stopwatch_use_timer(struct stopwatch *watch, unsigned int id, struct error *error)
+int gauge_timing_use_timer(struct gauge_timing *timing, unsigned int id, struct error *error)
 {
-	int err = perfvar_timer_open_id(&watch->timer, id);
+	int err = perfvar_timer_open_id(&timing->timer, id);
 
-	watch->timer_id = id;
+	timing->timer_id = id;
 	if (err)
 		error_set(error, err, "cannot use the timer %s: %s", perfvar_timer_name(id),
 			  timer_strerror(err));
-	return agree(watch->member, err, error);
+	return agree(timing->member, err, error);
 }
 
-void stopwatch_close(struct stopwatch *watch)
+void gauge_timing_close(struct gauge_timing *timing)
 {
-	load_close(&watch->front);
-	load_close(&watch->rear);
+	cache_kernel_close(&timing->front);
+	cache_kernel_close(&timing->rear);
 }
 
-int stopwatch_allocate(const struct member *member, double **values, size_t count,
-		       struct error *error)
+int team_allocate(const struct team_member *member, double **values, size_t count,
+		  struct error *error)
 {
 	*values = NULL;
-	if (count * member->size > STOPWATCH_MAX_SAMPLES)
+	if (count * member->size > TEAM_MAX_SAMPLES)
 		return error_set(error, -E2BIG,
 				 "%d times %zu samples are more than the limit of %d", member->size,
-				 count, STOPWATCH_MAX_SAMPLES);
+				 count, TEAM_MAX_SAMPLES);
 
 	/* The last part is for a copy of the member's own, which MPI wants apart. */
 	*values = calloc(count * (member->rank ? 1 : member->size + 1), sizeof(**values));
 	return agree(member, *values ? 0 : error_no_memory(error), error);
 }
 
-void stopwatch_pool(const struct member *member, double *values, size_t count)
+void team_pool(const struct team_member *member, double *values, size_t count)
 {
 	const double *mine = values;
 
@@ -92,21 +94,22 @@ void stopwatch_pool(const struct member *member, double *values, size_t count)
 	member->operations->gather(member, mine, count, values);
 }
 
-uint64_t stopwatch_get_ready(struct stopwatch *watch, double ns)
+uint64_t gauge_timing_prepare(struct gauge_timing *timing, double ns)
 {
 	uint64_t steps;
 
-	perfvar_gauge_refresh(&watch->gauge, RATE_MAX_AGE_NS);
-	steps = perfvar_gauge_steps(&watch->gauge, ns);
-	watch->member->operations->barrier(watch->member);
-	watch->front.run(&watch->front, watch->member);
+	perfvar_gauge_refresh(&timing->gauge, RATE_MAX_AGE_NS);
+	steps = perfvar_gauge_steps(&timing->gauge, ns);
+	timing->member->operations->barrier(timing->member);
+	timing->front.run(&timing->front, timing->member);
 	return steps;
 }
 
-double stopwatch_measure(struct stopwatch *watch, double ns)
+double gauge_timing_measure(struct gauge_timing *timing, double ns)
 {
-	uint64_t ticks = timings[watch->timer_id](watch->gauge.run, stopwatch_get_ready(watch, ns));
+	uint64_t ticks = timing_functions[timing->timer_id](timing->gauge.run,
+							    gauge_timing_prepare(timing, ns));
 
-	watch->rear.run(&watch->rear, watch->member);
-	return (double)(int64_t)ticks * watch->timer->ns_per_tick;
+	timing->rear.run(&timing->rear, timing->member);
+	return (double)(int64_t)ticks * timing->timer->ns_per_tick;
 }

@@ -8,7 +8,7 @@
 
 #define MAX_REDRAWS 10000
 
-const char *length_shape_name(unsigned int index)
+const char *length_distribution_name(unsigned int index)
 {
 	static const char *const names[] = { "constant", "uniform", "normal", "pareto" };
 
@@ -19,7 +19,7 @@ static double draw_factor(const struct length_settings *settings, gsl_rng *rando
 {
 	uint64_t levels = settings->levels;
 
-	switch (settings->shape) {
+	switch (settings->distribution) {
 	case LENGTHS_UNIFORM:
 		return 1 +
 		       settings->spread * (levels ? (double)(turn % levels) / (double)(levels - 1) :

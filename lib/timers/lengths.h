@@ -5,7 +5,7 @@
 
 #include "analysis/sample.h"
 
-enum length_shape {
+enum length_distribution {
 	LENGTHS_CONSTANT,
 	LENGTHS_UNIFORM,
 	LENGTHS_NORMAL,
@@ -13,7 +13,7 @@ enum length_shape {
 };
 
 struct length_settings {
-	enum length_shape shape;
+	enum length_distribution distribution;
 	/* The mean of a normal distribution, and the least of the others. */
 	double base;
 	/* As a share of @base: the range of a uniform one, and the deviation of a normal one. */
@@ -27,7 +27,7 @@ struct length_settings {
 };
 
 /* Null past the last. */
-const char *length_shape_name(unsigned int index);
+const char *length_distribution_name(unsigned int index);
 
 int lengths_draw(struct sample *lengths, const struct length_settings *settings,
 		 struct error *error);

@@ -10,16 +10,16 @@
 
 struct partes_side {
 	double ns;
-	struct load_settings front, rear;
+	struct cache_kernel_settings front, rear;
 };
 
 struct partes_settings {
 	struct partes_side sides[2];
 	unsigned int timer, gauge;
 	/* Samples of each member, and quantiles. */
-	uint64_t nr_tests, nr_tiles;
+	uint64_t nr_tests, nr_quantiles;
 	/* The share of the quantiles that counts, from the lowest. */
-	double kept;
+	double kept_share;
 };
 
 /* One side's. Zero it to start. */
@@ -32,7 +32,7 @@ struct partes_series {
 };
 
 /* All members call these. */
-int partes_measure(struct partes_series *series, const struct member *member,
+int partes_measure(struct partes_series *series, const struct team_member *member,
 		   const struct partes_settings *settings, int side, struct error *error);
 void partes_free(struct partes_series *series);
 
@@ -49,11 +49,11 @@ struct partes_search {
 };
 
 /* Looks for the shortest interval whose error, between the first side's kernels, is within @tolerance. */
-int partes_search(struct partes_search *search, const struct member *member,
+int partes_search(struct partes_search *search, const struct team_member *member,
 		  const struct partes_settings *settings, double tolerance, struct error *error);
 
 /* As ParTES takes it: the last is the maximum. */
-double partes_tile(const struct sample *sorted, uint64_t index, uint64_t nr_tiles);
+double partes_quantile(const struct sample *sorted, uint64_t index, uint64_t nr_quantiles);
 
 /* ParTES's, which is the gap itself for a perfect timer. */
 double partes_distance(const struct partes_series series[2],

@@ -13,20 +13,21 @@
 
 static const int percentiles[] = { 0, 50, 75, 90, 95, 99, 100 };
 
-static double percentile(const struct partes_series *series, int percent, uint64_t nr_tiles)
+static double percentile(const struct partes_series *series, int percent, uint64_t nr_quantiles)
 {
-	uint64_t tile = percent * nr_tiles / 100;
+	uint64_t tile = percent * nr_quantiles / 100;
 
-	return partes_tile(&series->sorted, tile < nr_tiles ? tile : nr_tiles - 1, nr_tiles);
+	return partes_quantile(&series->sorted, tile < nr_quantiles ? tile : nr_quantiles - 1,
+			       nr_quantiles);
 }
 
-static void print_load(const char *place, struct load_settings load)
+static void print_kernel(const char *place, struct cache_kernel_settings kernel)
 {
 	printf("%s kernel: ", place);
-	for (const char *letter = load_name(load.kind); *letter; letter++)
+	for (const char *letter = cache_kernel_name(kernel.kind); *letter; letter++)
 		putchar(toupper(*letter));
-	printf(", size: %" PRIu64 " KiB, real size: %" PRIu64 " KiB\n", load.kib,
-	       load_real_kib(load));
+	printf(", size: %" PRIu64 " KiB, real size: %" PRIu64 " KiB\n", kernel.kib,
+	       cache_kernel_real_kib(kernel));
 }
 
 static void print_setup(const struct partes_series series[2],
@@ -40,8 +41,8 @@ static void print_setup(const struct partes_series series[2],
 	       gauge_name(settings->gauge));
 	for (int side = 0; side < 2; side++) {
 		printf("t%c flush info:\n", 'a' + side);
-		print_load("Front", sides[side].front);
-		print_load("Rear", sides[side].rear);
+		print_kernel("Front", sides[side].front);
+		print_kernel("Rear", sides[side].rear);
 	}
 	for (int rank = 0; rank < nr_members; rank++)
 		printf("[Rank %d] Gauge info: gpns=%f\n", rank, series[0].rates[rank]);
@@ -52,12 +53,12 @@ static void print_setup(const struct partes_series series[2],
 
 static void print_text(const struct partes_series series[2], const struct partes_settings *settings)
 {
-	printf("Percentage cut: %f\nTime gap: %.0fns\n", settings->kept,
+	printf("Percentage cut: %f\nTime gap: %.0fns\n", settings->kept_share,
 	       settings->sides[1].ns - settings->sides[0].ns);
 	puts("Quantile, W(Ta), W(Tb), W(Tb)-W(Ta)");
 	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++) {
-		double a = percentile(&series[0], percentiles[i], settings->nr_tiles);
-		double b = percentile(&series[1], percentiles[i], settings->nr_tiles);
+		double a = percentile(&series[0], percentiles[i], settings->nr_quantiles);
+		double b = percentile(&series[1], percentiles[i], settings->nr_quantiles);
 
 		printf("%d, %.0f, %.0f, %.0f\n", percentiles[i], a, b, b - a);
 	}
@@ -81,9 +82,9 @@ void partes_print(const struct partes_series series[2], const struct partes_sett
 		json_array_append_new(
 			quantiles,
 			json_pack("{s:f, s:f, s:f}", "p", percentiles[i] / 100.0, "a_ns",
-				  percentile(&series[0], percentiles[i], settings->nr_tiles),
+				  percentile(&series[0], percentiles[i], settings->nr_quantiles),
 				  "b_ns",
-				  percentile(&series[1], percentiles[i], settings->nr_tiles)));
+				  percentile(&series[1], percentiles[i], settings->nr_quantiles)));
 	cli_print_json(json_pack("{s:s, s:s, s:i, s:f, s:o, s:f, s:f}", "timer",
 				 perfvar_timer_name(settings->timer), "gauge",
 				 gauge_name(settings->gauge), "members", nr_members, "gap_ns",
@@ -118,7 +119,7 @@ void partes_print_search(struct partes_search *search, const struct partes_setti
 			 double tolerance, bool as_json)
 {
 	const char *timer = perfvar_timer_name(settings->timer);
-	struct text_table grid = { 0 };
+	struct text_table table = { 0 };
 
 	if (search->probes.count)
 		qsort(search->probes.items, search->probes.count, sizeof(*search->probes.items),
@@ -128,14 +129,14 @@ void partes_print_search(struct partes_search *search, const struct partes_setti
 		return;
 	}
 
-	text_table_headings(&grid, "Interval", "error", "share", NULL);
+	text_table_headings(&table, "Interval", "error", "share", NULL);
 	array_for_each(probe, &search->probes) {
-		text_table_cell(&grid, "%s", format_time(probe->ns).text);
-		text_table_cell(&grid, "%s", format_time(probe->error_ns).text);
-		text_table_cell(&grid, "%.2f%%", 100 * probe->error_ns / probe->ns);
-		text_table_end_row(&grid);
+		text_table_cell(&table, "%s", format_time(probe->ns).text);
+		text_table_cell(&table, "%s", format_time(probe->error_ns).text);
+		text_table_cell(&table, "%.2f%%", 100 * probe->error_ns / probe->ns);
+		text_table_end_row(&table);
 	}
-	text_table_print(&grid, stdout);
+	text_table_print(&table, stdout);
 	if (search->shortest_ns > 0)
 		printf("\nThe shortest interval that %s measures within %g%%: %.0f ns\n", timer,
 		       100 * tolerance, search->shortest_ns);

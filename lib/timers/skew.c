@@ -13,7 +13,7 @@
 
 #define TRIPS 200
 /* For each timer and pair, on a machine that has other work. */
-#define PATIENCE_NS (10 * NS_PER_MS)
+#define TIME_LIMIT_NS (10 * NS_PER_MS)
 #define LAST_TRIP (-1)
 
 /* Only the first two change during the trips, and share a cache line. */
@@ -37,7 +37,7 @@ static uint64_t read_in_order(const struct perfvar_timer *timer)
 /* Rank 1 receives the odd trips. */
 static void pass_readings(struct exchange *exchange, const struct perfvar_timer *timer, int rank)
 {
-	uint64_t deadline_ns = perfvar_now_ns() + PATIENCE_NS;
+	uint64_t deadline_ns = perfvar_now_ns() + TIME_LIMIT_NS;
 	int64_t quickest = INT64_MAX;
 
 	for (int trip = rank;; trip += 2) {
@@ -62,7 +62,7 @@ static void pass_readings(struct exchange *exchange, const struct perfvar_timer 
 }
 
 /* An offset that is certain counts before one that is only larger. */
-static void note_offset(struct timer_figures *figures, const int64_t quickest[2])
+static void keep_worst_offset(struct timer_figures *figures, const int64_t quickest[2])
 {
 	double half_tick_ns = figures->timer->ns_per_tick / 2;
 	double ns = fabs((double)quickest[1] - (double)quickest[0]) * half_tick_ns;
@@ -76,7 +76,7 @@ static void note_offset(struct timer_figures *figures, const int64_t quickest[2]
 	}
 }
 
-static int compare_timers(const struct member *member, void *data)
+static int compare_timers(const struct team_member *member, void *data)
 {
 	struct exchange *exchange = data;
 
@@ -89,7 +89,7 @@ static int compare_timers(const struct member *member, void *data)
 		pass_readings(exchange, figures->timer, member->rank);
 		member->operations->barrier(member);
 		if (!member->rank) {
-			note_offset(figures, exchange->quickest);
+			keep_worst_offset(figures, exchange->quickest);
 			exchange->trip = 0;
 		}
 	}

@@ -25,7 +25,7 @@ struct readings {
 	struct sample costs, measured, noise;
 };
 
-struct surveyor {
+struct survey_state {
 	struct timer_survey *survey;
 	struct readings readings[PERFVAR_NR_TIMERS];
 	struct error *error;
@@ -55,13 +55,13 @@ static double time_reads(void (*read)(void))
 	return (double)(perfvar_timer_page_end() - begin_ns) / READS_IN_A_ROUND;
 }
 
-static int take_round(struct readings *readings, struct stopwatch *watch)
+static int take_round(struct readings *readings, struct gauge_timing *timing)
 {
-	int err = sample_add(&readings->costs, time_reads(readers[watch->timer_id]));
+	int err = sample_add(&readings->costs, time_reads(readers[timing->timer_id]));
 
 	for (int i = 0; !err && i < SAMPLES_IN_A_ROUND; i++) {
 		double ns = SHORTEST_GAUGE_NS * (1 + (double)i / SAMPLES_IN_A_ROUND);
-		double measured_ns = stopwatch_measure(watch, ns);
+		double measured_ns = gauge_timing_measure(timing, ns);
 
 		err = sample_add(&readings->measured, measured_ns) ?:
 			      sample_add(&readings->noise, measured_ns - ns);
@@ -69,24 +69,24 @@ static int take_round(struct readings *readings, struct stopwatch *watch)
 	return err;
 }
 
-static int take_rounds(const struct member *member, void *data)
+static int take_rounds(const struct team_member *member, void *data)
 {
-	static const struct load_settings no_load;
-	struct surveyor *surveyor = data;
-	struct stopwatch watch;
-	int err = stopwatch_open(&watch, member, 0, no_load, no_load, surveyor->error);
+	static const struct cache_kernel_settings no_kernel;
+	struct survey_state *state = data;
+	struct gauge_timing timing;
+	int err = gauge_timing_open(&timing, member, 0, no_kernel, no_kernel, state->error);
 
 	for (int turn = 0; !err && turn < ROUNDS * PERFVAR_NR_TIMERS; turn++) {
 		unsigned int id = turn % PERFVAR_NR_TIMERS;
 
-		if (!stopwatch_use_timer(&watch, id, surveyor->error))
-			err = take_round(&surveyor->readings[id], &watch);
+		if (!gauge_timing_use_timer(&timing, id, state->error))
+			err = take_round(&state->readings[id], &timing);
 	}
-	stopwatch_close(&watch);
+	gauge_timing_close(&timing);
 	return err;
 }
 
-static int sum_up(struct timer_figures *figures, struct readings *readings)
+static int summarise(struct timer_figures *figures, struct readings *readings)
 {
 	if (sample_sort(&readings->costs) || sample_sort(&readings->measured) ||
 	    sample_sort(&readings->noise))
@@ -108,7 +108,7 @@ static void run_cpuid(void)
 		perfvar_serialise();
 }
 
-static void look_at_cpuid(struct timer_survey *survey)
+static void measure_cpuid(struct timer_survey *survey)
 {
 	unsigned int eax, ebx, ecx = 0, edx;
 
@@ -118,13 +118,13 @@ static void look_at_cpuid(struct timer_survey *survey)
 	survey->cpuid_traps = ecx & CPUID_HYPERVISOR && survey->cpuid_ns > TRAPPED_CPUID_NS;
 }
 #else
-static void look_at_cpuid(struct timer_survey *survey)
+static void measure_cpuid(struct timer_survey *survey)
 {
 }
 #endif
 
 /* One that does not wait can be far off for real work, however well it does on a gauge. */
-static double drawback_of(const struct timer_figures *figures)
+static double penalty_of(const struct timer_figures *figures)
 {
 	if (figures->err || !figures->is_ordered || timer_is_skewed(figures))
 		return INFINITY;
@@ -133,7 +133,7 @@ static double drawback_of(const struct timer_figures *figures)
 
 int survey_timers(struct timer_survey *survey, struct error *error)
 {
-	struct surveyor surveyor = { survey, .error = error };
+	struct survey_state state = { survey, .error = error };
 	int err;
 
 	*survey = (struct timer_survey){ .recommended = PERFVAR_TIMER_ID_clock_gettime,
@@ -145,12 +145,12 @@ int survey_timers(struct timer_survey *survey, struct error *error)
 						id != PERFVAR_TIMER_ID_cntvct_el0_dmb;
 	}
 
-	err = team_run_threads(1, take_rounds, &surveyor);
+	err = team_run_threads(1, take_rounds, &state);
 	for (unsigned int id = 0; id < PERFVAR_NR_TIMERS; id++) {
-		struct readings *readings = &surveyor.readings[id];
+		struct readings *readings = &state.readings[id];
 
 		if (!err && !survey->timers[id].err)
-			err = sum_up(&survey->timers[id], readings);
+			err = summarise(&survey->timers[id], readings);
 		free(readings->costs.values.items);
 		free(readings->measured.values.items);
 		free(readings->noise.values.items);
@@ -158,11 +158,11 @@ int survey_timers(struct timer_survey *survey, struct error *error)
 	if (err)
 		return error_set(error, err, "cannot measure the timers: %s", strerror(-err));
 
-	look_at_cpuid(survey);
+	measure_cpuid(survey);
 	survey_skew(survey);
 	for (unsigned int id = 0; id < PERFVAR_NR_TIMERS; id++)
-		if (drawback_of(&survey->timers[id]) <
-		    drawback_of(&survey->timers[survey->recommended]))
+		if (penalty_of(&survey->timers[id]) <
+		    penalty_of(&survey->timers[survey->recommended]))
 			survey->recommended = id;
 	return 0;
 }

@@ -8,7 +8,7 @@
 
 #define TEAM_MAX_THREADS 1024
 
-struct member {
+struct team_member {
 	int rank, size;
 	const struct team_operations *operations;
 	void *shared;
@@ -16,14 +16,15 @@ struct member {
 
 /* Every member calls these, in the same order. Rank 0 is the root. */
 struct team_operations {
-	void (*barrier)(const struct member *member);
-	void (*broadcast)(const struct member *member, double *values, size_t count);
+	void (*barrier)(const struct team_member *member);
+	void (*broadcast)(const struct team_member *member, double *values, size_t count);
 	/* @all is used only by the root. */
-	void (*gather)(const struct member *member, const double *mine, size_t count, double *all);
-	bool (*any)(const struct member *member, bool mine);
+	void (*gather)(const struct team_member *member, const double *mine, size_t count,
+		       double *all);
+	bool (*any)(const struct team_member *member, bool mine);
 };
 
-typedef int team_work(const struct member *member, void *data);
+typedef int team_work(const struct team_member *member, void *data);
 
 /* Returns what @work did in the root, or -errno if the team could not start. */
 typedef int team_runner(int nr_threads, team_work *work, void *data);

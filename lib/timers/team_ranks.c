@@ -5,22 +5,22 @@
 
 #include "timers/team.h"
 
-static void barrier(const struct member *member)
+static void barrier(const struct team_member *member)
 {
 	MPI_Barrier(MPI_COMM_WORLD);
 }
 
-static void broadcast(const struct member *member, double *values, size_t count)
+static void broadcast(const struct team_member *member, double *values, size_t count)
 {
 	MPI_Bcast(values, (int)count, MPI_DOUBLE, 0, MPI_COMM_WORLD);
 }
 
-static void gather(const struct member *member, const double *mine, size_t count, double *all)
+static void gather(const struct team_member *member, const double *mine, size_t count, double *all)
 {
 	MPI_Gather(mine, (int)count, MPI_DOUBLE, all, (int)count, MPI_DOUBLE, 0, MPI_COMM_WORLD);
 }
 
-static bool any(const struct member *member, bool mine)
+static bool any(const struct team_member *member, bool mine)
 {
 	int result = mine;
 
@@ -31,7 +31,7 @@ static bool any(const struct member *member, bool mine)
 int team_run_ranks(int nr_threads, team_work *work, void *data)
 {
 	static const struct team_operations operations = { barrier, broadcast, gather, any };
-	struct member member = { .operations = &operations };
+	struct team_member member = { .operations = &operations };
 	int result;
 
 	MPI_Init(NULL, NULL);

@@ -18,13 +18,13 @@ struct team {
 	/* 1 once all threads exist, and -1 if one could not be created. */
 	atomic_int go;
 	atomic_bool flag;
-	double *roots_data;
+	double *root_data;
 	team_work *work;
 	void *data;
 	int result;
 	struct thread {
 		pthread_t id;
-		struct member member;
+		struct team_member member;
 	} threads[TEAM_MAX_THREADS];
 };
 
@@ -39,7 +39,7 @@ void team_relax(unsigned long turn)
 #endif
 }
 
-static void barrier(const struct member *member)
+static void barrier(const struct team_member *member)
 {
 	struct team *team = member->shared;
 	int round = team->round;
@@ -52,32 +52,32 @@ static void barrier(const struct member *member)
 		team_relax(turn);
 }
 
-static double *share_roots(const struct member *member, double *data)
+static double *share_root_data(const struct team_member *member, double *data)
 {
 	struct team *team = member->shared;
 
 	if (!member->rank)
-		team->roots_data = data;
+		team->root_data = data;
 	barrier(member);
-	return team->roots_data;
+	return team->root_data;
 }
 
-static void broadcast(const struct member *member, double *values, size_t count)
+static void broadcast(const struct team_member *member, double *values, size_t count)
 {
-	const double *roots = share_roots(member, values);
+	const double *root_values = share_root_data(member, values);
 
 	if (member->rank)
-		memcpy(values, roots, count * sizeof(*values));
+		memcpy(values, root_values, count * sizeof(*values));
 	barrier(member);
 }
 
-static void gather(const struct member *member, const double *mine, size_t count, double *all)
+static void gather(const struct team_member *member, const double *mine, size_t count, double *all)
 {
-	memcpy(share_roots(member, all) + member->rank * count, mine, count * sizeof(*mine));
+	memcpy(share_root_data(member, all) + member->rank * count, mine, count * sizeof(*mine));
 	barrier(member);
 }
 
-static bool any(const struct member *member, bool mine)
+static bool any(const struct team_member *member, bool mine)
 {
 	struct team *team = member->shared;
 	bool result;
@@ -94,7 +94,7 @@ static bool any(const struct member *member, bool mine)
 
 static void *run_member(void *data)
 {
-	const struct member *member = data;
+	const struct team_member *member = data;
 	struct team *team = member->shared;
 
 	while (!team->go)
@@ -139,7 +139,7 @@ int team_run_threads(int nr_threads, team_work *work, void *data)
 	while (!err && started < nr_threads) {
 		struct thread *thread = &team->threads[started];
 
-		thread->member = (struct member){ started, nr_threads, &operations, team };
+		thread->member = (struct team_member){ started, nr_threads, &operations, team };
 		cpu = bind_to_next(&attributes, cpu);
 		err = -pthread_create(&thread->id, &attributes, run_member, &thread->member);
 		started += !err;

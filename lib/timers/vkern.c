@@ -22,8 +22,8 @@ static int copy_sorted(struct sample *sample, const double *values, size_t count
 static int set_lengths(struct vkern *vkern, const struct sample *lengths, bool in_steps,
 		       struct error *error)
 {
-	const struct member *member = vkern->watch.member;
-	double ns_per_unit = in_steps ? vkern->watch.gauge.ns_per_step : 1;
+	const struct team_member *member = vkern->timing.member;
+	double ns_per_unit = in_steps ? vkern->timing.gauge.ns_per_step : 1;
 	struct sample sorted = { 0 };
 	int err;
 
@@ -35,41 +35,41 @@ static int set_lengths(struct vkern *vkern, const struct sample *lengths, bool i
 	if (!err)
 		vkern->typical_ns = round(sample_quantile(&sorted, 0.5));
 	free(sorted.values.items);
-	stopwatch_pool(member, vkern->intended, vkern->count);
+	team_pool(member, vkern->intended, vkern->count);
 	return member->operations->any(member, err) ? error_no_memory(error) : 0;
 }
 
-int vkern_open(struct vkern *vkern, const struct member *member, const struct sample *lengths,
-	       bool in_steps, struct load_settings load, struct error *error)
+int vkern_open(struct vkern *vkern, const struct team_member *member, const struct sample *lengths,
+	       bool in_steps, struct cache_kernel_settings kernel, struct error *error)
 {
 	double **samples[] = { &vkern->intended, &vkern->measured, &vkern->noise };
-	int err = stopwatch_open(&vkern->watch, member, 0, load, (struct load_settings){ 0 },
-				 error);
+	int err = gauge_timing_open(&vkern->timing, member, 0, kernel,
+				    (struct cache_kernel_settings){ 0 }, error);
 
 	vkern->count = lengths->values.count;
 	for (size_t i = 0; !err && i < ARRAY_SIZE(samples); i++)
-		err = stopwatch_allocate(member, samples[i], vkern->count, error);
+		err = team_allocate(member, samples[i], vkern->count, error);
 	return err ?: set_lengths(vkern, lengths, in_steps, error);
 }
 
 /* In turns, so that both samples meet the same conditions. */
 int vkern_measure(struct vkern *vkern, unsigned int timer, struct error *error)
 {
-	struct stopwatch *watch = &vkern->watch;
-	int err = stopwatch_use_timer(watch, timer, error);
+	struct gauge_timing *timing = &vkern->timing;
+	int err = gauge_timing_use_timer(timing, timer, error);
 
 	if (err)
 		return err;
 
 	for (int i = 0; i < DISCARDED_SAMPLES; i++)
-		stopwatch_measure(watch, vkern->typical_ns);
+		gauge_timing_measure(timing, vkern->typical_ns);
 	for (size_t i = 0; i < vkern->count; i++) {
-		vkern->measured[i] = round(stopwatch_measure(watch, vkern->intended[i]));
-		vkern->noise[i] = round(stopwatch_measure(watch, vkern->typical_ns)) -
+		vkern->measured[i] = round(gauge_timing_measure(timing, vkern->intended[i]));
+		vkern->noise[i] = round(gauge_timing_measure(timing, vkern->typical_ns)) -
 				  vkern->typical_ns;
 	}
-	stopwatch_pool(watch->member, vkern->measured, vkern->count);
-	stopwatch_pool(watch->member, vkern->noise, vkern->count);
+	team_pool(timing->member, vkern->measured, vkern->count);
+	team_pool(timing->member, vkern->noise, vkern->count);
 	return 0;
 }
 
@@ -78,7 +78,7 @@ void vkern_run_as_region(struct vkern *vkern, const char *name)
 	int id = perfvar_region(name);
 
 	for (size_t i = 0; i < vkern->count; i++) {
-		uint64_t steps = stopwatch_get_ready(&vkern->watch, vkern->intended[i]);
+		uint64_t steps = gauge_timing_prepare(&vkern->timing, vkern->intended[i]);
 
 		perfvar_begin(id);
 		perfvar_gauge_subtract(steps);
@@ -88,7 +88,7 @@ void vkern_run_as_region(struct vkern *vkern, const char *name)
 
 void vkern_close(struct vkern *vkern)
 {
-	stopwatch_close(&vkern->watch);
+	gauge_timing_close(&vkern->timing);
 	free(vkern->intended);
 	free(vkern->measured);
 	free(vkern->noise);
@@ -113,8 +113,8 @@ static void compare(struct vkern_score *score, const struct filter_result *resul
 int vkern_score(const struct vkern *vkern, struct vkern_score *score)
 {
 	struct sample intended = { 0 }, measured = { 0 }, noise = { 0 };
-	size_t count = vkern->count * vkern->watch.member->size;
-	struct timer_cost cost = timer_cost_measure(vkern->watch.timer);
+	size_t count = vkern->count * vkern->timing.member->size;
+	struct timer_cost cost = timer_cost_measure(vkern->timing.timer);
 	struct filter_result *result = NULL;
 
 	if (!copy_sorted(&intended, vkern->intended, count) &&
@@ -123,7 +123,7 @@ int vkern_score(const struct vkern *vkern, struct vkern_score *score)
 		result = filter_run(&measured, &noise);
 	if (result) {
 		compare(score, result, &intended, &measured);
-		score->timer = vkern->watch.timer->name;
+		score->timer = vkern->timing.timer->name;
 		score->verdict =
 			verdict_of_filtered(result, &noise,
 					    verdict_cost_ns(cost.overhead_ns, cost.step_ns))

@@ -8,7 +8,7 @@
 
 /* Zero it to start. Its samples are whole nanoseconds, one member's after another's. */
 struct vkern {
-	struct stopwatch watch;
+	struct gauge_timing timing;
 	/* Of one member. */
 	size_t count;
 	double typical_ns;
@@ -24,8 +24,8 @@ struct vkern_score {
 };
 
 /* All members call these. @lengths are steps of the gauge if @in_steps, and otherwise ns. */
-int vkern_open(struct vkern *vkern, const struct member *member, const struct sample *lengths,
-	       bool in_steps, struct load_settings load, struct error *error);
+int vkern_open(struct vkern *vkern, const struct team_member *member, const struct sample *lengths,
+	       bool in_steps, struct cache_kernel_settings kernel, struct error *error);
 int vkern_measure(struct vkern *vkern, unsigned int timer, struct error *error);
 /* The same gauges, as calls of a region. */
 void vkern_run_as_region(struct vkern *vkern, const char *name);

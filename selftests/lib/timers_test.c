@@ -92,7 +92,9 @@ TEST(gauges_take_at_most_two_percent_and_every_region_gets_some)
 
 TEST(one_outlier_spoils_only_the_original_distance)
 {
-	struct partes_settings settings = { { { 1000 }, { 2000 } }, .nr_tiles = 100, .kept = 1 };
+	struct partes_settings settings = { { { 1000 }, { 2000 } },
+					    .nr_quantiles = 100,
+					    .kept_share = 1 };
 
 	for (int count = 10; count <= 1000; count *= 10) {
 		struct partes_series series[2] = { 0 };
@@ -104,8 +106,9 @@ TEST(one_outlier_spoils_only_the_original_distance)
 		EXPECT_NEAR(10007, partes_distance(series, &settings), 1e-9);
 		EXPECT_NEAR(7, partes_error(series, &settings), 1e-9);
 		EXPECT_NEAR(0.29 * 1007,
-			    partes_distance(series, &(struct partes_settings){ .nr_tiles = 100,
-									       .kept = 0.29 }),
+			    partes_distance(series,
+					    &(struct partes_settings){ .nr_quantiles = 100,
+								       .kept_share = 0.29 }),
 			    1e-9);
 	}
 }

@@ -31,7 +31,7 @@ struct analysis {
 	bool allows_partial, as_json;
 	char figures[PATH_MAX];
 	struct results results;
-	size_t tally[CELL_NR_OUTCOMES];
+	size_t counts[CELL_NR_OUTCOMES];
 	/* By the group's name. */
 	json_t *histograms, *quantiles;
 	json_t *verdicts;
@@ -44,13 +44,13 @@ static struct plot_series *add_timer(struct plot_panel *panel, const struct resu
 }
 
 static int draw_histogram(struct analysis *analysis, struct plot *plot, const char *group,
-			  const struct shape_bins *bins, const struct result *first,
+			  const struct histograms_bins *bins, const struct result *first,
 			  const struct result *end, struct error *error)
 {
 	struct plot_panel *panel = plot_add_panel(plot, "share of the steps");
 	json_t *edges = json_array(), *shares = json_object();
 
-	for (size_t i = 0; i <= SHAPE_BINS; i++)
+	for (size_t i = 0; i <= HISTOGRAMS_NR_BINS; i++)
 		json_array_append_new(edges, json_real(bins->edges_ns[i]));
 	for (const struct result *result = first; result < end; result++) {
 		struct plot_series *series;
@@ -60,13 +60,13 @@ static int draw_histogram(struct analysis *analysis, struct plot *plot, const ch
 			continue;
 		series = add_timer(panel, result, PLOT_STEPS);
 		line = json_array();
-		for (size_t i = 0; i < SHAPE_BINS; i++) {
-			double share = shape_share_in_bin(&result->steps, bins, i);
+		for (size_t i = 0; i < HISTOGRAMS_NR_BINS; i++) {
+			double share = histograms_share_in_bin(&result->steps, bins, i);
 
 			json_array_append_new(line, json_real(share));
 			plot_add_point(series, bins->edges_ns[i] / NS_PER_US, share);
 		}
-		plot_add_point(series, bins->edges_ns[SHAPE_BINS] / NS_PER_US, 0);
+		plot_add_point(series, bins->edges_ns[HISTOGRAMS_NR_BINS] / NS_PER_US, 0);
 		json_object_set_new(shares, result->timer, line);
 	}
 	json_put(analysis->histograms, group,
@@ -78,7 +78,7 @@ static int draw_histogram(struct analysis *analysis, struct plot *plot, const ch
 }
 
 static int draw_quantiles(struct analysis *analysis, struct plot *plot, const char *group,
-			  const struct shape_bins *bins, const struct result *first,
+			  const struct histograms_bins *bins, const struct result *first,
 			  const struct result *end, struct error *error)
 {
 	struct plot_panel *panel = plot_add_panel(plot, "time of a step (µs)");
@@ -132,13 +132,13 @@ static int analyse_group(struct analysis *analysis, const struct result *first,
 		.width = 900,
 		.height = 540,
 	};
-	struct shape_verdict verdict;
-	struct shape_bins bins;
+	struct group_verdict verdict;
+	struct histograms_bins bins;
 	int err;
 
-	if (!shape_choose_bins(&bins, first, end))
+	if (!histograms_choose_bins(&bins, first, end))
 		return 0;
-	if (shape_judge(&verdict, first, end))
+	if (group_verdict_find(&verdict, first, end))
 		return error_no_memory(error);
 
 	name_group(group, first);
@@ -211,14 +211,14 @@ static void print_literally(FILE *out, const char *before, const char *text)
 
 static void print_report(FILE *out, const struct analysis *analysis)
 {
-	const size_t *tally = analysis->tally;
+	const size_t *counts = analysis->counts;
 	const json_t *verdict;
 	size_t i;
 
 	fprintf(out,
 		"# Timer comparison\n\n**%s**: %zu cells passed, %zu were skipped, %zu failed and %zu have not run.\n",
-		tally[CELL_FAIL] || tally[CELL_MISSING] ? "PARTIAL" : "COMPLETE", tally[CELL_PASS],
-		tally[CELL_SKIP], tally[CELL_FAIL], tally[CELL_MISSING]);
+		counts[CELL_FAIL] || counts[CELL_MISSING] ? "PARTIAL" : "COMPLETE",
+		counts[CELL_PASS], counts[CELL_SKIP], counts[CELL_FAIL], counts[CELL_MISSING]);
 	if (*analysis->results.digest)
 		fprintf(out, "[campaign.json](campaign.json) has the digest `%s`.\n",
 			analysis->results.digest);
@@ -265,9 +265,9 @@ static int write_summary(struct analysis *analysis, struct error *error)
 {
 	struct staged_files files = { .folder = analysis->folder };
 	json_t *summary = json_pack("{s:b, s:I, s:I, s:O}", "complete",
-				    !analysis->tally[CELL_FAIL] && !analysis->tally[CELL_MISSING],
+				    !analysis->counts[CELL_FAIL] && !analysis->counts[CELL_MISSING],
 				    "n_cells", (json_int_t)analysis->results.cells.count, "n_pass",
-				    (json_int_t)analysis->tally[CELL_PASS], "verdicts",
+				    (json_int_t)analysis->counts[CELL_PASS], "verdicts",
 				    analysis->verdicts);
 	FILE *out;
 
@@ -297,14 +297,14 @@ static int analyse(struct analysis *analysis, struct error *error)
 		return err;
 
 	array_for_each(result, &results->cells) {
-		analysis->tally[result->outcome]++;
+		analysis->counts[result->outcome]++;
 		end = !end && result->outcome > CELL_SKIP ? result : end;
 	}
 	if (end && !analysis->allows_partial)
 		return error_set(
 			error, -EINVAL,
 			"%zu cells have failed and %zu not run, such as %s_%s/%s; finish them, or use --allow-partial",
-			analysis->tally[CELL_FAIL], analysis->tally[CELL_MISSING], end->timer,
+			analysis->counts[CELL_FAIL], analysis->counts[CELL_MISSING], end->timer,
 			end->profile, end->kernel);
 
 	snprintf(analysis->figures, sizeof(analysis->figures), "%s/summary/figures",

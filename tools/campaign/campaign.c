@@ -47,7 +47,7 @@ static json_t *example_spec(void)
 }
 
 /* Commands run in the workspace, and a campaign may be run from anywhere. */
-static void anchor(json_t *spec, const char *key, const char *fallback)
+static void make_absolute(json_t *spec, const char *key, const char *fallback)
 {
 	const char *path = json_get_text(spec, key, "");
 	char *whole = *path || fallback ? realpath(*path ? path : fallback, NULL) : NULL;
@@ -110,8 +110,8 @@ int campaign_init_main(int argc, char **argv)
 	if (spec && !is_sound(spec, path ?: "the example")) {
 		error_set(&error, 0, "nothing is frozen; perfvar-campaign(1) describes the fields");
 	} else if (spec) {
-		anchor(spec, "workspace", ".");
-		anchor(spec, "suite_root", NULL);
+		make_absolute(spec, "workspace", ".");
+		make_absolute(spec, "suite_root", NULL);
 		err = campaign_freeze(folder, spec, &error);
 	}
 	json_decref(spec);

@@ -92,7 +92,7 @@ static enum cell_outcome outcome_of(const struct campaign *campaign, const struc
 }
 
 static int run_cells(const struct campaign *campaign, const struct cell *cells, size_t count,
-		     size_t tally[CELL_NR_OUTCOMES], struct error *error)
+		     size_t counts[CELL_NR_OUTCOMES], struct error *error)
 {
 	for (size_t i = 0; i < count; i++) {
 		const struct cell *cell = &cells[i];
@@ -117,11 +117,11 @@ static int run_cells(const struct campaign *campaign, const struct cell *cells, 
 			       cell->repeat, *why.text ? ": " : "", text_escape(shown, why.text));
 			fflush(stdout);
 		}
-		tally[outcome]++;
+		counts[outcome]++;
 	}
-	printf("%zu passed, %zu skipped, %zu failed\n", tally[CELL_PASS], tally[CELL_SKIP],
-	       tally[CELL_FAIL]);
-	if (!tally[CELL_FAIL])
+	printf("%zu passed, %zu skipped, %zu failed\n", counts[CELL_PASS], counts[CELL_SKIP],
+	       counts[CELL_FAIL]);
+	if (!counts[CELL_FAIL])
 		return 0;
 	return error_set(error, -EIO, "each run's " CELL_LOG " is in its folder, under %s",
 			 campaign->folder);
@@ -129,7 +129,7 @@ static int run_cells(const struct campaign *campaign, const struct cell *cells, 
 
 static int pretest(const struct campaign *campaign, struct error *error)
 {
-	size_t tally[CELL_NR_OUTCOMES] = { 0 };
+	size_t counts[CELL_NR_OUTCOMES] = { 0 };
 	char folder[PATH_MAX];
 	struct staged_files files = { .folder = folder };
 	struct cells cells = { 0 };
@@ -143,9 +143,9 @@ static int pretest(const struct campaign *campaign, struct error *error)
 	if (cells_plan(&cells, campaign, true))
 		return error_no_memory(error);
 
-	err = run_cells(campaign, cells.list.items, cells.list.count, tally, error);
+	err = run_cells(campaign, cells.list.items, cells.list.count, counts, error);
 	free(cells.list.items);
-	if (!err && !tally[CELL_PASS])
+	if (!err && !counts[CELL_PASS])
 		err = error_set(error, -EIO, "every setting was skipped; see perfvar doctor");
 
 	out = staged_open(&files, CELL_STATUS);
@@ -248,7 +248,7 @@ int campaign_run_main(int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
-	size_t tally[CELL_NR_OUTCOMES] = { 0 }, only = SIZE_MAX;
+	size_t counts[CELL_NR_OUTCOMES] = { 0 }, only = SIZE_MAX;
 	struct cells cells = { 0 };
 	bool uses_slurm = false;
 	struct campaign campaign;
@@ -279,10 +279,10 @@ int campaign_run_main(int argc, char **argv)
 		err = submit(&campaign, &cells, argv + optind + 1, argc - optind - 1, &error);
 	else if (!err && only != SIZE_MAX)
 		err = check_for_other_jobs(&error) ?:
-			      run_cells(&campaign, cells.list.items + only, 1, tally, &error);
+			      run_cells(&campaign, cells.list.items + only, 1, counts, &error);
 	else if (!err)
 		err = check_machine(&campaign, &error) ?:
-			      run_cells(&campaign, cells.list.items, cells.list.count, tally,
+			      run_cells(&campaign, cells.list.items, cells.list.count, counts,
 					&error);
 	free(cells.list.items);
 	campaign_close(&campaign);

@@ -69,7 +69,7 @@ void experiment_write(FILE *out, const double *values, size_t count)
 		fprintf(out, "%lld\n", (long long)values[i]);
 }
 
-int experiment_finish(const struct member *member, int err, const struct error *error)
+int experiment_finish(const struct team_member *member, int err, const struct error *error)
 {
 	bool root_knows = member->operations->any(member, !member->rank && err != -ECANCELED);
 

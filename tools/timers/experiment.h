@@ -26,7 +26,7 @@ int experiment_choose_folder(char folder[PATH_MAX], const char *asked, const cha
 void experiment_write(FILE *out, const double *values, size_t count);
 
 /* Says what went wrong, once for the team. Returns an exit status. */
-int experiment_finish(const struct member *member, int err, const struct error *error);
+int experiment_finish(const struct team_member *member, int err, const struct error *error);
 
 /* Returns an exit status. */
 int experiment_run(uint64_t nr_threads, team_work *work, void *data);

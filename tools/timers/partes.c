@@ -8,7 +8,7 @@
 #include "experiment.h"
 #include "timers/partes_output.h"
 
-#define MAX_TILES 1000000
+#define MAX_QUANTILES 1000000
 #define MARKER "partes_ta_cdf.csv"
 
 /* Those of the second side follow the first's. */
@@ -68,14 +68,13 @@ static void take_side_option(struct partes_side *sides, int option)
 
 	option -= index;
 	if (option == OPTION_TIME)
-		side->ns = (double)cli_number(index ? "--tb" : "--ta", 1,
-					      (uint64_t)STOPWATCH_MAX_NS);
+		side->ns = (double)cli_number(index ? "--tb" : "--ta", 1, (uint64_t)GAUGE_MAX_NS);
 	else if (option == OPTION_FRONT || option == OPTION_REAR)
 		(option == OPTION_FRONT ? &side->front : &side->rear)->kind =
-			cli_choose("kernel", optarg, load_name);
+			cli_choose("kernel", optarg, cache_kernel_name);
 	else
 		(option == OPTION_FRONT_SIZE ? &side->front : &side->rear)->kib =
-			cli_number("a kernel's size in KiB", 0, LOAD_MAX_KIB);
+			cli_number("a kernel's size in KiB", 0, CACHE_KERNEL_MAX_KIB);
 }
 
 static void take_option(struct request *request, int option)
@@ -85,11 +84,11 @@ static void take_option(struct request *request, int option)
 	if (option >= OPTION_TIME && option < OPTION_TESTS)
 		take_side_option(settings->sides, option);
 	else if (option == OPTION_TESTS)
-		settings->nr_tests = cli_number("--ntests", 1, STOPWATCH_MAX_SAMPLES);
+		settings->nr_tests = cli_number("--ntests", 1, TEAM_MAX_SAMPLES);
 	else if (option == OPTION_TILES)
-		settings->nr_tiles = cli_number("--ntiles", 2, MAX_TILES);
+		settings->nr_quantiles = cli_number("--ntiles", 2, MAX_QUANTILES);
 	else if (option == OPTION_CUT)
-		settings->kept = cli_share("--cut-p", 1.0 / MAX_TILES, 1);
+		settings->kept_share = cli_share("--cut-p", 1.0 / MAX_QUANTILES, 1);
 	else if (option == OPTION_TIMER)
 		settings->timer = cli_timer(optarg);
 	else if (option == OPTION_GAUGE)
@@ -159,16 +158,16 @@ static int write_files(const char *folder, const struct partes_series series[2],
 					 settings->nr_tests);
 		}
 		out = staged_open(&files, "partes_t%c_cdf.csv", 'a' + side);
-		for (uint64_t i = 0; i < settings->nr_tiles; i++)
+		for (uint64_t i = 0; i < settings->nr_quantiles; i++)
 			experiment_write(out,
-					 &(double){ partes_tile(&series[side].sorted, i,
-								settings->nr_tiles) },
+					 &(double){ partes_quantile(&series[side].sorted, i,
+								    settings->nr_quantiles) },
 					 1);
 	}
 	return staged_finish(&files, 0, error);
 }
 
-static int compare_sides(const struct member *member, void *data)
+static int compare_sides(const struct team_member *member, void *data)
 {
 	const struct request *request = data;
 	struct partes_series series[2] = { 0 };
@@ -198,7 +197,7 @@ static int compare_sides(const struct member *member, void *data)
 	return experiment_finish(member, err, &error);
 }
 
-static int find_shortest(const struct member *member, void *data)
+static int find_shortest(const struct team_member *member, void *data)
 {
 	const struct request *request = data;
 	struct partes_search search = { 0 };
@@ -222,8 +221,8 @@ static int run(const char *name, bool replaces_files, int argc, char **argv)
 	struct request request = {
 		.settings = { .timer = PERFVAR_TIMER_ID_clock_gettime,
 			      .nr_tests = 1000,
-			      .nr_tiles = 100,
-			      .kept = 1 },
+			      .nr_quantiles = 100,
+			      .kept_share = 1 },
 		.nr_threads = 1,
 		.tolerance = 0.01,
 		.replaces_files = replaces_files,

@@ -50,32 +50,32 @@ static void print_json(const struct timer_survey *survey)
 				 survey->cpuid_traps));
 }
 
-static void print_row(struct text_table *grid, const struct timer_figures *figures)
+static void print_row(struct text_table *table, const struct timer_figures *figures)
 {
-	text_table_cell(grid, "%s%s", figures->timer->name, figures->is_ordered ? "" : " *");
-	text_table_cell(grid, "%.1f", figures->cost_ns);
-	text_table_cell(grid, "%.1f", figures->resolution_ns);
-	text_table_cell(grid, "%.1f", figures->error_ns);
-	text_table_cell(grid, "%.1f", figures->jitter_ns);
+	text_table_cell(table, "%s%s", figures->timer->name, figures->is_ordered ? "" : " *");
+	text_table_cell(table, "%.1f", figures->cost_ns);
+	text_table_cell(table, "%.1f", figures->resolution_ns);
+	text_table_cell(table, "%.1f", figures->error_ns);
+	text_table_cell(table, "%.1f", figures->jitter_ns);
 	if (isnan(figures->skew_ns))
-		text_table_cell(grid, "-");
+		text_table_cell(table, "-");
 	else
-		text_table_cell(grid, "%.0f +- %.0f%s", figures->skew_ns, figures->skew_error_ns,
+		text_table_cell(table, "%.0f +- %.0f%s", figures->skew_ns, figures->skew_error_ns,
 				timer_is_skewed(figures) ? " (!)" : "");
-	text_table_end_row(grid);
+	text_table_end_row(table);
 }
 
 static void print_text(const struct timer_survey *survey)
 {
 	const struct timer_figures *best = &survey->timers[survey->recommended];
-	struct text_table grid = { 0 };
+	struct text_table table = { 0 };
 
-	text_table_headings(&grid, "Timer, in ns", "cost", "resolution", "error", "jitter", "skew",
+	text_table_headings(&table, "Timer, in ns", "cost", "resolution", "error", "jitter", "skew",
 			    NULL);
 	for (unsigned int id = 0; id < PERFVAR_NR_TIMERS; id++)
 		if (!survey->timers[id].err)
-			print_row(&grid, &survey->timers[id]);
-	text_table_print(&grid, stdout);
+			print_row(&table, &survey->timers[id]);
+	text_table_print(&table, stdout);
 	puts("Error and jitter are those in timing 1 to 2 us of work. Skew is between CPUs.\n"
 	     "*: it does not wait for the work before it.\n");
 

@@ -44,7 +44,7 @@ struct request {
 	struct length_settings settings;
 	const char *file, *folder;
 	struct sample lengths;
-	struct load_settings load;
+	struct cache_kernel_settings kernel;
 	bool in_steps, as_json;
 	uint64_t nr_threads;
 	/* Ids. If the user chose none, those that cannot be opened are left out. */
@@ -97,23 +97,24 @@ static void add_timers(struct request *request, const char *list)
 static void take_length_option(struct length_settings *settings, int option)
 {
 	if (option == OPTION_DISTRIBUTION)
-		settings->shape = cli_choose("distribution", optarg, length_shape_name);
+		settings->distribution = cli_choose("distribution", optarg,
+						    length_distribution_name);
 	else if (option == OPTION_LENGTH)
-		settings->base = cli_real("--length", 0, STOPWATCH_MAX_NS);
+		settings->base = cli_real("--length", 0, GAUGE_MAX_NS);
 	else if (option == OPTION_SPREAD)
 		settings->spread = cli_share("--spread", 0, 1e6);
 	else if (option == OPTION_SHAPE)
 		settings->pareto_shape = cli_real("--shape", 0.1, 1e6);
 	else if (option == OPTION_LEVELS)
-		settings->levels = cli_number("--levels", 2, STOPWATCH_MAX_SAMPLES);
+		settings->levels = cli_number("--levels", 2, TEAM_MAX_SAMPLES);
 	else if (option == OPTION_MIN)
-		settings->min = cli_real("--min", 0, STOPWATCH_MAX_NS);
+		settings->min = cli_real("--min", 0, GAUGE_MAX_NS);
 	else if (option == OPTION_MAX)
-		settings->max = cli_real("--max", 0, STOPWATCH_MAX_NS);
+		settings->max = cli_real("--max", 0, GAUGE_MAX_NS);
 	else if (option == OPTION_SEED)
 		settings->seed = cli_number("--seed", 0, UINT32_MAX - 1);
 	else if (option == 'n')
-		settings->count = cli_number("--samples", 1, STOPWATCH_MAX_SAMPLES);
+		settings->count = cli_number("--samples", 1, TEAM_MAX_SAMPLES);
 }
 
 static void take_option(struct request *request, int option)
@@ -122,9 +123,9 @@ static void take_option(struct request *request, int option)
 	if (option == OPTION_FILE)
 		request->file = optarg;
 	else if (option == OPTION_KERNEL)
-		request->load.kind = cli_choose("kernel", optarg, load_name);
+		request->kernel.kind = cli_choose("kernel", optarg, cache_kernel_name);
 	else if (option == OPTION_SIZE)
-		request->load.kib = cli_number("--size", 0, LOAD_MAX_KIB);
+		request->kernel.kib = cli_number("--size", 0, CACHE_KERNEL_MAX_KIB);
 	else if (option == OPTION_TIMER)
 		add_timers(request, optarg);
 	else if (option == OPTION_THREADS)
@@ -180,7 +181,7 @@ static int find_lengths(struct request *request, struct error *error)
 	struct length_settings *settings = &request->settings;
 	struct sample *lengths = &request->lengths;
 	/* A kernel passes through about ten bytes in a nanosecond. */
-	double each_ns = settings->base + (double)load_real_kib(request->load) * 100;
+	double each_ns = settings->base + (double)cache_kernel_real_kib(request->kernel) * 100;
 
 	if (!request->file) {
 		if (!settings->count)
@@ -195,12 +196,12 @@ static int find_lengths(struct request *request, struct error *error)
 	if (settings->count && settings->count < lengths->values.count)
 		lengths->values.count = settings->count;
 	array_for_each(length, &lengths->values)
-		if (*length < 0 || *length > STOPWATCH_MAX_NS)
+		if (*length < 0 || *length > GAUGE_MAX_NS)
 			return error_set(
 				error, -ERANGE,
 				"%s: its length number %td is %g, and must be from 0 to %g",
 				request->file, length - lengths->values.items + 1, *length,
-				STOPWATCH_MAX_NS);
+				GAUGE_MAX_NS);
 	return 0;
 }
 
@@ -212,8 +213,8 @@ struct results {
 
 static int note_result(const struct vkern *vkern, struct results *results)
 {
-	size_t count = vkern->count * vkern->watch.member->size;
-	const char *name = results->count ? vkern->watch.timer->name : "";
+	size_t count = vkern->count * vkern->timing.member->size;
+	const char *name = results->count ? vkern->timing.timer->name : "";
 	struct staged_files *files = &results->files;
 
 	if (!results->count)
@@ -227,7 +228,7 @@ static int note_result(const struct vkern *vkern, struct results *results)
 
 static void print_json(const struct vkern *vkern, const struct results *results)
 {
-	int nr_members = vkern->watch.member->size;
+	int nr_members = vkern->timing.member->size;
 	json_t *rows = json_array();
 
 	for (const struct vkern_score *at = results->scores; at < results->scores + results->count;
@@ -245,30 +246,30 @@ static void print_json(const struct vkern *vkern, const struct results *results)
 
 static void print_text(const struct vkern *vkern, const struct results *results)
 {
-	struct text_table grid = { 0 };
+	struct text_table table = { 0 };
 
-	text_table_headings(&grid, "Timer, in ns", "median", "filtered", "error", "filtered",
+	text_table_headings(&table, "Timer, in ns", "median", "filtered", "error", "filtered",
 			    "verdict", NULL);
 	for (const struct vkern_score *at = results->scores; at < results->scores + results->count;
 	     at++) {
-		text_table_cell(&grid, "%s", at->timer);
-		text_table_cell(&grid, "%.1f", at->raw_median_ns);
-		text_table_cell(&grid, "%.1f", at->filtered_median_ns);
-		text_table_cell(&grid, "%.1f", at->raw_ns);
-		text_table_cell(&grid, "%.1f", at->filtered_ns);
-		text_table_cell(&grid, "%s", filter_verdict_text(at->verdict));
-		text_table_end_row(&grid);
+		text_table_cell(&table, "%s", at->timer);
+		text_table_cell(&table, "%.1f", at->raw_median_ns);
+		text_table_cell(&table, "%.1f", at->filtered_median_ns);
+		text_table_cell(&table, "%.1f", at->raw_ns);
+		text_table_cell(&table, "%.1f", at->filtered_ns);
+		text_table_cell(&table, "%s", filter_verdict_text(at->verdict));
+		text_table_end_row(&table);
 	}
-	text_table_print(&grid, stdout);
+	text_table_print(&table, stdout);
 	printf("\n%zu gauges, with an intended median of %.0f ns. The error is the mean distance of\n"
 	       "the quantiles from the intended ones.\n",
-	       vkern->count * vkern->watch.member->size, vkern->typical_ns);
+	       vkern->count * vkern->timing.member->size, vkern->typical_ns);
 }
 
 static int measure_timers(struct vkern *vkern, const struct request *request,
 			  struct results *results, struct error *error)
 {
-	const struct member *member = vkern->watch.member;
+	const struct team_member *member = vkern->timing.member;
 
 	for (unsigned int i = 0; i < request->nr_timers; i++) {
 		int err;
@@ -285,7 +286,7 @@ static int measure_timers(struct vkern *vkern, const struct request *request,
 	return 0;
 }
 
-static int work(const struct member *member, void *data)
+static int work(const struct team_member *member, void *data)
 {
 	const struct request *request = data;
 	char folder[PATH_MAX];
@@ -299,7 +300,7 @@ static int work(const struct member *member, void *data)
 	if (member->operations->any(member, err))
 		return experiment_finish(member, err ?: -ECANCELED, &error);
 
-	err = vkern_open(&vkern, member, &request->lengths, request->in_steps, request->load,
+	err = vkern_open(&vkern, member, &request->lengths, request->in_steps, request->kernel,
 			 &error);
 	if (!err)
 		err = measure_timers(&vkern, request, &results, &error);
@@ -318,13 +319,13 @@ static int work(const struct member *member, void *data)
 int vkern_main(int argc, char **argv)
 {
 	struct request request = {
-		.settings = { .shape = LENGTHS_NORMAL,
+		.settings = { .distribution = LENGTHS_NORMAL,
 			      .base = 1000,
 			      .spread = 0.1,
 			      .pareto_shape = 10,
-			      .max = STOPWATCH_MAX_NS,
+			      .max = GAUGE_MAX_NS,
 			      .seed = 1 },
-		.load.kib = DEFAULT_KERNEL_KIB,
+		.kernel.kib = DEFAULT_KERNEL_KIB,
 		.nr_threads = 1,
 	};
 	struct error error;

@@ -5,20 +5,20 @@
 
 #include "analysis/filter/curve.h"
 
-struct blur {
+struct convolution {
 	size_t count;
-	struct blur_piece {
+	struct convolution_piece {
 		double x, p, half_density;
 		/* The integral of the cumulative probability up to @x. */
 		double area;
-	} pieces[CURVE_MAX_OUTLINE + 1];
+	} pieces[CURVE_MAX_COARSE_KNOTS + 1];
 };
 
 /* @noise is an outline. */
-void blur_init(struct blur *blur, const struct curve *noise);
+void convolution_init(struct convolution *convolution, const struct curve *noise);
 
 /* For each piece of @times, the chance that a time in it is measured as less than @measured. */
-void blur_chances(const struct blur *blur, const struct curve *times, double measured,
-		  double *chances);
+void convolution_shares_below(const struct convolution *convolution, const struct curve *times,
+			      double measured, double *shares_below);
 
 #endif /* PERFVAR_ANALYSIS_FILTER_BLUR_H */

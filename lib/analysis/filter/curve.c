@@ -11,20 +11,20 @@
 /* In the tails, a piece holds this share of what lies beyond it. */
 #define TAIL_DIVISOR 8
 /* The width of a value that repeats, if the step is unknown. */
-#define HAIR_NS 0.01
+#define MIN_WIDTH_NS 0.01
 #define MAX_GAPS 4096
 #define MIN_REPEATS 0.01
 /* Rounding to nanoseconds makes every other gap tiny, so the median would not do. */
-#define STEP_RANK 0.7
+#define STEP_QUANTILE 0.7
 /* In standard deviations, how far a piece must be from straight to be split. */
 #define MIN_BEND 1.2
-#define DISTANCE_TILES 1000
+#define DISTANCE_QUANTILES 1000
 
 void curve_add(struct curve *curve, double x, double p)
 {
 	struct knot *last = curve->count ? &curve->knots[curve->count - 1] : NULL;
 
-	if (!last || (x > last->x && curve->count < CURVE_MAX_KNOTS - CURVE_MAX_OUTLINE))
+	if (!last || (x > last->x && curve->count < CURVE_MAX_KNOTS - CURVE_MAX_COARSE_KNOTS))
 		curve->knots[curve->count++] = (struct knot){ x, last ? fmax(p, last->p) : 0 };
 	else if (curve->count > 1)
 		last->p = fmax(p, last->p);
@@ -62,7 +62,7 @@ double curve_find_step(const struct sample *sample)
 		return 0;
 
 	/* There are few different widths. */
-	for (double passed = 0; passed < STEP_RANK * total;) {
+	for (double passed = 0; passed < STEP_QUANTILE * total;) {
 		double next = INFINITY;
 
 		for (size_t i = 0; i < nr_gaps; i++)
@@ -81,7 +81,7 @@ static size_t add_value(struct curve *curve, const struct sample *sample, double
 	const double *sorted = sample->values.items;
 	size_t first = rank, end = end_of_ties(sorted, sample->values.count, rank);
 	double x = sorted[rank], count = (double)sample->values.count;
-	double below = fmax(step, HAIR_NS + fabs(x) * 1e-14), above = below;
+	double below = fmax(step, MIN_WIDTH_NS + fabs(x) * 1e-14), above = below;
 
 	while (first && sorted[first - 1] == x)
 		first--;
@@ -179,7 +179,7 @@ struct bend {
 };
 
 /* Where @fine is furthest from the piece that starts at @from. */
-static struct bend find_bend(const struct curve *fine, const struct knot *from, double samples)
+static struct bend find_bend(const struct curve *fine, const struct knot *from, double sample_size)
 {
 	const struct knot *to = from + 1, *knot = find_knot(fine, false, from->x);
 	struct bend bend = { 0 };
@@ -190,19 +190,20 @@ static struct bend find_bend(const struct curve *fine, const struct knot *from, 
 		if (knot->x > from->x && distance > bend.size)
 			bend = (struct bend){ distance, knot };
 	}
-	bend.size *= samples / sqrt(1 + samples * (to->p - from->p));
+	bend.size *= sample_size / sqrt(1 + sample_size * (to->p - from->p));
 	return bend;
 }
 
-static void split_bends(struct curve *coarse, const struct curve *fine, struct outline outline)
+static void split_bends(struct curve *coarse, const struct curve *fine,
+			struct coarsening coarsening)
 {
-	struct bend bends[CURVE_MAX_OUTLINE] = { { 0 } };
+	struct bend bends[CURVE_MAX_COARSE_KNOTS] = { { 0 } };
 	struct knot *knots = coarse->knots;
 
 	for (size_t i = 0; i + 1 < coarse->count; i++)
-		bends[i] = find_bend(fine, &knots[i], outline.samples);
+		bends[i] = find_bend(fine, &knots[i], coarsening.sample_size);
 
-	while (outline.extra--) {
+	while (coarsening.extra--) {
 		size_t worst = 0, after;
 
 		for (size_t i = 1; i + 1 < coarse->count; i++)
@@ -215,32 +216,32 @@ static void split_bends(struct curve *coarse, const struct curve *fine, struct o
 		memmove(&knots[worst + 2], &knots[worst + 1], after * sizeof(*knots));
 		memmove(&bends[worst + 2], &bends[worst + 1], (after - 1) * sizeof(*bends));
 		knots[worst + 1] = *bends[worst].at;
-		bends[worst] = find_bend(fine, &knots[worst], outline.samples);
-		bends[worst + 1] = find_bend(fine, &knots[worst + 1], outline.samples);
+		bends[worst] = find_bend(fine, &knots[worst], coarsening.sample_size);
+		bends[worst + 1] = find_bend(fine, &knots[worst + 1], coarsening.sample_size);
 	}
 }
 
-void curve_outline(struct curve *coarse, const struct curve *fine, struct outline outline)
+void curve_coarsen(struct curve *coarse, const struct curve *fine, struct coarsening coarsening)
 {
-	double reach = -gsl_cdf_ugaussian_Pinv(fmin(outline.tail, 0.25));
+	double max_z = -gsl_cdf_ugaussian_Pinv(fmin(coarsening.tail, 0.25));
 	const struct knot *last = &fine->knots[fine->count - 1];
 
 	coarse->count = 0;
 	curve_add(coarse, fine->knots->x, 0);
-	for (size_t i = 0; i + 1 < outline.even; i++) {
-		double z = reach * (2 * (double)i / (double)(outline.even - 2) - 1);
+	for (size_t i = 0; i + 1 < coarsening.even; i++) {
+		double z = max_z * (2 * (double)i / (double)(coarsening.even - 2) - 1);
 		struct knot knot = { .p = gsl_cdf_ugaussian_P(z) };
 
-		if (outline.keeps_to_knots)
+		if (coarsening.uses_only_knots)
 			knot = *find_knot(fine, true, knot.p);
 		else
 			knot.x = curve_quantile(fine, knot.p);
 		if (knot.x < last->x &&
-		    knot.p - coarse->knots[coarse->count - 1].p >= outline.tail * 0.99)
+		    knot.p - coarse->knots[coarse->count - 1].p >= coarsening.tail * 0.99)
 			curve_add(coarse, knot.x, knot.p);
 	}
 	curve_add(coarse, last->x, 1);
-	split_bends(coarse, fine, outline);
+	split_bends(coarse, fine, coarsening);
 }
 
 static bool is_straight(const struct knot *from, const struct knot *to, double tolerance)
@@ -270,10 +271,10 @@ double curve_distance(const struct curve *a, const struct curve *b, double from,
 {
 	double sum = 0;
 
-	for (int i = 0; i < DISTANCE_TILES; i++) {
-		double p = from + (to - from) * (i + 0.5) / DISTANCE_TILES;
+	for (int i = 0; i < DISTANCE_QUANTILES; i++) {
+		double p = from + (to - from) * (i + 0.5) / DISTANCE_QUANTILES;
 
 		sum += fabs(curve_quantile(a, p) - curve_quantile(b, p));
 	}
-	return sum / DISTANCE_TILES;
+	return sum / DISTANCE_QUANTILES;
 }

@@ -9,7 +9,7 @@
 #include "analysis/sample.h"
 
 #define CURVE_MAX_KNOTS 32768
-#define CURVE_MAX_OUTLINE 512
+#define CURVE_MAX_COARSE_KNOTS 512
 
 struct knot {
 	double x, p;
@@ -36,17 +36,17 @@ double curve_share_below(const struct curve *curve, double x);
 /* The place of the first knot past @x, or else of the last. */
 double curve_next_knot(const struct curve *curve, double x);
 
-struct outline {
+struct coarsening {
 	/* Pieces for the bulk, and at most this many more for edges and gaps. */
 	size_t even, extra;
 	/* The least share worth a piece, and the size of the sample that it is judged by. */
-	double tail, samples;
+	double tail, sample_size;
 	/* Whether it may use only the original's knots. */
-	bool keeps_to_knots;
+	bool uses_only_knots;
 };
 
 /* Gives @coarse a few knots on @fine, closer in probability towards the tails. */
-void curve_outline(struct curve *coarse, const struct curve *fine, struct outline outline);
+void curve_coarsen(struct curve *coarse, const struct curve *fine, struct coarsening coarsening);
 
 /* Drops the knots without which no quantile moves by more than @tolerance. */
 void curve_thin(struct curve *curve, double tolerance);

@@ -15,7 +15,7 @@
 #define MIN_ROUNDS 5
 #define MAX_ROUNDS 12
 /* In the logarithm of the likelihood. */
-#define WORTH_A_ROUND 2
+#define MIN_GAIN_PER_ROUND 2
 
 /* Pieces of the outlines: of the true times, of the measurements and of the noise. */
 #define EVEN_BINS 56
@@ -26,45 +26,45 @@
 #define EXTRA_NOISE 128
 
 /* In samples. */
-#define LEAST_IN_A_CELL 2.5
-#define LEAST_IN_NOISE 6
-#define LEAST_AT_AN_END 0.3
+#define MIN_IN_CELL 2.5
+#define MIN_IN_NOISE_PIECE 6
+#define MIN_AT_END 0.3
 
 /* Detail fades with this power of the share of the spread that is not noise. */
-#define FADING 4
+#define DETAIL_EXPONENT 4
 #define PRECISION_NS 0.05
 /* Keeps a curve rising. */
-#define HAIR_NS 0.001
+#define EPSILON_NS 0.001
 
 /* In squared steps: just above that of two values which are equally common. */
 #define ROUNDING_VARIANCE 0.26
-#define MOSTLY 0.98
+#define MIN_NEAR_SHARE 0.98
 
 #define Z_95 1.96
 /* In standard deviations of a normal distribution. */
-#define QUARTILES_APART 1.349
+#define NORMAL_IQR 1.349
 /* Of Kolmogorov's statistic, which chance exceeds once in 10000 times. */
 #define KOLMOGOROV_LIMIT 2.2
 #define HARMLESS_MISFIT 0.02
 
 _Static_assert(EVEN_BINS + EXTRA_BINS < FIT_MAX_BINS && EVEN_CELLS + EXTRA_CELLS < FIT_MAX_CELLS &&
-		       EVEN_NOISE + EXTRA_NOISE < CURVE_MAX_OUTLINE,
+		       EVEN_NOISE + EXTRA_NOISE < CURVE_MAX_COARSE_KNOTS,
 	       "an outline outgrows its room");
 
 static const double probabilities[FILTER_NR_QUANTILES] = { 0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99 };
 
-struct work {
+struct filter_state {
 	struct filter_result *result;
 	double nr_measured;
 	/* What the measurements are worth, since the noise too is known only from a sample. */
-	double samples;
+	double sample_size;
 	struct curve noise, cells, scratch;
 	/* The fit, and the same without its empty ends. */
 	struct curve grid, smooth;
-	struct blur blur;
+	struct convolution convolution;
 	/* Measured times, with the probability that an estimate gives to those below. */
-	struct knot borders[FIT_MAX_CELLS + CURVE_MAX_OUTLINE];
-	size_t nr_borders;
+	struct knot predicted[FIT_MAX_CELLS + CURVE_MAX_COARSE_KNOTS];
+	size_t nr_predicted;
 	double values[CURVE_MAX_KNOTS];
 };
 
@@ -83,180 +83,185 @@ static void trim_ends(struct curve *to, const struct curve *from, double least)
 		curve_add(to, from->knots[i].x, i < last ? from->knots[i].p : 1);
 }
 
-static void fit_in_rounds(struct work *work, struct fit *fit)
+static void fit_in_rounds(struct filter_state *state, struct fit *fit)
 {
-	struct outline grid = { EVEN_BINS, EXTRA_BINS, 1 / work->samples, work->samples, false };
-	double shift = curve_quantile(&work->noise, 0.5), before = INFINITY, misfit = INFINITY;
+	struct coarsening grid = { EVEN_BINS, EXTRA_BINS, 1 / state->sample_size,
+				   state->sample_size, false };
+	double shift = curve_quantile(&state->noise, 0.5), before = INFINITY, cost = INFINITY;
 
-	work->smooth.count = 0;
-	for (size_t i = 0; i < work->result->measured.count; i++) {
-		struct knot knot = work->result->measured.knots[i];
+	state->smooth.count = 0;
+	for (size_t i = 0; i < state->result->measured.count; i++) {
+		struct knot knot = state->result->measured.knots[i];
 
-		curve_add(&work->smooth, knot.x - shift, knot.p);
+		curve_add(&state->smooth, knot.x - shift, knot.p);
 	}
 
-	curve_outline(&work->grid, &work->smooth, grid);
-	fit_approach(fit, &work->grid);
-	trim_ends(&work->smooth, &work->grid, 0);
+	curve_coarsen(&state->grid, &state->smooth, grid);
+	fit_by_richardson_lucy(fit, &state->grid);
+	trim_ends(&state->smooth, &state->grid, 0);
 
 	for (int round = 0; round < MAX_ROUNDS; round++) {
-		if (round >= MIN_ROUNDS && before - misfit < WORTH_A_ROUND)
+		if (round >= MIN_ROUNDS && before - cost < MIN_GAIN_PER_ROUND)
 			break;
-		curve_outline(&work->grid, &work->smooth, grid);
-		before = misfit;
-		misfit = fit_improve(fit, &work->grid);
-		trim_ends(&work->smooth, &work->grid, 0);
+		curve_coarsen(&state->grid, &state->smooth, grid);
+		before = cost;
+		cost = fit_by_scoring(fit, &state->grid);
+		trim_ends(&state->smooth, &state->grid, 0);
 	}
-	trim_ends(&work->smooth, &work->grid, fmin(LEAST_AT_AN_END / work->samples, 0.01));
+	trim_ends(&state->smooth, &state->grid, fmin(MIN_AT_END / state->sample_size, 0.01));
 }
 
-static void add_border(struct work *work, const struct curve *times, double x)
+static void predict_at(struct filter_state *state, const struct curve *times, double x)
 {
 	double p = 0;
 
-	if (work->nr_borders && x <= work->borders[work->nr_borders - 1].x)
+	if (state->nr_predicted && x <= state->predicted[state->nr_predicted - 1].x)
 		return;
 
-	blur_chances(&work->blur, times, x, work->values);
+	convolution_shares_below(&state->convolution, times, x, state->values);
 	for (size_t k = 0; k + 1 < times->count; k++)
-		p += work->values[k] * (times->knots[k + 1].p - times->knots[k].p);
-	work->borders[work->nr_borders++] = (struct knot){ x, fmin(fmax(p, 0), 1) };
+		p += state->values[k] * (times->knots[k + 1].p - times->knots[k].p);
+	state->predicted[state->nr_predicted++] = (struct knot){ x, fmin(fmax(p, 0), 1) };
 }
 
 /* Those of the cells, and more where the noise reaches beyond the measurements. */
-static void blur_borders(struct work *work, const struct curve *times)
+static void predict_measurements(struct filter_state *state, const struct curve *times)
 {
-	const struct blur_piece *piece = work->blur.pieces, *end = piece + work->blur.count;
+	const struct convolution_piece *piece = state->convolution.pieces,
+				       *end = piece + state->convolution.count;
 	double median = curve_quantile(times, 0.5);
 
-	work->nr_borders = 0;
-	for (; piece < end && median + piece->x < work->cells.knots->x; piece++)
-		add_border(work, times, median + piece->x);
-	for (size_t j = 0; j < work->cells.count; j++)
-		add_border(work, times, work->cells.knots[j].x);
+	state->nr_predicted = 0;
+	for (; piece < end && median + piece->x < state->cells.knots->x; piece++)
+		predict_at(state, times, median + piece->x);
+	for (size_t j = 0; j < state->cells.count; j++)
+		predict_at(state, times, state->cells.knots[j].x);
 	for (; piece < end; piece++)
-		add_border(work, times, median + piece->x);
+		predict_at(state, times, median + piece->x);
 }
 
-static bool borders_fit(const struct work *work)
+static bool is_prediction_close(const struct filter_state *state)
 {
-	double limit = HARMLESS_MISFIT + KOLMOGOROV_LIMIT / sqrt(work->samples);
+	double limit = HARMLESS_MISFIT + KOLMOGOROV_LIMIT / sqrt(state->sample_size);
 
-	for (const struct knot *at = work->borders; at < work->borders + work->nr_borders; at++)
-		if (fabs(at->p - curve_share_below(&work->cells, at->x)) > limit)
+	for (const struct knot *at = state->predicted; at < state->predicted + state->nr_predicted;
+	     at++)
+		if (fabs(at->p - curve_share_below(&state->cells, at->x)) > limit)
 			return false;
 	return true;
 }
 
 /* What the noise does to one quantile of @times. */
-struct effect {
+struct noise_effect {
 	double shift;
 	/* How much of the spread around it was there before. */
-	double kept;
+	double true_share;
 };
 
 /* After blur_borders(). @border is where to start looking, for rising @p. */
-static struct effect effect_at(const struct work *work, const struct curve *times, double p,
-			       size_t *border)
+static struct noise_effect effect_at(const struct filter_state *state, const struct curve *times,
+				     double p, size_t *cursor)
 {
 	const struct knot *low, *high;
 	double low_x, high_x, part;
 
-	while (*border + 2 < work->nr_borders && work->borders[*border + 1].p < p)
-		++*border;
-	low = &work->borders[*border];
+	while (*cursor + 2 < state->nr_predicted && state->predicted[*cursor + 1].p < p)
+		++*cursor;
+	low = &state->predicted[*cursor];
 	high = low + 1;
 	low_x = curve_quantile(times, low->p);
 	high_x = curve_quantile(times, high->p);
 	part = high->p > low->p ? fmin(fmax((p - low->p) / (high->p - low->p), 0), 1) : 0;
-	return (struct effect){ (1 - part) * (low->x - low_x) + part * (high->x - high_x),
-				fmin((high_x - low_x) / (high->x - low->x), 1) };
+	return (struct noise_effect){ (1 - part) * (low->x - low_x) + part * (high->x - high_x),
+				      fmin((high_x - low_x) / (high->x - low->x), 1) };
 }
 
 /*
  * Where the noise is small beside the spread, the measurements' own detail is real, and
  * finer than any grid. After blur_borders().
  */
-static int restore_detail(struct work *work)
+static int restore_detail(struct filter_state *state)
 {
-	const struct curve *measured = &work->result->measured;
-	struct curve *places = &work->scratch, *estimate = &work->result->estimate;
-	size_t border = 0, own = 0;
+	const struct curve *measured = &state->result->measured;
+	struct curve *points = &state->scratch, *estimate = &state->result->estimate;
+	size_t cursor = 0, own = 0;
 
 	/* The probabilities of both curves' knots. */
-	places->count = 0;
+	points->count = 0;
 	for (size_t i = 0; i < measured->count; i++) {
-		for (; work->smooth.knots[own].p < measured->knots[i].p; own++)
-			places->knots[places->count++] =
-				(struct knot){ curve_quantile(measured, work->smooth.knots[own].p),
-					       work->smooth.knots[own].p };
-		places->knots[places->count++] = measured->knots[i];
+		for (; state->smooth.knots[own].p < measured->knots[i].p; own++)
+			points->knots[points->count++] =
+				(struct knot){ curve_quantile(measured, state->smooth.knots[own].p),
+					       state->smooth.knots[own].p };
+		points->knots[points->count++] = measured->knots[i];
 	}
 
-	for (size_t i = 0; i < places->count; i++) {
-		struct knot place = places->knots[i];
-		struct effect effect = effect_at(work, &work->smooth, place.p, &border);
-		double x = curve_quantile(&work->smooth, place.p);
+	for (size_t i = 0; i < points->count; i++) {
+		struct knot point = points->knots[i];
+		struct noise_effect effect = effect_at(state, &state->smooth, point.p, &cursor);
+		double x = curve_quantile(&state->smooth, point.p);
 
-		work->values[i] = x + pow(effect.kept, FADING) * (place.x - effect.shift - x);
+		state->values[i] = x + pow(effect.true_share, DETAIL_EXPONENT) *
+					       (point.x - effect.shift - x);
 	}
-	if (statistics_sort(work->values, places->count))
+	if (statistics_sort(state->values, points->count))
 		return -ENOMEM;
 
 	estimate->count = 0;
-	for (size_t i = 0; i < places->count; i++)
-		curve_add(estimate, work->values[i], places->knots[i].p);
+	for (size_t i = 0; i < points->count; i++)
+		curve_add(estimate, state->values[i], points->knots[i].p);
 	if (estimate->count == 1)
-		curve_add(estimate, nextafter(estimate->knots->x + HAIR_NS, INFINITY), 1);
+		curve_add(estimate, nextafter(estimate->knots->x + EPSILON_NS, INFINITY), 1);
 	return 0;
 }
 
-static void explain(struct work *work)
+static void add_noise_back(struct filter_state *state)
 {
-	struct filter_result *result = work->result;
-	size_t border = 0;
+	struct filter_result *result = state->result;
+	size_t cursor = 0;
 
-	blur_borders(work, &result->estimate);
+	predict_measurements(state, &result->estimate);
 	for (int i = 0; i <= FILTER_TILES; i++) {
 		double tile = (double)i / FILTER_TILES;
 		/* The ends are to be compared with a sample's. */
-		double p = fmin(fmax(tile, 0.5 / work->nr_measured), 1 - 0.5 / work->nr_measured);
-		double shift = effect_at(work, &result->estimate, p, &border).shift;
+		double p = fmin(fmax(tile, 0.5 / state->nr_measured), 1 - 0.5 / state->nr_measured);
+		double shift = effect_at(state, &result->estimate, p, &cursor).shift;
 
 		curve_add(&result->explained,
-			  curve_quantile(&result->estimate, p) + shift + tile * HAIR_NS, tile);
+			  curve_quantile(&result->estimate, p) + shift + tile * EPSILON_NS, tile);
 	}
 }
 
-static double quartiles_apart(const struct curve *curve)
+static double interquartile_range(const struct curve *curve)
 {
 	return curve_quantile(curve, 0.75) - curve_quantile(curve, 0.25);
 }
 
-static double find_shift_error(const struct work *work)
+static double find_shift_error(const struct filter_state *state)
 {
-	double deviation = quartiles_apart(&work->noise) / QUARTILES_APART,
-	       step = work->result->step;
+	double deviation = interquartile_range(&state->noise) / NORMAL_IQR,
+	       step = state->result->step;
 
 	/* Only times that are spread over several steps of the timer show what lies within one. */
-	return hypot(Z_95 * deviation / sqrt(work->samples),
+	return hypot(Z_95 * deviation / sqrt(state->sample_size),
 		     step * step /
-			     (2 * step + 4 * quartiles_apart(&work->result->estimate) + HAIR_NS));
+			     (2 * step + 4 * interquartile_range(&state->result->estimate) +
+			      EPSILON_NS));
 }
 
-static struct filter_quantile find_quantile(struct work *work, struct fit *fit, double p)
+static struct filter_quantile find_quantile(struct filter_state *state, struct fit *fit, double p)
 {
-	const struct filter_result *result = work->result;
+	const struct filter_result *result = state->result;
 	double x = curve_quantile(&result->estimate, p);
 	/* The fit's variance is that of fewer samples, which is right only for the noise's part. */
-	double from_noise = fit_variance(fit, &work->grid, curve_quantile(&work->grid, p)) -
-			    p * (1 - p) / work->samples;
-	double reach = Z_95 * sqrt(p * (1 - p) / work->nr_measured + fmax(from_noise, 0));
+	double from_noise = fit_variance(fit, &state->grid, curve_quantile(&state->grid, p)) -
+			    p * (1 - p) / state->sample_size;
+	double margin = Z_95 * sqrt(p * (1 - p) / state->nr_measured + fmax(from_noise, 0));
 
 	return (struct filter_quantile){
 		p, curve_quantile(&result->measured, p), x,
-		x - hypot(x - curve_quantile(&result->estimate, p - reach), result->shift_error),
-		x + hypot(curve_quantile(&result->estimate, p + reach) - x, result->shift_error)
+		x - hypot(x - curve_quantile(&result->estimate, p - margin), result->shift_error),
+		x + hypot(curve_quantile(&result->estimate, p + margin) - x, result->shift_error)
 	};
 }
 
@@ -265,7 +270,7 @@ static struct filter_quantile find_quantile(struct work *work, struct fit *fit, 
  * cells stand for only one. Noise that is much less than a step shows as two values, whose
  * mean is all that they say: that is spread over the other step.
  */
-static int describe_noise(struct work *work, const struct sample *noise, double step)
+static int describe_noise(struct filter_state *state, const struct sample *noise, double step)
 {
 	double median = sample_quantile(noise, 0.5), sum = 0, squares = 0, near = 0, mean;
 	struct sample merged = { 0 };
@@ -281,9 +286,9 @@ static int describe_noise(struct work *work, const struct sample *noise, double 
 		}
 	}
 	mean = sum / fmax(near, 1);
-	if (near < MOSTLY * (double)noise->values.count ||
+	if (near < MIN_NEAR_SHARE * (double)noise->values.count ||
 	    squares / near - mean * mean > ROUNDING_VARIANCE) {
-		curve_from_sample(&work->noise, noise, fmin(curve_find_step(noise), 1));
+		curve_from_sample(&state->noise, noise, fmin(curve_find_step(noise), 1));
 		return 0;
 	}
 
@@ -293,54 +298,55 @@ static int describe_noise(struct work *work, const struct sample *noise, double 
 							  median + mean * step :
 							  *value);
 	if (!err)
-		curve_from_sample(&work->noise, &merged, step);
+		curve_from_sample(&state->noise, &merged, step);
 	free(merged.values.items);
 	return err;
 }
 
-static int describe_samples(struct work *work, const struct sample *measured,
+static int describe_samples(struct filter_state *state, const struct sample *measured,
 			    const struct sample *noise)
 {
-	struct filter_result *result = work->result;
+	struct filter_result *result = state->result;
 	double nr_noise = (double)noise->values.count;
 
-	work->nr_measured = (double)measured->values.count;
-	work->samples = 1 / (1 / work->nr_measured + 1 / nr_noise);
+	state->nr_measured = (double)measured->values.count;
+	state->sample_size = 1 / (1 / state->nr_measured + 1 / nr_noise);
 
 	result->step = curve_find_step(measured);
 	curve_from_sample(&result->measured, measured, result->step);
-	curve_outline(&work->cells, &result->measured,
-		      (struct outline){ EVEN_CELLS, EXTRA_CELLS, LEAST_IN_A_CELL / work->samples,
-					work->samples, true });
+	curve_coarsen(&state->cells, &result->measured,
+		      (struct coarsening){ EVEN_CELLS, EXTRA_CELLS,
+					   MIN_IN_CELL / state->sample_size, state->sample_size,
+					   true });
 
-	if (describe_noise(work, noise, result->step))
+	if (describe_noise(state, noise, result->step))
 		return -ENOMEM;
-	curve_outline(&work->scratch, &work->noise,
-		      (struct outline){ EVEN_NOISE, EXTRA_NOISE, LEAST_IN_NOISE / nr_noise,
-					nr_noise, true });
-	blur_init(&work->blur, &work->scratch);
+	curve_coarsen(&state->scratch, &state->noise,
+		      (struct coarsening){ EVEN_NOISE, EXTRA_NOISE, MIN_IN_NOISE_PIECE / nr_noise,
+					   nr_noise, true });
+	convolution_init(&state->convolution, &state->scratch);
 	return 0;
 }
 
-static int estimate(struct work *work)
+static int estimate(struct filter_state *state)
 {
-	struct fit *fit = fit_create(&work->cells, &work->blur, work->samples);
-	struct filter_result *result = work->result;
+	struct fit *fit = fit_create(&state->cells, &state->convolution, state->sample_size);
+	struct filter_result *result = state->result;
 	int err;
 
 	if (!fit)
 		return -ENOMEM;
 
-	fit_in_rounds(work, fit);
-	blur_borders(work, &work->smooth);
-	result->noise_explains = borders_fit(work);
-	err = restore_detail(work);
+	fit_in_rounds(state, fit);
+	predict_measurements(state, &state->smooth);
+	result->noise_explains = is_prediction_close(state);
+	err = restore_detail(state);
 	if (!err) {
 		curve_thin(&result->estimate, PRECISION_NS);
-		explain(work);
-		result->shift_error = find_shift_error(work);
+		add_noise_back(state);
+		result->shift_error = find_shift_error(state);
 		for (size_t i = 0; i < FILTER_NR_QUANTILES; i++)
-			result->quantiles[i] = find_quantile(work, fit, probabilities[i]);
+			result->quantiles[i] = find_quantile(state, fit, probabilities[i]);
 		result->noise_explains &= filter_median(result)->high >= 0;
 	}
 	fit_free(fit);
@@ -350,14 +356,14 @@ static int estimate(struct work *work)
 struct filter_result *filter_run(const struct sample *measured, const struct sample *noise)
 {
 	struct filter_result *result = calloc(1, sizeof(*result));
-	struct work *work = calloc(1, sizeof(*work));
+	struct filter_state *state = calloc(1, sizeof(*state));
 	int err = -ENOMEM;
 
-	if (result && work) {
-		work->result = result;
-		err = describe_samples(work, measured, noise) ?: estimate(work);
+	if (result && state) {
+		state->result = result;
+		err = describe_samples(state, measured, noise) ?: estimate(state);
 	}
-	free(work);
+	free(state);
 	if (err)
 		free(result);
 	return err ? NULL : result;
@@ -366,14 +372,14 @@ struct filter_result *filter_run(const struct sample *measured, const struct sam
 struct filter_distance filter_distance(const struct filter_result *result,
 				       const struct sample *measured, double cut)
 {
-	size_t tiles = FILTER_TILES + 1 - (size_t)lround(cut * FILTER_TILES);
+	size_t nr_quantiles = FILTER_TILES + 1 - (size_t)lround(cut * FILTER_TILES);
 	size_t count = measured->values.count - (size_t)(cut * (double)measured->values.count);
 	double ns = 0, mean = 0;
 
-	for (size_t i = 0; i < tiles; i++)
+	for (size_t i = 0; i < nr_quantiles; i++)
 		ns += fabs(curve_quantile(&result->explained, (double)i / FILTER_TILES) -
 			   curve_quantile(&result->measured, (double)i / FILTER_TILES)) /
-		      (double)tiles;
+		      (double)nr_quantiles;
 	for (size_t i = 0; i < count; i++)
 		mean += measured->values.items[i];
 	return (struct filter_distance){ ns, mean != 0 ? ns / fabs(mean / (double)count) : 0 };

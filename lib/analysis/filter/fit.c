@@ -10,41 +10,41 @@
 
 /* The prior is Student's t on third differences, which a normal distribution has none of. */
 #define ORDER 3
-#define ROUGHNESS 0.015
-#define FREEDOM 3.0
+#define ROUGHNESS_SCALE 0.015
+#define DEGREES_OF_FREEDOM 3.0
 
 /* A bin is far out if it is this many times the middle 80% away from that. */
 #define FAR_OUT 2
 #define FAR_COST 2.2
 
 /* What each cell may get from nowhere, so that no measurement is impossible. */
-#define STRAYS 0.01
+#define BACKGROUND 0.01
 #define LEAST_SHARE 1e-14
 
-#define FIRST_STEPS 40
+#define RICHARDSON_LUCY_STEPS 40
 #define LEAST_FACTOR 0.1
 #define MAX_STEPS 10
 #define MAX_HALVINGS 12
-#define SETTLED 0.05
+#define CONVERGED 0.05
 #define LEAST_DAMPING 0.01
 
-struct point {
+struct candidate {
 	/* The logarithm of each bin's density. */
-	double levels[FIT_MAX_BINS];
+	double log_densities[FIT_MAX_BINS];
 	double shares[FIT_MAX_BINS];
 	double expected[FIT_MAX_CELLS];
 	double roughness[FIT_MAX_BINS];
 	/* The samples in bins that are far out. */
-	double far;
-	double misfit, cost;
+	double far_count;
+	double likelihood_cost, cost;
 };
 
 struct fit {
 	const struct curve *cells;
-	const struct blur *blur;
-	double samples;
+	const struct convolution *convolution;
+	double sample_size;
 	size_t nr_cells, nr_bins;
-	double seen[FIT_MAX_CELLS];
+	double observed[FIT_MAX_CELLS];
 
 	double widths[FIT_MAX_BINS];
 	bool is_far[FIT_MAX_BINS];
@@ -53,8 +53,8 @@ struct fit {
 	/* The chance that a time in a bin is measured in a cell. */
 	double response[FIT_MAX_CELLS][FIT_MAX_BINS];
 
-	struct point now, trial;
-	double slope[FIT_MAX_BINS];
+	struct candidate best, trial;
+	double direction[FIT_MAX_BINS];
 	/* The lower triangle of the cost's curvature, and then its Cholesky factor. */
 	double curvature[FIT_MAX_BINS][FIT_MAX_BINS];
 	bool is_factored;
@@ -62,7 +62,8 @@ struct fit {
 	double damping;
 };
 
-struct fit *fit_create(const struct curve *cells, const struct blur *blur, double samples)
+struct fit *fit_create(const struct curve *cells, const struct convolution *convolution,
+		       double sample_size)
 {
 	struct fit *fit = calloc(1, sizeof(*fit));
 
@@ -72,13 +73,13 @@ struct fit *fit_create(const struct curve *cells, const struct blur *blur, doubl
 	/* Or a matrix that cannot be factored would end the program. */
 	gsl_set_error_handler_off();
 	fit->cells = cells;
-	fit->blur = blur;
-	fit->samples = samples;
+	fit->convolution = convolution;
+	fit->sample_size = sample_size;
 	fit->damping = LEAST_DAMPING;
 	/* It also counts that nothing was measured below the first border, or above the last. */
 	fit->nr_cells = cells->count + 1;
 	for (size_t j = 1; j < cells->count; j++)
-		fit->seen[j] = samples * (cells->knots[j].p - cells->knots[j - 1].p);
+		fit->observed[j] = sample_size * (cells->knots[j].p - cells->knots[j - 1].p);
 	return fit;
 }
 
@@ -89,16 +90,17 @@ void fit_free(struct fit *fit)
 
 static void find_response(struct fit *fit, const struct curve *times)
 {
-	double below[FIT_MAX_BINS] = { 0 }, chances[FIT_MAX_BINS];
+	double below[FIT_MAX_BINS] = { 0 }, shares_below[FIT_MAX_BINS];
 
 	for (size_t j = 0; j < fit->nr_cells; j++) {
 		bool is_last = j + 1 == fit->nr_cells;
 
-		blur_chances(fit->blur, times, fit->cells->knots[j - is_last].x, chances);
+		convolution_shares_below(fit->convolution, times, fit->cells->knots[j - is_last].x,
+					 shares_below);
 		for (size_t k = 0; k < fit->nr_bins; k++) {
-			double chance = is_last || chances[k] > 1 ? 1 : chances[k];
+			double share = is_last || shares_below[k] > 1 ? 1 : shares_below[k];
 
-			fit->response[j][k] = chance > below[k] ? chance - below[k] : 0;
+			fit->response[j][k] = share > below[k] ? share - below[k] : 0;
 			below[k] += fit->response[j][k];
 		}
 	}
@@ -120,36 +122,39 @@ static void find_differences(struct fit *fit, const struct curve *times)
 			squares += weights[a] * weights[a];
 		}
 		for (int a = 0; a <= ORDER; a++)
-			weights[a] /= sqrt(squares) * ROUGHNESS;
+			weights[a] /= sqrt(squares) * ROUGHNESS_SCALE;
 	}
 }
 
-static void evaluate(const struct fit *fit, struct point *point)
+static void evaluate(const struct fit *fit, struct candidate *candidate)
 {
-	point->misfit = 0;
-	point->far = 0;
+	candidate->likelihood_cost = 0;
+	candidate->far_count = 0;
 	for (size_t k = 0; k < fit->nr_bins; k++) {
-		point->shares[k] = exp(point->levels[k]) * fit->widths[k];
-		point->far += fit->is_far[k] ? fit->samples * point->shares[k] : 0;
+		candidate->shares[k] = exp(candidate->log_densities[k]) * fit->widths[k];
+		candidate->far_count += fit->is_far[k] ? fit->sample_size * candidate->shares[k] :
+							 0;
 	}
 
 	for (size_t j = 0; j < fit->nr_cells; j++) {
 		double share = 0;
 
 		for (size_t k = 0; k < fit->nr_bins; k++)
-			share += fit->response[j][k] * point->shares[k];
-		point->expected[j] = fit->samples * share + STRAYS;
-		point->misfit += point->expected[j] - fit->seen[j] * log(point->expected[j]);
+			share += fit->response[j][k] * candidate->shares[k];
+		candidate->expected[j] = fit->sample_size * share + BACKGROUND;
+		candidate->likelihood_cost += candidate->expected[j] -
+					      fit->observed[j] * log(candidate->expected[j]);
 	}
 
-	point->cost = point->misfit + FAR_COST * log1p(point->far);
+	candidate->cost = candidate->likelihood_cost + FAR_COST * log1p(candidate->far_count);
 	for (size_t k = 0; k + ORDER < fit->nr_bins; k++) {
 		double roughness = 0;
 
 		for (int a = 0; a <= ORDER; a++)
-			roughness += fit->differences[k][a] * point->levels[k + a];
-		point->roughness[k] = roughness;
-		point->cost += (FREEDOM + 1) / 2 * log1p(roughness * roughness / FREEDOM);
+			roughness += fit->differences[k][a] * candidate->log_densities[k + a];
+		candidate->roughness[k] = roughness;
+		candidate->cost += (DEGREES_OF_FREEDOM + 1) / 2 *
+				   log1p(roughness * roughness / DEGREES_OF_FREEDOM);
 	}
 }
 
@@ -168,36 +173,38 @@ static void add_outer_product(double (*restrict sums)[FIT_MAX_BINS], const doubl
 
 static void add_likelihood(struct fit *fit)
 {
-	const struct point *now = &fit->now;
+	const struct candidate *best = &fit->best;
 	double row[FIT_MAX_BINS];
 
 	for (size_t j = 0; j < fit->nr_cells; j++) {
-		double excess = fit->seen[j] / now->expected[j] - 1;
-		double weight = 1 / sqrt(now->expected[j]);
+		double excess = fit->observed[j] / best->expected[j] - 1;
+		double weight = 1 / sqrt(best->expected[j]);
 
 		for (size_t k = 0; k < fit->nr_bins; k++) {
-			double expected = fit->samples * fit->response[j][k] * now->shares[k];
+			double expected = fit->sample_size * fit->response[j][k] * best->shares[k];
 
-			fit->slope[k] += expected * excess;
+			fit->direction[k] += expected * excess;
 			row[k] = expected * weight;
 		}
 		add_outer_product(fit->curvature, row, fit->nr_bins);
 	}
 	for (size_t k = 0; k < fit->nr_bins; k++) {
 		if (fit->is_far[k])
-			fit->slope[k] -= FAR_COST * fit->samples * now->shares[k] / (1 + now->far);
-		fit->curvature[k][k] += fit->damping + fmax(-fit->slope[k], 0);
+			fit->direction[k] -= FAR_COST * fit->sample_size * best->shares[k] /
+					     (1 + best->far_count);
+		fit->curvature[k][k] += fit->damping + fmax(-fit->direction[k], 0);
 	}
 }
 
 static void add_prior(struct fit *fit)
 {
 	for (size_t k = 0; k + ORDER < fit->nr_bins; k++) {
-		const double *weights = fit->differences[k], roughness = fit->now.roughness[k];
-		double stiffness = (FREEDOM + 1) / (FREEDOM + roughness * roughness);
+		const double *weights = fit->differences[k], roughness = fit->best.roughness[k];
+		double stiffness = (DEGREES_OF_FREEDOM + 1) /
+				   (DEGREES_OF_FREEDOM + roughness * roughness);
 
 		for (int a = 0; a <= ORDER; a++) {
-			fit->slope[k + a] -= stiffness * roughness * weights[a];
+			fit->direction[k + a] -= stiffness * roughness * weights[a];
 			for (int b = 0; b <= a; b++)
 				fit->curvature[k + a][k + b] += stiffness * weights[a] * weights[b];
 		}
@@ -223,9 +230,9 @@ static void solve(struct fit *fit, double *vector)
 static double take_step(struct fit *fit)
 {
 	gsl_matrix_view curvature = view_curvature(fit);
-	double before = fit->now.cost, length = 1;
+	double before = fit->best.cost, length = 1;
 
-	memset(fit->slope, 0, sizeof(fit->slope));
+	memset(fit->direction, 0, sizeof(fit->direction));
 	memset(fit->curvature, 0, fit->nr_bins * sizeof(*fit->curvature));
 	add_likelihood(fit);
 	add_prior(fit);
@@ -233,19 +240,20 @@ static double take_step(struct fit *fit)
 	if (!fit->is_factored)
 		return 0;
 
-	solve(fit, fit->slope);
+	solve(fit, fit->direction);
 	for (int i = 0; i < MAX_HALVINGS; i++, length /= 2) {
 		for (size_t k = 0; k < fit->nr_bins; k++)
-			fit->trial.levels[k] = fit->now.levels[k] + length * fit->slope[k];
+			fit->trial.log_densities[k] = fit->best.log_densities[k] +
+						      length * fit->direction[k];
 		evaluate(fit, &fit->trial);
 		if (fit->trial.cost < before) {
-			fit->now = fit->trial;
+			fit->best = fit->trial;
 			break;
 		}
 	}
 	fit->damping = length < 1 ? fit->damping * 4 / length :
 				    fmax(fit->damping / 4, LEAST_DAMPING);
-	return (before - fit->now.cost) / length;
+	return (before - fit->best.cost) / length;
 }
 
 static void set_grid(struct fit *fit, const struct curve *times)
@@ -260,60 +268,60 @@ static void set_grid(struct fit *fit, const struct curve *times)
 		fit->widths[k] = knots[k + 1].x - knots[k].x;
 		fit->is_far[k] = fmax(knots[k + 1].x - high, low - knots[k].x) >
 				 FAR_OUT * (high - low);
-		fit->now.levels[k] = log(share / fit->widths[k]);
+		fit->best.log_densities[k] = log(share / fit->widths[k]);
 	}
 	find_response(fit, times);
 	find_differences(fit, times);
-	evaluate(fit, &fit->now);
+	evaluate(fit, &fit->best);
 }
 
-static void give_shares(const struct fit *fit, struct curve *times)
+static void store_shares(const struct fit *fit, struct curve *times)
 {
 	double total = 0;
 
 	for (size_t k = 0; k < fit->nr_bins; k++) {
-		total += fit->now.shares[k];
+		total += fit->best.shares[k];
 		times->knots[k + 1].p = total;
 	}
 	for (size_t k = 1; k < times->count; k++)
 		times->knots[k].p /= total;
 }
 
-void fit_approach(struct fit *fit, struct curve *times)
+void fit_by_richardson_lucy(struct fit *fit, struct curve *times)
 {
-	struct point *now = &fit->now;
+	struct candidate *best = &fit->best;
 
 	set_grid(fit, times);
-	for (int i = 0; i < FIRST_STEPS; i++) {
+	for (int i = 0; i < RICHARDSON_LUCY_STEPS; i++) {
 		double factors[FIT_MAX_BINS] = { 0 };
 
 		for (size_t j = 0; j < fit->nr_cells; j++) {
-			double ratio = fit->seen[j] / now->expected[j];
+			double ratio = fit->observed[j] / best->expected[j];
 
 			for (size_t k = 0; k < fit->nr_bins; k++)
 				factors[k] += fit->response[j][k] * ratio;
 		}
 		for (size_t k = 0; k < fit->nr_bins; k++)
-			now->levels[k] += log(fmax(factors[k], LEAST_FACTOR));
-		evaluate(fit, now);
+			best->log_densities[k] += log(fmax(factors[k], LEAST_FACTOR));
+		evaluate(fit, best);
 	}
-	give_shares(fit, times);
+	store_shares(fit, times);
 }
 
-double fit_improve(struct fit *fit, struct curve *times)
+double fit_by_scoring(struct fit *fit, struct curve *times)
 {
 	set_grid(fit, times);
 	for (int i = 0; i < MAX_STEPS; i++)
-		if (take_step(fit) < SETTLED)
+		if (take_step(fit) < CONVERGED)
 			break;
-	give_shares(fit, times);
-	return fit->now.misfit;
+	store_shares(fit, times);
+	return fit->best.likelihood_cost;
 }
 
 double fit_variance(struct fit *fit, const struct curve *times, double x)
 {
 	double below = curve_share_below(times, x), variance = 0;
-	double effects[FIT_MAX_BINS] = { 0 }, solved[FIT_MAX_BINS];
+	double gradient[FIT_MAX_BINS] = { 0 }, solved[FIT_MAX_BINS];
 
 	if (!fit->is_factored)
 		return 1;
@@ -321,11 +329,11 @@ double fit_variance(struct fit *fit, const struct curve *times, double x)
 	for (size_t k = 0; k < fit->nr_bins; k++) {
 		double part = fmin(fmax((x - times->knots[k].x) / fit->widths[k], 0), 1);
 
-		effects[k] = fit->now.shares[k] * (part - below);
-		solved[k] = effects[k];
+		gradient[k] = fit->best.shares[k] * (part - below);
+		solved[k] = gradient[k];
 	}
 	solve(fit, solved);
 	for (size_t k = 0; k < fit->nr_bins; k++)
-		variance += effects[k] * solved[k];
+		variance += gradient[k] * solved[k];
 	return variance;
 }

@@ -15,7 +15,8 @@
 struct fit;
 
 /* @cells are the measurements' outline, which is worth @samples. Null without memory. */
-struct fit *fit_create(const struct curve *cells, const struct blur *blur, double samples);
+struct fit *fit_create(const struct curve *cells, const struct convolution *convolution,
+		       double sample_size);
 void fit_free(struct fit *fit);
 
 /*
@@ -23,8 +24,8 @@ void fit_free(struct fit *fit);
  * Richardson and Lucy's method with no prior, is for a guess that is far off. The second
  * returns the negative logarithm of the likelihood, less a constant.
  */
-void fit_approach(struct fit *fit, struct curve *times);
-double fit_improve(struct fit *fit, struct curve *times);
+void fit_by_richardson_lucy(struct fit *fit, struct curve *times);
+double fit_by_scoring(struct fit *fit, struct curve *times);
 
 /* The variance of the probability below @x, after the last improvement of @times. */
 double fit_variance(struct fit *fit, const struct curve *times, double x);
