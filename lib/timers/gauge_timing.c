@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "platform/timer_cost.h"
 #include "timers/gauge_timing.h"
@@ -29,13 +27,6 @@ static uint64_t (*const timing_functions[PERFVAR_NR_TIMERS])(void (*run)(uint64_
 	PERFVAR_FOR_EACH_NATIVE_TIMER(LIST_TIMING)
 };
 
-static int agree(const struct team_member *member, int err, struct error *error)
-{
-	if (member->operations->any(member, err) && !err)
-		return error_set(error, -ECANCELED, "another rank or thread could not start");
-	return err;
-}
-
 int gauge_timing_open(struct gauge_timing *timing, const struct team_member *member,
 		      unsigned int gauge, struct cache_kernel_settings front,
 		      struct cache_kernel_settings rear, struct error *error)
@@ -51,7 +42,7 @@ int gauge_timing_open(struct gauge_timing *timing, const struct team_member *mem
 
 	for (uint64_t end_ns = perfvar_now_ns() + WARM_UP_NS; !err && perfvar_now_ns() < end_ns;)
 		perfvar_gauge_refresh(&timing->gauge, 0);
-	return agree(member, err, error);
+	return team_agree(member, err, error);
 }
 
 int gauge_timing_use_timer(struct gauge_timing *timing, unsigned int id, struct error *error)
@@ -62,36 +53,13 @@ int gauge_timing_use_timer(struct gauge_timing *timing, unsigned int id, struct 
 	if (err)
 		error_set(error, err, "cannot use the timer %s: %s", perfvar_timer_name(id),
 			  timer_strerror(err));
-	return agree(timing->member, err, error);
+	return team_agree(timing->member, err, error);
 }
 
 void gauge_timing_close(struct gauge_timing *timing)
 {
 	cache_kernel_close(&timing->front);
 	cache_kernel_close(&timing->rear);
-}
-
-int team_allocate(const struct team_member *member, double **values, size_t count,
-		  struct error *error)
-{
-	*values = NULL;
-	if (count * member->size > TEAM_MAX_SAMPLES)
-		return error_set(error, -E2BIG,
-				 "%d times %zu samples are more than the limit of %d", member->size,
-				 count, TEAM_MAX_SAMPLES);
-
-	/* The last part is for a copy of the member's own, which MPI wants apart. */
-	*values = calloc(count * (member->rank ? 1 : member->size + 1), sizeof(**values));
-	return agree(member, *values ? 0 : error_no_memory(error), error);
-}
-
-void team_pool(const struct team_member *member, double *values, size_t count)
-{
-	const double *mine = values;
-
-	if (!member->rank)
-		mine = memcpy(values + count * member->size, values, count * sizeof(*values));
-	member->operations->gather(member, mine, count, values);
 }
 
 uint64_t gauge_timing_prepare(struct gauge_timing *timing, double ns)

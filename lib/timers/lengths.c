@@ -4,6 +4,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
+#include "timers/gauges.h"
 #include "timers/lengths.h"
 
 #define MAX_REDRAWS 10000
@@ -57,4 +58,19 @@ int lengths_draw(struct sample *lengths, const struct length_settings *settings,
 				sizeof(double));
 	gsl_rng_free(random);
 	return err;
+}
+
+int lengths_take_given(struct sample *lengths, uint64_t count, const char *path,
+		       struct error *error)
+{
+	if (count && count < lengths->values.count)
+		lengths->values.count = count;
+
+	array_for_each(length, &lengths->values)
+		if (*length < 0 || *length > GAUGE_MAX_NS)
+			return error_set(error, -ERANGE,
+					 "%s: length number %td is %g, but must be from 0 to %g",
+					 path, length - lengths->values.items + 1, *length,
+					 GAUGE_MAX_NS);
+	return 0;
 }

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "timers/partes.h"
+#include "timers/partes_distance.h"
 
 #define SHORTEST_NS 8
 #define BISECTIONS 3
@@ -71,53 +72,6 @@ void partes_free(struct partes_series *series)
 	free(series->rates);
 }
 
-double partes_quantile(const struct sample *sorted, uint64_t index, uint64_t nr_quantiles)
-{
-	return sorted->values.items[index * (sorted->values.count - 1) / (nr_quantiles - 1)];
-}
-
-static uint64_t count_kept(const struct partes_settings *settings)
-{
-	/* 0.29 * 100 is just below 29. */
-	return (uint64_t)(settings->kept_share * (double)settings->nr_quantiles + 1e-9);
-}
-
-double partes_distance(const struct partes_series series[2], const struct partes_settings *settings)
-{
-	double sum = 0;
-
-	for (uint64_t i = 0; i < count_kept(settings); i++)
-		sum += fabs(partes_quantile(&series[1].sorted, i, settings->nr_quantiles) -
-			    partes_quantile(&series[0].sorted, i, settings->nr_quantiles));
-	return sum / (double)settings->nr_quantiles;
-}
-
-static double midpoint_quantile(const struct sample *sorted, uint64_t index, uint64_t nr_quantiles)
-{
-	size_t count = MAX(sorted->values.count - 1, 1);
-
-	return sorted->values.items[(2 * index + 1) * count / (2 * nr_quantiles)];
-}
-
-/* Of @sorted from @other moved by @gap_ns, or from @gap_ns itself if @other is null. */
-static double robust_distance(const struct sample *sorted, const struct sample *other,
-			      double gap_ns, const struct partes_settings *settings)
-{
-	uint64_t nr_kept = MAX(count_kept(settings), 1);
-	double sum = 0;
-
-	for (uint64_t i = 0; i < nr_kept; i++)
-		sum += fabs(midpoint_quantile(sorted, i, settings->nr_quantiles) - gap_ns -
-			    (other ? midpoint_quantile(other, i, settings->nr_quantiles) : 0));
-	return sum / (double)nr_kept;
-}
-
-double partes_error(const struct partes_series series[2], const struct partes_settings *settings)
-{
-	return robust_distance(&series[1].sorted, &series[0].sorted,
-			       settings->sides[1].ns - settings->sides[0].ns, settings);
-}
-
 struct search_state {
 	struct partes_search *search;
 	const struct partes_settings *settings;
@@ -142,7 +96,7 @@ static bool probe(struct search_state *state, double ns)
 		return false;
 
 	if (!member->rank) {
-		error_ns = robust_distance(&state->series.sorted, NULL, ns, state->settings);
+		error_ns = partes_mean_error(&state->series.sorted, NULL, ns, state->settings);
 		entry = array_push(&state->search->probes);
 		if (entry)
 			*entry = (struct partes_probe){ ns, error_ns };
@@ -176,6 +130,13 @@ static double find_shortest(struct search_state *state)
 	return high_ns;
 }
 
+static int shortest_first(const void *left, const void *right)
+{
+	const struct partes_probe *a = left, *b = right;
+
+	return a->ns < b->ns ? -1 : a->ns > b->ns;
+}
+
 int partes_search(struct partes_search *search, const struct team_member *member,
 		  const struct partes_settings *settings, double tolerance, struct error *error)
 {
@@ -184,6 +145,9 @@ int partes_search(struct partes_search *search, const struct team_member *member
 	state.err = prepare(&state.series, &state.timing, member, settings, 0, error);
 	if (!state.err)
 		search->shortest_ns = find_shortest(&state);
+	if (search->probes.count)
+		qsort(search->probes.items, search->probes.count, sizeof(*search->probes.items),
+		      shortest_first);
 	gauge_timing_close(&state.timing);
 	partes_free(&state.series);
 	return state.err;

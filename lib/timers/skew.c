@@ -99,8 +99,8 @@ static int compare_timers(const struct team_member *member, void *data)
 void survey_skew(struct timer_survey *survey)
 {
 	struct exchange exchange = { .survey = survey };
-	struct cpu_set allowed, pair;
-	int first = -1;
+	struct cpu_set allowed;
+	int first;
 
 	for (unsigned int id = 0; id < PERFVAR_NR_TIMERS; id++) {
 		survey->timers[id].skew_ns = NAN;
@@ -109,11 +109,13 @@ void survey_skew(struct timer_survey *survey)
 	if (cpu_set_get_affinity(&allowed, 0))
 		return;
 
-	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++) {
-		if (!cpu_set_has(&allowed, cpu))
-			continue;
-		first = first < 0 ? cpu : first;
-		pair = (struct cpu_set){ 0 };
+	/*
+	 * A team's threads are bound to the caller's CPUs, so the caller takes each pair in turn.
+	 */
+	first = cpu_set_next(&allowed, 0);
+	cpu_set_for_each(cpu, &allowed) {
+		struct cpu_set pair = { 0 };
+
 		cpu_set_add(&pair, first);
 		cpu_set_add(&pair, cpu);
 		if (cpu != first && !cpu_set_set_affinity(&pair, 0))

@@ -108,19 +108,25 @@ static void *run_member(void *data)
 	return NULL;
 }
 
-/* Takes the caller's first CPU from @cpu on, and returns where to go on. */
-static int bind_to_next(pthread_attr_t *attributes, int cpu)
+/*
+ * Sets @attributes to the caller's first CPU from @from on, or past the last one to its lowest.
+ * Returns @from for the next thread. If the CPUs are unknown, the threads stay unbound and the
+ * result is -1.
+ */
+static int bind_to_next(pthread_attr_t *attributes, int from)
 {
-	struct cpu_set allowed, one;
+	struct cpu_set allowed, one = { 0 };
+	int cpu;
 
-	if (cpu < 0 || cpu_set_get_affinity(&allowed, 0))
+	if (from < 0 || cpu_set_get_affinity(&allowed, 0))
 		return -1;
-	while (!cpu_set_has(&allowed, cpu % CPU_SET_LIMIT))
-		cpu++;
-	one = (struct cpu_set){ 0 };
-	cpu_set_add(&one, cpu % CPU_SET_LIMIT);
+
+	cpu = cpu_set_next(&allowed, from);
+	if (cpu < 0)
+		cpu = cpu_set_next(&allowed, 0);
+	cpu_set_add(&one, cpu);
 	pthread_attr_setaffinity_np(attributes, sizeof(one), one.parts);
-	return cpu % CPU_SET_LIMIT + 1;
+	return cpu + 1;
 }
 
 int team_run_threads(int nr_threads, team_work *work, void *data)

@@ -3,7 +3,7 @@
 
 #include "common.h"
 #include "runtime/core/calibration_schedule.h"
-#include "timers/partes.h"
+#include "timers/partes_distance.h"
 
 #ifdef __x86_64__
 #define FOREIGN "cntvct_el0"

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* perfvar-mpi, which perfvar executes for the commands that run on MPI ranks. */
+/*
+ * The program perfvar-mpi, which perfvar executes for the commands that run on MPI ranks. It is
+ * separate so that perfvar itself starts without loading MPI.
+ */
 
 #include "cli.h"
 #include "experiment.h"
@@ -7,9 +10,9 @@
 int main(int argc, char **argv)
 {
 	static const struct cli_command commands[] = {
-		{ "vkern", vkern_main, "as perfvar vkern" },
-		{ "partes", partes_main, "as perfvar partes" },
-		{ "partes-mpi.x", partes_old_main, "the same, under its old name" },
+		{ "vkern", vkern_main, "run perfvar vkern on MPI ranks" },
+		{ "partes", partes_main, "run perfvar partes on MPI ranks" },
+		{ "partes-mpi.x", partes_old_main, "run partes-mpi.x on MPI ranks" },
 	};
 	static const struct cli_menu menu = { commands, ARRAY_SIZE(commands),
 					      "perfvar runs this itself under an MPI launcher.\n" };
