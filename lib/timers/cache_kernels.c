@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The loops of the cache kernels, and their arrays. Four of them follow the STREAM benchmark. */
 
 #include <errno.h>
 #include <math.h>
@@ -8,7 +9,7 @@
 #include "timers/cache_kernels.h"
 
 #define KIB 1024
-/* Its powers stay far from overflow for as long as anyone measures. */
+/* Every array starts with this value, whose powers stay far from overflow in any run. */
 #define NEAR_ONE 1.0001
 
 static void run_none(const struct cache_kernel *kernel, const struct team_member *member)
@@ -86,6 +87,7 @@ const char *cache_kernel_name(unsigned int index)
 	return index < ARRAY_SIZE(kinds) ? kinds[index].name : NULL;
 }
 
+/* Returns how many doubles each array has. The matrices of dgemm are square. */
 static size_t array_length(struct cache_kernel_settings settings)
 {
 	size_t nr_arrays = kinds[settings.kind].nr_arrays;
@@ -107,6 +109,7 @@ int cache_kernel_open(struct cache_kernel *kernel, struct cache_kernel_settings 
 	size_t count = array_length(settings), nr_arrays = kinds[settings.kind].nr_arrays;
 
 	*kernel = (struct cache_kernel){ .run = kinds[settings.kind].run, .count = count };
+	/* One double more keeps malloc() from returning null for a kernel without arrays. */
 	kernel->a = malloc((count * nr_arrays + 1) * sizeof(*kernel->a));
 	if (!kernel->a)
 		return -ENOMEM;

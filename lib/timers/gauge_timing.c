@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Prepares a team's members for measuring, and times single gauges with the chosen timer. */
 
 #include <errno.h>
 
 #include "platform/timer_cost.h"
 #include "timers/gauge_timing.h"
 
-/* Brings the CPU up to its working frequency. */
+/* Running for this long brings the CPU up to its working frequency. */
 #define WARM_UP_NS (30 * NS_PER_MS)
+/* A gauge's rate follows the CPU's frequency, so it is measured again at this age. */
 #define RATE_MAX_AGE_NS NS_PER_MS
 
-/* One for each timer, so that its reads are inline. */
+/* Each timer gets a function of its own, so that its reads are inline, as in a real program. */
 #define DEFINE_TIMING(name, opener)                                                   \
 	static uint64_t time_with_##name(void (*run)(uint64_t steps), uint64_t steps) \
 	{                                                                             \
@@ -35,7 +37,8 @@ int gauge_timing_open(struct gauge_timing *timing, const struct team_member *mem
 
 	*timing = (struct gauge_timing){ .member = member, .gauge = gauge_of(gauge) };
 	if (!timing->gauge.run)
-		err = error_set(error, -EOPNOTSUPP, "this processor cannot run the gauge %s",
+		err = error_set(error, -EOPNOTSUPP,
+				"this processor cannot run the gauge %s; choose another",
 				gauge_name(gauge));
 	else if (cache_kernel_open(&timing->front, front) || cache_kernel_open(&timing->rear, rear))
 		err = error_set(error, -ENOMEM, "out of memory; give the kernels a smaller size");

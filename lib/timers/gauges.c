@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Implements the gauges that repeat a fused multiply-add (FMA), for each architecture. The
+ * subtraction is the runtime's, which calibrates with it too.
+ */
 
 #include "base/macros.h"
 #include "timers/gauges.h"
@@ -14,7 +18,7 @@ enum {
 
 #include <immintrin.h>
 
-/* x * 0.5 + 0.5 stays at 1. */
+/* Each step computes value * 0.5 + 0.5, so the value stays at 1 and never overflows. */
 #define DEFINE_FMA(name, feature, type, instruction)                                               \
 	static __attribute__((target(feature))) void name(uint64_t steps)                          \
 	{                                                                                          \

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Draws lengths with GSL's generators, and checks those that a user gives. */
 
 #include <errno.h>
 #include <gsl/gsl_randist.h>
@@ -7,6 +8,7 @@
 #include "timers/gauges.h"
 #include "timers/lengths.h"
 
+/* Drawing fails after this many lengths in a row that are outside the limits. */
 #define MAX_REDRAWS 10000
 
 const char *length_distribution_name(unsigned int index)
@@ -16,6 +18,7 @@ const char *length_distribution_name(unsigned int index)
 	return index < ARRAY_SIZE(names) ? names[index] : NULL;
 }
 
+/* Returns the length of draw number @turn, as a multiple of the base length. */
 static double draw_factor(const struct length_settings *settings, gsl_rng *random, uint64_t turn)
 {
 	uint64_t levels = settings->levels;
@@ -40,7 +43,7 @@ int lengths_draw(struct sample *lengths, const struct length_settings *settings,
 	gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
 	int err = 0, redraws = 0;
 
-	/* GSL takes 0 for another seed. */
+	/* GSL replaces a seed of 0 with its default, which would make two seeds the same. */
 	gsl_rng_set(random, settings->seed + 1);
 	for (uint64_t turn = 0; !err && lengths->values.count < settings->count; turn++) {
 		double length = round(settings->base * draw_factor(settings, random, turn));
@@ -48,11 +51,13 @@ int lengths_draw(struct sample *lengths, const struct length_settings *settings,
 		redraws = length < settings->min || length > settings->max ? redraws + 1 : 0;
 		if (redraws > MAX_REDRAWS)
 			err = error_set(error, -EINVAL,
-					"hardly any length lies from %g to %g; widen that",
+					"hardly any length that is drawn lies from %g to %g; "
+					"widen these limits, or change the distribution",
 					settings->min, settings->max);
 		else if (!redraws && sample_add(lengths, length))
 			err = error_no_memory(error);
 	}
+	/* The levels of a uniform distribution were taken in turn, and must not stay in order. */
 	if (!err)
 		gsl_ran_shuffle(random, lengths->values.items, lengths->values.count,
 				sizeof(double));

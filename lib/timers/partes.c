@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Takes ParTES's series of samples, and searches with them for the shortest measurable interval. */
 
 #include <errno.h>
 #include <math.h>
@@ -9,17 +10,20 @@
 #include "timers/partes_distance.h"
 
 #define SHORTEST_NS 8
+/* Three bisections narrow a factor of 2 to one of 1.09. */
 #define BISECTIONS 3
-/* A search takes fewer samples of long intervals. */
+/* The search takes fewer samples of long intervals, so that each probe lasts about this long. */
 #define PROBE_BUDGET_NS 1e8
 #define MIN_PROBE_SAMPLES 20
 
+/* Times @count gauges of @ns on each member, and pools and sorts the samples in the root. */
 static int take_series(struct partes_series *series, struct gauge_timing *timing, double ns,
 		       size_t count, struct error *error)
 {
 	const struct team_member *member = timing->member;
 	int err = 0;
 
+	/* The first sample only warms the caches. */
 	gauge_timing_measure(timing, ns);
 	for (size_t i = 0; i < count; i++)
 		series->measured[i] = round(gauge_timing_measure(timing, ns));
@@ -82,6 +86,7 @@ struct search_state {
 	int err;
 };
 
+/* Measures gauges of @ns, and tells all members whether the error is within the tolerance. */
 static bool probe(struct search_state *state, double ns)
 {
 	const struct team_member *member = state->timing.member;
@@ -104,7 +109,11 @@ static bool probe(struct search_state *state, double ns)
 	return member->operations->any(member, error_ns <= state->tolerance * ns);
 }
 
-/* At one length, a timer's cost may just cancel what it misses; so twice that must hold too. */
+/*
+ * Doubles the interval until it is within the tolerance, and then bisects on a logarithmic scale.
+ * At one length, a timer's cost may happen to cancel the time that it misses, so twice the interval
+ * must be within the tolerance too. Returns zero if none is.
+ */
 static double find_shortest(struct search_state *state)
 {
 	double low_ns, high_ns = SHORTEST_NS;

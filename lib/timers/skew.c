@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Two CPUs pass a reading to and fro. The quickest trips in the two directions differ by
- * twice the offset between their timers, give or take the trips themselves.
+ * Measures skew, the offset between one timer's readings on two CPUs.
+ *
+ * Two threads pass readings to and fro, and each subtracts the reading that it receives from its
+ * own. The difference is the trip's duration plus the offset in one direction, and its duration
+ * minus the offset in the other. Half the difference between the two quickest trips therefore
+ * estimates the offset, and half their sum bounds the error of that estimate.
  */
 
 #include <math.h>
@@ -12,20 +16,20 @@
 #include "timers/team.h"
 
 #define TRIPS 200
-/* For each timer and pair, on a machine that has other work. */
+/* This limits the trips of each timer and pair of CPUs, which are slow on a busy machine. */
 #define TIME_LIMIT_NS (10 * NS_PER_MS)
 #define LAST_TRIP (-1)
 
-/* Only the first two change during the trips, and share a cache line. */
+/* Only @reading and @trip change during the trips, and they share a cache line. */
 struct __attribute__((aligned(128))) exchange {
 	uint64_t reading;
 	atomic_int trip;
-	/* In ticks, by the rank that received it. */
+	/* The quickest trip in ticks, by the rank that received it. */
 	int64_t quickest[2];
 	struct timer_survey *survey;
 };
 
-/* Or the processor could read it while it still waits for the other. */
+/* Without the fence, the processor could read the timer before the other reading has arrived. */
 static uint64_t read_in_order(const struct perfvar_timer *timer)
 {
 #ifdef PERFVAR_HAS_CYCLES
@@ -34,7 +38,7 @@ static uint64_t read_in_order(const struct perfvar_timer *timer)
 	return timer->end();
 }
 
-/* Rank 1 receives the odd trips. */
+/* Rank 0 starts, receives the even trips and ends the exchange. Rank 1 receives the odd trips. */
 static void pass_readings(struct exchange *exchange, const struct perfvar_timer *timer, int rank)
 {
 	uint64_t deadline_ns = perfvar_now_ns() + TIME_LIMIT_NS;
@@ -61,7 +65,10 @@ static void pass_readings(struct exchange *exchange, const struct perfvar_timer 
 	exchange->quickest[rank] = quickest;
 }
 
-/* An offset that is certain counts before one that is only larger. */
+/*
+ * Keeps the worst offset of all pairs of CPUs. An offset is certain if it exceeds its own error. A
+ * certain offset is worse than any uncertain one, and otherwise the larger is worse.
+ */
 static void keep_worst_offset(struct timer_figures *figures, const int64_t quickest[2])
 {
 	double half_tick_ns = figures->timer->ns_per_tick / 2;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Measures each timer's cost, resolution, error and jitter on one CPU, and recommends a timer. */
 
 #include <errno.h>
 #include <math.h>
@@ -11,16 +12,17 @@
 #include "timers/gauge_timing.h"
 #include "timers/survey.h"
 
-/* The timers take turns, so that a change in the machine hits all alike. */
+/* The timers take turns in each round, so that a change in the machine affects all alike. */
 #define ROUNDS 15
 #define SAMPLES_IN_A_ROUND 100
 #define READS_IN_A_ROUND 100
 #define SHORTEST_GAUGE_NS 1000
 
 #define CPUID_HYPERVISOR (1U << 31)
-/* On the processor itself it takes 100 to 300 cycles. */
+/* CPUID takes 100 to 300 cycles on the processor itself, and longer than this if it traps. */
 #define TRAPPED_CPUID_NS 200
 
+/* One timer's samples in nanoseconds: of a read's cost, of gauges, and of its errors on those. */
 struct readings {
 	struct sample costs, measured, noise;
 };
@@ -31,6 +33,7 @@ struct survey_state {
 	struct error *error;
 };
 
+/* Each timer gets a function of its own, so that its reads are inline. */
 #define DEFINE_READING(name, opener)                             \
 	static void read_##name(void)                            \
 	{                                                        \
@@ -47,6 +50,7 @@ static void (*const readers[PERFVAR_NR_TIMERS])(void) = {
 	PERFVAR_FOR_EACH_NATIVE_TIMER(LIST_READING)
 };
 
+/* Returns the nanoseconds for each of the READS_IN_A_ROUND reads that @read makes. */
 static double time_reads(void (*read)(void))
 {
 	uint64_t begin_ns = perfvar_timer_page_begin();
@@ -123,7 +127,10 @@ static void measure_cpuid(struct timer_survey *survey)
 }
 #endif
 
-/* One that does not wait can be far off for real work, however well it does on a gauge. */
+/*
+ * The timer with the lowest penalty is recommended. A timer that does not wait for earlier
+ * instructions is ruled out, since it can be far off for real work however well it times a gauge.
+ */
 static double penalty_of(const struct timer_figures *figures)
 {
 	if (figures->err || !figures->is_ordered || timer_is_skewed(figures))

@@ -70,8 +70,8 @@ void survey_print(FILE *out, const struct timer_survey *survey)
 	      out);
 
 	/*
-	 * A missing timer of a library gets its reason. The timers from "page" on are missing only
-	 * if they belong to another architecture, which is not worth a line.
+	 * A timer whose library is missing gets its reason. The timers from "page" on are missing
+	 * only if they are for another processor, which is not worth a line.
 	 */
 	for (unsigned int id = 0; id < PERFVAR_TIMER_ID_page; id++)
 		if (survey->timers[id].err)

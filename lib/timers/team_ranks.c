@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* MPI ends the job on an error. */
+/*
+ * A team of MPI ranks. No result of MPI is checked, since by default MPI ends the job on an error.
+ */
 
 #include <mpi.h>
 

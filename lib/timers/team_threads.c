@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* A team of threads, each bound to a CPU, with collective operations through shared memory. */
 
 #include <errno.h>
 #include <pthread.h>
@@ -10,12 +11,16 @@
 #include "base/cpu_set.h"
 #include "timers/team.h"
 
-/* Waiting spins, since a CPU that has slept is slow for a while. But it may be shared. */
+/*
+ * A waiting thread spins, since a CPU that has slept is slow for a while. After this many turns it
+ * yields, because the thread that it waits for may need the same CPU.
+ */
 #define SPINS_BEFORE_YIELDING 2000
 
 struct team {
+	/* How many threads have reached the barrier, and how often it has opened. */
 	atomic_int arrived, round;
-	/* 1 once all threads exist, and -1 if one could not be created. */
+	/* The threads wait until this is 1, once all exist, or -1, if one could not be created. */
 	atomic_int go;
 	atomic_bool flag;
 	double *root_data;
@@ -52,6 +57,7 @@ static void barrier(const struct team_member *member)
 		team_relax(turn);
 }
 
+/* Returns the root's @data to every member. */
 static double *share_root_data(const struct team_member *member, double *data)
 {
 	struct team *team = member->shared;
@@ -87,6 +93,7 @@ static bool any(const struct team_member *member, bool mine)
 	barrier(member);
 	result = team->flag;
 	barrier(member);
+	/* All have read the flag by now, and none sets it again before the next barrier. */
 	team->flag = false;
 	barrier(member);
 	return result;
@@ -132,6 +139,7 @@ static int bind_to_next(pthread_attr_t *attributes, int from)
 int team_run_threads(int nr_threads, team_work *work, void *data)
 {
 	static const struct team_operations operations = { barrier, broadcast, gather, any };
+	/* A single thread stays on the CPU that the scheduler has found for the caller. */
 	int cpu = nr_threads == 1 ? sched_getcpu() : 0, started = 0, err = 0;
 	struct team *team = calloc(1, sizeof(*team));
 	pthread_attr_t attributes;
