@@ -36,6 +36,13 @@ static const char *describe_type(const json_t *model)
 	return json_is_string(model) ? "text" : json_is_array(model) ? "a list" : "an object";
 }
 
+static bool has_type_of(const json_t *given, const json_t *model)
+{
+	if (json_is_boolean(model))
+		return json_is_boolean(given);
+	return given && json_typeof(given) == json_typeof(model) && json_integer_value(given) >= 0;
+}
+
 /* Fields may be in any letter case, and whole numbers written as 4.0 or 1e2. */
 static void normalise_fields(json_t *spec)
 {
@@ -75,8 +82,7 @@ static void check_fields(json_t *spec, json_t *models, json_t *defaults, struct 
 	json_object_foreach(models, key, value) {
 		const json_t *given = json_object_get(spec, key);
 
-		if (!given || describe_type(given) != describe_type(value) || json_is_null(given) ||
-		    json_is_real(given) || json_integer_value(given) < 0)
+		if (!has_type_of(given, value))
 			notes_add(problems, NOTE_INPUT, key, "\"%s\" must be given as %s", key,
 				  describe_type(value));
 	}
@@ -101,7 +107,8 @@ static const char *name_at(const json_t *list, size_t index)
 }
 
 /* They become parts of paths. */
-static void check_names(const json_t *spec, const char *key, struct notes *problems)
+static void check_names(const json_t *spec, const char *key, json_type entry_type,
+			struct notes *problems)
 {
 	const json_t *list = json_object_get(spec, key);
 	char entry[CAMPAIGN_NAME_SIZE];
@@ -116,7 +123,7 @@ static void check_names(const json_t *spec, const char *key, struct notes *probl
 		const char *name = name_at(list, i);
 		bool is_good = *name && strlen(name) < CAMPAIGN_NAME_SIZE &&
 			       !name[strspn(name, NAME_CHARACTERS)] &&
-			       json_is_string(json_array_get(list, i)) == (*key != 'c');
+			       json_typeof(json_array_get(list, i)) == entry_type;
 
 		for (size_t j = 0; j < i; j++)
 			is_good &= strcasecmp(name, name_at(list, j)) != 0;
@@ -230,9 +237,9 @@ struct notes *campaign_complete(json_t *spec)
 	json_put(defaults, "arch", json_text(system.machine));
 	if (json_is_object(spec)) {
 		check_fields(spec, models, defaults, problems);
-		check_names(spec, "kernels", problems);
-		check_names(spec, "timers", problems);
-		check_names(spec, "counter_profiles", problems);
+		check_names(spec, "kernels", JSON_STRING, problems);
+		check_names(spec, "timers", JSON_STRING, problems);
+		check_names(spec, "counter_profiles", JSON_OBJECT, problems);
 		check_matrix(spec, problems);
 	} else {
 		notes_add(problems, NOTE_INPUT, "", "it must be an object");

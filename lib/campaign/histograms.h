@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the steps of one kernel and profile look like under each timer. */
+/*
+ * Histograms of the times of steps. All timers of a group share their bins, so that they can be
+ * drawn in one figure.
+ */
 #ifndef PERFVAR_CAMPAIGN_HISTOGRAMS_H
 #define PERFVAR_CAMPAIGN_HISTOGRAMS_H
 
@@ -12,31 +15,18 @@ struct histograms_bins {
 	double edges_ns[HISTOGRAMS_NR_BINS + 1];
 };
 
-struct group_verdict {
-	size_t nr_timers;
-	/* Of the timers' medians, over their mean; and the median of their variation. */
-	double spread, variation;
-	/* The interval of the largest difference between two timers, from how their runs vary. */
-	double least_spread, most_spread;
-	/* The fewest runs that any of the timers has. With one, the interval is NAN. */
-	size_t nr_runs;
-	/* "timer-stable", "timer-sensitive", "inconclusive", or null if it is neither of the two. */
-	const char *agreement;
-	bool is_heavy_tailed;
-};
-
-/* These take a sample that is in order, and not empty. The second is deviation over mean. */
-double results_mean(const struct sample *sample);
-double results_variation(const struct sample *sample);
-double histograms_share_in_bin(const struct sample *sample, const struct histograms_bins *bins,
-			       size_t bin);
-
-/* From the lowest first percentile to the highest 99th. Returns false if none has steps. */
+/*
+ * Chooses bins for the results from @first up to, but without, @end. They reach from the lowest 1st
+ * percentile to the highest 99th. Returns false if none of the results has steps.
+ */
 bool histograms_choose_bins(struct histograms_bins *bins, const struct result *first,
 			    const struct result *end);
 
-/* Fails with -ENOMEM. */
-int group_verdict_find(struct group_verdict *verdict, const struct result *first,
-		       const struct result *end);
+/*
+ * Returns the share of @sample, which is not empty, in bin number @bin. A bin includes its lower
+ * edge, and the last one its upper edge too.
+ */
+double histograms_share_in_bin(const struct sample *sample, const struct histograms_bins *bins,
+			       size_t bin);
 
 #endif /* PERFVAR_CAMPAIGN_HISTOGRAMS_H */

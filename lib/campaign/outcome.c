@@ -5,14 +5,32 @@
 #include <sys/wait.h>
 
 #include "analysis/run.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "campaign/cell.h"
 
-/* What the adapters say when the machine or the workload cannot do what was asked. */
+/*
+ * Parts of the messages by which TacVar's library and the adapters tell why they do not measure.
+ * These are linked into a workload, so that one which was built with an earlier release still
+ * prints the same words.
+ */
+#define TACVAR_SAYS_PREFIX "tacvar: "
+#define TACVAR_SAYS_NO_COUNTERS "cannot count "
+#define TACVAR_SAYS_NO_TIMER "cannot use the timer "
+#define TACVAR_SAYS_ONLY_FOR "it is only for "
+#define TACVAR_SAYS_UNKNOWN_EVENT "a name is unknown"
+
+/* NPB prints this word if its result is wrong. */
+#define NPB_WRONG_RESULT "UNSUCCESSFUL"
+
+/* These mean that the machine or the workload cannot do what the cell asks for. */
 static const char *const skip_messages[] = {
-	"tacvar: cannot count ",
-	"tacvar: cannot use the timer ",
-	": it is only for ",
+	TACVAR_SAYS_PREFIX TACVAR_SAYS_NO_COUNTERS,
+	TACVAR_SAYS_PREFIX TACVAR_SAYS_NO_TIMER,
+	": " TACVAR_SAYS_ONLY_FOR,
 };
+
+const char *const cell_outcome_names[CELL_NR_OUTCOMES] = { "PASS", "SKIP", "MISSING", "FAIL" };
 
 static enum cell_outcome outcome_of_log(const char *folder, struct error *why)
 {
@@ -25,10 +43,10 @@ static enum cell_outcome outcome_of_log(const char *folder, struct error *why)
 	log = fopen(path, "re");
 	while (log && outcome != CELL_FAIL && getline(&line, &size, log) > 0) {
 		line[strcspn(line, "\n")] = '\0';
-		if (strstr(line, "UNSUCCESSFUL") || strstr(line, "a name is unknown"))
+		if (strstr(line, NPB_WRONG_RESULT) || strstr(line, TACVAR_SAYS_UNKNOWN_EVENT))
 			outcome = error_set(why, CELL_FAIL, "%s", line + strspn(line, " "));
 		for (size_t i = 0; outcome == CELL_PASS && i < ARRAY_SIZE(skip_messages); i++)
-			if (strstr(line, "tacvar: ") && strstr(line, skip_messages[i]))
+			if (strstr(line, TACVAR_SAYS_PREFIX) && strstr(line, skip_messages[i]))
 				outcome = error_set(why, CELL_SKIP, "%s",
 						    strstr(line, "TACVAR_TIMER=") ?: line);
 	}
@@ -71,4 +89,33 @@ enum cell_outcome cell_find_outcome(const char *folder, int wait_status, struct 
 		return error_set(why, CELL_FAIL, "its exit status was %d",
 				 WEXITSTATUS(wait_status));
 	return outcome_of_log(folder, why) ?: outcome_of_rows(folder, why);
+}
+
+enum cell_outcome cell_read_status(const char *folder, struct error *why)
+{
+	char text[sizeof(why->text)];
+
+	*why->text = '\0';
+	if (file_read(text, sizeof(text), "%s/" CELL_STATUS, folder))
+		return CELL_MISSING;
+
+	text[strcspn(text, "\r\n")] = '\0';
+	for (enum cell_outcome outcome = 0; outcome < CELL_NR_OUTCOMES; outcome++) {
+		const char *rest = text_after(text, cell_outcome_names[outcome]);
+
+		if (rest) {
+			error_set(why, 0, "%s", rest + strspn(rest, ": "));
+			return outcome;
+		}
+	}
+	return CELL_FAIL;
+}
+
+enum cell_outcome cell_read_outcome(const struct campaign *campaign, const struct cell *cell,
+				    struct error *why)
+{
+	char folder[PATH_MAX];
+
+	cell_folder(folder, campaign, cell);
+	return cell_read_status(folder, why);
 }

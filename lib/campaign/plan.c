@@ -3,12 +3,9 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
-#include "base/file.h"
-#include "base/text.h"
 #include "campaign/cell.h"
-
-const char *const cell_outcome_names[CELL_NR_OUTCOMES] = { "PASS", "SKIP", "MISSING", "FAIL" };
 
 static const char *pretest_kernel(const json_t *spec)
 {
@@ -73,24 +70,4 @@ void cell_folder(char path[PATH_MAX], const struct campaign *campaign, const str
 	snprintf(path, PATH_MAX, "%s/%s/%s_%s/%s/data_r%u", campaign->folder,
 		 cell->is_pretest ? CAMPAIGN_PRETEST : "runs", cell->timer,
 		 json_get_text(cell->profile, "name", ""), kernel, cell->repeat);
-}
-
-enum cell_outcome cell_read_status(const char *folder, struct error *why)
-{
-	char text[sizeof(why->text)];
-
-	*why->text = '\0';
-	if (file_read(text, sizeof(text), "%s/" CELL_STATUS, folder))
-		return CELL_MISSING;
-
-	text[strcspn(text, "\r\n")] = '\0';
-	for (enum cell_outcome outcome = 0; outcome < CELL_NR_OUTCOMES; outcome++) {
-		const char *rest = text_after(text, cell_outcome_names[outcome]);
-
-		if (rest) {
-			error_set(why, 0, "%s", rest + strspn(rest, ": "));
-			return outcome;
-		}
-	}
-	return CELL_FAIL;
 }

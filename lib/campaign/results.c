@@ -2,81 +2,16 @@
 
 #include <errno.h>
 #include <glob.h>
-#include <regex.h>
+#include <gsl/gsl_statistics_double.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "analysis/run.h"
+#include "campaign/npb_log.h"
 #include "campaign/results.h"
 
-#define LONG_PATH_SIZE (PATH_MAX + 32)
-#define DETAIL_PATTERN "^ *timer +([0-9]+) *\\(([^)]*)\\) *:? *([0-9.]+) +([0-9.]+) +([0-9.]+)"
-#define DETAIL_PARTS 6
 #define COPY_NAME(name, text) snprintf(name, sizeof(name), "%.*s", (int)sizeof(name) - 1, text)
-
-/* What follows "LABEL =", or null. */
-static const char *value_in(const char *line, const char *label)
-{
-	line += strspn(line, " ");
-	if (strncmp(line, label, strlen(label)) != 0)
-		return NULL;
-	line += strlen(label) + strspn(line + strlen(label), " ");
-	return *line == '=' ? line + 1 + strspn(line + 1, " ") : NULL;
-}
-
-static int add_detail(struct result *result, const char *line, const regmatch_t *parts)
-{
-	struct result_detail *detail = array_push(&result->details);
-	size_t length = 0;
-
-	if (!detail)
-		return -ENOMEM;
-	detail->id = (int)strtol(line + parts[1].rm_so, NULL, 10);
-	for (regoff_t i = parts[2].rm_so; i < parts[2].rm_eo && length + 1 < sizeof(detail->name);
-	     i++)
-		if (line[i] != ' ')
-			detail->name[length++] = line[i];
-	detail->min_s = strtod(line + parts[3].rm_so, NULL);
-	detail->max_s = strtod(line + parts[4].rm_so, NULL);
-	detail->mean_s = strtod(line + parts[5].rm_so, NULL);
-	return 0;
-}
-
-static int read_log(struct result *result, const char *folder)
-{
-	char path[LONG_PATH_SIZE], *line = NULL;
-	regmatch_t parts[DETAIL_PARTS];
-	size_t size = 0;
-	regex_t detail;
-	int err = 0;
-	FILE *log;
-
-	snprintf(path, sizeof(path), "%s/" CELL_LOG, folder);
-	if (regcomp(&detail, DETAIL_PATTERN, REG_EXTENDED))
-		return -ENOMEM;
-	log = fopen(path, "re");
-	while (log && !err && getline(&line, &size, log) > 0) {
-		const char *time = value_in(line, "Time in seconds"),
-			   *klass = value_in(line, "Class");
-		const char *ranks = value_in(line, "Total processes");
-
-		line[strcspn(line, "\r\n")] = '\0';
-		if (time)
-			err = sample_add(&result->times, strtod(time, NULL));
-		else if (klass)
-			snprintf(result->klass, sizeof(result->klass), "%.1s", klass);
-		else if (ranks)
-			result->nr_ranks = strtol(ranks, NULL, 10);
-		else if (!regexec(&detail, line, DETAIL_PARTS, parts, 0))
-			err = add_detail(result, line, parts);
-	}
-	if (log)
-		fclose(log);
-	regfree(&detail);
-	free(line);
-	return err;
-}
 
 static void keep_worst_outcome(struct result *result, enum cell_outcome outcome,
 			       const struct error *why)
@@ -129,7 +64,7 @@ static int read_rows(struct result *result, const char *folder)
 static int read_run(struct result *result, const char *folder, const char *rows_folder)
 {
 	struct tacvar_config config = { 0 };
-	char path[LONG_PATH_SIZE];
+	char path[CELL_PATH_SIZE];
 	struct error why;
 	enum cell_outcome outcome = cell_read_status(folder, &why);
 
@@ -139,8 +74,9 @@ static int read_run(struct result *result, const char *folder, const char *rows_
 		COPY_NAME(result->events, config.values[TACVAR_KEY_NAMES].text);
 	}
 	keep_worst_outcome(result, outcome, &why);
-	return outcome == CELL_PASS ? read_log(result, folder) ?: read_rows(result, rows_folder) :
-				      0;
+	return outcome == CELL_PASS ?
+		       npb_log_read(result, folder) ?: read_rows(result, rows_folder) :
+		       0;
 }
 
 static int find_folders(glob_t *found, const char *folder, const char *pattern)
@@ -156,7 +92,7 @@ static int find_folders(glob_t *found, const char *folder, const char *pattern)
 
 static int read_cell(struct result *result, const char *folder, size_t repeats)
 {
-	char path[LONG_PATH_SIZE];
+	char path[CELL_PATH_SIZE];
 	glob_t found = { 0 };
 	int err = 0;
 
@@ -192,8 +128,10 @@ static int load_planned(struct results *results, const struct campaign *campaign
 		struct result *result = array_push(&results->cells);
 		char folder[PATH_MAX];
 
-		if (!result)
-			return -ENOMEM;
+		if (!result) {
+			err = -ENOMEM;
+			break;
+		}
 		COPY_NAME(result->timer, cell->timer);
 		COPY_NAME(result->profile, json_get_text(cell->profile, "name", ""));
 		campaign_lower_case(result->kernel, cell->kernel);
@@ -250,7 +188,7 @@ static int compare_results(const void *a, const void *b)
 int results_load(struct results *results, const char *folder, struct error *error)
 {
 	struct campaign campaign = { 0 };
-	char path[LONG_PATH_SIZE];
+	char path[CELL_PATH_SIZE];
 	int err;
 
 	*results = (struct results){ 0 };
@@ -291,4 +229,19 @@ const struct result *results_end_of_group(const struct results *results, const s
 	while (end < results->cells.items + results->cells.count && !compare_groups(end, first))
 		end++;
 	return end;
+}
+
+double results_mean(const struct sample *sample)
+{
+	return gsl_stats_mean(sample->values.items, 1, sample->values.count);
+}
+
+double results_variation(const struct sample *sample)
+{
+	double mean = results_mean(sample);
+
+	if (mean <= 0)
+		return 0;
+	return gsl_stats_sd_with_fixed_mean(sample->values.items, 1, sample->values.count, mean) /
+	       mean;
 }

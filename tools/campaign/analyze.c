@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "campaign.h"
+#include "campaign/group_verdict.h"
 #include "campaign/histograms.h"
 #include "cli.h"
 #include "report/render/plot.h"
