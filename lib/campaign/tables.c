@@ -2,8 +2,7 @@
 /* A campaign's summary tables, with TacVar's columns. */
 
 #include "base/cell.h"
-#include "campaign/campaign.h"
-#include "campaign/histograms.h"
+#include "campaign/summary.h"
 #include "compat/tacvar/journal.h"
 
 static void text_cell(FILE *out, const char *text)

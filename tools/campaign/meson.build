@@ -1,7 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-tool_sources += files(
-  'analyze.c',
-  'campaign.c',
-  'run.c',
-)
+tool_sources += files('analyze.c', 'campaign.c', 'run.c')
