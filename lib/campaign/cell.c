@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Runs one cell under a lock and in a temporary folder, and moves that folder into place once it
+ * holds the outcome.
+ */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +17,7 @@
 #include "campaign/cell.h"
 #include "campaign/command.h"
 
+/* Writes the file from which the workload's adapter takes its timer and counters. */
 static int write_config(const json_t *spec, const struct cell *cell, const char *folder,
 			struct error *error)
 {
@@ -22,7 +27,8 @@ static int write_config(const json_t *spec, const struct cell *cell, const char 
 
 	if (out)
 		fprintf(out,
-			"TACVAR_TIMER=%s\nTACVAR_NSTP=%lld\nTACVAR_COUNTER_BACKEND=%s\nTACVAR_COUNTER_NAMES=%s\nTACVAR_ENABLE_PER_STEP_TIMING=%d\n",
+			"TACVAR_TIMER=%s\nTACVAR_NSTP=%lld\nTACVAR_COUNTER_BACKEND=%s\n"
+			"TACVAR_COUNTER_NAMES=%s\nTACVAR_ENABLE_PER_STEP_TIMING=%d\n",
 			cell->timer, json_integer_value(json_object_get(spec, "tacvar_nstp")),
 			json_get_text(cell->profile, "backend", ""), events,
 			json_is_true(json_object_get(spec, "per_step")));
@@ -30,6 +36,7 @@ static int write_config(const json_t *spec, const struct cell *cell, const char 
 	return staged_finish(&files, events ? 0 : error_no_memory(error), error);
 }
 
+/* Runs the cell in @folder, from which it first removes what an interrupted run has left. */
 static int run_in(const struct campaign *campaign, const struct cell *cell, const char *folder,
 		  struct error *error)
 {
@@ -48,7 +55,8 @@ static int run_in(const struct campaign *campaign, const struct cell *cell, cons
 	if (result < 0)
 		return error_set(error, result, "cannot run in %s: %s", folder, strerror(-result));
 	if (result && result != SIGALRM)
-		return error_set(error, -EINTR, "interrupted; run it again to resume");
+		return error_set(error, -EINTR,
+				 "interrupted; run the same command again to resume");
 
 	outcome = result ? error_set(&why, CELL_FAIL, "it took longer than timeout_s") :
 			   (int)cell_find_outcome(folder, status, &why);
@@ -72,7 +80,10 @@ int cell_run(const struct campaign *campaign, const struct cell *cell, struct er
 		 cell->repeat);
 	snprintf(lock, sizeof(lock), "%.*s/.lock_r%u", parent_length, folder, cell->repeat);
 
-	/* The command inherits it, so that one which outlives us is not run beside itself. */
+	/*
+	 * The command inherits the lock. If it outlives perfvar, the cell therefore stays locked,
+	 * and no second run starts beside it.
+	 */
 	fd = open(lock, O_RDWR | O_CREAT, 0666);
 	if (fd < 0)
 		return error_set(error, -errno, "cannot write %s: %s", lock, strerror(errno));

@@ -14,10 +14,10 @@
 #include "compat/tacvar/config.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-/* Past this many, the rest are not looked for. */
+/* Past this many faults, the checks that could find very many more stop. */
 #define MAX_PROBLEMS 50
 
-/* Each field with a value of its type. Those of the second have that value by default. */
+/* Each field has a value of the type that it must have. An optional field has its default. */
 static const char required[] =
 	"{\"hostname\":\"\",\"cores\":1,\"kernels\":[],\"timers\":[],\"counter_profiles\":[],"
 	"\"class\":\"\",\"mpi_home\":\"\",\"papi_home\":\"\"}";
@@ -30,7 +30,7 @@ static const char optional[] =
 static const char *describe_type(const json_t *model)
 {
 	if (json_is_integer(model))
-		return "a whole number, from 0";
+		return "a whole number, 0 or more";
 	if (json_is_boolean(model))
 		return "true or false";
 	return json_is_string(model) ? "text" : json_is_array(model) ? "a list" : "an object";
@@ -43,7 +43,10 @@ static bool has_type_of(const json_t *given, const json_t *model)
 	return given && json_typeof(given) == json_typeof(model) && json_integer_value(given) >= 0;
 }
 
-/* Fields may be in any letter case, and whole numbers written as 4.0 or 1e2. */
+/*
+ * Users may write a field's name in any letter case, and a whole number as 4.0 or 1e2. This brings
+ * the names into lower case, and makes integers of such numbers.
+ */
 static void normalise_fields(json_t *spec)
 {
 	json_t *given = json_copy(spec), *value;
@@ -52,7 +55,7 @@ static void normalise_fields(json_t *spec)
 
 	json_object_foreach(given, key, value) {
 		double real = json_real_value(value);
-		/* The loop finds its place by @key, which therefore stays. */
+		/* The loop finds its next member through @key, so @key must not change. */
 		const char *name = key;
 
 		campaign_lower_case(lower, key);
@@ -67,7 +70,10 @@ static void normalise_fields(json_t *spec)
 	json_decref(given);
 }
 
-/* Each problem is a note on its field, or on the entry that it concerns. */
+/*
+ * Adds the @defaults, and checks that every field is known, present and of its type. A note's
+ * subject is the field, or the entry of a list, so that each gets one note at most.
+ */
 static void check_fields(json_t *spec, json_t *models, json_t *defaults, struct notes *problems)
 {
 	const char *key;
@@ -99,6 +105,7 @@ static void check_fields(json_t *spec, json_t *models, json_t *defaults, struct 
 	}
 }
 
+/* Returns an entry's name: the entry itself if it is text, and otherwise its member "name". */
 static const char *name_at(const json_t *list, size_t index)
 {
 	const json_t *item = json_array_get(list, index);
@@ -106,7 +113,10 @@ static const char *name_at(const json_t *list, size_t index)
 	return json_string_value(item) ?: json_get_text(item, "name", "");
 }
 
-/* They become parts of paths. */
+/*
+ * Checks the names in the list @key, whose entries are of @entry_type. The names become parts of
+ * paths, so their characters are limited, and they must differ in more than case.
+ */
 static void check_names(const json_t *spec, const char *key, json_type entry_type,
 			struct notes *problems)
 {
@@ -129,10 +139,10 @@ static void check_names(const json_t *spec, const char *key, json_type entry_typ
 			is_good &= strcasecmp(name, name_at(list, j)) != 0;
 		snprintf(entry, sizeof(entry), "%s %zu", key, i);
 		if (!is_good)
-			notes_add(
-				problems, NOTE_INPUT, entry,
-				"\"%s\", entry %zu: it needs a name of its own, of up to 63 letters, digits, - and _",
-				key, i + 1);
+			notes_add(problems, NOTE_INPUT, entry,
+				  "\"%s\", entry %zu: it needs a name that no other entry has, "
+				  "of up to 63 letters, digits, - and _",
+				  key, i + 1);
 	}
 }
 
@@ -144,6 +154,7 @@ static bool is_list_of_texts(const json_t *list)
 	return json_is_array(list);
 }
 
+/* Checks that a kernel has a command, or else can run as one of NPB's. */
 static void check_kernel(const json_t *spec, const char *name, struct notes *problems)
 {
 	const json_t *command = json_object_get(json_object_get(spec, "commands"), name);
@@ -167,13 +178,17 @@ static void check_kernel(const json_t *spec, const char *name, struct notes *pro
 		side++;
 	if (count < 1 ||
 	    ((!strcasecmp(name, "bt") || !strcasecmp(name, "sp")) && side * side != count))
-		notes_add(
-			problems, NOTE_INPUT, entry,
-			"%s cannot run on %lld ranks; set its \"kernel_np\", to a square for BT and SP",
-			name, count);
+		notes_add(problems, NOTE_INPUT, entry,
+			  "%s cannot run on %lld ranks; give it another number in \"kernel_np\", "
+			  "which for BT and SP must be a square",
+			  name, count);
 }
 
-/* Whether a timer suits a workload's consumer is for the workload to say. */
+/*
+ * Checks a timer and a profile by the rules of TacVar's configuration. Some timers are only for one
+ * consumer, such as npb-mpi. Which consumer a workload is shows only when it runs, so the setting
+ * is good if any consumer takes it.
+ */
 static void check_setting(const json_t *spec, const char *timer, const json_t *profile,
 			  struct notes *problems)
 {
@@ -193,12 +208,13 @@ static void check_setting(const json_t *spec, const char *timer, const json_t *p
 	for (size_t i = 0; !is_good && i < ARRAY_SIZE(consumers); i++)
 		is_good = tacvar_config_check(&config, consumers[i],
 					      json_get_text(spec, "arch", ""));
-	/* The same fault in many settings is told once. */
+	/* The fault is also the subject of the note, so that it is told only once. */
 	if (!is_good)
 		notes_add(problems, NOTE_INPUT, config.error, "timer %s with profile %s: %.500s",
 			  timer, json_get_text(profile, "name", ""), config.error);
 }
 
+/* Checks the number of cells, each kernel, and each pair of a timer and a profile. */
 static void check_matrix(const json_t *spec, struct notes *problems)
 {
 	const json_t *kernels = json_object_get(spec, "kernels"),
@@ -214,7 +230,8 @@ static void check_matrix(const json_t *spec, struct notes *problems)
 			  "\"bind_args\" must be a list of words");
 	if (repeats < 1 || repeats * nr_cells > CAMPAIGN_MAX_CELLS)
 		notes_add(problems, NOTE_INPUT, "repeats",
-			  "with its \"repeats\", it must have from 1 to %d runs",
+			  "the campaign must have from 1 to %d runs; change \"repeats\", "
+			  "or the kernels, timers or profiles",
 			  CAMPAIGN_MAX_CELLS);
 	if (nr_cells > CAMPAIGN_MAX_CELLS)
 		return;
@@ -242,7 +259,7 @@ struct notes *campaign_complete(json_t *spec)
 		check_names(spec, "counter_profiles", JSON_OBJECT, problems);
 		check_matrix(spec, problems);
 	} else {
-		notes_add(problems, NOTE_INPUT, "", "it must be an object");
+		notes_add(problems, NOTE_INPUT, "", "a campaign must be a JSON object");
 	}
 	json_decref(models);
 	json_decref(defaults);

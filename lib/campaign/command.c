@@ -43,6 +43,7 @@ static json_t *npb_command(const json_t *spec, const struct cell *cell)
 	return words;
 }
 
+/* Returns the words of the cell's command, as a new JSON list. */
 static json_t *command_of(const json_t *spec, const struct cell *cell)
 {
 	json_t *given = json_object_get(json_object_get(spec, "commands"), cell->kernel);
@@ -52,6 +53,7 @@ static json_t *command_of(const json_t *spec, const struct cell *cell)
 	return given ? json_incref(given) : npb_command(spec, cell);
 }
 
+/* Puts @home/@folder first in the search path in @variable, unless @home is empty. */
 static void prepend_to_path(const char *variable, const char *home, const char *folder)
 {
 	const char *rest = getenv(variable) ?: "";
@@ -61,7 +63,10 @@ static void prepend_to_path(const char *variable, const char *home, const char *
 		setenv(variable, list, true);
 }
 
-/* The user's own settings would come before the cell's file. */
+/*
+ * Points the workload at the cell's files. Variables that would override that configuration are
+ * removed.
+ */
 static void set_environment(const json_t *spec, const char *folder)
 {
 	static const char *const overriding[] = {
@@ -77,7 +82,7 @@ static void set_environment(const json_t *spec, const char *folder)
 	setenv("TACVAR_DATA_DIR", folder, true);
 	setenv("NPB_TIMER_FLAG", json_is_true(json_object_get(spec, "npb_timer_flag")) ? "1" : "0",
 	       true);
-	/* Or ranks on other nodes would not get them. */
+	/* Open MPI passes variables to ranks on other nodes only if they are listed here. */
 	setenv("OMPI_MCA_mca_base_env_list", "TACVAR_CONF;TACVAR_DATA_DIR;NPB_TIMER_FLAG", false);
 
 	prepend_to_path("PATH", json_get_text(spec, "mpi_home", ""), "bin");
@@ -85,6 +90,7 @@ static void set_environment(const json_t *spec, const char *folder)
 	prepend_to_path("LD_LIBRARY_PATH", json_get_text(spec, "papi_home", ""), "lib");
 }
 
+/* This runs in the child, which gets a process group of its own. */
 static _Noreturn void execute(const struct campaign *campaign, const struct cell *cell,
 			      const char *folder, int log_fd)
 {
@@ -107,7 +113,11 @@ static _Noreturn void execute(const struct campaign *campaign, const struct cell
 	_exit(EXEC_FAILED);
 }
 
-/* Returns the signal that made it end the command, SIGALRM after the time-out, or zero. */
+/*
+ * Waits for the command, and passes a time-out or a signal to stop on to its process group: first
+ * as SIGTERM, and at the next signal or after GRACE_S as SIGKILL. Returns what command_run()
+ * returns.
+ */
 static int supervise(pid_t child, const sigset_t *signals, json_int_t timeout_s, int *status)
 {
 	int cause = 0;
@@ -145,7 +155,7 @@ int command_run(const struct campaign *campaign, const struct cell *cell, const 
 	for (size_t i = 0; i < ARRAY_SIZE(awaited); i++) {
 		struct sigaction action;
 
-		/* As under nohup. */
+		/* A signal that is ignored, as SIGHUP is under nohup, stays ignored. */
 		if (!sigaction(awaited[i], NULL, &action) && action.sa_handler != SIG_IGN)
 			sigaddset(&signals, awaited[i]);
 	}

@@ -14,6 +14,7 @@
 #define SENSITIVE_SPREAD 0.25
 #define HEAVY_VARIATION 0.3
 
+/* Puts the logarithms of the runs' median steps into @logs. A median of zero counts as 0.5 ns. */
 static struct draws draws_of(const struct result *result, double *logs)
 {
 	for (size_t i = 0; i < result->run_medians.values.count; i++)
@@ -21,13 +22,19 @@ static struct draws draws_of(const struct result *result, double *logs)
 	return (struct draws){ .logs = logs, .count = result->run_medians.values.count };
 }
 
-/* Returns the largest difference between two timers, and widens @verdict's interval to hold it. */
+/*
+ * Returns the largest relative difference between two timers, and sets @verdict's interval for it.
+ * @scratch has room for three times @most_runs values.
+ */
 static double compare_timers(struct group_verdict *verdict, const struct result *first,
 			     const struct result *end, size_t most_runs, double *scratch)
 {
 	double nr_pairs = (double)verdict->nr_timers * (double)(verdict->nr_timers - 1) / 2,
 	       largest = 0;
-	/* Each repeat runs every timer once, so runs of one repeat are neighbours in time. */
+	/*
+	 * The chance of an error is divided among the pairs of timers (Bonferroni's correction).
+	 * Runs are paired, since each repeat runs every timer once, and its runs are close in time.
+	 */
 	struct change_rules rules = { STABLE_SPREAD, 1 - (1 - CHANGE_CONFIDENCE) / nr_pairs, true };
 
 	for (const struct result *a = first; a < end; a++) {
@@ -47,6 +54,7 @@ static double compare_timers(struct group_verdict *verdict, const struct result 
 	return largest;
 }
 
+/* Names a difference with the interval from @least to @most. An interval of NAN is inconclusive. */
 static const char *name_agreement(double least, double estimate, double most)
 {
 	if (most < STABLE_SPREAD)
@@ -72,7 +80,10 @@ static int judge_agreement(struct group_verdict *verdict, const struct result *f
 	if (verdict->nr_timers < 2)
 		return 0;
 
-	/* TacVar's own trees get the verdict that it gave them, and the text says what that is worth. */
+	/*
+	 * TacVar's own trees have one run of each timer, and so no interval. They get the verdict
+	 * that TacVar gave them, and the printed text warns that it is inconclusive.
+	 */
 	if (first->is_from_tacvar) {
 		verdict->agreement = name_agreement(verdict->spread, verdict->spread,
 						    verdict->spread);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Chooses the bins for a group's steps, and counts the steps in each bin. */
 
 #include <math.h>
 

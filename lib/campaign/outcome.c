@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Decides whether a cell has passed, was skipped or has failed, and reads stored outcomes. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,10 @@ static const char *const skip_messages[] = {
 
 const char *const cell_outcome_names[CELL_NR_OUTCOMES] = { "PASS", "SKIP", "MISSING", "FAIL" };
 
+/*
+ * Looks for the messages above. A failure counts before a reason to skip, since a misspelt event is
+ * a fault in the campaign and not a limit of the machine.
+ */
 static enum cell_outcome outcome_of_log(const char *folder, struct error *why)
 {
 	enum cell_outcome outcome = CELL_PASS;
@@ -56,6 +61,7 @@ static enum cell_outcome outcome_of_log(const char *folder, struct error *why)
 	return outcome;
 }
 
+/* Checks that the run has recorded undamaged rows, and that some of its counters have counted. */
 static enum cell_outcome outcome_of_rows(const char *folder, struct error *why)
 {
 	enum cell_outcome outcome = CELL_PASS;

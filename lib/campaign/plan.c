@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Lists a campaign's cells in the order in which they run, and names their folders. */
 
 #include <errno.h>
 #include <stdio.h>
@@ -7,6 +8,9 @@
 
 #include "campaign/cell.h"
 
+/*
+ * Returns the kernel that "pretest_kernel" names, or the first if the campaign has no such kernel.
+ */
 static const char *pretest_kernel(const json_t *spec)
 {
 	const char *wanted = json_get_text(spec, "pretest_kernel", "");
@@ -19,7 +23,7 @@ static const char *pretest_kernel(const json_t *spec)
 	return json_string_value(json_array_get(kernels, 0));
 }
 
-/* POSIX fixes this generator, so a campaign has one order on every machine. */
+/* POSIX defines the numbers of nrand48(), so a campaign has the same order on every machine. */
 static void shuffle(struct cell *cells, size_t count, unsigned short random[3])
 {
 	while (count > 1) {

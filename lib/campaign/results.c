@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Walks a campaign's folders, or TacVar's, and pools the runs that it finds there. */
 
 #include <errno.h>
 #include <glob.h>
@@ -60,7 +61,10 @@ static int read_rows(struct result *result, const char *folder)
 	return err == -ENOMEM ? err : 0;
 }
 
-/* In TacVar's tree, the rows are in a folder below the rest. */
+/*
+ * Adds one run to @result. Its rows are in @rows_folder, which in TacVar's tree is below @folder,
+ * and in ours is the same.
+ */
 static int read_run(struct result *result, const char *folder, const char *rows_folder)
 {
 	struct tacvar_config config = { 0 };
@@ -79,6 +83,7 @@ static int read_run(struct result *result, const char *folder, const char *rows_
 		       0;
 }
 
+/* Finds the folders in @folder that match @pattern. Wildcards in @folder itself are escaped. */
 static int find_folders(glob_t *found, const char *folder, const char *pattern)
 {
 	char path[2 * PATH_MAX + CAMPAIGN_NAME_SIZE], *out = path;
@@ -90,6 +95,11 @@ static int find_folders(glob_t *found, const char *folder, const char *pattern)
 	return glob(path, GLOB_ONLYDIR, NULL, found) == GLOB_NOSPACE ? -ENOMEM : 0;
 }
 
+/*
+ * Reads the runs of one timer, profile and kernel. In our tree they are data_r1 and so on. TacVar
+ * has the STATUS in @folder itself, and only the last of its data folders counts. Without a
+ * campaign.json, @repeats is zero and the tree is taken to be TacVar's.
+ */
 static int read_cell(struct result *result, const char *folder, size_t repeats)
 {
 	char path[CELL_PATH_SIZE];
@@ -117,12 +127,14 @@ static int read_cell(struct result *result, const char *folder, size_t repeats)
 	return err ?: sample_sort(&result->steps);
 }
 
+/* Loads the results that @campaign plans, so that cells which have not run show as missing. */
 static int load_planned(struct results *results, const struct campaign *campaign)
 {
 	size_t repeats = json_integer_value(json_object_get(campaign->spec, "repeats"));
 	struct cells cells = { 0 };
 	int err = cells_plan(&cells, campaign, false);
 
+	/* The first repeat has each combination once. */
 	for (size_t i = 0; !err && i < cells.list.count / repeats; i++) {
 		const struct cell *cell = &cells.list.items[i];
 		struct result *result = array_push(&results->cells);
@@ -143,7 +155,10 @@ static int load_planned(struct results *results, const struct campaign *campaign
 	return err;
 }
 
-/* From runs/TIMER_PROFILE/KERNEL. A timer's name may have underscores too. */
+/*
+ * Takes the names from a @path that ends in runs/TIMER_PROFILE/KERNEL, and overwrites @path. A
+ * timer's name may have underscores too, so the profile starts after the last one.
+ */
 static void set_names_from_path(struct result *result, char *path)
 {
 	char *kernel = strrchr(path, '/'), *setting, *profile;
@@ -158,6 +173,7 @@ static void set_names_from_path(struct result *result, char *path)
 	COPY_NAME(result->timer, setting);
 }
 
+/* Loads whatever results are in a tree that has no campaign.json. */
 static int load_found(struct results *results, const char *folder)
 {
 	glob_t found = { 0 };
@@ -204,7 +220,8 @@ int results_load(struct results *results, const char *folder, struct error *erro
 		return err == -ENOMEM ? error_no_memory(error) : err;
 	if (!results->cells.count)
 		return error_set(error, -ENOENT,
-				 "%s has neither " CAMPAIGN_SPEC " nor runs/TIMER_PROFILE/KERNEL",
+				 "%s has neither " CAMPAIGN_SPEC " nor runs/TIMER_PROFILE/KERNEL; "
+				 "give the folder of a campaign",
 				 folder);
 	qsort(results->cells.items, results->cells.count, sizeof(struct result), compare_results);
 	return 0;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads and writes campaign.json, and checks it against its digest. */
 
 #include <ctype.h>
 #include <errno.h>
@@ -52,6 +53,9 @@ char *campaign_events_of(const json_t *profile)
 	return list;
 }
 
+/*
+ * As in TacVar, the digest is of compact JSON with sorted keys, so a file's layout does not count.
+ */
 static int find_digest(const json_t *spec, char digest[CAMPAIGN_DIGEST_SIZE], struct error *error)
 {
 	char *text = json_dumps(spec, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENSURE_ASCII);
@@ -105,11 +109,11 @@ int campaign_open(struct campaign *campaign, const char *folder, struct error *e
 		return err;
 	file_read(frozen, sizeof(frozen), "%s/" CAMPAIGN_DIGEST, folder);
 	if (strcmp(frozen, campaign->digest) != 0)
-		return error_set(
-			error, -EINVAL,
-			"%s has changed since it was frozen, or never was; fix: perfvar campaign init NEW_FOLDER --spec %s",
-			path, path);
-	/* A file that TacVar has frozen has no repeats. */
+		return error_set(error, -EINVAL,
+				 "%s has changed since it was frozen, or never was; "
+				 "fix: perfvar campaign init NEW_FOLDER --spec %s",
+				 path, path);
+	/* A file that TacVar has frozen has no "repeats", since TacVar runs each cell once. */
 	if (!json_object_get(campaign->spec, "repeats"))
 		json_put(campaign->spec, "repeats", json_integer(1));
 	problems = campaign_complete(campaign->spec);

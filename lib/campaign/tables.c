@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A campaign's summary tables, with TacVar's columns. */
+/*
+ * Writes the CSV tables of a campaign's summary, with the names and columns that TacVar gives them.
+ */
 
 #include "base/cell.h"
 #include "campaign/summary.h"
 #include "compat/tacvar/journal.h"
 
+/* Prints a comma and a cell of text. */
 static void text_cell(FILE *out, const char *text)
 {
 	tacvar_print_cell(out, text, strlen(text));
