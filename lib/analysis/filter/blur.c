@@ -1,4 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Computes the convolution exactly, from the integral of the noise's curve.
+ *
+ * Let F be the noise's cumulative probability. A true time t is measured as less than m with
+ * probability F(m - t). Within one piece of a curve, the times are spread evenly from some a to
+ * some b, so the probability for that piece is the mean of F from m - b to m - a. With A as the
+ * integral of F, that is
+ *
+ *     (A(m - a) - A(m - b)) / (b - a)
+ *
+ * F is made of straight pieces, so A is made of parabolas.
+ */
 
 #include <math.h>
 
@@ -30,12 +42,16 @@ void convolution_shares_below(const struct convolution *convolution, const struc
 	for (size_t i = 0; i < times->count; i++) {
 		double noise = measured - times->knots[i].x, offset, area;
 
+		/* The times rise, so the noise that leads from them to @measured falls. */
 		while (piece > convolution->pieces && piece->x > noise)
 			piece--;
 		offset = noise > piece->x ? noise - piece->x : 0;
 		area = piece->area + offset * (piece->p + offset * piece->half_density);
 
-		/* Within one piece, the difference of two large areas would lose its digits. */
+		/*
+		 * If both ends lie in one piece of the noise, the mean of F is its value in the
+		 * middle. Subtracting two large areas would lose digits there.
+		 */
 		if (piece == previous_piece && offset > 0)
 			shares_below[i - 1] = piece->p +
 					      (offset + previous_offset) * piece->half_density;

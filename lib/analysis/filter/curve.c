@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Makes curves from samples, looks up their quantiles and probabilities, and reduces them to fewer
+ * knots.
+ */
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -7,16 +11,21 @@
 
 #include "analysis/filter/curve.h"
 
+/* A piece skips at most one in this many of all values. */
 #define BULK_PIECES 3000
-/* In the tails, a piece holds this share of what lies beyond it. */
+/* In the tails, a piece skips at most one in this many of the values that lie beyond it. */
 #define TAIL_DIVISOR 8
-/* The width of a value that repeats, if the step is unknown. */
+/* A repeated value is spread over at least this width, since a curve cannot be vertical. */
 #define MIN_WIDTH_NS 0.01
 #define MAX_GAPS 4096
+/* With a smaller share of repeats, a sample shows no step. */
 #define MIN_REPEATS 0.01
-/* Rounding to nanoseconds makes every other gap tiny, so the median would not do. */
+/*
+ * The step is this quantile of the gaps. The median would not do: a step that is no whole number of
+ * nanoseconds gives readings that are rounded both ways, which makes every other gap tiny.
+ */
 #define STEP_QUANTILE 0.7
-/* In standard deviations, how far a piece must be from straight to be split. */
+/* A piece is split only if it misses the fine curve by this many standard deviations. */
 #define MIN_BEND 1.2
 #define DISTANCE_QUANTILES 1000
 
@@ -49,6 +58,7 @@ double curve_find_step(const struct sample *sample)
 	size_t nr_gaps = 0, before = 0;
 	double total = 0, step = 0;
 
+	/* A gap counts if the values on both of its sides repeat, and the rarer one weighs it. */
 	for (size_t rank = 0, end; rank < count && nr_gaps < MAX_GAPS; rank = end) {
 		end = end_of_ties(sorted, count, rank);
 		if (MIN(before, end - rank) > 1) {
@@ -61,7 +71,10 @@ double curve_find_step(const struct sample *sample)
 	if (total < MIN_REPEATS * (double)MIN(count, MAX_GAPS))
 		return 0;
 
-	/* There are few different widths. */
+	/*
+	 * This finds the weighted quantile of the gaps. There are few different widths, so it
+	 * passes them from the smallest up, and needs no sorting.
+	 */
 	for (double passed = 0; passed < STEP_QUANTILE * total;) {
 		double next = INFINITY;
 
@@ -75,7 +88,11 @@ double curve_find_step(const struct sample *sample)
 	return step;
 }
 
-/* Returns the rank after the value's last. */
+/*
+ * Adds the value at @rank, with all that equal it, and returns the rank after the last of them.
+ * With no @step, a value that occurs once is a single knot in the middle of its rank. Other values,
+ * and those at the two ends, are a ramp of the width @step.
+ */
 static size_t add_value(struct curve *curve, const struct sample *sample, double step, size_t rank)
 {
 	const double *sorted = sample->values.items;
@@ -90,7 +107,7 @@ static size_t add_value(struct curve *curve, const struct sample *sample, double
 		return end;
 	}
 
-	/* Neighbours share a border, also if rounding has moved them a little apart. */
+	/* The ramps of neighbours meet, also if rounding has moved the two a little apart. */
 	if (first && x - sorted[first - 1] < 1.5 * below)
 		below = x - sorted[first - 1];
 	if (end < sample->values.count && sorted[end] - x < 1.5 * above)
@@ -100,7 +117,10 @@ static size_t add_value(struct curve *curve, const struct sample *sample, double
 	return end;
 }
 
-/* The rank after a gap that is most of the way from @first - 1 to @last; or else @last. */
+/*
+ * Looks for a gap between neighbours that spans over half the way from the value at @first - 1 to
+ * that at @last. Returns the rank after that gap, or @last if there is none.
+ */
 static size_t find_gap(const double *sorted, size_t first, size_t last)
 {
 	double half = (sorted[last] - sorted[first - 1]) / 2;
@@ -120,6 +140,7 @@ void curve_from_sample(struct curve *curve, const struct sample *sample, double 
 		size_t skip = MIN(MIN(done, count - 1 - done) / TAIL_DIVISOR, count / BULK_PIECES);
 		size_t next = done + skip, gap = find_gap(sorted, done, next);
 
+		/* A piece must not fill a gap with probability, so both sides of one get knots. */
 		if (gap > done && sorted[gap] - sorted[gap - 1] > (sorted[next] - sorted[done]) / 2)
 			add_value(curve, sample, step, gap - 1);
 		if (gap < next && sorted[gap] < sorted[next])
@@ -128,7 +149,10 @@ void curve_from_sample(struct curve *curve, const struct sample *sample, double 
 	}
 }
 
-/* The first knot but the curve's own first that is at or past @value, or else the last. */
+/*
+ * Returns the knot that ends the piece in which @value lies: the first, after the curve's start,
+ * whose @p (with @by_share) or @x is at least @value, or else the last.
+ */
 static const struct knot *find_knot(const struct curve *curve, bool by_share, double value)
 {
 	size_t low = 1, high = curve->count - 1;
@@ -178,7 +202,11 @@ struct bend {
 	const struct knot *at;
 };
 
-/* Where @fine is furthest from the piece that starts at @from. */
+/*
+ * Finds the knot of @fine that is furthest in probability from the straight piece that starts at
+ * @from. The bend's size is that distance as a count of samples, over the standard deviation of the
+ * piece's count, which is about the count's square root.
+ */
 static struct bend find_bend(const struct curve *fine, const struct knot *from, double sample_size)
 {
 	const struct knot *to = from + 1, *knot = find_knot(fine, false, from->x);
@@ -194,6 +222,7 @@ static struct bend find_bend(const struct curve *fine, const struct knot *from, 
 	return bend;
 }
 
+/* Splits the piece with the largest bend, again and again, while such bends are significant. */
 static void split_bends(struct curve *coarse, const struct curve *fine,
 			struct coarsening coarsening)
 {
@@ -254,6 +283,7 @@ static bool is_straight(const struct knot *from, const struct knot *to, double t
 
 void curve_thin(struct curve *curve, double tolerance)
 {
+	/* Testing a piece takes time for each knot that it replaces, so their number is limited. */
 	const size_t longest = 64;
 	size_t kept = 1;
 

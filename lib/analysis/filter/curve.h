@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A distribution, as its cumulative probability in straight pieces. */
+/*
+ * A curve is a distribution, stored as its cumulative probability: points, called knots, with
+ * straight pieces between them. The density is therefore constant within each piece.
+ */
 #ifndef PERFVAR_ANALYSIS_FILTER_CURVE_H
 #define PERFVAR_ANALYSIS_FILTER_CURVE_H
 
@@ -11,47 +14,76 @@
 #define CURVE_MAX_KNOTS 32768
 #define CURVE_MAX_COARSE_KNOTS 512
 
+/* The share @p of the distribution lies below @x. */
 struct knot {
 	double x, p;
 };
 
-/* At least two knots. @x rises, and @p goes from 0 to 1 without falling. */
+/*
+ * A complete curve has at least two knots. Along them @x rises, and @p goes from 0 to 1 without
+ * falling.
+ */
 struct curve {
 	size_t count;
 	struct knot knots[CURVE_MAX_KNOTS];
 };
 
-/* Knots come in order. One that is no further right than the last only raises that. */
+/*
+ * Appends a knot. The first knot always has a @p of zero. If @x is not past the last knot, or the
+ * curve is full, no knot is added, and the last one is raised to @p instead, unless it is the
+ * first.
+ */
 void curve_add(struct curve *curve, double x, double p);
 
-/* The distance between neighbours in a sorted sample from a coarse timer; zero if none repeat. */
+/*
+ * Returns the step in which a coarse timer's readings move, from the distances between repeated
+ * values in a sorted sample. Returns zero if hardly any values repeat.
+ */
 double curve_find_step(const struct sample *sample);
 
-/* Each value is spread over @step. Tails and gaps are exact, and the rest to 0.03%. */
+/*
+ * Makes the curve of a sorted sample, in which each value stands for an interval of the width @step
+ * around it. The outermost values and the large gaps are exact. In between, the probabilities are
+ * right to about 0.03%.
+ */
 void curve_from_sample(struct curve *curve, const struct sample *sample, double step);
 
+/* These two functions are the inverse of each other. Both clamp the probability to 0 to 1. */
 double curve_quantile(const struct curve *curve, double p);
 double curve_share_below(const struct curve *curve, double x);
 
-/* The place of the first knot past @x, or else of the last. */
+/* Returns the @x of the first knot past @x, or of the last knot if there is none. */
 double curve_next_knot(const struct curve *curve, double x);
 
+/* How curve_coarsen() chooses its knots. */
 struct coarsening {
-	/* Pieces for the bulk, and at most this many more for edges and gaps. */
+	/*
+	 * The coarse curve gets up to @even regular pieces, and up to @extra more where it would
+	 * miss an edge or a gap.
+	 */
 	size_t even, extra;
-	/* The least share worth a piece, and the size of the sample that it is judged by. */
+	/*
+	 * @tail is the least probability that a regular piece may hold. @sample_size is the size of
+	 * the sample behind the curve, which tells a real bend from chance.
+	 */
 	double tail, sample_size;
-	/* Whether it may use only the original's knots. */
+	/* If this is set, the coarse curve's knots are a subset of the fine one's. */
 	bool uses_only_knots;
 };
 
-/* Gives @coarse a few knots on @fine, closer in probability towards the tails. */
+/*
+ * Approximates @fine with a few knots. The regular knots are where a normal distribution's would be
+ * evenly spaced, so the pieces in the tails hold less probability than those in the middle.
+ */
 void curve_coarsen(struct curve *coarse, const struct curve *fine, struct coarsening coarsening);
 
-/* Drops the knots without which no quantile moves by more than @tolerance. */
+/* Drops knots, as long as no quantile moves by more than @tolerance. */
 void curve_thin(struct curve *curve, double tolerance);
 
-/* The mean distance between the quantiles from @from to @to. */
+/*
+ * Returns the mean distance between the quantiles of @a and @b, for the probabilities from @from to
+ * @to.
+ */
 double curve_distance(const struct curve *a, const struct curve *b, double from, double to);
 
 #endif /* PERFVAR_ANALYSIS_FILTER_CURVE_H */

@@ -1,23 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A measurement is a true time plus independent noise. The grid follows the estimate's
- * quantiles from round to round, so it suits any scale and closes in on a narrow peak.
+ * Runs the steps of the filter. A measurement is a true time plus independent noise, so the
+ * measurements' distribution is the convolution of the other two, which the filter undoes:
+ *
+ *   1. describe_samples() turns the measurements and the noise into curves.
+ *   2. fit_in_rounds() fits a smooth density of true times; see fit.c. Each round takes
+ *      its bins from the quantiles of the last estimate, so the bins suit any scale and
+ *      close in on a narrow peak.
+ *   3. restore_detail() puts back fine detail of the measurements where the noise is too
+ *      small to have hidden it.
+ *   4. add_noise_back() predicts the measurements from the estimate, as a check.
+ *   5. find_quantile() gives each reported quantile a confidence interval.
  */
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/statistics.h"
 #include "analysis/filter/filter.h"
 #include "analysis/filter/fit.h"
+#include "analysis/statistics.h"
 
 #define MIN_ROUNDS 5
 #define MAX_ROUNDS 12
-/* In the logarithm of the likelihood. */
+/* After MIN_ROUNDS, a round that adds less than this to the log-likelihood is the last. */
 #define MIN_GAIN_PER_ROUND 2
 
-/* Pieces of the outlines: of the true times, of the measurements and of the noise. */
+/*
+ * The pieces of the coarse curves: the bins of the true times, the cells of the measurements, and
+ * those of the noise. See struct coarsening.
+ */
 #define EVEN_BINS 56
 #define EXTRA_BINS 70
 #define EVEN_CELLS 160
@@ -25,50 +37,61 @@
 #define EVEN_NOISE 256
 #define EXTRA_NOISE 128
 
-/* In samples. */
+/* The fewest samples that make a cell, a piece of the noise, or a bin at an end of the estimate. */
 #define MIN_IN_CELL 2.5
 #define MIN_IN_NOISE_PIECE 6
 #define MIN_AT_END 0.3
 
-/* Detail fades with this power of the share of the spread that is not noise. */
+/* Detail is weighted by this power of the share of the spread that is not noise. */
 #define DETAIL_EXPONENT 4
+/* The estimate drops knots that move no quantile by more than this. */
 #define PRECISION_NS 0.05
-/* Keeps a curve rising. */
+/* This tiny time keeps a curve rising, and a divisor above zero. */
 #define EPSILON_NS 0.001
 
-/* In squared steps: just above that of two values which are equally common. */
+/* Rounding alone gives two values one step apart, whose variance is at most 0.25 squared steps. */
 #define ROUNDING_VARIANCE 0.26
+/* Noise counts as rounding alone only if this share of it is within 1.5 steps of its median. */
 #define MIN_NEAR_SHARE 0.98
 
 #define Z_95 1.96
-/* In standard deviations of a normal distribution. */
+/* The interquartile range of a normal distribution, in standard deviations. */
 #define NORMAL_IQR 1.349
-/* Of Kolmogorov's statistic, which chance exceeds once in 10000 times. */
+/* Chance makes the Kolmogorov-Smirnov statistic exceed this about once in 10000 times. */
 #define KOLMOGOROV_LIMIT 2.2
+/* A prediction may be off by this much probability, however large the samples are. */
 #define HARMLESS_MISFIT 0.02
 
 _Static_assert(EVEN_BINS + EXTRA_BINS < FIT_MAX_BINS && EVEN_CELLS + EXTRA_CELLS < FIT_MAX_CELLS &&
 		       EVEN_NOISE + EXTRA_NOISE < CURVE_MAX_COARSE_KNOTS,
-	       "an outline outgrows its room");
+	       "a coarse curve could have more knots than its arrays hold");
 
 static const double probabilities[FILTER_NR_QUANTILES] = { 0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99 };
 
 struct filter_state {
 	struct filter_result *result;
 	double nr_measured;
-	/* What the measurements are worth, since the noise too is known only from a sample. */
+	/*
+	 * The effective size of the sample. The noise too is known only from a sample, so this is 1
+	 * / (1 / measurements + 1 / samples of noise), as in a test of two samples.
+	 */
 	double sample_size;
 	struct curve noise, cells, scratch;
-	/* The fit, and the same without its empty ends. */
+	/*
+	 * @grid is the fit on its bins. @smooth is a copy, which in the end loses its empty ends.
+	 */
 	struct curve grid, smooth;
 	struct convolution convolution;
-	/* Measured times, with the probability that an estimate gives to those below. */
+	/* Points on the curve of measurements that an estimate predicts. */
 	struct knot predicted[FIT_MAX_CELLS + CURVE_MAX_COARSE_KNOTS];
 	size_t nr_predicted;
 	double values[CURVE_MAX_KNOTS];
 };
 
-/* The grid reaches as far as the measurements, also where the fit has put next to nothing. */
+/*
+ * Copies @from, without the pieces at each end that together hold less than @least. The bins reach
+ * as far as the measurements do, also where the fit has put next to nothing.
+ */
 static void trim_ends(struct curve *to, const struct curve *from, double least)
 {
 	size_t first = 0, last = from->count - 1;
@@ -89,6 +112,7 @@ static void fit_in_rounds(struct filter_state *state, struct fit *fit)
 				   state->sample_size, false };
 	double shift = curve_quantile(&state->noise, 0.5), before = INFINITY, cost = INFINITY;
 
+	/* The first guess is the measurements, less the median of the noise. */
 	state->smooth.count = 0;
 	for (size_t i = 0; i < state->result->measured.count; i++) {
 		struct knot knot = state->result->measured.knots[i];
@@ -111,6 +135,7 @@ static void fit_in_rounds(struct filter_state *state, struct fit *fit)
 	trim_ends(&state->smooth, &state->grid, fmin(MIN_AT_END / state->sample_size, 0.01));
 }
 
+/* Appends the probability that a measurement is below @x, if the true times are @times. */
 static void predict_at(struct filter_state *state, const struct curve *times, double x)
 {
 	double p = 0;
@@ -124,7 +149,10 @@ static void predict_at(struct filter_state *state, const struct curve *times, do
 	state->predicted[state->nr_predicted++] = (struct knot){ x, fmin(fmax(p, 0), 1) };
 }
 
-/* Those of the cells, and more where the noise reaches beyond the measurements. */
+/*
+ * Predicts the measurements' curve if the true times are @times. The points are at the cells'
+ * knots, with more on both sides where the noise reaches beyond the measurements.
+ */
 static void predict_measurements(struct filter_state *state, const struct curve *times)
 {
 	const struct convolution_piece *piece = state->convolution.pieces,
@@ -140,6 +168,7 @@ static void predict_measurements(struct filter_state *state, const struct curve 
 		predict_at(state, times, median + piece->x);
 }
 
+/* Tests the last prediction against the measurements, as Kolmogorov and Smirnov do. */
 static bool is_prediction_close(const struct filter_state *state)
 {
 	double limit = HARMLESS_MISFIT + KOLMOGOROV_LIMIT / sqrt(state->sample_size);
@@ -151,14 +180,22 @@ static bool is_prediction_close(const struct filter_state *state)
 	return true;
 }
 
-/* What the noise does to one quantile of @times. */
+/* What the noise does to one quantile of the true times. */
 struct noise_effect {
+	/* The predicted quantile of the measurements, less the true one. */
 	double shift;
-	/* How much of the spread around it was there before. */
+	/*
+	 * The spread of the true times around that quantile, as a share of the measurements'
+	 * spread. It is near 1 where the noise hardly matters, and near 0 where the spread is all
+	 * noise.
+	 */
 	double true_share;
 };
 
-/* After blur_borders(). @border is where to start looking, for rising @p. */
+/*
+ * Returns the effect at the probability @p, between two points of the last prediction, which must
+ * be that of @times. @cursor starts at zero, and keeps the place between calls with rising @p.
+ */
 static struct noise_effect effect_at(const struct filter_state *state, const struct curve *times,
 				     double p, size_t *cursor)
 {
@@ -177,8 +214,13 @@ static struct noise_effect effect_at(const struct filter_state *state, const str
 }
 
 /*
- * Where the noise is small beside the spread, the measurements' own detail is real, and
- * finer than any grid. After blur_borders().
+ * Makes the final estimate from the smooth one, of which the last prediction must be. Where the
+ * noise is small beside the spread, the measurements' own detail is real, and finer than any bins.
+ * Each quantile therefore becomes
+ *
+ *     smooth + weight * (measured - predicted)
+ *
+ * with a weight near 1 there, and near 0 where the spread is mostly noise.
  */
 static int restore_detail(struct filter_state *state)
 {
@@ -186,7 +228,7 @@ static int restore_detail(struct filter_state *state)
 	struct curve *points = &state->scratch, *estimate = &state->result->estimate;
 	size_t cursor = 0, own = 0;
 
-	/* The probabilities of both curves' knots. */
+	/* The quantiles are taken at the knots of both the measured and the smooth curve. */
 	points->count = 0;
 	for (size_t i = 0; i < measured->count; i++) {
 		for (; state->smooth.knots[own].p < measured->knots[i].p; own++)
@@ -204,6 +246,7 @@ static int restore_detail(struct filter_state *state)
 		state->values[i] = x + pow(effect.true_share, DETAIL_EXPONENT) *
 					       (point.x - effect.shift - x);
 	}
+	/* The corrections may have put quantiles out of order. */
 	if (statistics_sort(state->values, points->count))
 		return -ENOMEM;
 
@@ -215,6 +258,7 @@ static int restore_detail(struct filter_state *state)
 	return 0;
 }
 
+/* Makes the result's @explained curve, which is what the final estimate predicts. */
 static void add_noise_back(struct filter_state *state)
 {
 	struct filter_result *result = state->result;
@@ -223,7 +267,7 @@ static void add_noise_back(struct filter_state *state)
 	predict_measurements(state, &result->estimate);
 	for (int i = 0; i <= FILTER_TILES; i++) {
 		double tile = (double)i / FILTER_TILES;
-		/* The ends are to be compared with a sample's. */
+		/* A sample's extremes stand for these probabilities, not for 0 and 1. */
 		double p = fmin(fmax(tile, 0.5 / state->nr_measured), 1 - 0.5 / state->nr_measured);
 		double shift = effect_at(state, &result->estimate, p, &cursor).shift;
 
@@ -237,23 +281,33 @@ static double interquartile_range(const struct curve *curve)
 	return curve_quantile(curve, 0.75) - curve_quantile(curve, 0.25);
 }
 
+/*
+ * Two errors can shift the whole estimate. The first is that the noise's centre is known only from
+ * a sample. The second is the timer's step: it is half a step if all true times are equal, and
+ * falls as they spread over several steps, which shows what lies within one.
+ */
 static double find_shift_error(const struct filter_state *state)
 {
 	double deviation = interquartile_range(&state->noise) / NORMAL_IQR,
 	       step = state->result->step;
 
-	/* Only times that are spread over several steps of the timer show what lies within one. */
 	return hypot(Z_95 * deviation / sqrt(state->sample_size),
 		     step * step /
 			     (2 * step + 4 * interquartile_range(&state->result->estimate) +
 			      EPSILON_NS));
 }
 
+/*
+ * The interval comes from the variance of the probability below the quantile, which has two parts.
+ * Any sample of n values has p * (1 - p) / n. The noise adds the rest of the fit's variance. The
+ * fit uses the effective size of the sample, which is right only for the noise's part, so the first
+ * part is taken out of it and added again for the real number of measurements. The margin in
+ * probability is then turned into times, and combined with the shift error.
+ */
 static struct filter_quantile find_quantile(struct filter_state *state, struct fit *fit, double p)
 {
 	const struct filter_result *result = state->result;
 	double x = curve_quantile(&result->estimate, p);
-	/* The fit's variance is that of fewer samples, which is right only for the noise's part. */
 	double from_noise = fit_variance(fit, &state->grid, curve_quantile(&state->grid, p)) -
 			    p * (1 - p) / state->sample_size;
 	double margin = Z_95 * sqrt(p * (1 - p) / state->nr_measured + fmax(from_noise, 0));
@@ -266,9 +320,13 @@ static struct filter_quantile find_quantile(struct filter_state *state, struct f
 }
 
 /*
- * A coarse timer rounds up or down by chance, which spreads a time over two steps, and the
- * cells stand for only one. Noise that is much less than a step shows as two values, whose
- * mean is all that they say: that is spread over the other step.
+ * Makes the curve of the noise. A coarse timer cuts off both readings of an interval to a whole
+ * @step, which adds two errors, each spread evenly over one step. The cells account for one of
+ * them, since each measured value is spread over a step. The noise must supply the other.
+ *
+ * If the real noise is much less than a step, its sample shows only two neighbouring values, and
+ * tells no more than their mean. Those values are replaced by their mean, spread over one step.
+ * Wider noise already includes the rounding, and is taken as it is.
  */
 static int describe_noise(struct filter_state *state, const struct sample *noise, double step)
 {
@@ -347,6 +405,7 @@ static int estimate(struct filter_state *state)
 		result->shift_error = find_shift_error(state);
 		for (size_t i = 0; i < FILTER_NR_QUANTILES; i++)
 			result->quantiles[i] = find_quantile(state, fit, probabilities[i]);
+		/* A median that is certainly negative means that the noise is too large. */
 		result->noise_explains &= filter_median(result)->high >= 0;
 	}
 	fit_free(fit);

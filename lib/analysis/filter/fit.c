@@ -1,4 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Minimises the cost of a density, which is the negative logarithm of its likelihood times its
+ * prior.
+ *
+ * The unknowns are the logarithms of the bins' densities, so no density can become negative. Bin k
+ * holds the share s[k], which is its density times its width. The response R[j][k] is the
+ * probability that a true time in bin k is measured in cell j. Of n measurements, cell j then
+ * expects
+ *
+ *     e[j] = n * (sum over k of R[j][k] * s[k]) + BACKGROUND
+ *
+ * Its observed count o[j] is taken to follow a Poisson distribution with that mean. The cost is the
+ * sum of three terms:
+ *
+ *     likelihood:  sum over j of e[j] - o[j] * log(e[j])
+ *     smoothness:  sum over k of (f + 1) / 2 * log(1 + r[k]^2 / f)
+ *     far bins:    FAR_COST * log(1 + the count expected from far bins)
+ *
+ * The roughness r[k] is the third difference of the logarithms at bin k, in units of
+ * ROUGHNESS_SCALE. Its term is that of Student's t distribution with f degrees of freedom. The last
+ * term is steep for a small count and flat for a large one, so it empties far bins unless several
+ * measurements need them.
+ */
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_linalg.h>
@@ -8,33 +31,39 @@
 
 #include "analysis/filter/fit.h"
 
-/* The prior is Student's t on third differences, which a normal distribution has none of. */
+/*
+ * The prior is on third differences, because the logarithm of a normal density is a parabola and
+ * has none. A normal distribution of any width is therefore perfectly smooth.
+ */
 #define ORDER 3
 #define ROUGHNESS_SCALE 0.015
 #define DEGREES_OF_FREEDOM 3.0
 
-/* A bin is far out if it is this many times the middle 80% away from that. */
+/* A bin is far if it reaches beyond the middle 80% by over this many times their range. */
 #define FAR_OUT 2
 #define FAR_COST 2.2
 
-/* What each cell may get from nowhere, so that no measurement is impossible. */
+/* Each cell expects this count on top of the rest, so that no measurement is impossible. */
 #define BACKGROUND 0.01
+/* An empty bin starts with this share, since zero has no logarithm. */
 #define LEAST_SHARE 1e-14
 
 #define RICHARDSON_LUCY_STEPS 40
+/* One step of Richardson and Lucy's method leaves a bin at least this part of its share. */
 #define LEAST_FACTOR 0.1
 #define MAX_STEPS 10
 #define MAX_HALVINGS 12
+/* Scoring ends when a whole step lowers the cost by less than this. */
 #define CONVERGED 0.05
 #define LEAST_DAMPING 0.01
 
+/* A density, and what evaluate() derives from its logarithms. */
 struct candidate {
-	/* The logarithm of each bin's density. */
 	double log_densities[FIT_MAX_BINS];
 	double shares[FIT_MAX_BINS];
 	double expected[FIT_MAX_CELLS];
 	double roughness[FIT_MAX_BINS];
-	/* The samples in bins that are far out. */
+	/* The number of true times in far bins. */
 	double far_count;
 	double likelihood_cost, cost;
 };
@@ -48,17 +77,24 @@ struct fit {
 
 	double widths[FIT_MAX_BINS];
 	bool is_far[FIT_MAX_BINS];
-	/* Each bin's roughness is these times its level and those after it. */
+	/* The roughness at bin k is the sum of these weights times the logarithms from bin k on. */
 	double differences[FIT_MAX_BINS][ORDER + 1];
-	/* The chance that a time in a bin is measured in a cell. */
+	/* The probability that a true time in a bin is measured in a cell. */
 	double response[FIT_MAX_CELLS][FIT_MAX_BINS];
 
 	struct candidate best, trial;
+	/* The negative gradient of the cost, which take_step() turns into the step. */
 	double direction[FIT_MAX_BINS];
-	/* The lower triangle of the cost's curvature, and then its Cholesky factor. */
+	/*
+	 * The lower triangle of the cost's approximate matrix of second derivatives, which
+	 * take_step() replaces with its Cholesky factor.
+	 */
 	double curvature[FIT_MAX_BINS][FIT_MAX_BINS];
 	bool is_factored;
-	/* Grows while steps go too far, which they do where the density is almost zero. */
+	/*
+	 * This is added to the curvature's diagonal, which shortens the steps. It grows while steps
+	 * go too far, as they do where the density is almost zero.
+	 */
 	double damping;
 };
 
@@ -70,13 +106,16 @@ struct fit *fit_create(const struct curve *cells, const struct convolution *conv
 	if (!fit)
 		return NULL;
 
-	/* Or a matrix that cannot be factored would end the program. */
+	/* By default GSL would end the program if a matrix cannot be factored. */
 	gsl_set_error_handler_off();
 	fit->cells = cells;
 	fit->convolution = convolution;
 	fit->sample_size = sample_size;
 	fit->damping = LEAST_DAMPING;
-	/* It also counts that nothing was measured below the first border, or above the last. */
+	/*
+	 * Two more cells, below the first knot and above the last, have a count of zero. They
+	 * penalise a density that predicts measurements where there were none.
+	 */
 	fit->nr_cells = cells->count + 1;
 	for (size_t j = 1; j < cells->count; j++)
 		fit->observed[j] = sample_size * (cells->knots[j].p - cells->knots[j - 1].p);
@@ -88,6 +127,7 @@ void fit_free(struct fit *fit)
 	free(fit);
 }
 
+/* A cell's response is the probability below its upper knot, less that of all lower cells. */
 static void find_response(struct fit *fit, const struct curve *times)
 {
 	double below[FIT_MAX_BINS] = { 0 }, shares_below[FIT_MAX_BINS];
@@ -106,7 +146,10 @@ static void find_response(struct fit *fit, const struct curve *times)
 	}
 }
 
-/* Divided differences of unit length, so that the prior is the same at every scale. */
+/*
+ * Finds the weights of the third divided difference over the middles of four bins. They are scaled
+ * to a vector of length 1, so that the prior does not depend on the unit of time.
+ */
 static void find_differences(struct fit *fit, const struct curve *times)
 {
 	for (size_t k = 0; k + ORDER < fit->nr_bins; k++) {
@@ -158,7 +201,11 @@ static void evaluate(const struct fit *fit, struct candidate *candidate)
 	}
 }
 
-/* Most of the time goes here; GSL's own BLAS is several times slower. */
+/*
+ * Adds @row times its transpose to the lower triangle of @sums. Only neighbouring bins reach a
+ * cell, unless the noise has a gap, so only the first stretch of @row that is not zero counts. Most
+ * of the time goes here, and GSL's own BLAS is several times slower.
+ */
 static void add_outer_product(double (*restrict sums)[FIT_MAX_BINS], const double *restrict row,
 			      size_t count)
 {
@@ -171,6 +218,11 @@ static void add_outer_product(double (*restrict sums)[FIT_MAX_BINS], const doubl
 			sums[k][l] += row[k] * row[l];
 }
 
+/*
+ * Adds the derivatives of the likelihood and of the far bins' term. If bin k contributes c[k] to a
+ * cell that expects e and has observed o, the cell adds c[k] * (o / e - 1) to the direction, and
+ * c[k] * c[l] / e to the curvature.
+ */
 static void add_likelihood(struct fit *fit)
 {
 	const struct candidate *best = &fit->best;
@@ -192,10 +244,18 @@ static void add_likelihood(struct fit *fit)
 		if (fit->is_far[k])
 			fit->direction[k] -= FAR_COST * fit->sample_size * best->shares[k] /
 					     (1 + best->far_count);
+		/*
+		 * For a logarithm, the true second derivative also contains the first. That part is
+		 * added only where it is positive, so that the matrix can be factored.
+		 */
 		fit->curvature[k][k] += fit->damping + fmax(-fit->direction[k], 0);
 	}
 }
 
+/*
+ * Adds the derivatives of the smoothness term, as those of a parabola with the same slope. The
+ * parabola is flatter where the density is already rough, which is what lets a real edge stay.
+ */
 static void add_prior(struct fit *fit)
 {
 	for (size_t k = 0; k + ORDER < fit->nr_bins; k++) {
@@ -217,7 +277,7 @@ static gsl_matrix_view view_curvature(struct fit *fit)
 					      FIT_MAX_BINS);
 }
 
-/* Divides @vector by the curvature. */
+/* Multiplies @vector by the inverse of the curvature, which must have been factored. */
 static void solve(struct fit *fit, double *vector)
 {
 	gsl_vector_view view = gsl_vector_view_array(vector, fit->nr_bins);
@@ -226,7 +286,11 @@ static void solve(struct fit *fit, double *vector)
 	gsl_linalg_cholesky_svx(&factor.matrix, &view.vector);
 }
 
-/* By Fisher's scoring method. Returns the fall in cost, per whole step. */
+/*
+ * Takes one step of Fisher's scoring method, which is Newton's method with the expected curvature
+ * of the likelihood. The step is halved until it lowers the cost. Returns the fall in cost divided
+ * by the step's length, so that a shortened step is not taken for convergence.
+ */
 static double take_step(struct fit *fit)
 {
 	gsl_matrix_view curvature = view_curvature(fit);
@@ -256,6 +320,7 @@ static double take_step(struct fit *fit)
 	return (before - fit->best.cost) / length;
 }
 
+/* Takes the pieces of @times as the bins, and their densities as the best candidate so far. */
 static void set_grid(struct fit *fit, const struct curve *times)
 {
 	double low = curve_quantile(times, 0.1), high = curve_quantile(times, 0.9);
@@ -275,6 +340,7 @@ static void set_grid(struct fit *fit, const struct curve *times)
 	evaluate(fit, &fit->best);
 }
 
+/* Writes the best candidate into @times, scaled so that its shares add up to 1. */
 static void store_shares(const struct fit *fit, struct curve *times)
 {
 	double total = 0;
@@ -287,6 +353,10 @@ static void store_shares(const struct fit *fit, struct curve *times)
 		times->knots[k].p /= total;
 }
 
+/*
+ * Each step multiplies a bin by the mean of observed over expected counts, in the cells where its
+ * times are measured.
+ */
 void fit_by_richardson_lucy(struct fit *fit, struct curve *times)
 {
 	struct candidate *best = &fit->best;
@@ -318,6 +388,10 @@ double fit_by_scoring(struct fit *fit, struct curve *times)
 	return fit->best.likelihood_cost;
 }
 
+/*
+ * The inverse of the curvature approximates the covariance of the logarithms. If g is the gradient
+ * of the probability with respect to them, its variance is g' * covariance * g (the delta method).
+ */
 double fit_variance(struct fit *fit, const struct curve *times, double x)
 {
 	double below = curve_share_below(times, x), variance = 0;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Chooses a histogram's edges along a curve, from its lowest value to its highest. */
 
 #include <errno.h>
 #include <float.h>
@@ -19,7 +20,10 @@ int histogram_cut(struct histogram *histogram, const struct curve *curve, double
 		  double least)
 {
 	double first = curve->knots->x, last = curve->knots[curve->count - 1].x;
-	/* A double has only so many digits. */
+	/*
+	 * Edges are counted in grains. A grain must be large enough that adding one still changes a
+	 * double as large as the curve's ends.
+	 */
 	double grain = fmax(width > 0 ? width : HISTOGRAM_GRAIN,
 			    fmax(fabs(first), fabs(last)) * DBL_EPSILON * 4);
 	double place = floor(first / grain), end = ceil(last / grain);
@@ -28,6 +32,7 @@ int histogram_cut(struct histogram *histogram, const struct curve *curve, double
 	if (width > 0 && fmin(end - place, 1 / least) > HISTOGRAM_MAX_BINS)
 		return -E2BIG;
 
+	/* Rounding in the divisions above must not cut off either end of the curve. */
 	place -= place * grain > first;
 	end += end * grain < last;
 	err = add_edge(histogram, curve, place * grain);
@@ -39,7 +44,7 @@ int histogram_cut(struct histogram *histogram, const struct curve *curve, double
 			x = curve_next_knot(curve, fmax(x, edge.x));
 		place = fmax(place + 1, ceil(x / grain));
 
-		/* What is left may be too little for a bin of its own. */
+		/* If what is left is too little for a bin of its own, this bin takes it. */
 		if (place > end || 1 - curve_share_below(curve, place * grain) < least)
 			place = end;
 		err = add_edge(histogram, curve, place * grain);
