@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The results of perfvar partes, as text, JSON and files. Only the root calls these functions.
- * Those that return JSON return a new reference, or null without memory.
+ * The results of perfvar partes, as text, JSON and files. Only the root calls these functions. JSON
+ * is returned as a new reference, or as null without memory.
  */
 #ifndef PERFVAR_TIMERS_PARTES_OUTPUT_H
 #define PERFVAR_TIMERS_PARTES_OUTPUT_H

@@ -79,7 +79,8 @@ void survey_print(FILE *out, const struct timer_survey *survey)
 				timer_strerror(survey->timers[id].err));
 	if (survey->cpuid_traps)
 		fprintf(out,
-			"CPUID traps to the hypervisor and takes %.0f ns, so avoid tsc_asym here.\n",
+			"CPUID traps to the hypervisor and takes %.0f ns, "
+			"so avoid tsc_asym here.\n",
 			survey->cpuid_ns);
 	fprintf(out, "Recommended: %s. Its error is under 1%% from about %s.\n", best->timer->name,
 		format_time(100 * best->error_ns).text);

@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# perfvar campaign.
+# Tests perfvar campaign, from a spec to its report.
 # shellcheck disable=SC2016,SC2154 # jq and inner shells expand; helpers sets top
 
 load ../helpers
 
-# spec [JQ_FILTER]: two timers and two workloads, which log their starts.
+# spec [JQ_FILTER]: writes spec.json, with two timers and two workloads that log their starts.
 spec() {
 	jq -n 'def logged($name): "echo $TACVAR_DATA_DIR >>starts; sh -c \"${BEFORE:-}\" && perfvar-workload \($name) -n 50 -s 20";
 		{hostname: "", repeats: 1, cores: 1, class: "S", mpi_home: "", papi_home: "", kernels: ["Calls", "loop"],
@@ -200,7 +200,7 @@ verdict_of() {
 	holds '.agreement == "inconclusive" and has("spread_interval") and .spread_interval == null'
 }
 
-# result TIMER KERNEL STEP_NS...: as TacVar leaves it.
+# result TIMER KERNEL STEP_NS...: writes one run with those steps, in the layout of TacVar's trees.
 result() {
 	local folder=old/runs/$1_e0/$2
 

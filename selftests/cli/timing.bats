@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
-# perfvar timers, vkern and partes.
+# Tests the experiments on timers: perfvar timers, vkern and partes.
 # shellcheck disable=SC2016 # awk and jq expand
 
 # bats file_tags=threaded

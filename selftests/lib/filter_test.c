@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The filter, its bins and the verdicts that rest on it. */
+/* Tests the filter, its histograms and the verdicts that rest on it. */
 
 #include "analysis/filter/histogram.h"
 #include "analysis/verdict.h"
@@ -131,7 +131,9 @@ TEST(sorting_agrees_with_the_c_library)
 		EXPECT_NEAR(expected[i], sample.values.items[i], 0);
 }
 
-/* The noise's median is 26 ns, and its mean 30. */
+/*
+ * Returns the verdict on true times of about @ns, with noise whose median is 26 ns and mean 30 ns.
+ */
 static enum verdict_kind verdict_at(double ns, double cost_ns)
 {
 	static const struct filter_case which = { "", tiny, slight, 20000, 1 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The timers, and what is made of their readings. */
+/* Tests the timers, the schedule of calibration, teams of threads and the distances of ParTES. */
 
 #include "common.h"
 #include "runtime/core/calibration_schedule.h"
@@ -45,7 +45,10 @@ TEST(each_agrees_with_the_system_clock)
 	EXPECT_EQ(NULL, timer);
 }
 
-/* Calls follow each other in simulated time. Returns the gauges' share of it. */
+/*
+ * Simulates calls that follow each other, and returns the gauges' share of the time. Returns NAN if
+ * the schedule's typical length of the first region is off by 10% or more.
+ */
 static double share_of_gauges(const uint64_t *lengths_ns, size_t nr_regions, int *nr_gauges)
 {
 	static struct perfvar_ring_region regions[3];
@@ -55,7 +58,10 @@ static double share_of_gauges(const uint64_t *lengths_ns, size_t nr_regions, int
 	memset(regions, 0, sizeof(regions));
 	for (int call = 0; call < 300000; call++) {
 		size_t region = call % nr_regions;
-		/* The first is far the slowest, and so are a few others. */
+		/*
+		 * The first calls are 30 times slower than the others, and so is one in 50 after
+		 * them.
+		 */
 		uint64_t ns = lengths_ns[region] *
 			      (call < 3 || random_next(&random) % 50 == 0 ? 30 : 1);
 

@@ -64,8 +64,8 @@ int campaign_main(int argc, char **argv)
 	};
 	static const struct cli_menu menu = {
 		commands, ARRAY_SIZE(commands),
-		"A campaign runs every combination of some timers, counter profiles and workloads.\n"
-		"Each such run is called a cell.\n\n"
+		"A campaign runs every combination of some timers, counter profiles and\n"
+		"workloads. Each such run is called a cell.\n\n"
 		"Example: for step in init pretest run analyze; "
 		"do perfvar campaign $step timers; done\n"
 	};

@@ -51,8 +51,8 @@ struct filter_distance {
 };
 
 /*
- * Returns the mean distance between the quantiles of the result's @explained and @measured curves.
- * It takes FILTER_TILES + 1 quantiles, less the share @cut at the top.
+ * Returns the mean distance between the result's @explained and @measured curves, over FILTER_TILES
+ * + 1 quantiles less the share @cut at the top.
  */
 struct filter_distance filter_distance(const struct filter_result *result,
 				       const struct sample *measured, double cut);
