@@ -19,7 +19,7 @@
 #define TACVAR_SAYS_NO_COUNTERS "cannot count "
 #define TACVAR_SAYS_NO_TIMER "cannot use the timer "
 #define TACVAR_SAYS_ONLY_FOR "it is only for "
-#define TACVAR_SAYS_UNKNOWN_EVENT "a name is unknown"
+#define TACVAR_SAYS_UNKNOWN_EVENT "name is unknown"
 
 /* NPB prints this word if its result is wrong. */
 #define NPB_WRONG_RESULT "UNSUCCESSFUL"
