@@ -126,6 +126,30 @@ prepare() {
 	grep PARTIAL c/REPORT.md
 }
 
+@test "an unknown event fails its cell, and is not taken for one that the machine lacks" {
+	spec '.counter_profiles += [{name: "typo", backend: "asm", events: ["cylces"]}]'
+	perfvar campaign init c --spec spec.json
+	run -1 perfvar campaign pretest c
+	says '2 passed, 0 skipped, 2 failed'
+	grep '^FAIL: tacvar: .*cylces' c/preflight/page_typo/calls/data_r1/STATUS
+}
+
+# A workload has its adapter linked in, and so keeps these messages for as long as it is used.
+@test "the messages of a workload that was built with the first release decide its outcome" {
+	spec '.timers = ["page"]'
+	perfvar campaign init c --spec spec.json
+	while IFS='|' read -r outcome message; do
+		BEFORE="echo \"$message\"" run perfvar campaign pretest c
+		grep "^$outcome" c/preflight/page_e0/calls/data_r1/STATUS
+	done <<-'EOF'
+		SKIP|tacvar: cannot count cycles: this machine lacks one of them; see perfvar doctor
+		SKIP|tacvar: cannot use the timer papi_get_real_nsec: its library is not found
+		SKIP|tacvar: nothing is recorded: TACVAR_TIMER=mpi_wtime: it is only for npb-mpi
+		FAIL|tacvar: cannot count cylces: a name is unknown; see perfvar run --help
+		PASS|solver: cannot count on this mesh: it is only for tests
+	EOF
+}
+
 @test "a bad campaign is refused with its field" {
 	while IFS='|' read -r change message; do
 		spec "$change"
@@ -134,6 +158,12 @@ prepare() {
 	done <<-'EOF'
 		del(.class)|"class" must be given as text
 		.repeats = "3"|"repeats" must be given as a whole number
+		.seed = -1|"seed" must be given as a whole number
+		.seed = 1.5|"seed" must be given as a whole number
+		.per_step = 1|"per_step" must be given as true or false
+		.kernel_np = null|"kernel_np" must be given as an object
+		.counter_profiles += ["e1"]|"counter_profiles", entry 2
+		.timers += [{name: "rdtsc"}]|"timers", entry 3
 		.repeets = 3|did you mean "repeats"
 		.repeats = 1000000|from 1 to 100000 runs
 		.kernels += ["../x"]|"kernels", entry 3

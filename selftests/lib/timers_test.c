@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Tests the timers, the schedule of calibration, teams of threads and the distances of ParTES. */
 
+#include "base/cpu_set.h"
 #include "common.h"
 #include "runtime/core/calibration_schedule.h"
 #include "timers/partes_distance.h"
@@ -93,6 +94,36 @@ TEST(gauges_take_at_most_two_percent_and_every_region_gets_some)
 		EXPECT_NEAR(0.0125, share_of_gauges(lengths_ns[i], nr_regions, nr_gauges), 0.0075);
 		for (size_t region = 0; region < nr_regions; region++)
 			EXPECT_GT(nr_gauges[region], 50);
+	}
+}
+
+/* Stores the member's CPU in the list at @data, or -1 if it is not bound to a single CPU. */
+static int note_cpu(const struct team_member *member, void *data)
+{
+	struct cpu_set own;
+	int *cpus = data;
+
+	cpu_set_get_affinity(&own, 0);
+	cpus[member->rank] = cpu_set_count(&own) == 1 ? cpu_set_next(&own, 0) : -1;
+	return 0;
+}
+
+TEST(threads_take_the_callers_cpus_in_turn_and_then_start_again)
+{
+	static int cpus[TEAM_MAX_THREADS];
+	struct cpu_set allowed;
+	int count, rank = 0;
+
+	ASSERT_EQ(0, cpu_set_get_affinity(&allowed, 0));
+	count = cpu_set_count(&allowed);
+	if (2 * count > TEAM_MAX_THREADS)
+		SKIP(return, "a team cannot have two threads for each CPU");
+
+	ASSERT_EQ(0, team_run_threads(2 * count, note_cpu, cpus));
+	cpu_set_for_each(cpu, &allowed) {
+		EXPECT_EQ(cpu, cpus[rank]);
+		EXPECT_EQ(cpu, cpus[count + rank]);
+		rank++;
 	}
 }
 
