@@ -11,9 +11,9 @@
 #include "campaign/cell.h"
 
 /*
- * Parts of the messages by which TacVar's library and the adapters tell why they do not measure.
- * These are linked into a workload, so that one which was built with an earlier release still
- * prints the same words.
+ * These are parts of the messages in which TacVar's library and the adapters say why they do not
+ * measure. The words must not change: a workload has the library linked in, and so keeps printing
+ * those of the release that it was built with.
  */
 #define TACVAR_SAYS_PREFIX "tacvar: "
 #define TACVAR_SAYS_NO_COUNTERS "cannot count "
@@ -47,11 +47,14 @@ static enum cell_outcome outcome_of_log(const char *folder, struct error *why)
 	snprintf(path, sizeof(path), "%s/" CELL_LOG, folder);
 	log = fopen(path, "re");
 	while (log && outcome != CELL_FAIL && getline(&line, &size, log) > 0) {
+		bool is_from_tacvar = strstr(line, TACVAR_SAYS_PREFIX);
+
 		line[strcspn(line, "\n")] = '\0';
-		if (strstr(line, NPB_WRONG_RESULT) || strstr(line, TACVAR_SAYS_UNKNOWN_EVENT))
+		if (strstr(line, NPB_WRONG_RESULT) ||
+		    (is_from_tacvar && strstr(line, TACVAR_SAYS_UNKNOWN_EVENT)))
 			outcome = error_set(why, CELL_FAIL, "%s", line + strspn(line, " "));
 		for (size_t i = 0; outcome == CELL_PASS && i < ARRAY_SIZE(skip_messages); i++)
-			if (strstr(line, TACVAR_SAYS_PREFIX) && strstr(line, skip_messages[i]))
+			if (is_from_tacvar && strstr(line, skip_messages[i]))
 				outcome = error_set(why, CELL_SKIP, "%s",
 						    strstr(line, "TACVAR_TIMER=") ?: line);
 	}

@@ -147,6 +147,7 @@ prepare() {
 		SKIP|tacvar: nothing is recorded: TACVAR_TIMER=mpi_wtime: it is only for npb-mpi
 		FAIL|tacvar: cannot count cylces: a name is unknown; see perfvar run --help
 		PASS|solver: cannot count on this mesh: it is only for tests
+		PASS|solver: a name is unknown
 	EOF
 }
 
