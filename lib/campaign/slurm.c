@@ -18,9 +18,9 @@
 static int submit_array(const struct campaign *campaign, const char *array_option, size_t first,
 			char *const *extra, FILE *out, struct error *error)
 {
-	const char *own[] = { "sbatch",	     "--job-name=perfvar", "--nodes=1",
-			      "--exclusive", "--export=ALL",	   "--output=slurm/%A_%a.out",
-			      array_option };
+	const char *const own[] = { "sbatch",	   "--job-name=perfvar", "--nodes=1",
+				    "--exclusive", "--export=ALL",	 "--output=slurm/%A_%a.out",
+				    array_option };
 	char script[256], reply[sizeof(error->text)];
 	size_t nr_extra = 0;
 	const char **argv;

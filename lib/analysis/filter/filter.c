@@ -72,14 +72,14 @@ struct filter_state {
 	struct filter_result *result;
 	double nr_measured;
 	/*
-	 * The effective size of the sample. The noise too is known only from a sample, so this is 1
-	 * / (1 / measurements + 1 / samples of noise), as in a test of two samples.
+	 * The noise too is known only from a sample, so the effective size of the sample is, as in
+	 * a test of two samples:
+	 *
+	 *     1 / (1 / measurements + 1 / samples of noise)
 	 */
 	double sample_size;
 	struct curve noise, cells, scratch;
-	/*
-	 * @grid is the fit on its bins. @smooth is a copy, which in the end loses its empty ends.
-	 */
+	/* @grid is the fit on its bins. @smooth is a copy that finally loses its empty ends. */
 	struct curve grid, smooth;
 	struct convolution convolution;
 	/* Points on the curve of measurements that an estimate predicts. */
@@ -214,7 +214,7 @@ static struct noise_effect effect_at(const struct filter_state *state, const str
 }
 
 /*
- * Makes the final estimate from the smooth one, of which the last prediction must be. Where the
+ * Makes the final estimate from the smooth one, after predict_measurements() for that. Where the
  * noise is small beside the spread, the measurements' own detail is real, and finer than any bins.
  * Each quantile therefore becomes
  *

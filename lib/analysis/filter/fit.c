@@ -10,7 +10,7 @@
  *
  *     e[j] = n * (sum over k of R[j][k] * s[k]) + BACKGROUND
  *
- * Its observed count o[j] is taken to follow a Poisson distribution with that mean. The cost is the
+ * The observed count o[j] is taken to follow a Poisson distribution with that mean. The cost is the
  * sum of three terms:
  *
  *     likelihood:  sum over j of e[j] - o[j] * log(e[j])
