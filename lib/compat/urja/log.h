@@ -3,8 +3,8 @@
 #ifndef PERFVAR_COMPAT_URJA_LOG_H
 #define PERFVAR_COMPAT_URJA_LOG_H
 
+#include "compat/urja/log_file.h"
 #include "compat/urja/settings.h"
-#include "compat/urja/sink.h"
 #include "record/sources/counters/counters.h"
 #include "record/sources/energy/energy.h"
 

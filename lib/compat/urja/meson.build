@@ -10,5 +10,5 @@ urja = declare_dependency(dependencies: record, compile_args: tree_paths,
     'monitor.c',
     'policy_log.c',
     'settings.c',
-    'sink.c',
+    'log_file.c',
     urja_session, c_args: tree_paths, dependencies: record))

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A file or a stream that the monitor writes lines to. A failure is one message. */
-#ifndef PERFVAR_COMPAT_URJA_SINK_H
-#define PERFVAR_COMPAT_URJA_SINK_H
+#ifndef PERFVAR_COMPAT_URJA_LOG_FILE_H
+#define PERFVAR_COMPAT_URJA_LOG_FILE_H
 
 #include <limits.h>
 
@@ -30,4 +30,4 @@ void sink_end_line(struct sink *sink);
 void sink_flush(struct sink *sink);
 void sink_close(struct sink *sink);
 
-#endif /* PERFVAR_COMPAT_URJA_SINK_H */
+#endif /* PERFVAR_COMPAT_URJA_LOG_FILE_H */

@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "compat/urja/log.h"
+#include "compat/urja/log_file.h"
 #include "compat/urja/session.h"
-#include "compat/urja/sink.h"
 #include "platform/launcher.h"
 
 #define PIECE_SIZE 512
