@@ -100,7 +100,7 @@ uint64_t dvfs_poll(struct dvfs *dvfs, uint64_t now_ns)
 	return dvfs->route && dvfs->log ? dvfs->route->poll(dvfs, now_ns) : LOOP_NEVER;
 }
 
-static int refuse_reach(const struct cpufreq_group *group, int cpu, struct error *error)
+static int refuse_shared_group(const struct cpufreq_group *group, int cpu, struct error *error)
 {
 	char cpus[CPU_LIST_SIZE];
 
@@ -126,7 +126,7 @@ static int find_groups(struct dvfs *dvfs, struct error *error)
 		char governor[32];
 
 		if (outsider >= 0 && !*dvfs->job)
-			return refuse_reach(group, outsider, error);
+			return refuse_shared_group(group, outsider, error);
 		cpufreq_read(group->number, "scaling_governor", governor, sizeof(governor));
 		if (!strcmp(governor, "perfvar"))
 			return error_set(

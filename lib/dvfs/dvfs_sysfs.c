@@ -24,9 +24,9 @@
 #include "record/sources/energy/energy.h"
 
 /* For what is slow to look at: idle times, and whether the rank in control has ended. */
-#define SLOW_LOOK_NS (100 * NS_PER_MS)
+#define SLOW_CHECK_NS (100 * NS_PER_MS)
 /* The other ranks have voted once this part of an interval is over. */
-#define VOTING_DIVISOR 16
+#define REQUEST_DELAY_DIVISOR 16
 /* The guardian looks for an offline CPU often for a minute, and then rarely. */
 #define QUICK_TRIES 600
 #define QUICK_RETRY_US 100000
@@ -35,7 +35,7 @@
 
 struct controller {
 	const struct cpufreq_group *group;
-	struct limit limit;
+	struct freq_cap cap;
 	struct group_counters counters;
 	bool is_running, has_table;
 	struct governor_states offered;
@@ -50,11 +50,11 @@ struct through_sysfs {
 	char *claim;
 	struct guardian guardian;
 	struct energy_meter meter;
-	struct ballot ballot;
+	struct freq_requests requests;
 	uint64_t round;
-	uint32_t highest_vote;
+	uint32_t highest_request;
 	/* @recount_ns is zero unless votes may still come. */
-	uint64_t next_ns, next_slow_look_ns, recount_ns;
+	uint64_t next_ns, next_slow_check_ns, recheck_ns;
 	char stat[STAT_SIZE];
 };
 
@@ -80,13 +80,13 @@ static uint64_t read_energy_uj(const struct through_sysfs *state, struct control
 static void apply(struct dvfs *dvfs, struct controller *controller)
 {
 	const struct through_sysfs *state = dvfs->route_data;
-	uint32_t khz = governor_follow(&controller->governor, state->highest_vote);
+	uint32_t khz = governor_follow(&controller->governor, state->highest_request);
 	int err = 0;
 
 	if (controller->has_table)
 		khz = governor_state_at_most(&controller->offered, khz);
 	if (khz != controller->khz)
-		err = limit_set(&controller->limit, khz);
+		err = freq_cap_set(&controller->cap, khz);
 	if (!err)
 		controller->khz = khz;
 	else if (err != -EBUSY)
@@ -96,7 +96,7 @@ static void apply(struct dvfs *dvfs, struct controller *controller)
 
 static int start(struct dvfs *dvfs, struct controller *controller, struct error *error)
 {
-	int64_t limit_khz = limit_save(&controller->limit, error);
+	int64_t limit_khz = freq_cap_save(&controller->cap, error);
 	struct governor_config config = *dvfs->config;
 	struct perfvar_decision baseline = { 0 };
 
@@ -125,7 +125,7 @@ static void read_meter(struct through_sysfs *state)
 		state->meter.source->read(&state->meter, perfvar_now_ns());
 }
 
-static int start_those_covered(struct dvfs *dvfs, struct error *error)
+static int start_claimed_groups(struct dvfs *dvfs, struct error *error)
 {
 	struct through_sysfs *state = dvfs->route_data;
 	bool is_waiting = false;
@@ -135,10 +135,10 @@ static int start_those_covered(struct dvfs *dvfs, struct error *error)
 		struct cpu_set claimed = dvfs->cpus;
 		int err = 0;
 
-		limit_claimed_cpus(&controller->limit, &claimed);
+		freq_cap_claimed_cpus(&controller->cap, &claimed);
 		if (cpus_first(&controller->group->cpus, &claimed, false) >= 0)
 			is_waiting = true;
-		else if (controller->limit.is_held && !controller->is_running)
+		else if (controller->cap.is_held && !controller->is_running)
 			err = start(dvfs, controller, error);
 		if (err)
 			return err;
@@ -166,15 +166,15 @@ static void decide(struct dvfs *dvfs, struct controller *controller, uint64_t se
 	dvfs_log(dvfs, &decision);
 }
 
-static void vote_and_apply(struct dvfs *dvfs)
+static void request_and_apply(struct dvfs *dvfs)
 {
 	struct through_sysfs *state = dvfs->route_data;
-	uint32_t vote = 0;
+	uint32_t request = 0;
 
 	array_for_each(controller, &state->controllers)
 		if (controller->is_running)
-			vote = MAX(vote, governor_vote(&controller->governor));
-	state->highest_vote = ballot_cast(&state->ballot, state->round, vote);
+			request = MAX(request, governor_vote(&controller->governor));
+	state->highest_request = freq_requests_add(&state->requests, state->round, request);
 	array_for_each(controller, &state->controllers)
 		if (controller->is_running)
 			apply(dvfs, controller);
@@ -186,9 +186,9 @@ static void take_over_from_ended_ranks(struct dvfs *dvfs)
 	struct error why;
 
 	array_for_each(controller, &state->controllers) {
-		if (controller->limit.is_held ||
-		    limit_claim(&controller->limit, state->claim, &dvfs->cpus, &why) ||
-		    !controller->limit.is_held)
+		if (controller->cap.is_held ||
+		    freq_cap_claim(&controller->cap, state->claim, &dvfs->cpus, &why) ||
+		    !controller->cap.is_held)
 			continue;
 		if (start(dvfs, controller, &why))
 			notes_add(dvfs->missing, NOTE_ABSENT,
@@ -201,17 +201,17 @@ static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
 	uint64_t interval_ns = dvfs->config->interval_ms * NS_PER_MS, wall_ns = wall_clock_ns();
 	uint64_t serial = (wall_ns + interval_ns / 2) / interval_ns;
 	struct through_sysfs *state = dvfs->route_data;
-	bool looks_slowly = now_ns >= state->next_slow_look_ns;
+	bool is_slow_check_due = now_ns >= state->next_slow_check_ns;
 	const char *stat = NULL;
 
-	if (state->recount_ns && now_ns >= state->recount_ns) {
-		vote_and_apply(dvfs);
-		state->recount_ns = 0;
+	if (state->recheck_ns && now_ns >= state->recheck_ns) {
+		request_and_apply(dvfs);
+		state->recheck_ns = 0;
 	}
 	if (now_ns < state->next_ns)
-		return state->recount_ns ? MIN(state->recount_ns, state->next_ns) : state->next_ns;
+		return state->recheck_ns ? MIN(state->recheck_ns, state->next_ns) : state->next_ns;
 
-	if (looks_slowly && dvfs->config->policy == &governor_budget &&
+	if (is_slow_check_due && dvfs->config->policy == &governor_budget &&
 	    !file_read(state->stat, sizeof(state->stat), "/proc/stat"))
 		stat = state->stat;
 	read_meter(state);
@@ -219,16 +219,17 @@ static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
 		if (controller->is_running && state->next_ns)
 			decide(dvfs, controller, serial, stat);
 	state->round = serial;
-	vote_and_apply(dvfs);
-	state->recount_ns = state->ballot.slots ? now_ns + interval_ns / VOTING_DIVISOR : 0;
+	request_and_apply(dvfs);
+	state->recheck_ns = state->requests.slots ? now_ns + interval_ns / REQUEST_DELAY_DIVISOR :
+						    0;
 
-	if (looks_slowly) {
+	if (is_slow_check_due) {
 		take_over_from_ended_ranks(dvfs);
-		state->next_slow_look_ns = now_ns + SLOW_LOOK_NS;
+		state->next_slow_check_ns = now_ns + SLOW_CHECK_NS;
 	}
 	/* On the wall clock's grid, which all ranks share. */
 	state->next_ns = now_ns + (serial + 1) * interval_ns - wall_ns;
-	return state->recount_ns ?: state->next_ns;
+	return state->recheck_ns ?: state->next_ns;
 }
 
 /* Leaves alone the limits that another rank holds. Returns whether an offline CPU still has ours. */
@@ -238,11 +239,11 @@ static bool restore_online(struct through_sysfs *state)
 	struct error ignored;
 
 	array_for_each(controller, &state->controllers) {
-		if (controller->limit.fd >= 0 &&
-		    limit_restore(&controller->limit, &ignored) == -EBUSY)
+		if (controller->cap.fd >= 0 &&
+		    freq_cap_restore(&controller->cap, &ignored) == -EBUSY)
 			is_waiting = true;
 		else
-			limit_close(&controller->limit);
+			freq_cap_close(&controller->cap);
 	}
 	return is_waiting;
 }
@@ -258,14 +259,14 @@ static int start_guardian(struct dvfs *dvfs, struct error *error)
 {
 	struct through_sysfs *state = dvfs->route_data;
 	struct guardian_task task = { .clean_up = restore, .data = state };
-	pid_t *stranger = array_push(&dvfs->tree->strangers.pids);
+	pid_t *unrelated = array_push(&dvfs->tree->unrelated_children.pids);
 	int err = -ENOMEM;
 
-	if (stranger && array_extend(&task.fds, state->controllers.count)) {
+	if (unrelated && array_extend(&task.fds, state->controllers.count)) {
 		for (size_t i = 0; i < task.fds.count; i++)
-			task.fds.items[i] = state->controllers.items[i].limit.fd;
+			task.fds.items[i] = state->controllers.items[i].cap.fd;
 		err = guardian_start(&state->guardian, &task);
-		*stranger = state->guardian.pid;
+		*unrelated = state->guardian.pid;
 	}
 	free(task.fds.items);
 	return err ? error_set(error, err, "cannot start its guardian: %s", strerror(-err)) : 0;
@@ -283,7 +284,7 @@ static int add_controller(struct dvfs *dvfs, const struct cpufreq_group *group, 
 	controller->group = group;
 	file_read_u64(&controller->package, MACHINE_CPU_DIR "/cpu%d/topology/physical_package_id",
 		      cpus_first(&group->cpus, &dvfs->cpus, true));
-	err = limit_open(&controller->limit, group->number, error);
+	err = freq_cap_open(&controller->cap, group->number, error);
 	if (err)
 		return err;
 
@@ -293,7 +294,7 @@ static int add_controller(struct dvfs *dvfs, const struct cpufreq_group *group, 
 		return -ENOENT;
 	if (err)
 		group_counters_close(&controller->counters);
-	return limit_claim(&controller->limit, state->claim, &dvfs->cpus, error);
+	return freq_cap_claim(&controller->cap, state->claim, &dvfs->cpus, error);
 }
 
 static char *name_claim(const struct dvfs *dvfs)
@@ -323,7 +324,7 @@ static int open_sysfs(struct dvfs *dvfs, struct error *error)
 	if (dvfs->config->policy == &governor_budget)
 		energy_open(&state->meter, NULL);
 	if (governor_votes(dvfs->config->policy) && *state->claim)
-		ballot_open(&state->ballot, state->claim);
+		freq_requests_open(&state->requests, state->claim);
 	array_for_each(group, &dvfs->list.groups)
 		err = err ?: add_controller(dvfs, group, error);
 	return err ?: start_guardian(dvfs, error);
@@ -339,28 +340,27 @@ static void close_sysfs(struct dvfs *dvfs)
 		return;
 
 	array_for_each(controller, &state->controllers) {
-		int result = controller->limit.is_held ? limit_restore(&controller->limit, &why) :
-							 0;
+		int result = controller->cap.is_held ? freq_cap_restore(&controller->cap, &why) : 0;
 
 		is_waiting |= result == -EBUSY;
 		if (result == -EBUSY)
 			notes_add(
 				dvfs->missing, NOTE_ABSENT, "the frequency limit as it was",
 				"CPU %u is offline, so it keeps this run's limit; the process pv-guardian stays behind to restore it when the CPU is online again; if that process is killed, run perfvar governor restore",
-				controller->limit.number);
+				controller->cap.number);
 		else if (result < 0)
 			notes_add(dvfs->missing, NOTE_ABSENT, "the frequency limit as it was",
 				  "%s; fix: perfvar governor restore", why.text);
-		limit_close(&controller->limit);
+		freq_cap_close(&controller->cap);
 		group_counters_close(&controller->counters);
 	}
-	guardian_dismiss(&state->guardian, !is_waiting);
-	ballot_close(&state->ballot);
+	guardian_stop(&state->guardian, !is_waiting);
+	freq_requests_close(&state->requests);
 	energy_close(&state->meter);
 	free(state->controllers.items);
 	free(state->claim);
 	free(state);
 }
 
-const struct dvfs_route dvfs_through_sysfs = { "scaling_max_freq", open_sysfs, start_those_covered,
+const struct dvfs_route dvfs_through_sysfs = { "scaling_max_freq", open_sysfs, start_claimed_groups,
 					       poll_sysfs, close_sysfs };

@@ -24,7 +24,7 @@
 
 #define JOURNAL "limit"
 #define CLAIMS "claims"
-#define BALLOTS "ballots"
+#define REQUESTS "ballots"
 #define LIMIT_FILE "scaling_max_freq"
 #define JOB_TEXT_SIZE 2048
 
@@ -60,7 +60,7 @@ static int open_directory(bool create)
 }
 
 /* With @flags of -1 it removes the file. */
-static int use_file(const struct limit *limit, const char *kind, int flags)
+static int use_file(const struct freq_cap *cap, const char *kind, int flags)
 {
 	int dir_fd = open_directory(flags >= 0 && flags & O_CREAT), result;
 	char name[32];
@@ -68,7 +68,7 @@ static int use_file(const struct limit *limit, const char *kind, int flags)
 	if (dir_fd < 0)
 		return dir_fd;
 
-	snprintf(name, sizeof(name), "policy%u.%s", limit->number, kind);
+	snprintf(name, sizeof(name), "policy%u.%s", cap->number, kind);
 	if (flags < 0)
 		result = unlinkat(dir_fd, name, 0);
 	else
@@ -78,9 +78,9 @@ static int use_file(const struct limit *limit, const char *kind, int flags)
 	return result;
 }
 
-int limits_open_ballots(void)
+int freq_cap_open_requests(void)
 {
-	return use_file(&(struct limit){ 0 }, BALLOTS, O_RDWR | O_CREAT);
+	return use_file(&(struct freq_cap){ 0 }, REQUESTS, O_RDWR | O_CREAT);
 }
 
 static int refuse_directory(int err, struct error *error)
@@ -92,22 +92,22 @@ static int refuse_directory(int err, struct error *error)
 			 path, strerror(-err));
 }
 
-int limit_open(struct limit *limit, uint32_t number, struct error *error)
+int freq_cap_open(struct freq_cap *cap, uint32_t number, struct error *error)
 {
 	char path[PATH_MAX];
 
 	snprintf(path, sizeof(path), CPUFREQ_DIR "/policy%u/" LIMIT_FILE, number);
-	*limit = (struct limit){ .number = number, .fd = open(path, O_RDWR | O_CLOEXEC) };
-	if (limit->fd < 0)
+	*cap = (struct freq_cap){ .number = number, .fd = open(path, O_RDWR | O_CLOEXEC) };
+	if (cap->fd < 0)
 		return error_set(error, -errno, "cannot write %s: %s", path, strerror(errno));
 	return 0;
 }
 
-void limit_close(struct limit *limit)
+void freq_cap_close(struct freq_cap *cap)
 {
-	if (limit->fd >= 0)
-		close(limit->fd);
-	limit->fd = -1;
+	if (cap->fd >= 0)
+		close(cap->fd);
+	cap->fd = -1;
 }
 
 /* The file of claims. */
@@ -116,10 +116,10 @@ struct claims {
 	struct cpu_set cpus;
 };
 
-int limit_claim(struct limit *limit, const char *job, const struct cpu_set *cpus,
-		struct error *error)
+int freq_cap_claim(struct freq_cap *cap, const char *job, const struct cpu_set *cpus,
+		   struct error *error)
 {
-	int fd = use_file(limit, CLAIMS, O_RDWR | O_CREAT), err = 0;
+	int fd = use_file(cap, CLAIMS, O_RDWR | O_CREAT), err = 0;
 	struct claims claims = { 0 };
 	bool is_ours;
 
@@ -129,27 +129,27 @@ int limit_claim(struct limit *limit, const char *job, const struct cpu_set *cpus
 	flock(fd, LOCK_EX);
 	is_ours = *job && pread(fd, &claims, sizeof(claims), 0) == sizeof(claims) &&
 		  !strncmp(claims.job, job, sizeof(claims.job));
-	limit->is_held = !flock(limit->fd, LOCK_EX | LOCK_NB);
+	cap->is_held = !flock(cap->fd, LOCK_EX | LOCK_NB);
 	if (!is_ours) {
 		claims = (struct claims){ 0 };
 		snprintf(claims.job, sizeof(claims.job), "%s", job);
 	}
 	cpu_set_add_all(&claims.cpus, cpus);
 
-	if (!limit->is_held && !is_ours)
+	if (!cap->is_held && !is_ours)
 		err = error_set(
 			error, -EBUSY,
 			"another job, or a rank with other settings, controls the frequency of CPU %u",
-			limit->number);
+			cap->number);
 	else if (file_write(fd, &claims, sizeof(claims)) != sizeof(claims))
 		err = refuse_directory(-errno, error);
 	close(fd);
 	return err;
 }
 
-void limit_claimed_cpus(const struct limit *limit, struct cpu_set *cpus)
+void freq_cap_claimed_cpus(const struct freq_cap *cap, struct cpu_set *cpus)
 {
-	int fd = use_file(limit, CLAIMS, O_RDONLY);
+	int fd = use_file(cap, CLAIMS, O_RDONLY);
 	struct claims claims;
 
 	if (fd < 0)
@@ -159,18 +159,17 @@ void limit_claimed_cpus(const struct limit *limit, struct cpu_set *cpus)
 	close(fd);
 }
 
-int limit_set(const struct limit *limit, uint32_t khz)
+int freq_cap_set(const struct freq_cap *cap, uint32_t khz)
 {
 	char text[16];
 
-	return pwrite(limit->fd, text, snprintf(text, sizeof(text), "%u\n", khz), 0) < 0 ? -errno :
-											   0;
+	return pwrite(cap->fd, text, snprintf(text, sizeof(text), "%u\n", khz), 0) < 0 ? -errno : 0;
 }
 
 /* Of one width, so that a second entry replaces the first in one write. */
-static int write_journal(const struct limit *limit, uint32_t khz, struct error *error)
+static int write_journal(const struct freq_cap *cap, uint32_t khz, struct error *error)
 {
-	int fd = use_file(limit, JOURNAL, O_WRONLY | O_CREAT), err = 0;
+	int fd = use_file(cap, JOURNAL, O_WRONLY | O_CREAT), err = 0;
 
 	if (fd < 0)
 		return refuse_directory(fd, error);
@@ -180,10 +179,10 @@ static int write_journal(const struct limit *limit, uint32_t khz, struct error *
 	return err;
 }
 
-static bool rises_above(const struct limit *limit, uint32_t khz)
+static bool rises_above(const struct freq_cap *cap, uint32_t khz)
 {
 	for (int i = 0; i < SETTLE_TRIES; i++) {
-		if (cpufreq_read_khz(limit->number, LIMIT_FILE) > khz)
+		if (cpufreq_read_khz(cap->number, LIMIT_FILE) > khz)
 			return true;
 		usleep(SETTLE_US);
 	}
@@ -195,25 +194,25 @@ static bool rises_above(const struct limit *limit, uint32_t khz)
  * ours changes nothing, that limit is another's, such as a hot CPU's, and writing it back
  * would make it permanent.
  */
-int64_t limit_save(const struct limit *limit, struct error *error)
+int64_t freq_cap_save(const struct freq_cap *cap, struct error *error)
 {
-	uint32_t khz = cpufreq_read_khz(limit->number, LIMIT_FILE);
-	uint32_t top_khz = cpufreq_read_khz(limit->number, "cpuinfo_max_freq");
+	uint32_t khz = cpufreq_read_khz(cap->number, LIMIT_FILE);
+	uint32_t top_khz = cpufreq_read_khz(cap->number, "cpuinfo_max_freq");
 	int err;
 
 	if (!khz)
-		return error_set(error, -EIO, "cannot read the limit of CPU %u", limit->number);
+		return error_set(error, -EIO, "cannot read the limit of CPU %u", cap->number);
 
-	err = write_journal(limit, khz, error);
-	if (!err && khz < top_khz && !limit_set(limit, top_khz) && !rises_above(limit, khz))
-		err = write_journal(limit, top_khz, error);
+	err = write_journal(cap, khz, error);
+	if (!err && khz < top_khz && !freq_cap_set(cap, top_khz) && !rises_above(cap, khz))
+		err = write_journal(cap, top_khz, error);
 	return err ?: (int64_t)khz;
 }
 
-static int restore_held(const struct limit *limit, struct error *error)
+static int restore_held(const struct freq_cap *cap, struct error *error)
 {
-	int fd = use_file(limit, JOURNAL, O_RDONLY), err = 0;
-	uint32_t now_khz = cpufreq_read_khz(limit->number, LIMIT_FILE);
+	int fd = use_file(cap, JOURNAL, O_RDONLY), err = 0;
+	uint32_t now_khz = cpufreq_read_khz(cap->number, LIMIT_FILE);
 	uint64_t khz;
 
 	if (fd < 0)
@@ -221,29 +220,29 @@ static int restore_held(const struct limit *limit, struct error *error)
 
 	/* An empty one is from before any change. */
 	if (!file_reread_u64(fd, &khz)) {
-		err = limit_set(limit, khz);
+		err = freq_cap_set(cap, khz);
 		if (!err && now_khz < khz)
-			rises_above(limit, now_khz);
+			rises_above(cap, now_khz);
 	}
 	close(fd);
 	if (err)
 		return error_set(error, err, "cannot restore the limit of CPU %u: %s%s",
-				 limit->number, strerror(-err),
+				 cap->number, strerror(-err),
 				 err == -EBUSY ? "; bring it online, and try again" : "");
-	use_file(limit, JOURNAL, -1);
+	use_file(cap, JOURNAL, -1);
 	return 1;
 }
 
-int limit_restore(struct limit *limit, struct error *error)
+int freq_cap_restore(struct freq_cap *cap, struct error *error)
 {
 	int result;
 
-	if (flock(limit->fd, LOCK_EX | LOCK_NB))
-		return error_set(error, -EINPROGRESS, "CPU %u is in use by a job", limit->number);
+	if (flock(cap->fd, LOCK_EX | LOCK_NB))
+		return error_set(error, -EINPROGRESS, "CPU %u is in use by a job", cap->number);
 
-	result = restore_held(limit, error);
-	flock(limit->fd, LOCK_UN);
-	limit->is_held = false;
+	result = restore_held(cap, error);
+	flock(cap->fd, LOCK_UN);
+	cap->is_held = false;
 	return result;
 }
 
@@ -262,9 +261,9 @@ static int restore_own(void (*tell)(const char *message))
 		uint32_t number = strtoul(strrchr(journals.gl_pathv[i], '/') + strlen("/policy"),
 					  NULL, 10);
 		struct error message;
-		struct limit limit;
-		int result = limit_open(&limit, number, &message) ?:
-								    limit_restore(&limit, &message);
+		struct freq_cap cap;
+		int result = freq_cap_open(&cap, number, &message) ?:
+								     freq_cap_restore(&cap, &message);
 
 		if (result > 0)
 			error_set(
@@ -274,7 +273,7 @@ static int restore_own(void (*tell)(const char *message))
 		if (result && result != -EINPROGRESS)
 			tell(message.text);
 		failures += result < 0 && result != -EINPROGRESS;
-		limit_close(&limit);
+		freq_cap_close(&cap);
 	}
 	globfree(&journals);
 	return failures;

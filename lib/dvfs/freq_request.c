@@ -12,9 +12,9 @@
 #define NR_SLOTS 4096
 #define FILE_SIZE (NR_SLOTS * sizeof(uint64_t))
 
-void ballot_open(struct ballot *ballot, const char *job)
+void freq_requests_open(struct freq_requests *requests, const char *job)
 {
-	int fd = limits_open_ballots();
+	int fd = freq_cap_open_requests();
 	void *slots = MAP_FAILED;
 
 	if (fd < 0)
@@ -23,31 +23,31 @@ void ballot_open(struct ballot *ballot, const char *job)
 		slots = mmap(NULL, FILE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	close(fd);
 
-	ballot->slots = slots == MAP_FAILED ? NULL : slots;
+	requests->slots = slots == MAP_FAILED ? NULL : slots;
 	while (*job)
-		ballot->job_hash = 31 * ballot->job_hash + (unsigned char)*job++;
+		requests->job_hash = 31 * requests->job_hash + (unsigned char)*job++;
 }
 
-void ballot_close(struct ballot *ballot)
+void freq_requests_close(struct freq_requests *requests)
 {
-	if (ballot->slots)
-		munmap(ballot->slots, FILE_SIZE);
-	ballot->slots = NULL;
+	if (requests->slots)
+		munmap(requests->slots, FILE_SIZE);
+	requests->slots = NULL;
 }
 
-uint32_t ballot_cast(const struct ballot *ballot, uint64_t round, uint32_t vote)
+uint32_t freq_requests_add(const struct freq_requests *requests, uint64_t round, uint32_t request)
 {
-	uint64_t ours = (round + ballot->job_hash) << BALLOT_BITS | vote, *slot, seen;
+	uint64_t ours = (round + requests->job_hash) << BALLOT_BITS | request, *slot, seen;
 
-	if (!ballot->slots)
-		return vote;
+	if (!requests->slots)
+		return request;
 
-	slot = &ballot->slots[(2 * ballot->job_hash + round % 2) % NR_SLOTS];
+	slot = &requests->slots[(2 * requests->job_hash + round % 2) % NR_SLOTS];
 	seen = __atomic_load_n(slot, __ATOMIC_RELAXED);
 	do {
 		if (seen >> BALLOT_BITS == ours >> BALLOT_BITS && seen >= ours)
-			return seen - ours + vote;
+			return seen - ours + request;
 	} while (!__atomic_compare_exchange_n(slot, &seen, ours, true, __ATOMIC_RELAXED,
 					      __ATOMIC_RELAXED));
-	return vote;
+	return request;
 }

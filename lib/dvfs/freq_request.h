@@ -6,16 +6,16 @@
 #include <stdint.h>
 
 /* Zero it to start. */
-struct ballot {
+struct freq_requests {
 	uint64_t *slots;
 	uint64_t job_hash;
 };
 
 /* Without the shared memory, each rank is left with its own vote. */
-void ballot_open(struct ballot *ballot, const char *job);
-void ballot_close(struct ballot *ballot);
+void freq_requests_open(struct freq_requests *requests, const char *job);
+void freq_requests_close(struct freq_requests *requests);
 
 /* Returns the highest vote of @round so far. */
-uint32_t ballot_cast(const struct ballot *ballot, uint64_t round, uint32_t vote);
+uint32_t freq_requests_add(const struct freq_requests *requests, uint64_t round, uint32_t request);
 
 #endif /* PERFVAR_DVFS_FREQ_REQUEST_H */

@@ -11,7 +11,7 @@
 #include "base/file.h"
 #include "dvfs/guardian.h"
 
-static _Noreturn void guard(struct guardian_task *task, int lifeline_fd)
+static _Noreturn void guard(struct guardian_task *task, int pipe_fd)
 {
 	int *last = array_push(&task->fds);
 	sigset_t all;
@@ -27,43 +27,43 @@ static _Noreturn void guard(struct guardian_task *task, int lifeline_fd)
 
 	/* Or it would hold pipes open, and keep their readers waiting. */
 	if (last) {
-		*last = lifeline_fd;
+		*last = pipe_fd;
 		file_close_all_but(task->fds.items, task->fds.count);
 	}
 
-	TEMP_FAILURE_RETRY(read(lifeline_fd, &byte, 1));
+	TEMP_FAILURE_RETRY(read(pipe_fd, &byte, 1));
 	task->clean_up(task->data);
 	_exit(EXIT_SUCCESS);
 }
 
 int guardian_start(struct guardian *guardian, struct guardian_task *task)
 {
-	int lifeline[2], err;
+	int ends[2], err;
 	pid_t pid;
 
-	if (pipe2(lifeline, O_CLOEXEC))
+	if (pipe2(ends, O_CLOEXEC))
 		return -errno;
 
 	pid = fork();
 	if (!pid) {
-		close(lifeline[1]);
-		guard(task, lifeline[0]);
+		close(ends[1]);
+		guard(task, ends[0]);
 	}
 	err = pid < 0 ? -errno : 0;
-	close(lifeline[0]);
+	close(ends[0]);
 	if (err)
-		close(lifeline[1]);
+		close(ends[1]);
 	else
-		*guardian = (struct guardian){ pid, lifeline[1] };
+		*guardian = (struct guardian){ pid, ends[1] };
 	return err;
 }
 
-void guardian_dismiss(struct guardian *guardian, bool waits)
+void guardian_stop(struct guardian *guardian, bool waits)
 {
 	if (!guardian->pid)
 		return;
 
-	close(guardian->lifeline_fd);
+	close(guardian->pipe_fd);
 	if (waits)
 		TEMP_FAILURE_RETRY(waitpid(guardian->pid, NULL, 0));
 	guardian->pid = 0;

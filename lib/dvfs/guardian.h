@@ -10,7 +10,7 @@
 struct guardian {
 	pid_t pid;
 	/* The guardian waits for this to close. */
-	int lifeline_fd;
+	int pipe_fd;
 };
 
 struct guardian_task {
@@ -23,6 +23,6 @@ struct guardian_task {
 int guardian_start(struct guardian *guardian, struct guardian_task *task);
 
 /* Has it clean up now, and if @waits is set, waits for that. Does nothing for a zeroed one. */
-void guardian_dismiss(struct guardian *guardian, bool waits);
+void guardian_stop(struct guardian *guardian, bool waits);
 
 #endif /* PERFVAR_DVFS_GUARDIAN_H */

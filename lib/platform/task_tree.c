@@ -32,9 +32,9 @@ static bool list_has(const struct pid_list *list, pid_t pid)
 	return false;
 }
 
-bool task_tree_is_stranger(const struct task_tree *tree, pid_t pid)
+bool task_tree_is_unrelated(const struct task_tree *tree, pid_t pid)
 {
-	return list_has(&tree->strangers, pid);
+	return list_has(&tree->unrelated_children, pid);
 }
 
 void task_tree_adopt(struct task_tree *tree, pid_t pid)
@@ -60,8 +60,8 @@ static bool add_children(const struct task_tree *tree, struct pid_list *list, pi
 				child = 10 * child + (text[i] - '0');
 				continue;
 			}
-			if (!task_tree_is_stranger(tree, child) &&
-			    !(tree->is_outside && list_has(list, child)))
+			if (!task_tree_is_unrelated(tree, child) &&
+			    !(tree->is_attached && list_has(list, child)))
 				list_add(list, child);
 			child = 0;
 		}
@@ -100,9 +100,9 @@ static void look_at_proc(struct task_tree *tree)
 {
 	*tree = (struct task_tree){ .network = network_of(getpid()) };
 	if (!proc_shows_our_namespace())
-		tree->blind_because = "/proc is not mounted for this PID namespace";
-	else if (!add_children(tree, &tree->strangers, getpid(), getpid()))
-		tree->blind_because = "the kernel was built without CONFIG_PROC_CHILDREN";
+		tree->why_no_threads = "/proc is not mounted for this PID namespace";
+	else if (!add_children(tree, &tree->unrelated_children, getpid(), getpid()))
+		tree->why_no_threads = "the kernel was built without CONFIG_PROC_CHILDREN";
 }
 
 void task_tree_init(struct task_tree *tree)
@@ -111,16 +111,16 @@ void task_tree_init(struct task_tree *tree)
 	look_at_proc(tree);
 }
 
-void task_tree_init_outside(struct task_tree *tree, pid_t root)
+void task_tree_init_attached(struct task_tree *tree, pid_t root)
 {
 	look_at_proc(tree);
-	tree->is_outside = true;
+	tree->is_attached = true;
 	tree->root = root;
 	task_tree_adopt(tree, root);
 
 	/* A namespace's first process is everyone's ancestor. */
-	list_add(&tree->strangers, getpid());
-	list_add(&tree->strangers, getppid());
+	list_add(&tree->unrelated_children, getpid());
+	list_add(&tree->unrelated_children, getppid());
 }
 
 /* The fields from the state on. */
@@ -145,7 +145,7 @@ bool task_tree_root_is_alive(const struct task_tree *tree)
 	struct stat status;
 	char path[32];
 
-	if (tree->blind_because)
+	if (tree->why_no_threads)
 		return !kill(tree->root, 0) || errno != ESRCH;
 
 	/* The folder has a link for each thread, and the first may end before the others. */
@@ -156,7 +156,7 @@ bool task_tree_root_is_alive(const struct task_tree *tree)
 
 void task_tree_free(struct task_tree *tree)
 {
-	free(tree->strangers.pids.items);
+	free(tree->unrelated_children.pids.items);
 	free(tree->processes.pids.items);
 }
 
@@ -186,7 +186,7 @@ static bool walk_process(struct task_tree *tree, pid_t pid,
 
 static void list_own_children(const struct task_tree *tree, struct pid_list *list)
 {
-	if (!tree->blind_because)
+	if (!tree->why_no_threads)
 		add_children(tree, list, getpid(), getpid());
 }
 
@@ -205,11 +205,11 @@ void task_tree_walk(struct task_tree *tree, void (*visit)(void *data, pid_t pid,
 	struct pid_list *list = &tree->processes;
 	size_t kept = 0;
 
-	if (!tree->is_outside) {
+	if (!tree->is_attached) {
 		list->pids.count = 0;
 		list_own_children(tree, list);
 	}
-	for (size_t i = 0; !tree->blind_because && i < list->pids.count; i++)
+	for (size_t i = 0; !tree->why_no_threads && i < list->pids.count; i++)
 		if (walk_process(tree, list->pids.items[i], visit, data))
 			list->pids.items[kept++] = list->pids.items[i];
 	list->pids.count = kept;

@@ -18,13 +18,13 @@ struct pid_list {
 struct task_tree {
 	pid_t root;
 	/* Children that the shell left us when it executed perfvar. */
-	struct pid_list strangers;
+	struct pid_list unrelated_children;
 	/* As of the last walk, parents first. */
 	struct pid_list processes;
 	/* We are not its ancestor, so each walk starts from the processes of the last. */
-	bool is_outside;
+	bool is_attached;
 	/* Why only the command's first thread can be found, or null. */
-	const char *blind_because;
+	const char *why_no_threads;
 	/* Our network namespace. */
 	ino_t network;
 };
@@ -34,7 +34,7 @@ void task_tree_init(struct task_tree *tree);
 void task_tree_free(struct task_tree *tree);
 
 /* In its place, for a job whose first process is not our child. */
-void task_tree_init_outside(struct task_tree *tree, pid_t root);
+void task_tree_init_attached(struct task_tree *tree, pid_t root);
 
 /* For such a job: a process of it, whose parent may have ended. */
 void task_tree_adopt(struct task_tree *tree, pid_t pid);
@@ -44,7 +44,7 @@ bool task_is_alive(pid_t pid, pid_t tid);
 bool task_tree_root_is_alive(const struct task_tree *tree);
 
 bool task_tree_is_in_other_network(const struct task_tree *tree, pid_t pid);
-bool task_tree_is_stranger(const struct task_tree *tree, pid_t pid);
+bool task_tree_is_unrelated(const struct task_tree *tree, pid_t pid);
 
 /* Whether this process has a child that belongs to the job. */
 bool task_tree_has_members(const struct task_tree *tree);

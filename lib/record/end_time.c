@@ -28,7 +28,7 @@ uint64_t end_time_find(struct sampler *sampler, uint64_t start_ns, uint64_t runn
 	if (now_ns - running_ns <= allowed_ns)
 		return now_ns;
 
-	exit_ns = doorbell_exit_ns(&sampler->counters.doorbell, sampler->counters.tree->root);
+	exit_ns = task_events_exit_ns(&sampler->counters.task_events, sampler->counters.tree->root);
 	if (exit_ns)
 		exit_ns += sampler->collector.context.namespace_offset_ns;
 	if (exit_ns < start_ns || exit_ns > now_ns) {

@@ -111,7 +111,7 @@ static void describe_machine(json_t *manifest)
 
 static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 {
-	const struct energy_source *energy = sampler->energy.source;
+	const struct energy_backend *energy = sampler->energy.source;
 	json_t *settings = section(manifest, "settings");
 	json_t *sources = section(manifest, "sources");
 
@@ -124,7 +124,7 @@ static void describe_sampler(json_t *manifest, const struct sampler *sampler)
 	json_put(settings, "counter_backend", json_text(sampler->settings->rows.backend));
 
 	json_put(sources, "clock", json_text(sampler->clock));
-	json_put(sources, "counters", json_text(counters_source(&sampler->counters)));
+	json_put(sources, "counters", json_text(counters_best_origin(&sampler->counters)));
 	json_put(sources, "energy", json_text(energy ? energy->name : NULL));
 	json_put(sources, "noise", json_text(row_sources_noise_name(&sampler->rows)));
 

@@ -10,7 +10,7 @@
 #include "compat/urja/inbox.h"
 
 /* epoll cannot wait for a futex. */
-static void *ring_for_each_post(void *data)
+static void *pass_on_wakeups(void *data)
 {
 	struct inbox *inbox = data;
 	unsigned int seen = 0;
@@ -19,14 +19,14 @@ static void *ring_for_each_post(void *data)
 		while (inbox->mailbox->posted == seen)
 			mailbox_wait(&inbox->mailbox->posted, seen, NULL);
 		seen = inbox->mailbox->posted;
-		eventfd_write(inbox->bell.fd, 1);
+		eventfd_write(inbox->wakeup.fd, 1);
 	}
 	return NULL;
 }
 
-static void bell_rang(struct watch *watch, uint32_t events)
+static void woken(struct watch *watch, uint32_t events)
 {
-	container_of(watch, struct inbox, bell)->rang = true;
+	container_of(watch, struct inbox, wakeup)->has_messages = true;
 }
 
 int inbox_open(struct inbox *inbox, int fd, bool wants_thread_ends, struct loop *loop)
@@ -41,11 +41,10 @@ int inbox_open(struct inbox *inbox, int fd, bool wants_thread_ends, struct loop 
 	if (mailbox->magic != MAILBOX_MAGIC)
 		return -EPROTO;
 
-	*inbox = (struct inbox){ .mailbox = mailbox,
-				 .bell = { eventfd(0, EFD_CLOEXEC), bell_rang } };
-	err = inbox->bell.fd < 0 ? -errno : loop_add(loop, &inbox->bell, EPOLLIN | EPOLLET);
+	*inbox = (struct inbox){ .mailbox = mailbox, .wakeup = { eventfd(0, EFD_CLOEXEC), woken } };
+	err = inbox->wakeup.fd < 0 ? -errno : loop_add(loop, &inbox->wakeup, EPOLLIN | EPOLLET);
 	if (!err)
-		err = -pthread_create(&thread, NULL, ring_for_each_post, inbox);
+		err = -pthread_create(&thread, NULL, pass_on_wakeups, inbox);
 	if (err)
 		return err;
 
@@ -61,10 +60,10 @@ void inbox_serve(struct inbox *inbox, void (*take)(void *data, struct mailbox_me
 {
 	struct mailbox *mailbox = inbox->mailbox;
 
-	if (!inbox->rang)
+	if (!inbox->has_messages)
 		return;
 
-	inbox->rang = false;
+	inbox->has_messages = false;
 	mailbox->is_stalled = false;
 	for (struct mailbox_slot *slot = mailbox->slots; slot < mailbox->slots + MAILBOX_SLOTS;
 	     slot++) {

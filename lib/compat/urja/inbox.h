@@ -8,8 +8,8 @@
 
 struct inbox {
 	struct mailbox *mailbox;
-	struct watch bell;
-	bool rang;
+	struct watch wakeup;
+	bool has_messages;
 };
 
 /* Keeps @fd open, for descendants to find. It starts a thread, so fork before this. */

@@ -59,12 +59,13 @@ void urja_inform(const char *format, ...)
 	va_end(arguments);
 }
 
-static void open_csv(struct sink *sink, const char *given, const char *fallback, const char *header)
+static void open_csv(struct log_file *file, const char *given, const char *fallback,
+		     const char *header)
 {
-	sink_replace(sink, given ?: fallback);
-	sink_print(sink, "%s", header);
-	sink_end_line(sink);
-	sink_flush(sink);
+	log_file_replace(file, given ?: fallback);
+	log_file_print(file, "%s", header);
+	log_file_end_line(file);
+	log_file_flush(file);
 }
 
 void urja_log_open(struct urja_log *log, enum urja_mode mode, const char *command, pid_t pid)
@@ -73,8 +74,8 @@ void urja_log_open(struct urja_log *log, enum urja_mode mode, const char *comman
 
 	*log = (struct urja_log){ .is_csv = mode == URJA_CSV };
 	if (mode == URJA_FILE) {
-		sink_append_to(&log->counters,
-			       urja_variable("URJA_LOG_FILE") ?: URJA_DEFAULT_LOG_FILE);
+		log_file_append_to(&log->counters,
+				   urja_variable("URJA_LOG_FILE") ?: URJA_DEFAULT_LOG_FILE);
 	} else if (mode == URJA_CSV) {
 		urja_name_csv(path, command, pid, "papi");
 		open_csv(&log->counters, urja_variable("URJA_CSV_PAPI_FILE"), path,
@@ -83,21 +84,21 @@ void urja_log_open(struct urja_log *log, enum urja_mode mode, const char *comman
 		open_csv(&log->energy, urja_variable("URJA_CSV_ENERGY_FILE"), path,
 			 "timestamp,tag,domain,value");
 	} else {
-		sink_use_stdout(&log->counters);
+		log_file_use_stdout(&log->counters);
 	}
 }
 
 void urja_log_close(struct urja_log *log)
 {
-	sink_close(&log->counters);
-	sink_close(&log->energy);
+	log_file_close(&log->counters);
+	log_file_close(&log->energy);
 	free(log->domains.items);
 }
 
 void urja_log_flush(struct urja_log *log)
 {
-	sink_flush(&log->counters);
-	sink_flush(&log->energy);
+	log_file_flush(&log->counters);
+	log_file_flush(&log->energy);
 }
 
 void urja_log_stamp(struct urja_log *log)
@@ -107,7 +108,7 @@ void urja_log_stamp(struct urja_log *log)
 
 /* One line with all values, or in a CSV file a row for each. An unknown value is left out. */
 struct values {
-	struct sink *sink;
+	struct log_file *file;
 	bool is_csv, has_any;
 	char prefix[PREFIX_SIZE];
 };
@@ -115,12 +116,12 @@ struct values {
 static void put_value(struct values *values, const char *name, bool is_known, uint64_t value)
 {
 	if (values->is_csv) {
-		sink_print(values->sink, is_known ? "%s%s,%" PRIu64 : "%s%s,", values->prefix, name,
-			   value);
-		sink_end_line(values->sink);
+		log_file_print(values->file, is_known ? "%s%s,%" PRIu64 : "%s%s,", values->prefix,
+			       name, value);
+		log_file_end_line(values->file);
 	} else if (is_known) {
-		sink_print(values->sink, "%s%s: %" PRIu64, values->has_any ? ", " : values->prefix,
-			   name, value);
+		log_file_print(values->file, "%s%s: %" PRIu64,
+			       values->has_any ? ", " : values->prefix, name, value);
 		values->has_any = true;
 	}
 }
@@ -130,14 +131,14 @@ static void end_values(struct values *values)
 	if (values->is_csv)
 		return;
 	if (!values->has_any)
-		sink_print(values->sink, "%s", values->prefix);
-	sink_end_line(values->sink);
+		log_file_print(values->file, "%s", values->prefix);
+	log_file_end_line(values->file);
 }
 
 static struct values begin_thread(struct urja_log *log, const struct counted_thread *thread,
 				  bool is_total)
 {
-	struct values values = { .sink = &log->counters, .is_csv = log->is_csv };
+	struct values values = { .file = &log->counters, .is_csv = log->is_csv };
 	const char *tag = thread->id.tid == thread->id.pid ? "MAIN" : "THREAD";
 	static pid_t own_pid;
 
@@ -205,7 +206,7 @@ void urja_log_name_domains(struct urja_log *log, const struct energy_meter *mete
 
 void urja_log_energy(struct urja_log *log, const struct energy_meter *meter)
 {
-	struct values values = { .sink = log->is_csv ? &log->energy : &log->counters,
+	struct values values = { .file = log->is_csv ? &log->energy : &log->counters,
 				 .is_csv = log->is_csv };
 
 	snprintf(values.prefix, sizeof(values.prefix),

@@ -11,7 +11,7 @@
 struct urja_log {
 	bool is_csv;
 	/* The first takes everything, unless these are CSV files. */
-	struct sink counters, energy;
+	struct log_file counters, energy;
 	/* Of the lines that are being written. */
 	uint64_t time_ms;
 	DECLARE_ARRAY(

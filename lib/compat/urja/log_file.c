@@ -19,19 +19,19 @@
 #define PIECE_SIZE 512
 #define SUFFIX_SIZE (HOST_NAME_MAX + 16)
 
-static void complain(struct sink *sink, int err)
+static void report_failure(struct log_file *file, int err)
 {
-	if (!sink->has_complained)
-		urja_error("cannot write %s: %s; the program runs on", sink->path, strerror(err));
-	sink->has_complained = true;
+	if (!file->has_reported_failure)
+		urja_error("cannot write %s: %s; the program runs on", file->path, strerror(err));
+	file->has_reported_failure = true;
 }
 
-static void take_over(struct sink *sink, int fd)
+static void take_over(struct log_file *file, int fd)
 {
-	int err = fd < 0 ? fd : output_open(&sink->output, fd);
+	int err = fd < 0 ? fd : output_open(&file->output, fd);
 
 	if (err)
-		complain(sink, -err);
+		report_failure(file, -err);
 }
 
 /* A pipe with no reader must not hold the program up. */
@@ -46,19 +46,19 @@ static int open_to_append(const char *path)
 	return fd;
 }
 
-void sink_use_stdout(struct sink *sink)
+void log_file_use_stdout(struct log_file *file)
 {
 	int fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 
-	*sink = (struct sink){ .path = "to standard output", .is_shared = true };
-	take_over(sink, fd < 0 ? -errno : fd);
+	*file = (struct log_file){ .path = "to standard output", .is_shared = true };
+	take_over(file, fd < 0 ? -errno : fd);
 }
 
-void sink_append_to(struct sink *sink, const char *path)
+void log_file_append_to(struct log_file *file, const char *path)
 {
-	*sink = (struct sink){ .is_shared = true };
-	snprintf(sink->path, sizeof(sink->path), "%s", path);
-	take_over(sink, open_to_append(path));
+	*file = (struct log_file){ .is_shared = true };
+	snprintf(file->path, sizeof(file->path), "%s", path);
+	take_over(file, open_to_append(path));
 }
 
 /* Before the extension, so that patterns such as *.csv still match. */
@@ -111,73 +111,73 @@ static bool is_stream(const char *path)
 	       (!stat(path, &status) && !S_ISREG(status.st_mode));
 }
 
-void sink_replace(struct sink *sink, const char *path)
+void log_file_replace(struct log_file *file, const char *path)
 {
 	char suffix[SUFFIX_SIZE];
 	struct launched_job job;
 	int fd = -EBUSY;
 
 	if (is_stream(path)) {
-		sink_append_to(sink, path);
+		log_file_append_to(file, path);
 		return;
 	}
 
-	*sink = (struct sink){ 0 };
-	snprintf(sink->path, sizeof(sink->path), "%s", path);
+	*file = (struct log_file){ 0 };
+	snprintf(file->path, sizeof(file->path), "%s", path);
 	if (launcher_find_job(&job) && job.rank) {
 		snprintf(suffix, sizeof(suffix), ".rank%" PRIu64, job.rank);
-		add_suffix(sink->path, suffix);
+		add_suffix(file->path, suffix);
 	}
 
 	if (!getenv(SESSION_VARIABLE))
-		fd = open_alone(sink->path);
+		fd = open_alone(file->path);
 	if (fd == -EBUSY) {
-		make_own_name(sink->path);
-		fd = open_alone(sink->path);
+		make_own_name(file->path);
+		fd = open_alone(file->path);
 		if (fd >= 0)
 			urja_inform("writing %s, to leave another process's file alone",
-				    sink->path);
+				    file->path);
 	}
-	take_over(sink, fd);
+	take_over(file, fd);
 }
 
-void sink_print(struct sink *sink, const char *format, ...)
+void log_file_print(struct log_file *file, const char *format, ...)
 {
 	va_list arguments;
 	char *out;
 	int length;
 
-	if (!sink->output.buffer)
+	if (!file->output.buffer)
 		return;
 
-	out = output_reserve(&sink->output, PIECE_SIZE);
+	out = output_reserve(&file->output, PIECE_SIZE);
 	va_start(arguments, format);
 	length = vsnprintf(out, PIECE_SIZE, format, arguments);
 	va_end(arguments);
-	output_commit(&sink->output, out + MIN(length, PIECE_SIZE - 1));
+	output_commit(&file->output, out + MIN(length, PIECE_SIZE - 1));
 }
 
-void sink_end_line(struct sink *sink)
+void log_file_end_line(struct log_file *file)
 {
-	if (!sink->output.buffer)
+	if (!file->output.buffer)
 		return;
 
-	output_text(&sink->output, "\n");
-	if (sink->output.used > (sink->is_shared ? PIPE_BUF : OUTPUT_BUFFER_SIZE) / 2)
-		sink_flush(sink);
+	output_text(&file->output, "\n");
+	if (file->output.used > (file->is_shared ? PIPE_BUF : OUTPUT_BUFFER_SIZE) / 2)
+		log_file_flush(file);
 }
 
-void sink_flush(struct sink *sink)
+void log_file_flush(struct log_file *file)
 {
-	if (sink->output.used)
-		output_flush(&sink->output);
+	if (file->output.used)
+		output_flush(&file->output);
 	/* A reader that has seen enough, as head does, is no failure. */
-	if (sink->output.error && sink->output.error != EPIPE)
-		complain(sink, sink->output.error);
+	if (file->output.error && file->output.error != EPIPE)
+		report_failure(file, file->output.error);
 }
 
-void sink_close(struct sink *sink)
+void log_file_close(struct log_file *file)
 {
-	output_close(&sink->output);
-	sink_flush(sink);
+	output_close(&file->output);
+	log_file_flush(file);
 }

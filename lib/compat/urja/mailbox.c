@@ -5,27 +5,27 @@
 
 #include "compat/urja/mailbox.h"
 
-#define NAP_NS 10000000
-#define PATIENCE_NAPS 100
+#define WAIT_NS 10000000
+#define MAX_IDLE_WAITS 100
 
-struct patience {
-	unsigned int served, naps;
+struct progress {
+	unsigned int served, idle_waits;
 };
 
 /* Returns false once there is no point in waiting. */
-static bool nap(struct mailbox *mailbox, struct patience *patience, atomic_uint *word,
-		unsigned int value)
+static bool wait_briefly(struct mailbox *mailbox, struct progress *progress, atomic_uint *word,
+			 unsigned int value)
 {
-	static const struct timespec length = { 0, NAP_NS };
+	static const struct timespec length = { 0, WAIT_NS };
 
 	if (!mailbox->is_open || mailbox->is_stalled)
 		return false;
 
 	if (mailbox_wait(word, value, &length) && errno != EAGAIN && errno != EINTR)
-		patience->naps++;
-	if (patience->served != mailbox->served)
-		*patience = (struct patience){ .served = mailbox->served };
-	if (patience->naps > PATIENCE_NAPS)
+		progress->idle_waits++;
+	if (progress->served != mailbox->served)
+		*progress = (struct progress){ .served = mailbox->served };
+	if (progress->idle_waits > MAX_IDLE_WAITS)
 		mailbox->is_stalled = true;
 	return true;
 }
@@ -44,13 +44,13 @@ static struct mailbox_slot *claim(struct mailbox *mailbox, unsigned int *state)
 
 void mailbox_post(struct mailbox *mailbox, struct mailbox_message message)
 {
-	struct patience patience = { .served = mailbox->served };
+	struct progress progress = { .served = mailbox->served };
 	struct mailbox_slot *slot = NULL;
 	int saved_errno = errno;
 	unsigned int state;
 
 	while (mailbox->is_open && !(slot = claim(mailbox, &state)) &&
-	       nap(mailbox, &patience, &mailbox->served, patience.served))
+	       wait_briefly(mailbox, &progress, &mailbox->served, progress.served))
 		continue;
 
 	if (slot) {
@@ -59,7 +59,8 @@ void mailbox_post(struct mailbox *mailbox, struct mailbox_message message)
 		slot->state = state;
 		mailbox->posted++;
 		mailbox_wake(&mailbox->posted);
-		while (slot->state == state && nap(mailbox, &patience, &slot->state, state))
+		while (slot->state == state &&
+		       wait_briefly(mailbox, &progress, &slot->state, state))
 			continue;
 	}
 	errno = saved_errno;

@@ -26,14 +26,14 @@ enum mailbox_phase {
 	MAILBOX_NR_PHASES = 4,
 };
 
-enum mailbox_news {
+enum mailbox_event {
 	MAILBOX_THREAD_BEGINS,
 	MAILBOX_THREAD_ENDS,
 	MAILBOX_PROCESS_ENDS,
 };
 
 struct mailbox_message {
-	uint32_t news;
+	uint32_t event;
 	int32_t pid, tid;
 	uint64_t pthread_id;
 };

@@ -178,7 +178,7 @@ static void take_message(void *data, struct mailbox_message message)
 		return;
 
 	urja_log_stamp(&monitor->log);
-	if (message.news == MAILBOX_PROCESS_ENDS) {
+	if (message.event == MAILBOX_PROCESS_ENDS) {
 		end_threads(monitor, message.pid, now_ns);
 		monitor->has_root_ended |= message.pid == monitor->tree.root;
 		finish_or_linger(monitor, now_ns);
@@ -190,7 +190,7 @@ static void take_message(void *data, struct mailbox_message message)
 		return;
 	thread->pthread_id = message.pthread_id;
 	task_tree_adopt(&monitor->tree, message.pid);
-	if (message.news == MAILBOX_THREAD_ENDS)
+	if (message.event == MAILBOX_THREAD_ENDS)
 		counters_take_thread(&monitor->counters, thread, true, now_ns);
 }
 
@@ -205,7 +205,7 @@ static void root_ended(struct watch *watch, uint32_t events)
 static void look_for_ends(struct monitor *monitor, uint64_t now_ns)
 {
 	monitor->next_look_ns = now_ns + LOOK_EVERY_NS;
-	if (!monitor->counters.doorbell.hears_everything)
+	if (!monitor->counters.task_events.cover_all_cpus)
 		counters_walk(&monitor->counters, now_ns);
 	if (monitor->root_end.fd < 0 && !task_tree_root_is_alive(&monitor->tree))
 		monitor->has_root_ended = true;
@@ -253,7 +253,7 @@ static void open_counters(struct monitor *monitor, int job_fd)
 	struct error ignored;
 
 	counters_choose_sources(counters, events, &monitor->tree, job_fd, monitor->missing);
-	if (!counters_source(counters)) {
+	if (!counters_best_origin(counters)) {
 		tell_new_notes(monitor);
 		urja_inform("no event is left, so " STAND_IN_EVENT " is counted");
 		events->count = 0;
@@ -321,7 +321,7 @@ static int start(struct monitor *monitor, const int *numbers, const char *comman
 					    root_ended };
 	if (monitor->root_end.fd >= 0)
 		loop_add(&monitor->loop, &monitor->root_end, EPOLLIN | EPOLLONESHOT);
-	task_tree_init_outside(&monitor->tree, numbers[SESSION_PID]);
+	task_tree_init_attached(&monitor->tree, numbers[SESSION_PID]);
 
 	limits_restore_all(inform);
 	urja_settings_read(&monitor->settings);

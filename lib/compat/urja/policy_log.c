@@ -18,23 +18,23 @@ static double ratio_of(const struct governor_sample *sum)
 
 static void begin_line(struct policy_log *policy, const char *tag)
 {
-	sink_print(&policy->log->counters, "[URJA][%" PRIu64 "][%s][AGGREGATED]> ",
-		   policy->log->time_ms, tag);
+	log_file_print(&policy->log->counters, "[URJA][%" PRIu64 "][%s][AGGREGATED]> ",
+		       policy->log->time_ms, tag);
 }
 
 static void print_counts(struct policy_log *policy)
 {
-	sink_print(&policy->log->counters,
-		   "TOT_CYC: %" PRIu64 ", TOT_INS: %" PRIu64 ", L3_TCM: %" PRIu64 ", ",
-		   policy->sum.cycles, policy->sum.instructions, policy->sum.misses);
+	log_file_print(&policy->log->counters,
+		       "TOT_CYC: %" PRIu64 ", TOT_INS: %" PRIu64 ", L3_TCM: %" PRIu64 ", ",
+		       policy->sum.cycles, policy->sum.instructions, policy->sum.misses);
 }
 
 static void print_naive(struct policy_log *policy, bool has_changed)
 {
 	begin_line(policy, "PAPI");
 	print_counts(policy);
-	sink_print(&policy->log->counters, "RATIO: %.5f, STATUS: %c, FREQ: %u",
-		   ratio_of(&policy->sum), has_changed ? 'C' : 'U', policy->busiest.next_khz);
+	log_file_print(&policy->log->counters, "RATIO: %.5f, STATUS: %c, FREQ: %u",
+		       ratio_of(&policy->sum), has_changed ? 'C' : 'U', policy->busiest.next_khz);
 }
 
 static void print_trident(struct policy_log *policy, bool has_changed)
@@ -44,12 +44,13 @@ static void print_trident(struct policy_log *policy, bool has_changed)
 
 	begin_line(policy, "TRIDENT");
 	print_counts(policy);
-	sink_print(&policy->log->counters,
-		   "RATIO: %.6f, AVG: %.6f, EFF: %.6f, TRN: %" PRIu64 ", STAT: %s, FREQ: %.2f GHz",
-		   ratio_of(&policy->sum), real_of(window.mean), real_of(window.effective),
-		   window.transitions,
-		   policy->sum.instructions ? states[has_changed][window.is_smoothed] : "U",
-		   policy->busiest.next_khz / KHZ_PER_GHZ);
+	log_file_print(&policy->log->counters,
+		       "RATIO: %.6f, AVG: %.6f, EFF: %.6f, TRN: %" PRIu64
+		       ", STAT: %s, FREQ: %.2f GHz",
+		       ratio_of(&policy->sum), real_of(window.mean), real_of(window.effective),
+		       window.transitions,
+		       policy->sum.instructions ? states[has_changed][window.is_smoothed] : "U",
+		       policy->busiest.next_khz / KHZ_PER_GHZ);
 }
 
 static void print_fsllcm(struct policy_log *policy)
@@ -61,11 +62,11 @@ static void print_fsllcm(struct policy_log *policy)
 		state++;
 
 	begin_line(policy, "FSLLCM");
-	sink_print(&policy->log->counters,
-		   "TOT_INS: %" PRIu64 ", LLC_MISS: %" PRIu64
-		   ", MPKI: %.4f, STATE: P_%u/P_%u, FREQ: %.3f GHz",
-		   policy->sum.instructions, policy->sum.misses, 1000 * ratio_of(&policy->sum),
-		   state, states->count - 1, policy->busiest.next_khz / KHZ_PER_GHZ);
+	log_file_print(&policy->log->counters,
+		       "TOT_INS: %" PRIu64 ", LLC_MISS: %" PRIu64
+		       ", MPKI: %.4f, STATE: P_%u/P_%u, FREQ: %.3f GHz",
+		       policy->sum.instructions, policy->sum.misses, 1000 * ratio_of(&policy->sum),
+		       state, states->count - 1, policy->busiest.next_khz / KHZ_PER_GHZ);
 }
 
 static void print_interval(struct policy_log *policy)
@@ -81,8 +82,8 @@ static void print_interval(struct policy_log *policy)
 		print_trident(policy, has_changed);
 	else
 		print_fsllcm(policy);
-	sink_end_line(&policy->log->counters);
-	sink_flush(&policy->log->counters);
+	log_file_end_line(&policy->log->counters);
+	log_file_flush(&policy->log->counters);
 
 	policy->nr_decisions = 0;
 	policy->sum = (struct governor_sample){ 0 };

@@ -30,11 +30,11 @@ static pid_t own_pid;
 static pthread_key_t end_key;
 static bool has_end_key;
 
-static void announce(enum mailbox_news news)
+static void announce(enum mailbox_event event)
 {
 	if (mailbox && getpid() == own_pid)
 		mailbox_post(mailbox,
-			     (struct mailbox_message){ news, own_pid, gettid(), pthread_self() });
+			     (struct mailbox_message){ event, own_pid, gettid(), pthread_self() });
 }
 
 static void thread_ends(void *unused)

@@ -19,7 +19,7 @@
 #include "compat/urja/session.h"
 
 /* Ranks that share a frequency wait 10 s for each other. */
-#define START_PATIENCE_MS 30000
+#define START_TIMEOUT_MS 30000
 #define NUMBER_SIZE 12
 
 struct launch {
@@ -63,7 +63,7 @@ void session_begin_job(int job_fd)
 }
 
 /* It runs no fork handlers, and the child sends no signal and is hidden from a plain wait(). */
-static pid_t fork_unseen(void)
+static pid_t fork_hidden(void)
 {
 	return (pid_t)syscall(SYS_clone, 0L, 0L, 0L, 0L, 0L);
 }
@@ -75,9 +75,9 @@ static _Noreturn void leave(void)
 }
 
 /* An exec would make this process an ordinary child, so its own child is the monitor. */
-static _Noreturn void go_between(const struct launch *launch, bool must_stay)
+static _Noreturn void run_intermediate(const struct launch *launch, bool must_stay)
 {
-	if (!fork_unseen()) {
+	if (!fork_hidden()) {
 		for (int i = SESSION_MAILBOX_FD; i < SESSION_NR_ARGUMENTS; i++)
 			fcntl(launch->fds[i], F_SETFD, 0);
 		execve(launch->path, launch->argv, launch->environment);
@@ -104,9 +104,9 @@ static void launch_monitor(const struct launch *launch)
 	sigfillset(&all);
 	sigprocmask(SIG_SETMASK, &all, &saved);
 
-	child = fork_unseen();
+	child = fork_hidden();
 	if (!child)
-		go_between(launch, is_first);
+		run_intermediate(launch, is_first);
 	if (child > 0 && !is_first)
 		waitpid(child, NULL, __WCLONE);
 
@@ -153,7 +153,7 @@ static void start_and_wait(const struct session_request *request, int mailbox_fd
 
 	launch_monitor(&launch);
 	close(launch.fds[SESSION_READY_FD]);
-	TEMP_FAILURE_RETRY(poll(&(struct pollfd){ .fd = ready[0] }, 1, START_PATIENCE_MS));
+	TEMP_FAILURE_RETRY(poll(&(struct pollfd){ .fd = ready[0] }, 1, START_TIMEOUT_MS));
 	close(ready[0]);
 	free(launch.environment);
 }

@@ -61,15 +61,15 @@ static void signals_ready(struct watch *watch, uint32_t events)
 	}
 }
 
-static _Noreturn void run_child(const struct command *command, int gate_fd,
+static _Noreturn void run_child(const struct command *command, int release_fd,
 				struct command_setup setup)
 {
 	int err = -setup.run(setup.data);
 	char setting[COMMAND_SETTING_SIZE];
 
 	sigaction(SIGCHLD, &command->saved_child_action, NULL);
-	send(gate_fd, "", 1, MSG_NOSIGNAL);
-	if (TEMP_FAILURE_RETRY(read(gate_fd, setting, sizeof(setting))) < 1)
+	send(release_fd, "", 1, MSG_NOSIGNAL);
+	if (TEMP_FAILURE_RETRY(read(release_fd, setting, sizeof(setting))) < 1)
 		_exit(EXEC_FAILED);
 	if (*setting)
 		putenv(setting);
@@ -79,7 +79,7 @@ static _Noreturn void run_child(const struct command *command, int gate_fd,
 		execvp(command->argv[0], command->argv);
 		err = errno;
 	}
-	send(gate_fd, &err, sizeof(err), MSG_NOSIGNAL);
+	send(release_fd, &err, sizeof(err), MSG_NOSIGNAL);
 	_exit(EXEC_FAILED);
 }
 
@@ -100,25 +100,25 @@ static int take_over_signals(struct command *command, struct loop *loop)
 
 static int fork_child(struct command *command, struct command_setup setup)
 {
-	int gate[2], err = 0;
+	int ends[2], err = 0;
 	pid_t pid;
 	char ready;
 
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, gate))
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
 		return -errno;
 
 	pid = fork();
 	if (!pid) {
-		close(gate[0]);
-		run_child(command, gate[1], setup);
+		close(ends[0]);
+		run_child(command, ends[1], setup);
 	}
 	if (pid < 0)
 		err = -errno;
 	else
 		command->tree.root = pid;
-	command->gate_fd = gate[0];
-	close(gate[1]);
-	if (!err && TEMP_FAILURE_RETRY(read(gate[0], &ready, 1)) != 1)
+	command->release_fd = ends[0];
+	close(ends[1]);
+	if (!err && TEMP_FAILURE_RETRY(read(ends[0], &ready, 1)) != 1)
 		err = -ECHILD;
 	return err;
 }
@@ -128,7 +128,7 @@ int command_prepare(struct command *command, char *const *argv, struct command_s
 {
 	int err;
 
-	*command = (struct command){ .argv = argv, .gate_fd = -1 };
+	*command = (struct command){ .argv = argv, .release_fd = -1 };
 	task_tree_init(&command->tree);
 
 	err = take_over_signals(command, loop) ?: fork_child(command, setup);
@@ -157,9 +157,9 @@ int command_release(struct command *command, const char *setting, struct error *
 {
 	int err = 0;
 
-	send(command->gate_fd, setting, strlen(setting) + 1, MSG_NOSIGNAL);
+	send(command->release_fd, setting, strlen(setting) + 1, MSG_NOSIGNAL);
 	/* A successful exec closes the other end. */
-	if (TEMP_FAILURE_RETRY(read(command->gate_fd, &err, sizeof(err))) != sizeof(err))
+	if (TEMP_FAILURE_RETRY(read(command->release_fd, &err, sizeof(err))) != sizeof(err))
 		return 0;
 	return command_explain(command->argv[0], err, error);
 }
@@ -176,7 +176,7 @@ int command_reap_orphan(struct command *command, struct rusage *usage)
 			return 0;
 
 		wait4(child.si_pid, NULL, 0, usage);
-		if (!task_tree_is_stranger(&command->tree, child.si_pid))
+		if (!task_tree_is_unrelated(&command->tree, child.si_pid))
 			return 1;
 	}
 }
@@ -192,7 +192,7 @@ int command_reap(struct command *command, struct rusage *usage)
 
 void command_close(struct command *command)
 {
-	close(command->gate_fd);
+	close(command->release_fd);
 	if (command->tree.root)
 		command_reap(command, NULL);
 	close(command->signals.fd);

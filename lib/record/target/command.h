@@ -17,7 +17,7 @@ struct command {
 	char *const *argv;
 	struct task_tree tree;
 	/* Tells the child to execute, and tells us if it could not. */
-	int gate_fd;
+	int release_fd;
 	struct watch signals;
 	sigset_t saved_mask;
 	struct sigaction saved_child_action;

@@ -25,19 +25,19 @@ struct exit_record {
 	uint64_t time_ns;
 };
 
-static void cpu_rang(struct watch *watch, uint32_t events)
+static void cpu_ready(struct watch *watch, uint32_t events)
 {
-	struct doorbell_cpu *cpu = container_of(watch, struct doorbell_cpu, watch);
+	struct task_events_cpu *cpu = container_of(watch, struct task_events_cpu, watch);
 
-	cpu->doorbell->rang = true;
+	cpu->task_events->are_pending = true;
 	/* perf hangs up for good when it lets go of the job, as at a setuid exec. */
 	if (events & EPOLLHUP)
-		cpu->doorbell->hears_everything = false;
+		cpu->task_events->cover_all_cpus = false;
 	else
 		cpu->fired = true;
 }
 
-static bool add_cpu(struct doorbell *doorbell, pid_t pid, int cpu_number)
+static bool add_cpu(struct task_events *task_events, pid_t pid, int cpu_number)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
@@ -54,59 +54,59 @@ static bool add_cpu(struct doorbell *doorbell, pid_t pid, int cpu_number)
 		.clockid = CLOCK_MONOTONIC_RAW,
 	};
 	int fd = perfvar_perf_open(&attr, pid, cpu_number, -1);
-	struct doorbell_cpu *cpu;
+	struct task_events_cpu *cpu;
 
 	if (fd < 0)
 		return false;
 
-	cpu = array_push(&doorbell->cpus);
+	cpu = array_push(&task_events->cpus);
 	if (!cpu) {
 		close(fd);
 		return false;
 	}
-	cpu->watch = (struct watch){ fd, cpu_rang };
-	cpu->doorbell = doorbell;
+	cpu->watch = (struct watch){ fd, cpu_ready };
+	cpu->task_events = task_events;
 	/* A read-only ring overwrites itself, so it never fills. */
 	cpu->ring = mmap(NULL, RING_PAGES * getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
 	return cpu->ring != MAP_FAILED;
 }
 
-void doorbell_open(struct doorbell *doorbell, struct loop *loop, pid_t pid)
+void task_events_open(struct task_events *task_events, struct loop *loop, pid_t pid)
 {
 	long listening = 0;
 	struct cpu_set allowed;
 
-	*doorbell = (struct doorbell){ .loop = loop };
+	*task_events = (struct task_events){ .loop = loop };
 	if (cpu_set_get_affinity(&allowed, pid))
 		return;
 
 	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++)
-		if (cpu_set_has(&allowed, cpu) && !add_cpu(doorbell, pid, cpu))
+		if (cpu_set_has(&allowed, cpu) && !add_cpu(task_events, pid, cpu))
 			break;
 
 	/* Only now, since the array moves as it grows. */
-	array_for_each(cpu, &doorbell->cpus)
+	array_for_each(cpu, &task_events->cpus)
 		if (cpu->ring != MAP_FAILED && !loop_add(loop, &cpu->watch, WATCHED_EVENTS))
 			listening++;
-	doorbell->hears_everything = listening == sysconf(_SC_NPROCESSORS_ONLN);
+	task_events->cover_all_cpus = listening == sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-void doorbell_close(struct doorbell *doorbell)
+void task_events_close(struct task_events *task_events)
 {
-	array_for_each(cpu, &doorbell->cpus) {
+	array_for_each(cpu, &task_events->cpus) {
 		if (cpu->ring != MAP_FAILED)
 			munmap(cpu->ring, RING_PAGES * getpagesize());
 		close(cpu->watch.fd);
 	}
-	free(doorbell->cpus.items);
+	free(task_events->cpus.items);
 }
 
-void doorbell_reset(struct doorbell *doorbell)
+void task_events_reset(struct task_events *task_events)
 {
-	doorbell->rang = false;
-	array_for_each(cpu, &doorbell->cpus) {
+	task_events->are_pending = false;
+	array_for_each(cpu, &task_events->cpus) {
 		if (cpu->fired)
-			loop_rearm(doorbell->loop, &cpu->watch, WATCHED_EVENTS);
+			loop_rearm(task_events->loop, &cpu->watch, WATCHED_EVENTS);
 		cpu->fired = false;
 	}
 }
@@ -123,12 +123,12 @@ static struct exit_record record_at(const struct perf_event_mmap_page *page, uin
 	return record;
 }
 
-uint64_t doorbell_exit_ns(const struct doorbell *doorbell, pid_t pid)
+uint64_t task_events_exit_ns(const struct task_events *task_events, pid_t pid)
 {
 	bool has_first_thread = false;
 	uint64_t last_ns = 0;
 
-	array_for_each(cpu, &doorbell->cpus) {
+	array_for_each(cpu, &task_events->cpus) {
 		const struct perf_event_mmap_page *page = cpu->ring;
 		uint64_t head = page == MAP_FAILED ? 0 : PERFVAR_ACQUIRE(page->data_head), read = 0;
 

@@ -12,29 +12,29 @@
 #include "base/array.h"
 #include "platform/loop.h"
 
-struct doorbell_cpu {
+struct task_events_cpu {
 	struct watch watch;
-	struct doorbell *doorbell;
+	struct task_events *task_events;
 	void *ring;
 	bool fired;
 };
 
-struct doorbell {
+struct task_events {
 	struct loop *loop;
-	DECLARE_ARRAY(struct doorbell_cpu, cpus);
+	DECLARE_ARRAY(struct task_events_cpu, cpus);
 	/* If not, the job can change without a sound. */
-	bool hears_everything;
-	bool rang;
+	bool cover_all_cpus;
+	bool are_pending;
 };
 
 /* Listens to @pid and its future descendants, as far as perf allows. */
-void doorbell_open(struct doorbell *doorbell, struct loop *loop, pid_t pid);
-void doorbell_close(struct doorbell *doorbell);
+void task_events_open(struct task_events *task_events, struct loop *loop, pid_t pid);
+void task_events_close(struct task_events *task_events);
 
 /* Having rung, it stays silent until this is called. */
-void doorbell_reset(struct doorbell *doorbell);
+void task_events_reset(struct task_events *task_events);
 
 /* Returns when the last thread of @pid ended, in the initial time namespace, or zero if unknown. */
-uint64_t doorbell_exit_ns(const struct doorbell *doorbell, pid_t pid);
+uint64_t task_events_exit_ns(const struct task_events *task_events, pid_t pid);
 
 #endif /* PERFVAR_RECORD_TARGET_TASK_EVENTS_H */

@@ -37,7 +37,7 @@ bool counters_use(const struct counters *counters, enum event_source source)
 	return false;
 }
 
-const char *counters_source(const struct counters *counters)
+const char *counters_best_origin(const struct counters *counters)
 {
 	if (counters_use(counters, EVENT_FROM_MODULE))
 		return "module";
@@ -160,7 +160,7 @@ void counters_take_thread(struct counters *counters, struct counted_thread *thre
 	perf_set_read(&thread->perf, events, thread->counts);
 	if (thread->module_fd >= 0)
 		module_counters_read(thread->module_fd, events, thread->counts);
-	if (!counters->tree->blind_because &&
+	if (!counters->tree->why_no_threads &&
 	    !task_stats_of_thread(&stats, events, thread->id.pid, thread->id.tid)) {
 		thread->stats = stats;
 		take_from_proc(events, &stats, thread->counts);
@@ -222,12 +222,12 @@ uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
 {
 	int64_t due_ns = MAX(counters->next_walk_ns, counters->next_wakeup_ns);
 
-	if (!counters->doorbell.rang)
+	if (!counters->task_events.are_pending)
 		return LOOP_NEVER;
 	if ((int64_t)now_ns < due_ns)
 		return due_ns;
 
-	doorbell_reset(&counters->doorbell);
+	task_events_reset(&counters->task_events);
 	counters_walk(counters, now_ns);
 	/* An ending thread rings before it leaves /proc. */
 	counters->walk_again = true;
@@ -274,7 +274,7 @@ static void sample_job(struct counters *counters, uint64_t now_ns)
 void counters_sample_threads(struct counters *counters, uint64_t now_ns)
 {
 	if (counters->walk_again ||
-	    (counters->doorbell.rang && (int64_t)now_ns >= counters->next_walk_ns))
+	    (counters->task_events.are_pending && (int64_t)now_ns >= counters->next_walk_ns))
 		counters_walk(counters, now_ns);
 	counters->walk_again = false;
 
@@ -284,7 +284,7 @@ void counters_sample_threads(struct counters *counters, uint64_t now_ns)
 
 void counters_sample(struct counters *counters, uint64_t now_ns)
 {
-	counters->walk_again |= !counters->doorbell.hears_everything;
+	counters->walk_again |= !counters->task_events.cover_all_cpus;
 	counters_sample_threads(counters, now_ns);
 	sample_job(counters, now_ns);
 }
@@ -384,11 +384,11 @@ void counters_follow(struct counters *counters, struct loop *loop)
 	struct task_tree *tree = counters->tree;
 
 	counters->max_threads = thread_limit(counters);
-	if (tree->blind_because)
+	if (tree->why_no_threads)
 		notes_add(counters->missing, NOTE_ABSENT, "counters of each thread", "%s",
-			  tree->blind_because);
+			  tree->why_no_threads);
 
-	doorbell_open(&counters->doorbell, loop, tree->root);
+	task_events_open(&counters->task_events, loop, tree->root);
 	add_thread(counters, 0, tree->root, tree->root);
 }
 
@@ -430,7 +430,7 @@ void counters_close(struct counters *counters)
 	array_for_each(thread, &counters->threads)
 		free_thread(*thread);
 	free(counters->threads.items);
-	doorbell_close(&counters->doorbell);
+	task_events_close(&counters->task_events);
 	perf_set_close(&counters->job_perf);
 	if (counters->job_module_fd >= 0)
 		close(counters->job_module_fd);

@@ -51,7 +51,7 @@ struct counters {
 	DECLARE_ARRAY(struct counted_thread *, threads);
 	size_t max_threads, threads_at_walk;
 
-	struct doorbell doorbell;
+	struct task_events task_events;
 	unsigned long walks;
 	int64_t next_walk_ns, next_wakeup_ns;
 	bool walk_again;
@@ -76,7 +76,7 @@ void counters_close(struct counters *counters);
 bool counters_use(const struct counters *counters, enum event_source source);
 
 /* "module", "perf", "proc" or null. */
-const char *counters_source(const struct counters *counters);
+const char *counters_best_origin(const struct counters *counters);
 
 void counters_start(struct counters *counters, struct output *output);
 

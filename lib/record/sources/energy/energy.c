@@ -86,7 +86,7 @@ void energy_close(struct energy_meter *meter)
 	};
 }
 
-int energy_try(struct energy_meter *meter, const struct energy_source *source, struct error *why)
+int energy_try(struct energy_meter *meter, const struct energy_backend *source, struct error *why)
 {
 	int err;
 
@@ -110,7 +110,7 @@ static void note_absent_dram(const struct energy_meter *meter)
 
 void energy_open(struct energy_meter *meter, struct notes *passed_over)
 {
-	static const struct energy_source *const sources[] = {
+	static const struct energy_backend *const sources[] = {
 		&energy_from_module,
 		&energy_from_perf,
 		&energy_from_powercap,

@@ -38,7 +38,7 @@ struct energy_channel {
 		} module;
 		struct {
 			double uj_per_count;
-			double owed_uj;
+			double remainder_uj;
 		} perf;
 		struct {
 			/* Zero if unknown. */
@@ -49,7 +49,7 @@ struct energy_channel {
 };
 
 struct energy_meter {
-	const struct energy_source *source;
+	const struct energy_backend *source;
 	DECLARE_ARRAY(struct energy_domain, domains);
 	DECLARE_ARRAY(struct energy_channel, channels);
 	struct module_energy snapshot;
@@ -68,7 +68,7 @@ struct energy_meter {
 	uint64_t row_ns;
 };
 
-struct energy_source {
+struct energy_backend {
 	const char *name;
 	/* Adds the channels, or says why it cannot. */
 	int (*open)(struct energy_meter *meter, struct error *why);
@@ -76,14 +76,14 @@ struct energy_source {
 	void (*read)(struct energy_meter *meter, uint64_t now_ns);
 };
 
-extern const struct energy_source energy_from_module;
-extern const struct energy_source energy_from_perf;
-extern const struct energy_source energy_from_powercap;
+extern const struct energy_backend energy_from_module;
+extern const struct energy_backend energy_from_perf;
+extern const struct energy_backend energy_from_powercap;
 /* Only on request. Its domains have no kind, and are named as the script names them. */
-extern const struct energy_source energy_from_script;
+extern const struct energy_backend energy_from_script;
 
 void energy_init(struct energy_meter *meter, struct notes *missing);
-int energy_try(struct energy_meter *meter, const struct energy_source *source, struct error *why);
+int energy_try(struct energy_meter *meter, const struct energy_backend *source, struct error *why);
 
 /* Tries each source in turn. If none works, @meter has no source and must not be read. */
 void energy_open(struct energy_meter *meter, struct notes *passed_over);

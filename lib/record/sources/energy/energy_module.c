@@ -61,4 +61,4 @@ static void read_module(struct energy_meter *meter, uint64_t now_ns)
 	}
 }
 
-const struct energy_source energy_from_module = { "module", open_module, read_module };
+const struct energy_backend energy_from_module = { "module", open_module, read_module };

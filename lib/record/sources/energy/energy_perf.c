@@ -124,13 +124,14 @@ static void read_perf(struct energy_meter *meter, uint64_t now_ns)
 		}
 
 		/* Carry the fraction, or short intervals would lose half a unit each. */
-		channel->perf.owed_uj += (data.count - channel->last) * channel->perf.uj_per_count;
-		uj = (uint64_t)channel->perf.owed_uj;
-		channel->perf.owed_uj -= uj;
+		channel->perf.remainder_uj += (data.count - channel->last) *
+					      channel->perf.uj_per_count;
+		uj = (uint64_t)channel->perf.remainder_uj;
+		channel->perf.remainder_uj -= uj;
 		domain->uj += uj;
 		channel->last = data.count;
 		channel->last_ns = data.running_ns;
 	}
 }
 
-const struct energy_source energy_from_perf = { "perf", open_perf, read_perf };
+const struct energy_backend energy_from_perf = { "perf", open_perf, read_perf };

@@ -17,7 +17,7 @@
 #define MAX_WATTS 2000
 #define MIN_POLL_NS NS_PER_MS
 /* With no range, a wrap shows only as a step back between close readings. */
-#define BLIND_POLL_NS NS_PER_S
+#define UNKNOWN_RANGE_POLL_NS NS_PER_S
 
 struct zone {
 	enum perfvar_energy_kind kind;
@@ -88,7 +88,8 @@ void energy_set_zone_range(struct energy_meter *meter, struct energy_channel *ch
 			   uint64_t range_uj)
 {
 	/* A watt is a microjoule per 1000 ns. */
-	uint64_t poll_ns = range_uj ? MAX(range_uj / MAX_WATTS * 1000, MIN_POLL_NS) : BLIND_POLL_NS;
+	uint64_t poll_ns = range_uj ? MAX(range_uj / MAX_WATTS * 1000, MIN_POLL_NS) :
+				      UNKNOWN_RANGE_POLL_NS;
 
 	channel->powercap.range_uj = range_uj;
 	meter->poll_ns = MIN(meter->poll_ns, poll_ns);
@@ -231,4 +232,4 @@ void energy_name_zone(const struct energy_meter *meter, const struct energy_doma
 	free(entries);
 }
 
-const struct energy_source energy_from_powercap = { "powercap", open_powercap, read_powercap };
+const struct energy_backend energy_from_powercap = { "powercap", open_powercap, read_powercap };

@@ -15,7 +15,7 @@
 
 #define MAX_ZONES 256
 #define ANSWER_SIZE (MAX_ZONES * DOMAIN_NAME_SIZE)
-#define PATIENCE_MS 5000
+#define TIMEOUT_MS 5000
 #define SUDO_WORDS 3
 
 struct answer {
@@ -55,7 +55,7 @@ static int read_answer(int fd, struct answer *answer)
 	while (more > 0) {
 		if (length + 1 == sizeof(answer->text))
 			return -EMSGSIZE;
-		if (poll(&readable, 1, PATIENCE_MS) != 1)
+		if (poll(&readable, 1, TIMEOUT_MS) != 1)
 			return -ETIMEDOUT;
 		more = read(fd, answer->text + length, sizeof(answer->text) - 1 - length);
 		length += more > 0 ? more : 0;
@@ -143,4 +143,4 @@ static void read_script(struct energy_meter *meter, uint64_t now_ns)
 	}
 }
 
-const struct energy_source energy_from_script = { "script", open_script, read_script };
+const struct energy_backend energy_from_script = { "script", open_script, read_script };

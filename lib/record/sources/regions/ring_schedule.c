@@ -122,7 +122,7 @@ static void drain_and_adapt(struct mapped_ring *ring, uint64_t waiting, uint64_t
 	set_wake_rows(ring, wake_rows);
 }
 
-static uint64_t poll_blindly(struct mapped_ring *ring, uint64_t waiting, uint64_t now_ns)
+static uint64_t poll_by_timer(struct mapped_ring *ring, uint64_t waiting, uint64_t now_ns)
 {
 	uint64_t nr_rows = ring->reader.nr_rows, ns_per_row = IDLE_POLL_NS_PER_ROW;
 
@@ -144,6 +144,6 @@ uint64_t ring_schedule_poll(struct mapped_ring *ring, bool can_wake, uint64_t no
 		drain_and_adapt(ring, waiting, now_ns);
 
 	if (!ring->wake_rows)
-		return poll_blindly(ring, ring_reader_waiting(&ring->reader), now_ns);
+		return poll_by_timer(ring, ring_reader_waiting(&ring->reader), now_ns);
 	return ring->follow_ns ?: LOOP_NEVER;
 }
