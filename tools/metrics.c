@@ -1,50 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* perfvar metrics */
+/* The command "perfvar metrics", and the parsing of metrics that "perfvar run" shares with it. */
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
-#include <perfvar.h>
-
-#include "base/json.h"
-#include "base/notes.h"
 #include "cli.h"
 #include "metrics.h"
 #include "platform/machine.h"
+#include "record/metric_stream.h"
 #include "record/sources/metric_log.h"
 #include "runtime/metrics/presets.h"
 
 #define DEFAULT_INTERVAL_MS 1000
 
-static const char help[] =
-	"usage: perfvar metrics [--once | -i MS [-n COUNT]] [--json] SPEC...\n\n"
-	"Reads numbers from files, and prints them as CSV.\n\n"
-	"      --once         one row, with no time\n"
-	"  -i, --interval MS  time between rows (default: 1000)\n"
-	"  -n, --count COUNT  stop after that many rows\n"
-	"      --json         an object for each row, on a line of its own\n\n"
-	"SPEC is [NAME:][TYPE@]PATH+[PARAMETER;...], or one of the presets\n" METRIC_PRESET_NAMES
-	". PATH may have wildcards.\n\n"
-	"  TYPE         int (default), uint, int_hex, uint_hex, float, double; or binary:\n"
-	"               int8_bin to int64_bin, uint8_bin to uint64_bin, float_bin, double_bin\n"
-	"  r=N, c=N     the row and the column, from 0\n"
-	"  s=CHARACTER  between columns (default: a space)\n"
-	"  b=N          the offset of a binary value\n"
-	"  d            subtract the first value\n"
-	"  p, a         draw it as points, or as a line (default)\n"
-	"  key=TEXT     count only the rows that start so; without c=, take what follows\n"
-	"  factor=X     multiply by that\n"
-	"  unit=TEXT    of the result\n\n"
-	"Example: perfvar metrics --once 'free:/proc/meminfo+key=MemFree:;unit=kB' \\\n"
-	"             'load:double@/proc/loadavg+c=0'\n";
+enum {
+	OPTION_ONCE = OPTION_WITHOUT_LETTER,
+	OPTION_JSON,
+};
 
-struct request {
-	struct metric_set set;
-	uint64_t interval_ns, count;
-	bool is_once, as_json;
+static const struct cli_option options[] = {
+	{ OPTION_ONCE, "once", NULL, "print a single row, with no time column" },
+	{ 'i', "interval", "MS",
+	  "the time between rows (default: " OPTION_TEXT(DEFAULT_INTERVAL_MS) ")" },
+	{ 'n', "count", "COUNT", "stop after this many rows" },
+	{ OPTION_JSON, "json", NULL, "print each row as a JSON object on a line of its own" },
+	{ 0 },
+};
+
+static const struct cli_usage usage = {
+	.synopsis = "perfvar metrics [--once | -i MS [-n COUNT]] [--json] SPEC...",
+	.description = "Reads numbers from files, and prints them as CSV.",
+	.options = options,
+	.remarks =
+		"SPEC is [NAME:][TYPE@]PATH+[PARAMETER;...], or one of the presets\n" METRIC_PRESET_NAMES
+		". PATH may have wildcards.\n\n"
+		"  TYPE         int (default), uint, int_hex, uint_hex, float, double; or binary:\n"
+		"               int8_bin to int64_bin, uint8_bin to uint64_bin, float_bin,\n"
+		"               double_bin\n"
+		"  r=N, c=N     the row and the column of the value, counted from 0\n"
+		"  s=CHARACTER  the separator of the columns (default: a space)\n"
+		"  b=N          the offset of a binary value, in bytes\n"
+		"  d            subtract the first value from all values\n"
+		"  p, a         draw the metric as points (p), or as a line (a, the default)\n"
+		"  key=TEXT     count only the rows that start with TEXT; without c=, take the\n"
+		"               number that follows TEXT\n"
+		"  factor=X     multiply the value by X\n"
+		"  unit=TEXT    the unit of the result",
+	.example = "perfvar metrics --once 'free:/proc/meminfo+key=MemFree:;unit=kB' \\\n"
+		   "             'load:double@/proc/loadavg+c=0'",
 };
 
 static void show_fault(const struct metric_fault *fault, const char *text, const char *prefix)
@@ -88,138 +93,45 @@ void metrics_add(struct metric_set *set, const char *list, struct notes *absent)
 	}
 }
 
-static void parse_options(int argc, char **argv, struct request *request)
+static void parse_options(int argc, char **argv, struct metric_stream *stream)
 {
-	static const struct option options[] = {
-		{ "once", no_argument, NULL, '1' },
-		{ "interval", required_argument, NULL, 'i' },
-		{ "count", required_argument, NULL, 'n' },
-		{ "json", no_argument, NULL, 'j' },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
-	int option;
+	int key;
 
-	while ((option = cli_next_option_old(argc, argv, ":i:n:h", options)) != -1) {
-		if (option == 'h')
-			cli_help_old(help);
-		if (option == 'i')
-			request->interval_ns = cli_number("-i", 1, CLI_MAX_INTERVAL_MS) * NS_PER_MS;
-		if (option == 'n')
-			request->count = cli_number("-n", 1, INT64_MAX);
-		request->is_once |= option == '1';
-		request->as_json |= option == 'j';
+	while ((key = cli_next_option(argc, argv, &usage)) != -1) {
+		if (key == 'i')
+			stream->interval_ns = cli_number("-i", 1, CLI_MAX_INTERVAL_MS) * NS_PER_MS;
+		if (key == 'n')
+			stream->nr_rows = cli_number("-n", 1, INT64_MAX);
+		stream->is_timeless |= key == OPTION_ONCE;
+		stream->as_json |= key == OPTION_JSON;
 	}
 
-	if (request->is_once && (request->interval_ns || request->count))
+	if (stream->is_timeless && (stream->interval_ns || stream->nr_rows))
 		cli_wrong_usage("--once takes neither -i nor -n");
 	if (optind == argc)
 		cli_wrong_usage("no metric; give one such as 'load:double@/proc/loadavg+c=0'");
-	request->interval_ns = request->interval_ns ?: DEFAULT_INTERVAL_MS * NS_PER_MS;
-	request->count = request->is_once ? 1 : request->count ?: UINT64_MAX;
+	stream->interval_ns = stream->interval_ns ?: DEFAULT_INTERVAL_MS * NS_PER_MS;
+	stream->nr_rows = stream->is_timeless ? 1 : stream->nr_rows ?: UINT64_MAX;
 	while (optind < argc)
-		metrics_add(&request->set, argv[optind++], NULL);
-}
-
-/* By hand, since Jansson has no unsigned numbers. */
-static void print_json(struct metric_log *log, uint64_t now_ns)
-{
-	output_text(log->output, "{\"time_ns\":");
-	output_number(log->output, now_ns);
-
-	for (size_t i = 0; i < log->set->metrics.count; i++) {
-		const struct metric *metric = log->set->metrics.items[i];
-		const json_t *heading = json_object_get(json_array_get(log->description, i),
-							"column");
-		char *key = cli_need(json_dumps(heading, JSON_ENCODE_ANY));
-		char text[METRIC_TEXT_SIZE];
-
-		output_text(log->output, ",");
-		output_text(log->output, key);
-		output_text(log->output, ":");
-		output_text(log->output, metric->state == METRIC_KNOWN ?
-						 metric_to_text(text, &metric->value) :
-						 "null");
-		free(key);
-	}
-	output_text(log->output, "}\n");
-}
-
-/* Returns whether there were any. */
-static bool tell_new_gaps(const struct notes *notes, size_t *told, const char *prefix)
-{
-	size_t before = *told;
-
-	for (; *told < notes_count(notes); ++*told)
-		cli_message("%s%s", prefix, notes_get(notes, *told)->why);
-	return *told > before;
-}
-
-/* Rows keep to their grid, and those that were overslept are not made up. */
-static void sleep_until_next(uint64_t start_ns, uint64_t interval_ns)
-{
-	uint64_t now_ns = perfvar_now_ns();
-	uint64_t next_ns = now_ns + interval_ns - (now_ns - start_ns) % interval_ns;
-
-	/* A sleep goes by another clock, which may be a little faster. */
-	for (; now_ns < next_ns; now_ns = perfvar_now_ns())
-		nanosleep(&(struct timespec){ (time_t)((next_ns - now_ns) / NS_PER_S),
-					      (long)((next_ns - now_ns) % NS_PER_S) },
-			  NULL);
-}
-
-static int print_rows(const struct request *request, struct metric_log *log)
-{
-	uint64_t start_ns = perfvar_now_ns();
-	size_t told = 0;
-
-	for (uint64_t row = 0; row < request->count && !log->output->error; row++) {
-		uint64_t now_ns;
-
-		if (row)
-			sleep_until_next(start_ns, request->interval_ns);
-		now_ns = perfvar_now_ns();
-		metric_log_read(log);
-		if (tell_new_gaps(log->missing, &told, row ? "a value is missing: " : "") && !row)
-			return EXIT_FAILURE;
-
-		if (!row && !request->as_json)
-			metric_log_header(log);
-		if (request->as_json)
-			print_json(log, now_ns);
-		else
-			metric_log_row(log, now_ns);
-		output_flush(log->output);
-	}
-	if (!log->output->error)
-		return EXIT_SUCCESS;
-	cli_message("cannot write to standard output: %s", strerror(log->output->error));
-	return EXIT_FAILURE;
+		metrics_add(&stream->set, argv[optind++], NULL);
 }
 
 int metrics_main(int argc, char **argv)
 {
-	struct notes *missing = cli_need(notes_new());
-	struct request request = { 0 };
-	struct metric_log log;
-	struct output output;
+	struct metric_stream stream = { .warn = cli_warn };
 	struct error error;
-	int status;
+	int err;
 
 	machine_raise_descriptor_limit();
-	parse_options(argc, argv, &request);
-	if (metric_log_open(&log, &request.set, missing, &error))
+	parse_options(argc, argv, &stream);
+	err = metric_stream_print(&stream, STDOUT_FILENO, &error);
+	metric_set_free(&stream.set);
+
+	if (err == -E2BIG)
 		cli_wrong_usage("%s", error.text);
-	if (output_open(&output, STDOUT_FILENO))
-		cli_need(NULL);
-
-	log.output = &output;
-	log.is_timeless = request.is_once;
-	status = print_rows(&request, &log);
-
-	free(output.buffer);
-	metric_log_close(&log);
-	metric_set_free(&request.set);
-	notes_free(missing);
-	return status;
+	/* After -ENODATA, the warnings have said what is wrong. */
+	if (err && err != -ENODATA)
+		cli_message("%s%s", err == -EIO ? "cannot write to standard output: " : "",
+			    error.text);
+	return err ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -15,7 +15,6 @@
 /* Ranks start at about the same time. */
 #define WAIT_FOR_RANKS_S 10
 #define LOOKS_PER_S 50
-#define CPU_LIST_SIZE 256
 
 struct governor_event dvfs_miss_event(const struct governor_config *config)
 {
@@ -47,44 +46,6 @@ void dvfs_add_group(struct dvfs *dvfs, const struct cpufreq_group *group,
 					"states_khz", policy_states_to_json(offered)));
 }
 
-static void put_cell(struct output *output, bool is_known, uint64_t value)
-{
-	if (is_known)
-		output_cell(output, value);
-	else
-		output_text(output, ",");
-}
-
-static void write_decision(struct dvfs *dvfs, const struct perfvar_decision *decision)
-{
-	bool has_counts = !(decision->flags & PERFVAR_DECISION_BLIND);
-	struct output *output = dvfs->log_data;
-
-	output_number(output, decision->time_ns);
-	output_cell(output, decision->cpu);
-	output_cell(output, decision->serial);
-	output_cell(output, decision->duration_ns);
-	put_cell(output, decision->awake_ns, decision->awake_ns);
-	put_cell(output, has_counts, decision->instructions);
-	put_cell(output, has_counts, decision->misses);
-	put_cell(output, has_counts, decision->cycles);
-	put_cell(output, decision->energy_uj, decision->energy_uj);
-	output_cell(output, decision->khz);
-	output_cell(output, decision->next_khz);
-	put_cell(output, dvfs->config->policy == &governor_budget, decision->slowdown_ppm);
-	output_text(output, "\n");
-	output->rows++;
-}
-
-void dvfs_start(struct dvfs *dvfs, struct output *output)
-{
-	dvfs->log = write_decision;
-	dvfs->log_data = output;
-	output_text(output,
-		    "time_ns,cpu,serial,duration_ns,awake_ns,instructions,llc_misses,cycles,"
-		    "energy_uj,freq_khz,next_khz,slowdown_ppm\n");
-}
-
 void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision)
 {
 	dvfs->log(dvfs, decision);
@@ -113,8 +74,10 @@ static int refuse_shared_group(const struct cpufreq_group *group, int cpu, struc
 
 static int find_groups(struct dvfs *dvfs, struct error *error)
 {
-	if (cpu_set_get_affinity(&dvfs->cpus, 0))
-		return error_set(error, -errno, "it takes at most %d CPUs", CPU_SET_LIMIT);
+	int err = cpu_set_get_affinity(&dvfs->cpus, 0);
+
+	if (err)
+		return error_set(error, err, "cannot find out the job's CPUs: %s", strerror(-err));
 	if (cpufreq_list(&dvfs->list, &dvfs->cpus))
 		return error_no_memory(error);
 	if (!dvfs->list.groups.count)
@@ -179,27 +142,37 @@ static int open_route(struct dvfs *dvfs, struct notes *passed_over, struct error
 	return err ? error_set(error, err, "%s", why.text) : 0;
 }
 
-int dvfs_open(struct dvfs *dvfs, const struct governor_config *config, struct task_tree *tree,
-	      const struct launched_job *job, struct notes *missing, struct notes *passed_over,
-	      struct error *error)
+int dvfs_open(struct dvfs *dvfs, const struct dvfs_request *request, struct error *error)
 {
+	const struct governor_config *config = request->config;
 	struct error why;
 	int err;
 
 	*dvfs = (struct dvfs){
-		.config = config, .tree = tree, .job = job ? job->id : "", .missing = missing
+		.config = config,
+		.tree = request->tree,
+		.job = request->job ? request->job->id : "",
+		.energy = request->energy,
+		.missing = request->missing,
 	};
 	dvfs->description = json_pack("{s:s, s:o, s:I, s:s, s:[]}", "policy", config->policy->name,
 				      "tunables", policy_tunables_to_json(config), "interval_ms",
 				      (json_int_t)config->interval_ms, "miss_event",
 				      dvfs_miss_event(config).name, "groups");
 
-	err = find_groups(dvfs, &why) ?: open_route(dvfs, passed_over, &why);
+	err = find_groups(dvfs, &why) ?: open_route(dvfs, request->passed_over, &why);
 	if (!err)
 		return 0;
 
 	dvfs_stop(dvfs);
 	return error_set(error, err, "cannot control the frequency: %s", why.text);
+}
+
+void dvfs_end_log(struct dvfs *dvfs)
+{
+	if (dvfs->route && dvfs->route->flush && dvfs->log)
+		dvfs->route->flush(dvfs);
+	dvfs->log = NULL;
 }
 
 void dvfs_stop(struct dvfs *dvfs)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Runs a frequency policy on the job's CPUs, in the module or else from here. */
+/*
+ * Runs a frequency policy on a job's CPUs. There are two routes: the module runs the policy if it
+ * can, and otherwise this process does, through sysfs.
+ */
 #ifndef PERFVAR_DVFS_DVFS_H
 #define PERFVAR_DVFS_DVFS_H
 
@@ -11,35 +14,57 @@
 #include "platform/launcher.h"
 #include "platform/task_tree.h"
 #include "runfile/policy.h"
-#include "runfile/write/output.h"
+
+struct dvfs_energy {
+	/*
+	 * Returns the microjoules that @package and its memory have used since some fixed moment,
+	 * or zero if that is unknown. Calls with the same @now_ns may share one reading.
+	 */
+	uint64_t (*read_uj)(void *data, uint32_t package, uint64_t now_ns);
+	void *data;
+};
+
+struct dvfs_request {
+	const struct governor_config *config;
+	struct task_tree *tree;
+	/* This is null unless there are other ranks. */
+	const struct launched_job *job;
+	struct dvfs_energy energy;
+	struct notes *missing, *passed_over;
+};
 
 struct dvfs {
-	/* Null until it is open. */
+	/* This is null unless the frequency is being controlled. */
 	const struct dvfs_route *route;
 	void *route_data;
 
 	const struct governor_config *config;
 	struct task_tree *tree;
-	/* Empty unless there are other ranks. */
+	/* The id of the job, which is empty unless there are other ranks. */
 	const char *job;
+	struct dvfs_energy energy;
+	/* The CPUs on which this process may run, and the cpufreq policies that they belong to. */
 	struct cpu_set cpus;
 	struct cpufreq_groups list;
 
+	/* The policy, the route and the groups, as the manifest stores them. */
 	json_t *description;
 	struct notes *missing;
-	/* Gets each decision. Nothing is decided until it is set, as dvfs_start() does. */
+	/* Receives each decision. dvfs_poll() does nothing until the caller has set this. */
 	void (*log)(struct dvfs *dvfs, const struct perfvar_decision *decision);
 	void *log_data;
 };
 
 struct dvfs_route {
 	const char *name;
-	/* After a failure, close() is called all the same. */
+	/* Claims the CPUs. close() is called even if this fails. */
 	int (*open)(struct dvfs *dvfs, struct error *error);
-	/* Whether ranks still have to come for some of the CPUs. */
+	/* Returns 1 while other ranks have yet to claim some of the CPUs, or zero, or -errno. */
 	int (*is_waiting)(struct dvfs *dvfs, struct error *error);
-	/* Returns when to call again. */
+	/* Makes or fetches the decisions that are due, and returns the next deadline. */
 	uint64_t (*poll)(struct dvfs *dvfs, uint64_t now_ns);
+	/* Logs the decisions that have been made but not yet fetched. This may be null. */
+	void (*flush)(struct dvfs *dvfs);
 	void (*close)(struct dvfs *dvfs);
 };
 
@@ -47,28 +72,35 @@ extern const struct dvfs_route dvfs_in_module;
 extern const struct dvfs_route dvfs_through_sysfs;
 
 /*
- * Call once the command is forked, so that it gets none of the descriptors. @job is null
- * unless there are other ranks.
+ * Takes control of the frequency. Call this after the command is forked, so that the command
+ * inherits none of the descriptors. Call dvfs_free() even after a failure.
  */
-int dvfs_open(struct dvfs *dvfs, const struct governor_config *config, struct task_tree *tree,
-	      const struct launched_job *job, struct notes *missing, struct notes *passed_over,
-	      struct error *error);
+int dvfs_open(struct dvfs *dvfs, const struct dvfs_request *request, struct error *error);
 
-/* Gives the CPUs back. Both do nothing for one that is not open. */
+/* Logs the decisions that are due, and returns the next deadline. */
+uint64_t dvfs_poll(struct dvfs *dvfs, uint64_t now_ns);
+
+/* Logs the last decisions. Unlike dvfs_stop(), this is quick. */
+void dvfs_end_log(struct dvfs *dvfs);
+
+/* These restore the frequency limits of the CPUs. Both may be called on a zeroed @dvfs. */
 void dvfs_stop(struct dvfs *dvfs);
 void dvfs_free(struct dvfs *dvfs);
 
-void dvfs_start(struct dvfs *dvfs, struct output *output);
-uint64_t dvfs_poll(struct dvfs *dvfs, uint64_t now_ns);
-
-/* For routes: these go into the manifest and into the log. */
+/* A route calls this to add a group that it controls to the description. */
 void dvfs_add_group(struct dvfs *dvfs, const struct cpufreq_group *group,
 		    const struct governor_states *offered);
+
+/* A route calls this with each decision. */
 void dvfs_log(struct dvfs *dvfs, const struct perfvar_decision *decision);
 
+/* Returns the event that counts last-level cache misses for @config on this processor. */
 struct governor_event dvfs_miss_event(const struct governor_config *config);
 
-/* The frequencies of this process's first CPU, for a replay; JSON's null if there are none. */
+/*
+ * Returns the frequencies of the CPU on which this process runs, or JSON's null if it has none. A
+ * replay of the run needs them.
+ */
 json_t *dvfs_describe_cpu(void);
 
 #endif /* PERFVAR_DVFS_DVFS_H */

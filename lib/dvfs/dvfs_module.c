@@ -138,12 +138,16 @@ static void close_module(struct dvfs *dvfs)
 {
 	struct in_module *state = dvfs->route_data;
 
-	if (state && dvfs->log)
-		take_decisions(dvfs);
 	if (state && state->fd >= 0)
 		close(state->fd);
 	free(state);
 }
 
-const struct dvfs_route dvfs_in_module = { "module", open_module, is_waiting, poll_module,
-					   close_module };
+const struct dvfs_route dvfs_in_module = {
+	.name = "module",
+	.open = open_module,
+	.is_waiting = is_waiting,
+	.poll = poll_module,
+	.flush = take_decisions,
+	.close = close_module,
+};

@@ -21,7 +21,6 @@
 #include "governors/decision.h"
 #include "governors/freq_request.h"
 #include "platform/machine.h"
-#include "record/sources/energy/energy.h"
 
 /* For what is slow to look at: idle times, and whether the rank in control has ended. */
 #define SLOW_CHECK_NS (100 * NS_PER_MS)
@@ -31,7 +30,8 @@
 #define QUICK_TRIES 600
 #define QUICK_RETRY_US 100000
 #define SLOW_RETRY_US 2000000
-#define STAT_SIZE (128UL * CPU_SET_LIMIT)
+/* A CPU's line in /proc/stat has ten numbers of up to 20 digits. */
+#define STAT_LINE_SIZE 256
 
 struct controller {
 	const struct cpufreq_group *group;
@@ -49,13 +49,15 @@ struct through_sysfs {
 	/* The job's name and settings, which its ranks must share. */
 	char *claim;
 	struct guardian guardian;
-	struct energy_meter meter;
 	struct freq_requests requests;
-	uint64_t round;
+	/* The number of the present round of decisions, and the time at which it began. */
+	uint64_t round, round_ns;
 	uint32_t highest_request;
 	/* @recount_ns is zero unless votes may still come. */
 	uint64_t next_ns, next_slow_check_ns, recheck_ns;
-	char stat[STAT_SIZE];
+	/* Room for the lines of all CPUs in /proc/stat. */
+	char *stat;
+	size_t stat_size;
 };
 
 static uint64_t wall_clock_ns(void)
@@ -66,14 +68,17 @@ static uint64_t wall_clock_ns(void)
 	return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
-static uint64_t read_energy_uj(const struct through_sysfs *state, struct controller *controller)
+/*
+ * Returns the energy of the group's package since the last call. Only the budget policy needs it.
+ */
+static uint64_t read_energy_uj(const struct dvfs *dvfs, struct controller *controller)
 {
+	const struct through_sysfs *state = dvfs->route_data;
 	uint64_t before_uj = controller->energy_uj;
 
-	controller->energy_uj = 0;
-	array_for_each(domain, &state->meter.domains)
-		if (domain->package == controller->package && domain_is_in_total(domain->name))
-			controller->energy_uj += domain->uj;
+	if (dvfs->config->policy == &governor_budget)
+		controller->energy_uj = dvfs->energy.read_uj(dvfs->energy.data, controller->package,
+							     state->round_ns);
 	return controller->energy_uj - before_uj;
 }
 
@@ -113,16 +118,10 @@ static int start(struct dvfs *dvfs, struct controller *controller, struct error 
 	apply(dvfs, controller);
 
 	group_counters_read(&controller->counters, &baseline);
-	read_energy_uj(dvfs->route_data, controller);
+	read_energy_uj(dvfs, controller);
 	controller->since_ns = perfvar_now_ns();
 	controller->is_running = true;
 	return 0;
-}
-
-static void read_meter(struct through_sysfs *state)
-{
-	if (state->meter.source)
-		state->meter.source->read(&state->meter, perfvar_now_ns());
 }
 
 static int start_claimed_groups(struct dvfs *dvfs, struct error *error)
@@ -130,7 +129,7 @@ static int start_claimed_groups(struct dvfs *dvfs, struct error *error)
 	struct through_sysfs *state = dvfs->route_data;
 	bool is_waiting = false;
 
-	read_meter(state);
+	state->round_ns = perfvar_now_ns();
 	array_for_each(controller, &state->controllers) {
 		struct cpu_set claimed = dvfs->cpus;
 		int err = 0;
@@ -155,7 +154,7 @@ static void decide(struct dvfs *dvfs, struct controller *controller, uint64_t se
 	decision.time_ns = perfvar_now_ns();
 	decision.serial = serial;
 	decision.duration_ns = decision.time_ns - controller->since_ns;
-	decision.energy_uj = read_energy_uj(dvfs->route_data, controller);
+	decision.energy_uj = read_energy_uj(dvfs, controller);
 	decision.cpu = controller->group->number;
 	decision.khz = controller->khz;
 	if (stat && group_counters_stayed_awake(&controller->counters, stat))
@@ -212,9 +211,9 @@ static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
 		return state->recheck_ns ? MIN(state->recheck_ns, state->next_ns) : state->next_ns;
 
 	if (is_slow_check_due && dvfs->config->policy == &governor_budget &&
-	    !file_read(state->stat, sizeof(state->stat), "/proc/stat"))
+	    !file_read(state->stat, state->stat_size, "/proc/stat"))
 		stat = state->stat;
-	read_meter(state);
+	state->round_ns = perfvar_now_ns();
 	array_for_each(controller, &state->controllers)
 		if (controller->is_running && state->next_ns)
 			decide(dvfs, controller, serial, stat);
@@ -315,14 +314,15 @@ static int open_sysfs(struct dvfs *dvfs, struct error *error)
 	int err = 0;
 
 	dvfs->route_data = state;
-	if (state)
-		state->claim = name_claim(dvfs);
-	if (!state || !state->claim)
+	if (!state)
 		return error_no_memory(error);
 
-	energy_init(&state->meter, NULL);
-	if (dvfs->config->policy == &governor_budget)
-		energy_open(&state->meter, NULL);
+	state->claim = name_claim(dvfs);
+	state->stat_size = (sysconf(_SC_NPROCESSORS_CONF) + 1) * STAT_LINE_SIZE;
+	state->stat = malloc(state->stat_size);
+	if (!state->claim || !state->stat)
+		return error_no_memory(error);
+
 	if (governor_votes(dvfs->config->policy) && *state->claim)
 		freq_requests_open(&state->requests, state->claim);
 	array_for_each(group, &dvfs->list.groups)
@@ -356,11 +356,16 @@ static void close_sysfs(struct dvfs *dvfs)
 	}
 	guardian_stop(&state->guardian, !is_waiting);
 	freq_requests_close(&state->requests);
-	energy_close(&state->meter);
+	free(state->stat);
 	free(state->controllers.items);
 	free(state->claim);
 	free(state);
 }
 
-const struct dvfs_route dvfs_through_sysfs = { "scaling_max_freq", open_sysfs, start_claimed_groups,
-					       poll_sysfs, close_sysfs };
+const struct dvfs_route dvfs_through_sysfs = {
+	.name = "scaling_max_freq",
+	.open = open_sysfs,
+	.is_waiting = start_claimed_groups,
+	.poll = poll_sysfs,
+	.close = close_sysfs,
+};

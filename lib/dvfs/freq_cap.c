@@ -16,6 +16,7 @@
 #include "base/cpu_set.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "dvfs/claims.h"
 #include "dvfs/freq_cap.h"
 
 /* Both are emptied at boot, as the limits are. */
@@ -26,7 +27,6 @@
 #define CLAIMS "claims"
 #define REQUESTS "ballots"
 #define LIMIT_FILE "scaling_max_freq"
-#define JOB_TEXT_SIZE 2048
 
 /* cpufreq applies a limit from a work item. */
 #define SETTLE_TRIES 100
@@ -110,11 +110,12 @@ void freq_cap_close(struct freq_cap *cap)
 	cap->fd = -1;
 }
 
-/* The file of claims. */
-struct claims {
-	char job[JOB_TEXT_SIZE];
-	struct cpu_set cpus;
-};
+static int save_claims(int fd, const struct claims *claims, struct error *error)
+{
+	int err = claims_write(fd, claims);
+
+	return err ? refuse_directory(err, error) : 0;
+}
 
 int freq_cap_claim(struct freq_cap *cap, const char *job, const struct cpu_set *cpus,
 		   struct error *error)
@@ -127,8 +128,7 @@ int freq_cap_claim(struct freq_cap *cap, const char *job, const struct cpu_set *
 		return refuse_directory(fd, error);
 
 	flock(fd, LOCK_EX);
-	is_ours = *job && pread(fd, &claims, sizeof(claims), 0) == sizeof(claims) &&
-		  !strncmp(claims.job, job, sizeof(claims.job));
+	is_ours = *job && claims_read(fd, &claims) && !strncmp(claims.job, job, sizeof(claims.job));
 	cap->is_held = !flock(cap->fd, LOCK_EX | LOCK_NB);
 	if (!is_ours) {
 		claims = (struct claims){ 0 };
@@ -141,8 +141,8 @@ int freq_cap_claim(struct freq_cap *cap, const char *job, const struct cpu_set *
 			error, -EBUSY,
 			"another job, or a rank with other settings, controls the frequency of CPU %u",
 			cap->number);
-	else if (file_write(fd, &claims, sizeof(claims)) != sizeof(claims))
-		err = refuse_directory(-errno, error);
+	else
+		err = save_claims(fd, &claims, error);
 	close(fd);
 	return err;
 }
@@ -154,7 +154,7 @@ void freq_cap_claimed_cpus(const struct freq_cap *cap, struct cpu_set *cpus)
 
 	if (fd < 0)
 		return;
-	if (!flock(fd, LOCK_SH) && read(fd, &claims, sizeof(claims)) == sizeof(claims))
+	if (!flock(fd, LOCK_SH) && claims_read(fd, &claims))
 		cpu_set_add_all(cpus, &claims.cpus);
 	close(fd);
 }

@@ -65,15 +65,11 @@ static int open_cpu(const struct group_counters *counters, struct group_cpu *cpu
 int group_counters_open(struct group_counters *counters, const struct cpu_set *cpus,
 			struct governor_event miss_event, pid_t pid, struct error *error)
 {
-	int err = 0;
-
 	counters->miss_event = miss_event;
-	for (int number = 0; !err && number < CPU_SET_LIMIT; number++) {
-		struct group_cpu *cpu;
+	cpu_set_for_each(number, cpus) {
+		struct group_cpu *cpu = array_push(&counters->cpus);
+		int err;
 
-		if (!cpu_set_has(cpus, number))
-			continue;
-		cpu = array_push(&counters->cpus);
 		if (!cpu)
 			return error_no_memory(error);
 
@@ -83,8 +79,10 @@ int group_counters_open(struct group_counters *counters, const struct cpu_set *c
 			counters->pid = pid;
 			err = open_cpu(counters, cpu, error);
 		}
+		if (err)
+			return err;
 	}
-	return err;
+	return 0;
 }
 
 void group_counters_close(struct group_counters *counters)

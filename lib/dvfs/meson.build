@@ -3,6 +3,7 @@
 dvfs_needs = [platform]
 dvfs = declare_dependency(dependencies: dvfs_needs,
   link_with: static_library('dvfs',
+    'claims.c',
     'dvfs.c',
     'dvfs_module.c',
     'dvfs_sysfs.c',

@@ -124,22 +124,19 @@ void cpus_format(const struct cpu_set *cpus, char *text, size_t size)
 	size_t length = 0;
 
 	*text = '\0';
-	for (int cpu = 0; cpu < CPU_SET_LIMIT && length < size; cpu++) {
+	cpu_set_for_each(cpu, cpus) {
 		bool follows = cpu && cpu_set_has(cpus, cpu - 1);
+		const char *separator = follows ? "-" : length ? "," : "";
 
-		if (!cpu_set_has(cpus, cpu) || (follows && cpu_set_has(cpus, cpu + 1)))
-			continue;
-		if (length)
-			length += snprintf(text + length, size - length, follows ? "-" : ",");
-		if (length < size)
-			length += snprintf(text + length, size - length, "%d", cpu);
+		if (length < size && !(follows && cpu_set_has(cpus, cpu + 1)))
+			length += snprintf(text + length, size - length, "%s%d", separator, cpu);
 	}
 }
 
 int cpus_first(const struct cpu_set *cpus, const struct cpu_set *mask, bool is_in_mask)
 {
-	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++)
-		if (cpu_set_has(cpus, cpu) && !!cpu_set_has(mask, cpu) == is_in_mask)
+	cpu_set_for_each(cpu, cpus)
+		if (cpu_set_has(mask, cpu) == is_in_mask)
 			return cpu;
 	return -1;
 }

@@ -10,6 +10,9 @@
 
 #define CPUFREQ_DIR "/sys/devices/system/cpu/cpufreq"
 
+/* This is room for any list of CPUs that fits into a file of sysfs. */
+#define CPU_LIST_SIZE 4096
+
 struct cpufreq_group {
 	/* The N of its folder, policyN. */
 	uint32_t number;

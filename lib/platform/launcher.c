@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/macros.h"
 #include "base/text.h"
@@ -60,6 +61,20 @@ bool launcher_find_job(struct launched_job *job)
 			job->size = 0;
 		name_job(job, launcher);
 		return job->size != 1;
+	}
+	return false;
+}
+
+bool launcher_is_program(const char *path)
+{
+	static const char *const programs[] = { "mpirun", "mpiexec", "orterun", "prterun",
+						"srun",	  "aprun",   "jsrun",	"ibrun" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(programs); i++) {
+		const char *rest = text_after(basename(path), programs[i]);
+
+		if (rest && (!*rest || *rest == '.'))
+			return true;
 	}
 	return false;
 }

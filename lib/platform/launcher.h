@@ -17,4 +17,7 @@ struct launched_job {
 /* Returns false outside a job, and for a job of one rank. */
 bool launcher_find_job(struct launched_job *job);
 
+/* Returns whether @path names a launcher of parallel jobs, such as srun or mpirun.openmpi. */
+bool launcher_is_program(const char *path);
+
 #endif /* PERFVAR_PLATFORM_LAUNCHER_H */

@@ -1,12 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
+installation_sources = files('installation.c')
+
 platform_needs = [core, runfile, libnl]
-platform = declare_dependency(dependencies: platform_needs,
+platform = declare_dependency(dependencies: platform_needs, compile_args: tree_paths,
   link_with: static_library('platform',
     'cpufreq.c',
     'device.c',
     'events.c',
+    'executable.c',
     'fault_cost.c',
+    installation_sources,
     'launcher.c',
     'loop.c',
     'machine.c',
@@ -17,4 +21,4 @@ platform = declare_dependency(dependencies: platform_needs,
     'task_tree.c',
     'timer_cost.c',
     libnl.found() ? 'netlink.c' : [],
-    dependencies: platform_needs))
+    c_args: tree_paths, dependencies: platform_needs))

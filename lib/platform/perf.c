@@ -127,7 +127,7 @@ void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pi
 
 		if (event->why_absent) {
 			event->source = EVENT_ABSENT;
-			notes_add(missing, NOTE_ABSENT, event->name, "%s", event->why_absent);
+			notes_add(missing, NOTE_EVENT, event->name, "%s", event->why_absent);
 		} else if (!open_as_allowed(event, pid, set->fds[i], missing, &why)) {
 			event->source = EVENT_FROM_PERF;
 		} else if (event->task_stat) {
@@ -135,7 +135,7 @@ void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pi
 			notes_add(passed_over, NOTE_ABSENT, "counters from perf", "%s", why.text);
 		} else {
 			event->source = EVENT_ABSENT;
-			notes_add(missing, NOTE_ABSENT, event->name, "%s", why.text);
+			notes_add(missing, NOTE_EVENT, event->name, "%s", why.text);
 		}
 	}
 }

@@ -205,6 +205,7 @@ void task_tree_walk(struct task_tree *tree, void (*visit)(void *data, pid_t pid,
 	struct pid_list *list = &tree->processes;
 	size_t kept = 0;
 
+	tree->nr_walks++;
 	if (!tree->is_attached) {
 		list->pids.count = 0;
 		list_own_children(tree, list);

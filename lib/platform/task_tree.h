@@ -21,6 +21,7 @@ struct task_tree {
 	struct pid_list unrelated_children;
 	/* As of the last walk, parents first. */
 	struct pid_list processes;
+	unsigned long nr_walks;
 	/* We are not its ancestor, so each walk starts from the processes of the last. */
 	bool is_attached;
 	/* Why only the command's first thread can be found, or null. */

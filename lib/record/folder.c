@@ -47,13 +47,18 @@ int folder_write_error(const struct folder *folder, const char *name, int err, s
 
 static int create_own(struct folder *folder, const char *name)
 {
-	const char *own = own_name(folder, name, folder->files[folder->nr_files]);
-	int fd = openat(folder->fd, own, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	struct folder_file *file = array_push(&folder->files);
+	int fd;
 
-	if (fd < 0)
-		return -errno;
-	folder->nr_files++;
-	return fd;
+	if (!file)
+		return -ENOMEM;
+
+	fd = openat(folder->fd, own_name(folder, name, file->name),
+		    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	if (fd >= 0)
+		return fd;
+	folder->files.count--;
+	return -errno;
 }
 
 int folder_create(struct folder *folder, const char *name, struct output *output,
@@ -259,8 +264,8 @@ static bool has_ranks(const struct folder *folder)
 
 void folder_abandon(struct folder *folder)
 {
-	while (folder->nr_files)
-		unlinkat(folder->fd, folder->files[--folder->nr_files], 0);
+	while (folder->files.count)
+		unlinkat(folder->fd, folder->files.items[--folder->files.count].name, 0);
 	/* The last rank to give up frees the folder for the next try. */
 	if (folder->shared && !has_ranks(folder))
 		unlinkat(folder->fd, RUN_MANIFEST, 0);
@@ -273,4 +278,6 @@ void folder_close(struct folder *folder)
 {
 	close(folder->fd);
 	folder->fd = -1;
+	free(folder->files.items);
+	memset(&folder->files, 0, sizeof(folder->files));
 }

@@ -6,12 +6,15 @@
 #include <jansson.h>
 #include <limits.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "platform/launcher.h"
 #include "runfile/run_folder.h"
 #include "runfile/write/output.h"
 
-#define FOLDER_MAX_FILES 8
+struct folder_file {
+	char name[RUN_NAME_SIZE];
+};
 
 struct folder {
 	char path[PATH_MAX];
@@ -21,8 +24,7 @@ struct folder {
 	bool made_directory;
 	bool shared;
 	/* What we created, to take back if the command never starts. */
-	char files[FOLDER_MAX_FILES][RUN_NAME_SIZE];
-	size_t nr_files;
+	DECLARE_ARRAY(struct folder_file, files);
 };
 
 /*

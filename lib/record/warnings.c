@@ -1,21 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Turns the sampler's notes into warnings, by their kinds. */
 
 #include <inttypes.h>
-#include <string.h>
 
-#include "base/notes.h"
-#include "base/text.h"
 #include "record/warnings.h"
 
-static bool was_asked_for(const struct record_request *request, const struct sampler *sampler,
-			  const char *what)
+static bool was_asked_for(const struct record_request *request, enum note_kind kind)
 {
-	const struct event_list *events = &sampler->counters.events;
-
-	for (size_t i = 0; request->named_its_events && i < events->count; i++)
-		if (!strcmp(what, events->items[i].name))
-			return true;
-	return text_ends_with(what, ROW_NOTE_SUFFIX) || text_after(what, METRIC_NOTE_PREFIX);
+	return kind == NOTE_CALL_DETAIL || kind == NOTE_METRIC ||
+	       (kind == NOTE_EVENT && request->named_its_events);
 }
 
 void warnings_tell_absent(const struct record_request *request, const struct sampler *sampler)
@@ -23,40 +16,30 @@ void warnings_tell_absent(const struct record_request *request, const struct sam
 	struct error warning;
 
 	notes_for_each(note, sampler->missing) {
-		const char *what = note->what;
-
-		if (!was_asked_for(request, sampler, what))
+		if (!was_asked_for(request, note->kind))
 			continue;
 		error_set(&warning, 0, "cannot %s %s: %s",
-			  text_after(what, METRIC_NOTE_PREFIX) ? "read" : "count", what, note->why);
+			  note->kind == NOTE_METRIC ? "read" : "count", note->what, note->why);
 		request->warn(warning.text);
 	}
 }
 
-void warnings_tell_lost(const struct record_request *request, const struct sampler *sampler,
-			const struct launched_job *job)
+void warnings_tell_lost(const struct record_request *request, const struct sampler *sampler)
 {
-	uint64_t dropped = sampler->collector.context.dropped_rows;
 	struct error warning;
 	char rank[32] = "";
 
-	if (job)
-		snprintf(rank, sizeof(rank), "rank %" PRIu64 ": ", job->rank);
+	if (sampler->target->is_rank)
+		snprintf(rank, sizeof(rank), "rank %" PRIu64 ": ", sampler->target->job.rank);
 
 	notes_for_each(note, sampler->missing) {
-		const char *what = note->what;
-
-		if (notes_find(sampler->foreseen, what))
+		if (notes_find(sampler->foreseen, note->what))
 			continue;
-		error_set(&warning, 0, "%s%s: %s", rank, what, note->why);
+		error_set(&warning, 0, "%s%s: %s", rank, note->what, note->why);
 		request->warn(warning.text);
 	}
-	if (dropped) {
-		error_set(
-			&warning, 0,
-			"%sthe rows of %" PRIu64
-			" calls were dropped because a ring was full, though the calls are counted; fix: a larger --ring-rows, or --every",
-			rank, dropped);
+	notes_for_each(note, sampler->warnings) {
+		error_set(&warning, 0, "%s%s", rank, note->why);
 		request->warn(warning.text);
 	}
 }

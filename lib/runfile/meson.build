@@ -8,6 +8,7 @@ runfile = declare_dependency(dependencies: runfile_needs,
     'policy.c',
     'region_blocks.c',
     'stored_notes.c',
+    'write/manifest_order.c',
     'write/output.c',
     'write/region_log.c',
     dependencies: runfile_needs))

@@ -44,7 +44,7 @@ FIXTURE_SETUP(ring)
 	ring->nr_rows = variant->nr_rows;
 	self->file = tmpfile();
 	ASSERT_EQ(0, output_open(&self->output, dup(fileno(self->file))));
-	self->context.log = (struct region_log){ &self->output, json_object() };
+	self->context.log = (struct region_log){ &self->output };
 	self->context.missing = notes_new();
 	self->context.line.mult = 1ULL << PERFVAR_TIME_SHIFT;
 	self->nr_names = 1;
@@ -65,7 +65,7 @@ FIXTURE_TEARDOWN(ring)
 	free(self->reader.tallies.items);
 	free(self->names.ids.items);
 	notes_free(self->context.missing);
-	json_decref(self->context.log.ids);
+	map_free(&self->context.log.ids);
 	free(self->writer.ring);
 }
 

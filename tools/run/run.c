@@ -8,11 +8,10 @@
 
 #include <perfvar/energy.h>
 
-#include "base/text.h"
 #include "cli.h"
-#include "compat/urja/session.h"
 #include "governor/governor.h"
 #include "metrics.h"
+#include "platform/installation.h"
 #include "record/record.h"
 #include "repeat.h"
 #include "runtime/core/timers.h"
@@ -22,7 +21,7 @@
 #define HELP_WIDTH 78
 
 enum {
-	OPTION_RING_ROWS = 256,
+	OPTION_RING_ROWS = OPTION_WITHOUT_LETTER,
 	OPTION_EVERY,
 	OPTION_REGION_EVENTS,
 	OPTION_COUNTER_BACKEND,
@@ -42,43 +41,44 @@ struct region_event_lists {
 	DECLARE_ARRAY(const char *, texts);
 };
 
-static void print_help(void)
+static const struct cli_option options[] = {
+	{ 'o', "output", "DIR", "the run folder (default: a new folder, whose name is printed)" },
+	{ OPTION_REPEAT, "repeat", "N", "record N runs into that folder, for perfvar compare" },
+	{ 'i', "interval", "MS",
+	  "the time between samples (default: " OPTION_TEXT(SAMPLER_DEFAULT_INTERVAL_MS) ")" },
+	{ 'e', "events", "LIST", "the events to count, separated by commas; may be repeated" },
+	{ OPTION_METRIC, "metric", "SPEC",
+	  "also record numbers from files, or one of the presets cpufreq, temperatures, "
+	  "memory and network; may be repeated; see perfvar metrics" },
+	{ OPTION_MPI, "mpi", NULL,
+	  "time MPI's collectives, and the computing between them, as regions" },
+	{ OPTION_RING_ROWS, "ring-rows", "N",
+	  "the most rows of 24 bytes that a thread's buffer of calls may hold, rounded up "
+	  "to a power of two (default: " OPTION_TEXT(SAMPLER_DEFAULT_RING_ROWS) ")" },
+	{ OPTION_EVERY, "every", "N", "time only every Nth call of each region (default: 1)" },
+	{ OPTION_REGION_EVENTS, "region-events", "LIST",
+	  "count these events in each call of a region" },
+	{ OPTION_COUNTER_BACKEND, "counter-backend", "NAME",
+	  "how those events are read: asm (default), perf_event_open, papi_read or none" },
+	{ OPTION_REGION_ENERGY, "region-energy", "MS",
+	  "measure the energy of each call, from counters that are refreshed this often "
+	  "(default: " OPTION_TEXT(DEFAULT_ENERGY_MS) ")",
+	  .is_value_optional = true },
+	{ OPTION_NO_NOISE, "no-noise", NULL, "do not record what disturbed each call" },
+	{ OPTION_TIMER, "timer", "NAME", "time regions with this timer; see perfvar timers" },
+	{ OPTION_CALIBRATE, "calibrate", NULL,
+	  "sample the timer's noise, so that the report can remove it" },
+	{ OPTION_GOVERNOR, "governor", "POLICY",
+	  "scale the frequency of the command's CPUs with this policy" },
+	{ OPTION_SET, "set", "KEY=VALUE", "set a tunable of that policy; may be repeated" },
+	{ 0 },
+};
+
+static void print_events_and_tunables(void)
 {
 	size_t column = HELP_WIDTH;
 
-	printf("usage: perfvar run [OPTION]... -- COMMAND [ARGUMENT]...\n\n"
-	       "Records COMMAND with its threads and child processes, and passes on its\n"
-	       "streams, signals and exit status.\n\n"
-	       "  -o, --output DIR   the run folder (default: a new one, which it names)\n"
-	       "      --repeat N     record N runs into it, for perfvar compare\n"
-	       "  -i, --interval MS  time between samples (default: %d)\n"
-	       "  -e, --events LIST  what to count, between commas; may be repeated (default:\n"
-	       "                     %s)\n"
-	       "      --metric SPEC  also record numbers from files, or cpufreq, temperatures,\n"
-	       "                     memory or network; may be repeated; see perfvar metrics\n"
-	       "      --mpi          make regions of MPI's collectives and the time between them\n"
-	       "      --ring-rows N  region rows of 24 bytes to which a thread's ring may grow;\n"
-	       "                     rounded up to a power of two (default: %u)\n"
-	       "      --every N      time only every Nth call of each region (default: 1)\n"
-	       "      --region-events LIST\n"
-	       "                     add these counts to each call of a region\n"
-	       "      --counter-backend NAME\n"
-	       "                     how those are read: asm (default), perf_event_open,\n"
-	       "                     papi_read or none\n"
-	       "      --region-energy[=MS]\n"
-	       "                     add energy to each call, refreshed that often (default: %d)\n"
-	       "      --no-noise     do not record what disturbed each call\n"
-	       "      --timer NAME   time regions with that one; see perfvar timers\n"
-	       "      --calibrate    sample the timer's noise, so that the report can remove it\n"
-	       "      --governor POLICY\n"
-	       "                     scale the frequency of the command's CPUs\n"
-	       "      --set KEY=VALUE\n"
-	       "                     a tunable of that policy; may be repeated\n\n"
-	       "Events may end in :u (user mode) or :k (kernel mode). rNNN is a raw code.\n"
-	       "PAPI's names work too, such as PAPI_TOT_INS or perf::TASK-CLOCK.",
-	       SAMPLER_DEFAULT_INTERVAL_MS, EVENTS_DEFAULT, COLLECTOR_DEFAULT_ROWS,
-	       DEFAULT_ENERGY_MS);
-
+	fputs("These are the named events:", stdout);
 	for (size_t i = 0; perfvar_event_known_name(i); i++) {
 		if (column + strlen(perfvar_event_known_name(i)) >= HELP_WIDTH) {
 			fputs("\n ", stdout);
@@ -88,8 +88,22 @@ static void print_help(void)
 	}
 	puts("\n");
 	governor_print_tunables();
-	puts("\nExample: perfvar run -o first -i 10 -e cycles,instructions -- ./solver");
+	putchar('\n');
 }
+
+static const struct cli_usage usage = {
+	.synopsis = "perfvar run [OPTION]... -- COMMAND [ARGUMENT]...",
+	.description = "Records COMMAND with its threads and child processes, and passes on its\n"
+		       "streams, signals and exit status.",
+	.options = options,
+	.remarks =
+		"The default events are\n  " EVENTS_DEFAULT "\n"
+		"An event may end in :u (user mode) or :k (kernel mode), and rNNN is a raw code.\n"
+		"PAPI's names work too, such as PAPI_TOT_INS or perf::TASK-CLOCK.",
+	.print_remarks = print_events_and_tunables,
+	.example = "perfvar run -o first -i 10 -e cycles,instructions -- ./solver",
+	.wraps_command = true,
+};
 
 static void add_events(struct event_list *events, const char *list)
 {
@@ -129,56 +143,49 @@ static void add_region_events(struct row_settings *rows, struct region_event_lis
 	free(lists->texts.items);
 }
 
-/* Puts @first before what the variable has, as an item of a list with colons. */
-static void prepend(const char *variable, const char *first)
+static void put_first_in(const char *variable, const char *item)
 {
-	const char *others = getenv(variable) ?: "";
-	char *list = NULL;
-
-	if (asprintf(&list, "%s%s%s", first, *others ? ":" : "", others) < 0)
-		list = NULL;
-	setenv(variable, cli_need(list), true);
-	free(list);
+	if (!installation_add_to_list(variable, item, true))
+		cli_need(NULL);
 }
 
 static void preload_mpi_regions(void)
 {
 	char library[PATH_MAX];
 
-	if (!session_find_library(library, "libperfvar-mpi.so")) {
+	if (!installation_find_library(library, "libperfvar-mpi.so")) {
 		cli_message(
 			"--mpi needs " PERFVAR_LIB_FROM_BIN
 			"/libperfvar-mpi.so from perfvar's folder, at a path with no space or colon; it is built where MPI is found");
 		exit(EXIT_FAILURE);
 	}
-	/* Another profiler calls MPI directly, and would pass us by. We pass each call on to it. */
-	prepend("LD_PRELOAD", library);
-	/* A program that was built with AddressSanitizer otherwise refuses any preloaded library. */
-	prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+	/*
+	 * Our library must come first. Another profiler would call MPI directly and bypass ours,
+	 * whereas ours passes each call on to the next library.
+	 */
+	put_first_in("LD_PRELOAD", library);
+	/*
+	 * A program that was built with AddressSanitizer otherwise refuses any preloaded library.
+	 */
+	put_first_in("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
-static void refuse_launcher(char *const *argv)
+static _Noreturn void refuse_launcher(char *const *argv)
 {
-	static const char *const launchers[] = { "mpirun", "mpiexec", "orterun", "prterun",
-						 "srun",   "aprun",   "jsrun",	 "ibrun" };
-	const char *name = basename(*argv);
 	char words[512] = "";
 	size_t length = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(launchers); i++) {
-		const char *rest = text_after(name, launchers[i]);
-
-		if (!rest || (*rest && *rest != '.'))
-			continue;
-		/* Which of the words is the program, only the launcher knows. Most are plain. */
-		for (; *argv && length < sizeof(words) &&
-		       (!length || **argv == '-' || isdigit((unsigned char)**argv));
-		     argv++)
-			length += snprintf(words + length, sizeof(words) - length, "%s ", *argv);
-		cli_wrong_usage(
-			"with --mpi, each rank needs a perfvar run of its own, so put the launcher and its options first: %sperfvar run --mpi -- %s%s",
-			words, *argv ?: "PROGRAM", *argv && argv[1] ? " ..." : "");
-	}
+	/*
+	 * Only the launcher knows which word is the program. The suggestion takes it to be the
+	 * first word that is neither an option nor a number.
+	 */
+	for (; *argv && length < sizeof(words) &&
+	       (!length || **argv == '-' || isdigit((unsigned char)**argv));
+	     argv++)
+		length += snprintf(words + length, sizeof(words) - length, "%s ", *argv);
+	cli_wrong_usage(
+		"with --mpi, each rank needs a perfvar run of its own, so put the launcher and its options first: %sperfvar run --mpi -- %s%s",
+		words, *argv ?: "PROGRAM", *argv && argv[1] ? " ..." : "");
 }
 
 static uint64_t round_up_to_power_of_two(uint64_t value)
@@ -203,33 +210,13 @@ static void configure_governor(struct governor_config *config, bool is_chosen,
 static uint64_t parse_options(int argc, char **argv, struct record_request *request,
 			      struct governor_config *governor)
 {
-	static const struct option options[] = {
-		{ "output", required_argument, NULL, 'o' },
-		{ "repeat", required_argument, NULL, OPTION_REPEAT },
-		{ "interval", required_argument, NULL, 'i' },
-		{ "events", required_argument, NULL, 'e' },
-		{ "metric", required_argument, NULL, OPTION_METRIC },
-		{ "mpi", no_argument, NULL, OPTION_MPI },
-		{ "ring-rows", required_argument, NULL, OPTION_RING_ROWS },
-		{ "every", required_argument, NULL, OPTION_EVERY },
-		{ "region-events", required_argument, NULL, OPTION_REGION_EVENTS },
-		{ "counter-backend", required_argument, NULL, OPTION_COUNTER_BACKEND },
-		{ "region-energy", optional_argument, NULL, OPTION_REGION_ENERGY },
-		{ "no-noise", no_argument, NULL, OPTION_NO_NOISE },
-		{ "timer", required_argument, NULL, OPTION_TIMER },
-		{ "calibrate", no_argument, NULL, OPTION_CALIBRATE },
-		{ "governor", required_argument, NULL, OPTION_GOVERNOR },
-		{ "set", required_argument, NULL, OPTION_SET },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
 	struct sampler_settings *settings = &request->settings;
 	struct region_event_lists lists = { 0 };
 	struct assignments assignments = { 0 };
 	uint64_t nr_runs = 0;
 
 	for (;;) {
-		switch (cli_next_option_old(argc, argv, "+:o:i:e:h", options)) {
+		switch (cli_next_option(argc, argv, &usage)) {
 		case 'o':
 			request->folder = cli_path("-o");
 			break;
@@ -283,9 +270,6 @@ static uint64_t parse_options(int argc, char **argv, struct record_request *requ
 		case OPTION_SET:
 			assignments_add(&assignments, optarg);
 			break;
-		case 'h':
-			print_help();
-			exit(EXIT_SUCCESS);
 		default:
 			add_region_events(&settings->rows, &lists);
 			configure_governor(governor, settings->governor, &assignments);
@@ -354,10 +338,10 @@ int run_main(int argc, char **argv)
 	if (!request.settings.events.count)
 		add_events(&request.settings.events, EVENTS_DEFAULT);
 	request.argv = argv + optind;
-	if (request.settings.wraps_mpi) {
+	if (request.settings.wraps_mpi && launcher_is_program(*request.argv))
 		refuse_launcher(request.argv);
+	if (request.settings.wraps_mpi)
 		preload_mpi_regions();
-	}
 
 	status = nr_runs ? record_set(&request, nr_runs) : record_one(request.folder, &request);
 	metric_set_free(&metrics);

@@ -55,30 +55,36 @@ int inbox_open(struct inbox *inbox, int fd, bool wants_thread_ends, struct loop 
 	return 0;
 }
 
-void inbox_serve(struct inbox *inbox, void (*take)(void *data, struct mailbox_message message),
-		 void *data)
+static void take_posted(struct mailbox *mailbox,
+			bool (*take)(void *data, struct mailbox_message message), void *data)
 {
-	struct mailbox *mailbox = inbox->mailbox;
-
-	if (!inbox->has_messages)
-		return;
-
-	inbox->has_messages = false;
-	mailbox->is_stalled = false;
 	for (struct mailbox_slot *slot = mailbox->slots; slot < mailbox->slots + MAILBOX_SLOTS;
 	     slot++) {
 		unsigned int state = slot->state;
 
 		if (state % MAILBOX_NR_PHASES != MAILBOX_POSTED)
 			continue;
-		take(data, slot->message);
+		if (take && !take(data, slot->message))
+			return;
 		slot->state = state + MAILBOX_NR_PHASES - MAILBOX_POSTED;
 		mailbox->served++;
 		mailbox_wake(&slot->state);
 	}
 }
 
+void inbox_serve(struct inbox *inbox, bool (*take)(void *data, struct mailbox_message message),
+		 void *data)
+{
+	if (!inbox->has_messages)
+		return;
+
+	inbox->has_messages = false;
+	inbox->mailbox->is_stalled = false;
+	take_posted(inbox->mailbox, take, data);
+}
+
 void inbox_close(struct inbox *inbox)
 {
 	inbox->mailbox->is_open = false;
+	take_posted(inbox->mailbox, NULL, NULL);
 }

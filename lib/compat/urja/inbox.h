@@ -16,7 +16,7 @@ struct inbox {
 int inbox_open(struct inbox *inbox, int fd, bool wants_thread_ends, struct loop *loop);
 
 /* Each sender waits until @take has returned. The program wrote what it gets. */
-void inbox_serve(struct inbox *inbox, void (*take)(void *data, struct mailbox_message message),
+void inbox_serve(struct inbox *inbox, bool (*take)(void *data, struct mailbox_message message),
 		 void *data);
 
 /* Nobody waits after this. */

@@ -101,9 +101,11 @@ void urja_log_flush(struct urja_log *log)
 	log_file_flush(&log->energy);
 }
 
-void urja_log_stamp(struct urja_log *log)
+void urja_log_stamp(struct urja_log *log, uint64_t reading_ns)
 {
-	log->time_ms = monotonic_ms();
+	if (reading_ns != log->reading_ns)
+		log->time_ms = monotonic_ms();
+	log->reading_ns = reading_ns;
 }
 
 /* One line with all values, or in a CSV file a row for each. An unknown value is left out. */

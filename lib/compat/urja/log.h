@@ -8,14 +8,19 @@
 #include "record/sources/counters/counters.h"
 #include "record/sources/energy/energy.h"
 
+struct urja_domain {
+	char name[DOMAIN_NAME_SIZE];
+};
+
 struct urja_log {
 	bool is_csv;
 	/* The first takes everything, unless these are CSV files. */
 	struct log_file counters, energy;
 	/* Of the lines that are being written. */
 	uint64_t time_ms;
-	DECLARE_ARRAY(
-		struct urja_domain { char name[DOMAIN_NAME_SIZE]; }, domains);
+	/* The time of the reading that @time_ms was taken for, on the sampler's clock. */
+	uint64_t reading_ns;
+	DECLARE_ARRAY(struct urja_domain, domains);
 };
 
 /* On standard error. */
@@ -30,7 +35,7 @@ void urja_log_close(struct urja_log *log);
 void urja_log_flush(struct urja_log *log);
 
 /* Gives the lines that follow the present time. */
-void urja_log_stamp(struct urja_log *log);
+void urja_log_stamp(struct urja_log *log, uint64_t reading_ns);
 
 /* What the thread has counted since its last such row, and in all. */
 void urja_log_interval(struct urja_log *log, const struct event_list *events,

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * URJA's monitor is a sink of the sampler. It attaches to the program, hears of its threads through
+ * the mailbox, and turns the readings of three sources into URJA's lines.
+ */
 
-#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -12,66 +15,73 @@
 #include <perfvar.h>
 
 #include "base/file.h"
-#include "base/json.h"
 #include "compat/urja/inbox.h"
 #include "compat/urja/monitor.h"
 #include "compat/urja/policy_log.h"
 #include "compat/urja/session.h"
 #include "dvfs/freq_cap.h"
 #include "platform/machine.h"
+#include "record/sampler.h"
+#include "record/sources/counters/counters_source.h"
+#include "record/sources/dvfs_source.h"
+#include "record/sources/energy/energy_source.h"
 
-#define STAND_IN_EVENT "perf::TASK-CLOCK"
-/* For the ends that nothing announces. */
-#define LOOK_EVERY_NS (500 * NS_PER_MS)
+#define FALLBACK_EVENT "perf::TASK-CLOCK"
+/* Nothing announces the end of a killed thread or process, so the monitor checks this often. */
+#define CHECK_INTERVAL_NS (500 * NS_PER_MS)
 
 struct monitor {
 	struct urja_settings settings;
-	struct loop loop;
+	struct sampler_settings sampling;
+	struct sink sink;
+	struct sampler sampler;
+	struct target target;
+	struct counters *counters;
 	struct inbox inbox;
-	struct task_tree tree;
-	struct watch root_end;
-	bool has_root_ended, is_lingering, has_finished;
-
-	struct counters counters;
-	struct energy_meter energy;
-	struct launched_job job;
-	struct dvfs dvfs;
-	struct notes *missing;
-	size_t nr_notes_told;
 
 	struct urja_log log;
 	struct policy_log policy_log;
-	uint64_t next_sample_ns, next_look_ns;
+	bool logs_policy;
+	size_t nr_notes_told;
+
+	/* The program's first process has ended, or has announced that it is about to. */
+	bool has_root_ended;
+	/* The monitor has reacted to the exit of that process. */
+	bool has_seen_exit;
+	/* The monitor stays after that process, to log descendants that are still running. */
+	bool is_lingering;
+	/* The time of the last lines, which is zero as long as the monitor has to go on. */
+	uint64_t end_ns;
+	uint64_t next_check_ns;
 };
 
-/* Neighbours with the same cause share a line. */
+/* Prints the notes that are new. Neighbours with the same cause share a line. */
 static void tell_new_notes(struct monitor *monitor)
 {
+	const struct notes *missing = monitor->sampler.missing;
 	char subjects[RUN_MAX_EVENTS * RUN_EVENT_NAME_SIZE];
 	size_t length = 0;
 
-	while (monitor->nr_notes_told < notes_count(monitor->missing)) {
-		const struct note *note = notes_get(monitor->missing, monitor->nr_notes_told++);
-		const struct note *next = notes_get(monitor->missing, monitor->nr_notes_told);
-		const char *what = note->what;
-		const char *why = note->why;
+	while (monitor->nr_notes_told < notes_count(missing)) {
+		const struct note *note = notes_get(missing, monitor->nr_notes_told++);
+		const struct note *next = notes_get(missing, monitor->nr_notes_told);
 
-		/* That is about a total, and URJA forms none. */
-		if (!strcmp(what, ENERGY_DRAM_NOTE))
+		/* Such a note is about the total energy, which URJA does not give. */
+		if (note->kind == NOTE_PARTIAL_ENERGY)
 			continue;
 		length += snprintf(subjects + length, sizeof(subjects) - length, "%s%s",
-				   length ? ", " : "", what);
+				   length ? ", " : "", note->what);
 		length = MIN(length, sizeof(subjects) - 1);
-		if (!next || strcmp(why, next->why) != 0) {
-			urja_error("not measured: %s: %s", subjects, why);
+		if (!next || strcmp(note->why, next->why) != 0) {
+			urja_error("not measured: %s: %s", subjects, note->why);
 			length = 0;
 		}
 	}
 }
 
-static bool has_counts(const struct monitor *monitor, const struct counted_thread *thread)
+static bool has_counts(const struct counters *counters, const struct counted_thread *thread)
 {
-	for (size_t i = 0; i < monitor->counters.events.count; i++)
+	for (size_t i = 0; i < counters->events.count; i++)
 		if (thread->counts[i].known)
 			return true;
 	return false;
@@ -80,54 +90,99 @@ static bool has_counts(const struct monitor *monitor, const struct counted_threa
 static void take_thread(struct counters *counters, struct counted_thread *thread, bool has_ended,
 			uint64_t now_ns)
 {
-	struct monitor *monitor = container_of(counters, struct monitor, counters);
+	struct monitor *monitor = counters->take_data;
 
-	if (thread->has_totals || (!thread->pthread_id && !has_counts(monitor, thread)))
+	if (thread->has_totals || (!thread->pthread_id && !has_counts(counters, thread)))
 		return;
 
-	if (!monitor->dvfs.log)
+	urja_log_stamp(&monitor->log, now_ns);
+	if (!monitor->logs_policy)
 		urja_log_interval(&monitor->log, &counters->events, thread);
 	if (has_ended)
 		urja_log_totals(&monitor->log, &counters->events, thread);
 	thread->has_totals = has_ended;
 }
 
-static void sample_energy(struct monitor *monitor, uint64_t now_ns)
+static void connect_counters(struct monitor *monitor, struct counters *counters)
 {
-	if (!monitor->energy.source)
-		return;
+	struct counted_thread *own;
 
-	energy_read(&monitor->energy, now_ns);
-	urja_log_energy(&monitor->log, &monitor->energy);
-	energy_begin_row(&monitor->energy, now_ns);
+	if (counters->uses_fallback) {
+		tell_new_notes(monitor);
+		urja_inform("no event is left, so " FALLBACK_EVENT " is counted");
+	}
+	monitor->counters = counters;
+	counters->take = take_thread;
+	counters->take_data = monitor;
+
+	own = counters_get_thread(counters, getpid(), getpid(), 0);
+	if (own)
+		own->pthread_id = pthread_self();
 }
 
-/* Those of one process, or with a @pid of zero all. */
-static void end_threads(struct monitor *monitor, pid_t pid, uint64_t now_ns)
+static void take_energy(struct energy_meters *meters, uint64_t now_ns)
 {
-	array_for_each(thread, &monitor->counters.threads)
-		if (!pid || (*thread)->id.pid == pid)
-			counters_take_thread(&monitor->counters, *thread, true, now_ns);
+	urja_log_stamp(meters->take_data, now_ns);
+	urja_log_energy(meters->take_data, &meters->groups.items->meter);
+}
+
+static void connect_energy(struct monitor *monitor, struct energy_meters *meters)
+{
+	const struct energy_meter *rapl = &meters->groups.items->meter;
+
+	if (*meters->script_failure.text)
+		urja_error("%s: %s",
+			   rapl->source ? "energy is read without the script" :
+					  "not measured: energy",
+			   meters->script_failure.text);
+	urja_log_name_domains(&monitor->log, rapl);
+	meters->take = take_energy;
+	meters->take_data = &monitor->log;
+}
+
+static bool wants_source(const struct source_ops *ops)
+{
+	return ops == &counters_source || ops == &energy_source || ops == &dvfs_source;
+}
+
+static void connect_source(struct sink *sink, struct source *source)
+{
+	struct monitor *monitor = container_of(sink, struct monitor, sink);
+
+	if (source->ops == &counters_source) {
+		connect_counters(monitor, source->state);
+	} else if (source->ops == &energy_source) {
+		connect_energy(monitor, source->state);
+	} else if (source->is_in_use) {
+		policy_log_start(&monitor->policy_log, &monitor->log, dvfs_of_source(source));
+		monitor->logs_policy = true;
+	}
+}
+
+static void report_failure(struct sink *sink, const struct error *why)
+{
+	urja_error("%s", why->text);
+}
+
+static void flush_log(struct sink *sink)
+{
+	urja_log_flush(&container_of(sink, struct monitor, sink)->log);
+}
+
+static void end_process(struct monitor *monitor, pid_t pid, uint64_t now_ns)
+{
+	array_for_each(thread, &monitor->counters->threads)
+		if ((*thread)->id.pid == pid)
+			counters_take_thread(monitor->counters, *thread, true, now_ns);
 }
 
 static bool has_living_threads(const struct monitor *monitor)
 {
-	array_for_each(thread, &monitor->counters.threads)
+	array_for_each(thread, &monitor->counters->threads)
 		if (!(*thread)->has_totals && (*thread)->id.pid != getpid() &&
 		    task_is_alive((*thread)->id.pid, (*thread)->id.tid))
 			return true;
 	return false;
-}
-
-static void finish(struct monitor *monitor, uint64_t now_ns)
-{
-	dvfs_stop(&monitor->dvfs);
-	sample_energy(monitor, now_ns);
-	end_threads(monitor, 0, now_ns);
-	tell_new_notes(monitor);
-	urja_log_close(&monitor->log);
-	inbox_close(&monitor->inbox);
-	monitor->has_finished = true;
 }
 
 static void release_stream(int stream)
@@ -140,156 +195,99 @@ static void release_stream(int stream)
 	}
 }
 
-static bool writes_to_files(const struct monitor *monitor)
+/* Completes the log of the program's first process, and lets go of its standard error. */
+static void begin_to_linger(struct monitor *monitor, uint64_t now_ns)
 {
-	return monitor->settings.mode == URJA_CSV || monitor->settings.mode == URJA_FILE;
+	struct source *energy = sampler_find(&monitor->sampler, &energy_source);
+
+	if (energy)
+		energy->ops->sample(energy, now_ns);
+	tell_new_notes(monitor);
+	release_stream(STDERR_FILENO);
+	monitor->is_lingering = true;
 }
 
-/* Whoever reads the program's output must not have to wait for a daemon's end. */
-static void finish_or_linger(struct monitor *monitor, uint64_t now_ns)
+/*
+ * After the program's first process has ended, the monitor stays for its descendants only if it
+ * writes to files. Whoever reads the program's output must not have to wait for a daemon to end.
+ */
+static void end_or_linger(struct monitor *monitor, uint64_t now_ns)
 {
-	if (!monitor->has_root_ended || monitor->has_finished)
+	enum urja_mode mode = monitor->settings.mode;
+
+	if (!monitor->has_root_ended || monitor->end_ns)
 		return;
 
-	urja_log_stamp(&monitor->log);
-	counters_walk(&monitor->counters, now_ns);
-	end_threads(monitor, monitor->tree.root, now_ns);
-	if (!writes_to_files(monitor) || !has_living_threads(monitor)) {
-		finish(monitor, now_ns);
+	counters_walk(monitor->counters, now_ns);
+	end_process(monitor, monitor->target.tree.root, now_ns);
+	if ((mode != URJA_CSV && mode != URJA_FILE) || !has_living_threads(monitor)) {
+		monitor->end_ns = now_ns;
 		return;
 	}
 
-	if (!monitor->is_lingering) {
-		sample_energy(monitor, now_ns);
-		tell_new_notes(monitor);
-		release_stream(STDERR_FILENO);
-	}
-	monitor->is_lingering = true;
+	if (!monitor->is_lingering)
+		begin_to_linger(monitor, now_ns);
 	urja_log_flush(&monitor->log);
 }
 
-static void take_message(void *data, struct mailbox_message message)
+/* Returns false if this message ends the log. Its sender then waits until the log is complete. */
+static bool take_message(void *data, struct mailbox_message message)
 {
 	struct monitor *monitor = data;
 	uint64_t now_ns = perfvar_now_ns();
 	struct counted_thread *thread;
 
-	if (monitor->has_finished || message.pid <= 0 || message.tid <= 0)
-		return;
+	if (message.pid <= 0 || message.tid <= 0)
+		return true;
 
-	urja_log_stamp(&monitor->log);
 	if (message.event == MAILBOX_PROCESS_ENDS) {
-		end_threads(monitor, message.pid, now_ns);
-		monitor->has_root_ended |= message.pid == monitor->tree.root;
-		finish_or_linger(monitor, now_ns);
-		return;
+		end_process(monitor, message.pid, now_ns);
+		monitor->has_root_ended |= message.pid == monitor->target.tree.root;
+		end_or_linger(monitor, now_ns);
+		return !monitor->end_ns;
 	}
 
-	thread = counters_get_thread(&monitor->counters, message.pid, message.tid, now_ns);
+	thread = counters_get_thread(monitor->counters, message.pid, message.tid, now_ns);
 	if (!thread)
-		return;
+		return true;
 	thread->pthread_id = message.pthread_id;
-	task_tree_adopt(&monitor->tree, message.pid);
+	task_tree_adopt(&monitor->target.tree, message.pid);
 	if (message.event == MAILBOX_THREAD_ENDS)
-		counters_take_thread(&monitor->counters, thread, true, now_ns);
+		counters_take_thread(monitor->counters, thread, true, now_ns);
+	return true;
 }
 
-static void root_ended(struct watch *watch, uint32_t events)
+static void check_for_ends(struct monitor *monitor, uint64_t now_ns)
 {
-	struct monitor *monitor = container_of(watch, struct monitor, root_end);
-
-	monitor->has_root_ended = true;
-	monitor->next_look_ns = 0;
+	monitor->next_check_ns = now_ns + CHECK_INTERVAL_NS;
+	monitor->has_seen_exit = monitor->target.has_ended;
+	monitor->has_root_ended |= monitor->target.has_ended;
+	if (!monitor->target.task_events.cover_all_cpus)
+		counters_walk(monitor->counters, now_ns);
+	end_or_linger(monitor, now_ns);
 }
 
-static void look_for_ends(struct monitor *monitor, uint64_t now_ns)
+static uint64_t poll_monitor(struct sink *sink)
 {
-	monitor->next_look_ns = now_ns + LOOK_EVERY_NS;
-	if (!monitor->counters.task_events.cover_all_cpus)
-		counters_walk(&monitor->counters, now_ns);
-	if (monitor->root_end.fd < 0 && !task_tree_root_is_alive(&monitor->tree))
-		monitor->has_root_ended = true;
-	finish_or_linger(monitor, now_ns);
-}
+	struct monitor *monitor = container_of(sink, struct monitor, sink);
 
-static void sample(struct monitor *monitor, uint64_t now_ns)
-{
-	uint64_t interval_ns = monitor->settings.interval_ms * NS_PER_MS;
-
-	sample_energy(monitor, now_ns);
-	counters_sample_threads(&monitor->counters, now_ns);
-	urja_log_flush(&monitor->log);
-	monitor->next_sample_ns += ((now_ns - monitor->next_sample_ns) / interval_ns + 1) *
-				   interval_ns;
-}
-
-/* Returns when to call again. */
-static uint64_t poll_sources(struct monitor *monitor)
-{
-	uint64_t next_ns = dvfs_poll(&monitor->dvfs, perfvar_now_ns()), now_ns = perfvar_now_ns();
-	uint64_t walk_ns, energy_ns = LOOP_NEVER;
-
-	urja_log_stamp(&monitor->log);
-	walk_ns = counters_poll(&monitor->counters, now_ns);
-	if (now_ns >= monitor->next_sample_ns)
-		sample(monitor, now_ns);
-	if (monitor->energy.source)
-		energy_ns = energy_poll(&monitor->energy, now_ns);
 	tell_new_notes(monitor);
-	if (now_ns >= monitor->next_look_ns)
-		look_for_ends(monitor, now_ns);
-
-	/* Looks share the samples' wake-ups, if those come often enough. */
-	if (monitor->settings.interval_ms * NS_PER_MS > LOOK_EVERY_NS)
-		next_ns = MIN(next_ns, monitor->next_look_ns);
-	return MIN(MIN(next_ns, walk_ns), MIN(energy_ns, monitor->next_sample_ns));
+	/* The checks share the wake-ups of the samples, if those come often enough. */
+	return monitor->sampling.interval_ns > CHECK_INTERVAL_NS ? monitor->next_check_ns :
+								   LOOP_NEVER;
 }
 
-static void open_counters(struct monitor *monitor, int job_fd)
+static bool is_done(struct sink *sink)
 {
-	struct counters *counters = &monitor->counters;
-	struct event_list *events = &monitor->settings.events;
-	struct counted_thread *own;
-	struct error ignored;
+	struct monitor *monitor = container_of(sink, struct monitor, sink);
+	uint64_t now_ns;
 
-	counters_choose_sources(counters, events, &monitor->tree, job_fd, monitor->missing);
-	if (!counters_best_origin(counters)) {
-		tell_new_notes(monitor);
-		urja_inform("no event is left, so " STAND_IN_EVENT " is counted");
-		events->count = 0;
-		events_parse(events, STAND_IN_EVENT, &ignored);
-		counters_close(counters);
-		counters_choose_sources(counters, events, &monitor->tree, job_fd, monitor->missing);
-	}
-	if (job_fd >= 0)
-		close(job_fd);
-
-	counters->take = take_thread;
-	counters_follow(counters, &monitor->loop);
-	own = counters_get_thread(counters, getpid(), getpid(), 0);
-	if (own)
-		own->pthread_id = pthread_self();
-}
-
-static void open_energy(struct monitor *monitor)
-{
-	struct energy_meter *meter = &monitor->energy;
-	struct error why;
-
-	energy_init(meter, monitor->missing);
-	meter->script = monitor->settings.script;
-	if (*meter->script && energy_try(meter, &energy_from_script, &why)) {
-		meter->missing = NULL;
-		energy_open(meter, NULL);
-		meter->missing = monitor->missing;
-		urja_error("%s: %s",
-			   meter->source ? "energy is read without the script" :
-					   "not measured: energy",
-			   why.text);
-	} else if (!meter->source) {
-		energy_open(meter, NULL);
-	}
-	urja_log_name_domains(&monitor->log, meter);
+	inbox_serve(&monitor->inbox, take_message, monitor);
+	now_ns = perfvar_now_ns();
+	if (!monitor->end_ns && (now_ns >= monitor->next_check_ns ||
+				 monitor->target.has_ended != monitor->has_seen_exit))
+		check_for_ends(monitor, now_ns);
+	return monitor->end_ns;
 }
 
 static void inform(const char *message)
@@ -297,52 +295,53 @@ static void inform(const char *message)
 	urja_inform("%s", message);
 }
 
-static void open_policy(struct monitor *monitor)
+static void read_settings(struct monitor *monitor)
 {
-	const struct launched_job *job = launcher_find_job(&monitor->job) ? &monitor->job : NULL;
-	struct error why;
+	const struct urja_settings *settings = &monitor->settings;
 
-	if (dvfs_open(&monitor->dvfs, &monitor->settings.governor, &monitor->tree, job,
-		      monitor->missing, NULL, &why))
-		urja_error("%s", why.text);
-	else
-		policy_log_start(&monitor->policy_log, &monitor->log, &monitor->dvfs);
+	urja_settings_read(&monitor->settings);
+	monitor->sampling = (struct sampler_settings){
+		.interval_ns = settings->interval_ms * NS_PER_MS,
+		.events = settings->events,
+		.fallback_event = FALLBACK_EVENT,
+		.energy_script = *settings->script ? settings->script : NULL,
+		.reads_only_rapl = true,
+		.governor = settings->has_policy ? &settings->governor : NULL,
+	};
 }
 
-static int start(struct monitor *monitor, const int *numbers, const char *command)
+static int start(struct monitor *monitor, const int *numbers, const char *command,
+		 struct error *error)
 {
-	int err = loop_open(&monitor->loop);
+	struct sampler *sampler = &monitor->sampler;
 	uint64_t now_ns;
+	int err;
 
+	limits_restore_all(inform);
+	read_settings(monitor);
+	err = sampler_init(sampler, source_table, &monitor->sampling, &monitor->sink, error);
 	if (err)
 		return err;
 
-	monitor->root_end = (struct watch){ (int)syscall(SYS_pidfd_open, numbers[SESSION_PID], 0),
-					    root_ended };
-	if (monitor->root_end.fd >= 0)
-		loop_add(&monitor->loop, &monitor->root_end, EPOLLIN | EPOLLONESHOT);
-	task_tree_init_attached(&monitor->tree, numbers[SESSION_PID]);
-
-	limits_restore_all(inform);
-	urja_settings_read(&monitor->settings);
+	target_attach(&monitor->target, numbers[SESSION_PID], numbers[SESSION_JOB_FD],
+		      &sampler->loop);
 	urja_log_open(&monitor->log, monitor->settings.mode, command, numbers[SESSION_PID]);
 	release_stream(STDOUT_FILENO);
 
-	open_counters(monitor, numbers[SESSION_JOB_FD]);
-	open_energy(monitor);
-	if (monitor->settings.has_policy)
-		open_policy(monitor);
+	/* This cannot fail, since the sink reports the failures of sources itself. */
+	sampler_open(sampler, &monitor->target, error);
 	tell_new_notes(monitor);
 
 	now_ns = perfvar_now_ns();
-	if (monitor->energy.source) {
-		energy_read(&monitor->energy, now_ns);
-		energy_reset(&monitor->energy, now_ns);
-	}
-	monitor->next_sample_ns = now_ns + monitor->settings.interval_ms * NS_PER_MS;
-	monitor->next_look_ns = now_ns + LOOK_EVERY_NS;
-	return inbox_open(&monitor->inbox, numbers[SESSION_MAILBOX_FD],
-			  counters_use(&monitor->counters, EVENT_FROM_PROC), &monitor->loop);
+	sampler_start(sampler, now_ns);
+	monitor->next_check_ns = now_ns + CHECK_INTERVAL_NS;
+	err = inbox_open(&monitor->inbox, numbers[SESSION_MAILBOX_FD],
+			 counters_use(monitor->counters, EVENT_FROM_PROC), &sampler->loop);
+	if (!err)
+		return 0;
+
+	sampler_close(sampler);
+	return error_set(error, err, "%s", strerror(-err));
 }
 
 /* Out of reach of the terminal, and of what is sent to the program's group. */
@@ -369,8 +368,18 @@ static void detach(const int *numbers)
 
 int urja_monitor_main(int argc, char **argv)
 {
-	static struct monitor monitor;
-	int numbers[SESSION_NR_ARGUMENTS] = { 0 }, err;
+	static struct monitor monitor = {
+		.sink = {
+			.wants = wants_source,
+			.connect = connect_source,
+			.report_failure = report_failure,
+			.flush = flush_log,
+			.poll = poll_monitor,
+			.is_done = is_done,
+		},
+	};
+	int numbers[SESSION_NR_ARGUMENTS] = { 0 };
+	struct error error;
 
 	if (argc != SESSION_NR_ARGUMENTS) {
 		urja_error("urja and liburja.so are of different versions; install both again");
@@ -380,22 +389,18 @@ int urja_monitor_main(int argc, char **argv)
 		numbers[i] = (int)strtol(argv[i], NULL, 10);
 	detach(numbers);
 
-	monitor.missing = notes_new();
-	err = start(&monitor, numbers, argv[SESSION_COMMAND]);
-	if (err) {
-		urja_error("the monitor cannot start: %s", strerror(-err));
-		dvfs_stop(&monitor.dvfs);
+	if (start(&monitor, numbers, argv[SESSION_COMMAND], &error)) {
+		urja_error("the monitor cannot start: %s", error.text);
 		return EXIT_FAILURE;
 	}
 	urja_end_of_start_up();
 	close(numbers[SESSION_READY_FD]);
 
-	while (!monitor.has_finished) {
-		uint64_t deadline_ns = poll_sources(&monitor);
-
-		if (!monitor.has_finished)
-			loop_wait(&monitor.loop, deadline_ns);
-		inbox_serve(&monitor.inbox, take_message, &monitor);
-	}
+	sampler_run(&monitor.sampler);
+	sampler_stop(&monitor.sampler, monitor.end_ns);
+	sampler_finish(&monitor.sampler, monitor.end_ns);
+	tell_new_notes(&monitor);
+	urja_log_close(&monitor.log);
+	inbox_close(&monitor.inbox);
 	return EXIT_SUCCESS;
 }

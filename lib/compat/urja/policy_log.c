@@ -73,7 +73,7 @@ static void print_interval(struct policy_log *policy)
 {
 	bool has_changed = policy->busiest.next_khz != policy->shadow.khz;
 
-	urja_log_stamp(policy->log);
+	urja_log_stamp(policy->log, policy->busiest.time_ns);
 	governor_step(&policy->shadow, &policy->sum);
 	policy->shadow.khz = policy->busiest.next_khz;
 	if (policy->shadow.policy == &governor_naive)

@@ -10,6 +10,7 @@
 #include <threads.h>
 
 #include "compat/urja/session.h"
+#include "platform/installation.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -90,8 +91,8 @@ static bool find_monitor(char path[PATH_MAX])
 
 	/* In an installed tree, in a build tree, and for a copy of this library. */
 	return (dladdr(&once, &library) &&
-		(session_find_part(path, library.dli_fname, PERFVAR_BIN_FROM_LIB "/urja") ||
-		 session_find_part(path, library.dli_fname, "../tools/urja"))) ||
+		(installation_find_part(path, library.dli_fname, PERFVAR_BIN_FROM_LIB "/urja") ||
+		 installation_find_part(path, library.dli_fname, "../tools/urja"))) ||
 	       realpath(PERFVAR_BIN "/urja", path);
 }
 

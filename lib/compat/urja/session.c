@@ -237,36 +237,3 @@ struct mailbox *session_join(const char *address)
 	close(fd);
 	return keep_if_open(mailbox);
 }
-
-bool session_find_part(char path[PATH_MAX], const char *origin, const char *relative)
-{
-	char real[PATH_MAX], joined[2 * PATH_MAX];
-
-	if (!realpath(origin, real))
-		return false;
-	snprintf(joined, sizeof(joined), "%.*s/%s", (int)(strrchr(real, '/') - real), real,
-		 relative);
-	return realpath(joined, path);
-}
-
-bool session_find_library(char path[PATH_MAX], const char *name)
-{
-	char installed[PATH_MAX], built[PATH_MAX];
-
-	snprintf(installed, sizeof(installed), PERFVAR_LIB_FROM_BIN "/%s", name);
-	snprintf(built, sizeof(built), "../lib/%s", name);
-	return (session_find_part(path, "/proc/self/exe", installed) ||
-		session_find_part(path, "/proc/self/exe", built)) &&
-	       !strpbrk(path, " :");
-}
-
-void session_add_preload(const char *path)
-{
-	const char *others = getenv("LD_PRELOAD") ?: "";
-	char *list;
-
-	if (asprintf(&list, "%s%s%s", others, *others ? ":" : "", path) < 0)
-		return;
-	setenv("LD_PRELOAD", list, true);
-	free(list);
-}

@@ -50,11 +50,4 @@ struct mailbox *session_start(const struct session_request *request,
 /* Returns null if that monitor has ended, or is on another machine or in another namespace. */
 struct mailbox *session_join(const char *address);
 
-/* Finds a file by its path from the folder of @origin, whose links are followed. */
-bool session_find_part(char path[PATH_MAX], const char *origin, const char *relative);
-
-/* One of ours, for the running program to preload. A path cannot be quoted for that. */
-bool session_find_library(char path[PATH_MAX], const char *name);
-void session_add_preload(const char *path);
-
 #endif /* PERFVAR_COMPAT_URJA_SESSION_H */

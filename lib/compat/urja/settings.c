@@ -9,9 +9,9 @@
 #include "base/cpu_set.h"
 #include "base/text.h"
 #include "compat/urja/log.h"
-#include "compat/urja/session.h"
 #include "compat/urja/settings.h"
 #include "platform/cpufreq.h"
+#include "platform/installation.h"
 
 #define MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
 #define VARIABLE_SIZE 64
@@ -96,7 +96,7 @@ static void read_backend(struct urja_settings *settings)
 				   backend);
 		return;
 	}
-	if (script || !session_find_part(settings->script, "/proc/self/exe", "rapl_read.sh"))
+	if (script || !installation_find_part(settings->script, "/proc/self/exe", "rapl_read.sh"))
 		snprintf(settings->script, sizeof(settings->script), "%s",
 			 script ?: "rapl_read.sh");
 }

@@ -88,10 +88,7 @@ static void write_count(struct output *output, struct interrupt_count *count)
 
 	if (count->is_known && count->was_known && step > 0)
 		count->total += step;
-	if (count->is_known)
-		output_cell(output, count->total);
-	else
-		output_text(output, ",");
+	output_cell_if(output, count->is_known, count->total);
 	*count = (struct interrupt_count){ .last = count->now,
 					   .was_known = count->is_known,
 					   .total = count->total };
@@ -115,8 +112,7 @@ void interrupts_sample(struct interrupts *interrupts, bool is_last)
 		output_cell(output, cpu - interrupts->cpus.items);
 		for (size_t kind = 0; kind < NR_INTERRUPT_KINDS; kind++)
 			write_count(output, &cpu->kinds[kind]);
-		output_text(output, "\n");
-		output->rows++;
+		output_end_row(output);
 	}
 	interrupts->next_ns = now_ns + REST_FACTOR * (perfvar_now_ns() - now_ns);
 }
@@ -135,9 +131,8 @@ void interrupts_start(struct interrupts *interrupts, struct output *output)
 
 	if (cpu_set_get_affinity(&allowed, 0))
 		return;
-	for (size_t cpu = 0; cpu < CPU_SET_LIMIT; cpu++)
-		if (cpu_set_has(&allowed, cpu) &&
-		    array_extend(&interrupts->cpus, cpu + 1 - interrupts->cpus.count))
+	cpu_set_for_each(cpu, &allowed)
+		if (array_extend(&interrupts->cpus, cpu + 1 - interrupts->cpus.count))
 			interrupts->cpus.items[cpu].is_wanted = true;
 	interrupts_sample(interrupts, false);
 }

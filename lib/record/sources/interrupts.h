@@ -20,6 +20,8 @@ struct interrupt_cpu {
 };
 
 struct interrupts {
+	/* The source has found that the job needs this file, and has tried to create it. */
+	bool is_wanted;
 	/* Null until started. */
 	struct output *output;
 	/* By number. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/map.h"
 #include "base/notes.h"
 #include "base/text.h"
 #include "record/sources/metric_log.h"
@@ -17,12 +18,12 @@ void metric_note_absent(struct notes *notes, const char *name, const char *why)
 {
 	char what[HEADING_SIZE];
 
-	snprintf(what, sizeof(what), METRIC_NOTE_PREFIX "%s", name);
-	notes_add(notes, NOTE_ABSENT, what, "%s", why);
+	snprintf(what, sizeof(what), "metric %s", name);
+	notes_add(notes, NOTE_METRIC, what, "%s", why);
 }
 
 /* A reader, like a spreadsheet, does not tell headings apart by case or by blanks. */
-static bool claim_heading(json_t *taken, const char *heading)
+static bool claim_heading(struct map *taken, const char *heading)
 {
 	char folded[TEXT_ESCAPED_SIZE(HEADING_SIZE)], *out = folded;
 
@@ -30,10 +31,10 @@ static bool claim_heading(json_t *taken, const char *heading)
 		if (*in != ' ')
 			*out++ = *in >= 'A' && *in <= 'Z' ? *in - 'A' + 'a' : *in;
 	*out = '\0';
-	return !json_object_get(taken, folded) && !json_object_set(taken, folded, json_true());
+	return map_get(taken, folded) == MAP_ABSENT && !map_put(taken, folded, 0);
 }
 
-static json_t *describe(const struct metric *metric, json_t *taken)
+static json_t *describe(const struct metric *metric, struct map *taken)
 {
 	const char *unit = metric->spec.unit;
 	char name[HEADING_SIZE], heading[2 * HEADING_SIZE];
@@ -53,18 +54,19 @@ static json_t *describe(const struct metric *metric, json_t *taken)
 int metric_log_open(struct metric_log *log, struct metric_set *set, struct notes *missing,
 		    struct error *error)
 {
-	json_t *taken = json_pack("{s:b}", TIME_HEADING, true);
+	struct map taken = { 0 };
 	size_t header_size = 0;
 
 	*log = (struct metric_log){ .set = set, .description = json_array(), .missing = missing };
+	claim_heading(&taken, TIME_HEADING);
 	array_for_each(metric, &set->metrics) {
-		json_t *described = describe(*metric, taken);
+		json_t *described = describe(*metric, &taken);
 
 		for (const char *c = json_get_text(described, "column", ""); *c; c++)
 			header_size += 1 + (*c == '"');
 		json_array_append_new(log->description, described);
 	}
-	json_decref(taken);
+	map_free(&taken);
 
 	if (json_array_size(log->description) != set->metrics.count)
 		return error_no_memory(error);
@@ -111,7 +113,7 @@ void metric_log_header(struct metric_log *log)
 
 		if (i || !log->is_timeless)
 			output_text(log->output, ",");
-		output_guarded(log->output, heading, strpbrk(heading, ",;\""));
+		output_quoted(log->output, heading, false);
 	}
 	output_text(log->output, "\n");
 }
@@ -132,6 +134,5 @@ void metric_log_row(struct metric_log *log, uint64_t time_ns)
 		output_commit(log->output, out);
 		is_first = false;
 	}
-	output_text(log->output, "\n");
-	log->output->rows++;
+	output_end_row(log->output);
 }

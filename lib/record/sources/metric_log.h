@@ -9,9 +9,6 @@
 #include "runfile/write/output.h"
 #include "runtime/metrics/set.h"
 
-/* What a note about a metric begins with. */
-#define METRIC_NOTE_PREFIX "metric "
-
 struct metric_log {
 	struct metric_set *set;
 	/* For the manifest. Each metric's "column" is its heading, and is like no other. */

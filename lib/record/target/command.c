@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
@@ -32,7 +34,7 @@ static bool command_lacks(const struct command *command, const struct signalfd_s
 		return (signal->ssi_signo == SIGHUP && getsid(0) == getpid()) ||
 		       signal->ssi_signo == SIGALRM;
 	/* Our own come from failed writes; the command's were sent to its group. */
-	return sender != getpid() && sender != command->tree.root;
+	return sender != getpid() && sender != command->pid;
 }
 
 static void stop_ourselves(void)
@@ -53,9 +55,8 @@ static void signals_ready(struct watch *watch, uint32_t events)
 
 	while (read(watch->fd, &signal, sizeof(signal)) == sizeof(signal)) {
 		/* SIGCHLD has only to wake the loop. */
-		if (signal.ssi_signo != SIGCHLD && command->tree.root &&
-		    command_lacks(command, &signal))
-			kill(command->tree.root, (int)signal.ssi_signo);
+		if (signal.ssi_signo != SIGCHLD && command->pid && command_lacks(command, &signal))
+			kill(command->pid, (int)signal.ssi_signo);
 		if (signal.ssi_signo == SIGTSTP)
 			stop_ourselves();
 	}
@@ -65,14 +66,14 @@ static _Noreturn void run_child(const struct command *command, int release_fd,
 				struct command_setup setup)
 {
 	int err = -setup.run(setup.data);
-	char setting[COMMAND_SETTING_SIZE];
+	char variables[COMMAND_VARIABLES_SIZE];
 
 	sigaction(SIGCHLD, &command->saved_child_action, NULL);
 	send(release_fd, "", 1, MSG_NOSIGNAL);
-	if (TEMP_FAILURE_RETRY(read(release_fd, setting, sizeof(setting))) < 1)
+	if (TEMP_FAILURE_RETRY(read(release_fd, variables, sizeof(variables))) < 1)
 		_exit(EXEC_FAILED);
-	if (*setting)
-		putenv(setting);
+	for (char *next = variables; *next; next += strlen(next) + 1)
+		putenv(next);
 
 	sigprocmask(SIG_SETMASK, &command->saved_mask, NULL);
 	if (!err) {
@@ -115,7 +116,7 @@ static int fork_child(struct command *command, struct command_setup setup)
 	if (pid < 0)
 		err = -errno;
 	else
-		command->tree.root = pid;
+		command->pid = pid;
 	command->release_fd = ends[0];
 	close(ends[1]);
 	if (!err && TEMP_FAILURE_RETRY(read(ends[0], &ready, 1)) != 1)
@@ -129,7 +130,6 @@ int command_prepare(struct command *command, char *const *argv, struct command_s
 	int err;
 
 	*command = (struct command){ .argv = argv, .release_fd = -1 };
-	task_tree_init(&command->tree);
 
 	err = take_over_signals(command, loop) ?: fork_child(command, setup);
 	if (err) {
@@ -153,48 +153,47 @@ int command_explain(const char *program, int err, struct error *error)
 			 program);
 }
 
-int command_release(struct command *command, const char *setting, struct error *error)
+bool command_set_variable(struct command *command, const char *format, ...)
+{
+	char *next = command->variables + command->variables_length;
+	/* One more null byte has to follow the last assignment. */
+	size_t room = sizeof(command->variables) - command->variables_length - 1;
+	va_list arguments;
+	size_t length;
+
+	va_start(arguments, format);
+	length = vsnprintf(next, room, format, arguments);
+	va_end(arguments);
+	if (length < room)
+		command->variables_length += length + 1;
+	command->variables[command->variables_length] = '\0';
+	return length < room;
+}
+
+int command_release(struct command *command, struct error *error)
 {
 	int err = 0;
 
-	send(command->release_fd, setting, strlen(setting) + 1, MSG_NOSIGNAL);
+	send(command->release_fd, command->variables, command->variables_length + 1, MSG_NOSIGNAL);
 	/* A successful exec closes the other end. */
 	if (TEMP_FAILURE_RETRY(read(command->release_fd, &err, sizeof(err))) != sizeof(err))
 		return 0;
 	return command_explain(command->argv[0], err, error);
 }
 
-int command_reap_orphan(struct command *command, struct rusage *usage)
-{
-	for (;;) {
-		siginfo_t child = { .si_pid = 0 };
-
-		if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) ||
-		    child.si_pid == command->tree.root)
-			return -ECHILD;
-		if (!child.si_pid)
-			return 0;
-
-		wait4(child.si_pid, NULL, 0, usage);
-		if (!task_tree_is_unrelated(&command->tree, child.si_pid))
-			return 1;
-	}
-}
-
 int command_reap(struct command *command, struct rusage *usage)
 {
 	int status = 0;
 
-	TEMP_FAILURE_RETRY(wait4(command->tree.root, &status, 0, usage));
-	command->tree.root = 0;
+	TEMP_FAILURE_RETRY(wait4(command->pid, &status, 0, usage));
+	command->pid = 0;
 	return status;
 }
 
 void command_close(struct command *command)
 {
 	close(command->release_fd);
-	if (command->tree.root)
+	if (command->pid)
 		command_reap(command, NULL);
 	close(command->signals.fd);
-	task_tree_free(&command->tree);
 }

@@ -94,8 +94,8 @@ void node_join(struct node *node, const char *job, const char *folder, struct lo
 	elect(node);
 
 	cpu_set_get_affinity(&node->rank_cpus, 0);
-	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++) {
-		int fd = cpu_set_has(&node->rank_cpus, cpu) ? use_cpu_name(cpu, bind) : -1;
+	cpu_set_for_each(cpu, &node->rank_cpus) {
+		int fd = use_cpu_name(cpu, bind);
 		int *claim = fd >= 0 ? array_push(&node->cpu_claims) : NULL;
 
 		if (claim)
@@ -126,22 +126,20 @@ bool node_poll(struct node *node)
 
 static bool is_core_taken(const struct node *node, int cpu)
 {
-	struct cpu_set siblings;
+	struct cpu_set siblings = { 0 };
 	char list[64];
 
-	siblings = (struct cpu_set){ 0 };
 	if (!file_read(list, sizeof(list), MACHINE_CPU_DIR "/cpu%d/topology/thread_siblings_list",
 		       cpu))
 		cpus_parse(&siblings, list);
 	cpu_set_add(&siblings, cpu);
 
-	for (int other = 0; other < CPU_SET_LIMIT; other++) {
-		int fd = cpu_set_has(&siblings, other) ? use_cpu_name(other, connect) : -1;
+	cpu_set_for_each(other, &siblings) {
+		int fd = use_cpu_name(other, connect);
 
 		if (fd >= 0)
 			close(fd);
-		if (fd >= 0 ||
-		    (cpu_set_has(&siblings, other) && cpu_set_has(&node->rank_cpus, other)))
+		if (fd >= 0 || cpu_set_has(&node->rank_cpus, other))
 			return true;
 	}
 	return false;
@@ -151,13 +149,12 @@ static bool is_core_taken(const struct node *node, int cpu)
 void node_keep_off_ranks(const struct node *node)
 {
 	long nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
-	struct cpu_set spare;
+	struct cpu_set spare = { 0 };
 
 	if (!node->loop)
 		return;
 
-	spare = (struct cpu_set){ 0 };
-	for (int cpu = 0; cpu < nr_cpus && cpu < CPU_SET_LIMIT; cpu++)
+	for (int cpu = 0; cpu < nr_cpus; cpu++)
 		if (!is_core_taken(node, cpu))
 			cpu_set_add(&spare, cpu);
 	if (cpu_set_set_affinity(&spare, 0))

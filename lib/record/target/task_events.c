@@ -80,8 +80,8 @@ void task_events_open(struct task_events *task_events, struct loop *loop, pid_t 
 	if (cpu_set_get_affinity(&allowed, pid))
 		return;
 
-	for (int cpu = 0; cpu < CPU_SET_LIMIT; cpu++)
-		if (cpu_set_has(&allowed, cpu) && !add_cpu(task_events, pid, cpu))
+	cpu_set_for_each(cpu, &allowed)
+		if (!add_cpu(task_events, pid, cpu))
 			break;
 
 	/* Only now, since the array moves as it grows. */

@@ -73,20 +73,31 @@ void output_cell(struct output *output, uint64_t number)
 	output_number(output, number);
 }
 
-void output_guarded(struct output *output, const char *text, bool is_quoted)
+void output_cell_if(struct output *output, bool is_known, uint64_t number)
 {
-	char *out = output_reserve(output, 2 * strlen(text) + sizeof("\"'\""));
+	output_text(output, ",");
+	if (is_known)
+		output_number(output, number);
+}
 
-	if (is_quoted)
-		*out++ = '"';
-	if (*text && strchr(CELL_GUARDED, *text))
-		*out++ = CELL_GUARD;
-	for (; *text; text++) {
-		if (*text == '"')
-			*out++ = '"';
-		*out++ = *text;
-	}
-	if (is_quoted)
-		*out++ = '"';
-	output_commit(output, out);
+static void put_in_buffer(void *cursor, char byte)
+{
+	char **next = cursor;
+
+	*(*next)++ = byte;
+}
+
+void output_quoted(struct output *output, const char *text, bool always_quotes)
+{
+	size_t length = strlen(text);
+	char *next = output_reserve(output, CELL_MAX_SIZE(length));
+
+	cell_write(put_in_buffer, &next, text, length, always_quotes);
+	output_commit(output, next);
+}
+
+void output_end_row(struct output *output)
+{
+	output_text(output, "\n");
+	output->rows++;
 }

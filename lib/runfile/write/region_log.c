@@ -39,15 +39,14 @@ void region_log_write(struct region_log *log, struct block_header header, const 
 int region_log_id(struct region_log *log, const char *name)
 {
 	struct block_header header = { .type = BLOCK_NAME, .size = sizeof(struct block_name) };
-	struct block_name item = { .region = json_object_size(log->ids) };
-	const json_t *known = json_object_get(log->ids, name);
+	struct block_name item = { .region = map_count(&log->ids) };
+	ssize_t known = map_get(&log->ids, name);
 
-	if (known)
-		return (int)json_integer_value(known);
+	if (known != MAP_ABSENT)
+		return (int)known;
 	if (item.region == BLOCK_MAX_REGIONS)
 		return -ENOSPC;
-	/* Names are bytes, and need not be UTF-8. */
-	if (json_object_set_new_nocheck(log->ids, name, json_integer(item.region)))
+	if (map_put(&log->ids, name, item.region))
 		return -ENOMEM;
 
 	snprintf(item.name, sizeof(item.name), "%s", name);

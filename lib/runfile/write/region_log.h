@@ -3,16 +3,16 @@
 #ifndef PERFVAR_RUNFILE_WRITE_REGION_LOG_H
 #define PERFVAR_RUNFILE_WRITE_REGION_LOG_H
 
-#include <jansson.h>
 #include <sys/types.h>
 
+#include "base/map.h"
 #include "runfile/region_blocks.h"
 #include "runfile/write/output.h"
 
 struct region_log {
 	struct output *output;
 	/* From name to id, for all processes of the job. */
-	json_t *ids;
+	struct map ids;
 	/* The sum of the blocks' checksums, which ties the file to its manifest. */
 	uint32_t checksum;
 };

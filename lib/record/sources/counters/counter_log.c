@@ -29,7 +29,7 @@ static void write_name(struct output *output, const char *name)
 	char escaped[TEXT_ESCAPED_SIZE(THREAD_NAME_SIZE)];
 
 	output_text(output, ",");
-	output_guarded(output, text_escape(escaped, name), true);
+	output_quoted(output, text_escape(escaped, name), true);
 }
 
 static void write_count(struct output *output, const struct event *event, const struct count *count)
@@ -60,6 +60,5 @@ void counter_log_row(struct output *output, const struct event_list *events, uin
 	for (size_t i = 0; i < events->count; i++)
 		if (events->items[i].source != EVENT_ABSENT)
 			write_count(output, &events->items[i], &counts[i]);
-	output_text(output, "\n");
-	output->rows++;
+	output_end_row(output);
 }

@@ -160,7 +160,7 @@ void counters_take_thread(struct counters *counters, struct counted_thread *thre
 	perf_set_read(&thread->perf, events, thread->counts);
 	if (thread->module_fd >= 0)
 		module_counters_read(thread->module_fd, events, thread->counts);
-	if (!counters->tree->why_no_threads &&
+	if (!counters->target->tree.why_no_threads &&
 	    !task_stats_of_thread(&stats, events, thread->id.pid, thread->id.tid)) {
 		thread->stats = stats;
 		take_from_proc(events, &stats, thread->counts);
@@ -187,7 +187,7 @@ void counters_walk(struct counters *counters, uint64_t now_ns)
 	size_t kept = 0;
 
 	counters->walks++;
-	task_tree_walk(counters->tree, visit_thread, counters);
+	task_tree_walk(&counters->target->tree, visit_thread, counters);
 
 	array_for_each(thread, &counters->threads) {
 		if (is_gone(counters, *thread)) {
@@ -222,12 +222,12 @@ uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
 {
 	int64_t due_ns = MAX(counters->next_walk_ns, counters->next_wakeup_ns);
 
-	if (!counters->task_events.are_pending)
+	if (!counters->target->task_events.are_pending)
 		return LOOP_NEVER;
 	if ((int64_t)now_ns < due_ns)
 		return due_ns;
 
-	task_events_reset(&counters->task_events);
+	task_events_reset(&counters->target->task_events);
 	counters_walk(counters, now_ns);
 	/* An ending thread rings before it leaves /proc. */
 	counters->walk_again = true;
@@ -242,19 +242,18 @@ uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
 static void total_from_proc(struct counters *counters)
 {
 	struct task_stats by_thread = counters->ended_threads;
-	struct task_stats by_process = counters->reaped;
+	struct task_stats by_process = counters->target->reaped;
 
 	array_for_each(thread, &counters->threads)
 		add_stats(&by_thread, &(*thread)->stats);
-	array_for_each(pid, &counters->tree->processes.pids)
+	array_for_each(pid, &counters->target->tree.processes.pids)
 		task_stats_add_process(&by_process, *pid);
 
 	take_from_proc(&counters->events, &by_thread, counters->job_counts);
 	take_from_proc(&counters->events, &by_process, counters->job_counts);
 }
 
-/* After the threads, so that the totals are never behind them. */
-static void sample_job(struct counters *counters, uint64_t now_ns)
+void counters_read_totals(struct counters *counters)
 {
 	int err = 0;
 
@@ -267,14 +266,19 @@ static void sample_job(struct counters *counters, uint64_t now_ns)
 			  module_strerror(err));
 	if (counters_use(counters, EVENT_FROM_PROC))
 		total_from_proc(counters);
-	counter_log_row(counters->output, &counters->events, now_ns, RUN_SCOPE_JOB, NULL,
-			counters->job_counts);
 }
 
 void counters_sample_threads(struct counters *counters, uint64_t now_ns)
 {
+	const struct target *target = counters->target;
+
+	/*
+	 * If perf may miss new threads, each sample looks for them. The sink of an attached target
+	 * hears of its threads in other ways, and calls counters_walk() at its own pace.
+	 */
+	counters->walk_again |= target->is_spawned && !target->task_events.cover_all_cpus;
 	if (counters->walk_again ||
-	    (counters->task_events.are_pending && (int64_t)now_ns >= counters->next_walk_ns))
+	    (target->task_events.are_pending && (int64_t)now_ns >= counters->next_walk_ns))
 		counters_walk(counters, now_ns);
 	counters->walk_again = false;
 
@@ -282,51 +286,11 @@ void counters_sample_threads(struct counters *counters, uint64_t now_ns)
 		counters_take_thread(counters, *thread, false, now_ns);
 }
 
-void counters_sample(struct counters *counters, uint64_t now_ns)
-{
-	counters->walk_again |= !counters->task_events.cover_all_cpus;
-	counters_sample_threads(counters, now_ns);
-	sample_job(counters, now_ns);
-}
-
 void counters_end_threads(struct counters *counters, uint64_t now_ns)
 {
 	counters_walk(counters, now_ns);
 	array_for_each(thread, &counters->threads)
 		counters_take_thread(counters, *thread, true, now_ns);
-}
-
-void counters_end_job(struct counters *counters, uint64_t now_ns)
-{
-	sample_job(counters, now_ns);
-
-	for (size_t i = 0; i < counters->events.count; i++)
-		if (counters->events.items[i].source != EVENT_ABSENT &&
-		    !counters->job_counts[i].known)
-			notes_add(
-				counters->missing, NOTE_ABSENT, counters->events.items[i].name,
-				"it never got a hardware counter; fix: ask for fewer events, or run for longer");
-}
-
-void counters_add_reaped(struct counters *counters, const struct rusage *usage)
-{
-	task_stats_add_usage(&counters->reaped, usage);
-	job_usage_add(&counters->usage, usage);
-}
-
-static void log_thread(struct counters *counters, struct counted_thread *thread, bool has_ended,
-		       uint64_t now_ns)
-{
-	counter_log_row(counters->output, &counters->events, now_ns,
-			has_ended ? RUN_SCOPE_ENDED : RUN_SCOPE_THREAD, &thread->id,
-			thread->counts);
-}
-
-void counters_start(struct counters *counters, struct output *output)
-{
-	counters->take = log_thread;
-	counters->output = output;
-	counter_log_header(output, &counters->events);
 }
 
 /* Half of the descriptors stay free for rings and files. */
@@ -379,37 +343,37 @@ static void check_module_set(struct counters *counters)
 	counters->job_module_fd = -1;
 }
 
-void counters_follow(struct counters *counters, struct loop *loop)
+void counters_follow(struct counters *counters)
 {
-	struct task_tree *tree = counters->tree;
+	const struct task_tree *tree = &counters->target->tree;
 
 	counters->max_threads = thread_limit(counters);
 	if (tree->why_no_threads)
 		notes_add(counters->missing, NOTE_ABSENT, "counters of each thread", "%s",
 			  tree->why_no_threads);
 
-	task_events_open(&counters->task_events, loop, tree->root);
+	target_watch_tasks(counters->target);
 	add_thread(counters, 0, tree->root, tree->root);
 }
 
-void counters_open(struct counters *counters, struct task_tree *tree, struct loop *loop)
+void counters_open(struct counters *counters, struct target *target)
 {
-	counters->tree = tree;
+	counters->target = target;
 	if (counters->job_module_fd >= 0)
 		check_module_set(counters);
 	if (counters->job_module_fd < 0)
-		perf_set_open_job(&counters->job_perf, &counters->events, tree->root,
+		perf_set_open_job(&counters->job_perf, &counters->events, target->tree.root,
 				  counters->missing, counters->passed_over);
-	counters_follow(counters, loop);
 }
 
-void counters_choose_sources(struct counters *counters, const struct event_list *events,
-			     struct task_tree *tree, int job_fd, struct notes *missing)
+void counters_attach(struct counters *counters, const struct event_list *events,
+		     struct target *target, struct notes *missing)
 {
+	int job_fd = target->module_job_fd;
 	struct perfvar_reading nothing;
 
 	counters_prepare(counters, events, missing, NULL);
-	counters->tree = tree;
+	counters->target = target;
 	/* So that no event waits for an exec. */
 	counters->walks = 1;
 
@@ -420,8 +384,8 @@ void counters_choose_sources(struct counters *counters, const struct event_list 
 						  fcntl(job_fd, F_DUPFD_CLOEXEC, 0);
 	}
 	if (counters->job_module_fd < 0)
-		perf_set_open_job(&counters->job_perf, &counters->events, tree->root, missing,
-				  NULL);
+		perf_set_open_job(&counters->job_perf, &counters->events, target->tree.root,
+				  missing, NULL);
 	perf_set_close(&counters->job_perf);
 }
 
@@ -430,7 +394,6 @@ void counters_close(struct counters *counters)
 	array_for_each(thread, &counters->threads)
 		free_thread(*thread);
 	free(counters->threads.items);
-	task_events_close(&counters->task_events);
 	perf_set_close(&counters->job_perf);
 	if (counters->job_module_fd >= 0)
 		close(counters->job_module_fd);

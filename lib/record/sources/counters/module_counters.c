@@ -45,7 +45,7 @@ int module_counters_prepare(struct event_list *events, struct notes *missing)
 
 		event->source = why ? EVENT_ABSENT : EVENT_FROM_MODULE;
 		if (why)
-			notes_add(missing, NOTE_ABSENT, event->name, "%s", why);
+			notes_add(missing, NOTE_EVENT, event->name, "%s", why);
 		else
 			nr_parts += event->nr_parts;
 	}

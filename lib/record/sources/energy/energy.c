@@ -6,7 +6,6 @@
 
 #include "base/notes.h"
 #include "record/sources/energy/energy.h"
-#include "runfile/run_folder.h"
 #include "runtime/core/event.h"
 
 /* The smallest RAPL register holds 65 kJ, which lasts 10 s up to 6 kW. */
@@ -62,6 +61,19 @@ struct energy_channel *energy_add_channel(struct energy_meter *meter, enum perfv
 	return channel;
 }
 
+struct energy_channel *energy_add_named_domain(struct energy_meter *meter, const char *name)
+{
+	struct energy_domain *domain = array_push(&meter->domains);
+	struct energy_channel *channel = domain ? array_push(&meter->channels) : NULL;
+
+	if (!channel)
+		return NULL;
+
+	snprintf(domain->name, sizeof(domain->name), "%s", name);
+	*channel = (struct energy_channel){ .domain = meter->domains.count - 1, .fd = -1 };
+	return channel;
+}
+
 void energy_init(struct energy_meter *meter, struct notes *missing)
 {
 	*meter = (struct energy_meter){
@@ -86,17 +98,54 @@ void energy_close(struct energy_meter *meter)
 	};
 }
 
-int energy_try(struct energy_meter *meter, const struct energy_backend *source, struct error *why)
+int energy_try(struct energy_meter *meter, const struct energy_backend *backend, struct error *why)
 {
 	int err;
 
 	meter->poll_ns = DEFAULT_POLL_NS;
-	err = source->open(meter, why);
+	err = backend->open(meter, why);
 	if (err)
 		energy_close(meter);
 	else
-		meter->source = source;
+		meter->source = backend;
 	return err;
+}
+
+static void note_all_reasons(struct notes *missing, const char *what, const struct notes *failures)
+{
+	char *reasons = NULL;
+	size_t length;
+	FILE *text = open_memstream(&reasons, &length);
+
+	if (!text)
+		return;
+	notes_for_each(failure, failures)
+		fprintf(text, "%s%s", failure == notes_get(failures, 0) ? "" : "; ", failure->why);
+	if (!fclose(text))
+		notes_add(missing, NOTE_ABSENT, what, "%s", reasons);
+	free(reasons);
+}
+
+void energy_open_group(struct energy_meter *meter, const struct energy_group *group,
+		       struct notes *passed_over)
+{
+	const struct energy_backend *const *backend = group->backends;
+	struct notes *failures = notes_new();
+	char what[SUBJECT_SIZE];
+	struct error why;
+
+	for (; *backend && energy_try(meter, *backend, &why); backend++) {
+		snprintf(what, sizeof(what), "%s from %s", group->name, (*backend)->name);
+		notes_add(failures, NOTE_ABSENT, what, "%s", why.text);
+	}
+
+	if (meter->source)
+		notes_add_all(passed_over, failures);
+	else
+		note_all_reasons(meter->missing, group->name, failures);
+	if (meter->source && group->note_absent_domains)
+		group->note_absent_domains(meter);
+	notes_free(failures);
 }
 
 static void note_absent_dram(const struct energy_meter *meter)
@@ -104,65 +153,28 @@ static void note_absent_dram(const struct energy_meter *meter)
 	array_for_each(domain, &meter->domains)
 		if (domain->kind == PERFVAR_ENERGY_DRAM)
 			return;
-	notes_add(meter->missing, NOTE_ABSENT, ENERGY_DRAM_NOTE,
+	notes_add(meter->missing, NOTE_PARTIAL_ENERGY, "DRAM energy",
 		  "there is no such domain here, so the total is the packages alone");
 }
 
+static const struct energy_backend *const rapl_backends[] = {
+	&energy_from_module,
+	&energy_from_perf,
+	&energy_from_powercap,
+	NULL,
+};
+
+const struct energy_group energy_rapl = { "energy", rapl_backends, note_absent_dram };
+
 void energy_open(struct energy_meter *meter, struct notes *passed_over)
 {
-	static const struct energy_backend *const sources[] = {
-		&energy_from_module,
-		&energy_from_perf,
-		&energy_from_powercap,
-	};
-	struct error why[ARRAY_SIZE(sources)];
-	size_t chosen = 0;
-
-	while (chosen < ARRAY_SIZE(sources) && energy_try(meter, sources[chosen], &why[chosen]))
-		chosen++;
-
-	if (!meter->source) {
-		notes_add(meter->missing, NOTE_ABSENT, "energy", "%s; %s; %s", why[0].text,
-			  why[1].text, why[2].text);
-		return;
-	}
-
-	for (size_t i = 0; i < chosen; i++) {
-		char what[SUBJECT_SIZE];
-
-		snprintf(what, sizeof(what), "energy from %s", sources[i]->name);
-		notes_add(passed_over, NOTE_ABSENT, what, "%s", why[i].text);
-	}
-	note_absent_dram(meter);
+	energy_open_group(meter, &energy_rapl, passed_over);
 }
 
 void energy_read(struct energy_meter *meter, uint64_t now_ns)
 {
 	meter->source->read(meter, now_ns);
 	meter->read_ns = now_ns;
-}
-
-void energy_reset(struct energy_meter *meter, uint64_t now_ns)
-{
-	array_for_each(domain, &meter->domains) {
-		domain->uj = 0;
-		domain->gap = NULL;
-	}
-	meter->row_ns = now_ns;
-}
-
-void energy_start(struct energy_meter *meter, struct output *output, uint64_t now_ns)
-{
-	output_text(output, "begin_ns,end_ns");
-	array_for_each(domain, &meter->domains) {
-		output_text(output, ",");
-		output_text(output, domain->name);
-		output_text(output, RUN_ENERGY_SUFFIX);
-	}
-	output_text(output, "\n");
-
-	energy_read(meter, now_ns);
-	energy_reset(meter, now_ns);
 }
 
 uint64_t energy_poll(struct energy_meter *meter, uint64_t now_ns)
@@ -172,7 +184,7 @@ uint64_t energy_poll(struct energy_meter *meter, uint64_t now_ns)
 	return meter->read_ns + meter->poll_ns;
 }
 
-void energy_begin_row(struct energy_meter *meter, uint64_t now_ns)
+void energy_note_gaps(const struct energy_meter *meter)
 {
 	char what[SUBJECT_SIZE];
 
@@ -182,22 +194,12 @@ void energy_begin_row(struct energy_meter *meter, uint64_t now_ns)
 		snprintf(what, sizeof(what), "some energy of %s", domain->name);
 		notes_add(meter->missing, NOTE_ABSENT, what, "%s", domain->gap);
 	}
-	energy_reset(meter, now_ns);
 }
 
-void energy_sample(struct energy_meter *meter, struct output *output, uint64_t now_ns)
+void energy_reset(struct energy_meter *meter)
 {
-	energy_read(meter, now_ns);
-	output_number(output, meter->row_ns);
-	output_cell(output, now_ns);
-
 	array_for_each(domain, &meter->domains) {
-		if (domain->gap)
-			output_text(output, ",");
-		else
-			output_cell(output, domain->uj);
+		domain->uj = 0;
+		domain->gap = NULL;
 	}
-	output_text(output, "\n");
-	output->rows++;
-	energy_begin_row(meter, now_ns);
 }

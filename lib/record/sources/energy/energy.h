@@ -1,35 +1,39 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Energy from the best source at hand: the module, perf, or powercap. */
+/*
+ * Measures energy. A domain is a part of the machine, such as a package. A group is a set of
+ * domains that is read together, such as RAPL's, and a backend is one way to read a group. A meter
+ * reads one group through the first of its backends that works here.
+ */
 #ifndef PERFVAR_RECORD_SOURCES_ENERGY_ENERGY_H
 #define PERFVAR_RECORD_SOURCES_ENERGY_ENERGY_H
 
-#include <jansson.h>
 #include <stdbool.h>
 
 #include "base/error.h"
 #include "base/notes.h"
 #include "platform/device.h"
 #include "runfile/domain.h"
-#include "runfile/write/output.h"
 
 #define ENERGY_POWERCAP_DIR "/sys/class/powercap"
-#define ENERGY_DRAM_NOTE "DRAM energy"
 
 struct energy_domain {
 	char name[DOMAIN_NAME_SIZE];
+	/* This is zero for a domain that is known only by its name. */
 	enum perfvar_energy_kind kind;
 	uint32_t package;
-	/* Since the last row. */
+	/* The energy since the meter was last reset. */
 	uint64_t uj;
-	/* Why some of that is unknown, or null. */
+	/* Why some of that energy is unknown, or null. */
 	const char *gap;
 };
 
-/* One counter of a source. A package with several dies has several per domain. */
+/* One counter of a backend. A package with several dies has several channels for each domain. */
 struct energy_channel {
+	/* An index into the meter's domains. */
 	size_t domain;
 	uint32_t die;
 	int fd;
+	/* The previous reading, and its time. */
 	uint64_t last;
 	uint64_t last_ns;
 	union {
@@ -41,83 +45,120 @@ struct energy_channel {
 			double remainder_uj;
 		} perf;
 		struct {
-			/* Zero if unknown. */
+			/* The value at which the counter wraps, or zero if that is unknown. */
 			uint64_t range_uj;
 			double peak_uj_per_ns;
 		} powercap;
+		/* A backend that reads through a library may keep its handle here. */
+		void *handle;
 	};
 };
 
 struct energy_meter {
+	/* The backend in use. If this is null, the meter must not be read. */
 	const struct energy_backend *source;
 	DECLARE_ARRAY(struct energy_domain, domains);
 	DECLARE_ARRAY(struct energy_channel, channels);
 	struct module_energy snapshot;
 	struct notes *missing;
 
-	/* Only Intel's dies have counters of their own, and only its cores' domain is whole. */
+	/*
+	 * Only on Intel does each die have counters of its own, and the cores' domain cover all
+	 * cores.
+	 */
 	bool is_intel;
 	const char *powercap_dir;
-	/* For energy_from_script. */
+	/* These two are for energy_from_script. */
 	const char *script;
 	bool needs_sudo;
 
-	/* The longest safe time between readings. */
+	/* The longest time between two readings in which no counter can wrap unnoticed. */
 	uint64_t poll_ns;
 	uint64_t read_ns;
-	uint64_t row_ns;
 };
 
 struct energy_backend {
 	const char *name;
-	/* Adds the channels, or says why it cannot. */
+	/* Adds the domains and their channels to @meter, or says in @why why it cannot. */
 	int (*open)(struct energy_meter *meter, struct error *why);
-	/* Adds what the channels have counted to their domains. */
+	/* Adds what the channels have counted since the last call to their domains. */
 	void (*read)(struct energy_meter *meter, uint64_t now_ns);
 };
 
+struct energy_group {
+	/* The group's key under "sources" in the manifest, and the subject of its notes. */
+	const char *name;
+	/* The backends, from best to worst, followed by a null. */
+	const struct energy_backend *const *backends;
+	/* Adds notes on what an open meter lacks. This may be null. */
+	void (*note_absent_domains)(const struct energy_meter *meter);
+};
+
+extern const struct energy_group energy_rapl;
+
+/* These are the backends of energy_rapl. */
 extern const struct energy_backend energy_from_module;
 extern const struct energy_backend energy_from_perf;
 extern const struct energy_backend energy_from_powercap;
-/* Only on request. Its domains have no kind, and are named as the script names them. */
+/* This backend is used only on request. Its domains are named as the script names them. */
 extern const struct energy_backend energy_from_script;
 
+/* Sets up a meter with no backend. Its notes go to @missing, which may be null. */
 void energy_init(struct energy_meter *meter, struct notes *missing);
-int energy_try(struct energy_meter *meter, const struct energy_backend *source, struct error *why);
 
-/* Tries each source in turn. If none works, @meter has no source and must not be read. */
+/* Opens @meter with one backend. After a failure, another backend may be tried. */
+int energy_try(struct energy_meter *meter, const struct energy_backend *backend, struct error *why);
+
+/*
+ * Opens @meter with the first backend of @group that works, and notes in @passed_over why the
+ * earlier ones did not. If none works, one note gives all the reasons.
+ */
+void energy_open_group(struct energy_meter *meter, const struct energy_group *group,
+		       struct notes *passed_over);
+
+/* Does the same for energy_rapl. */
 void energy_open(struct energy_meter *meter, struct notes *passed_over);
+
 void energy_close(struct energy_meter *meter);
 
-/* Writes the header of energy.csv and takes the first reading. */
-void energy_start(struct energy_meter *meter, struct output *output, uint64_t now_ns);
+/* Brings the domains up to date. */
+void energy_read(struct energy_meter *meter, uint64_t now_ns);
 
-/* Reads often enough to miss no wrap. Returns when to call again. */
+/* Reads the meter if a counter might otherwise wrap unnoticed. Returns the next deadline. */
 uint64_t energy_poll(struct energy_meter *meter, uint64_t now_ns);
 
-void energy_sample(struct energy_meter *meter, struct output *output, uint64_t now_ns);
+/* Adds a note for each domain that has a gap. */
+void energy_note_gaps(const struct energy_meter *meter);
 
-/* The steps of that: bring the domains up to date, and clear them, noting any gap or not. */
-void energy_read(struct energy_meter *meter, uint64_t now_ns);
-void energy_begin_row(struct energy_meter *meter, uint64_t now_ns);
-void energy_reset(struct energy_meter *meter, uint64_t now_ns);
+/* Sets the energy of each domain to zero, and forgets its gap. */
+void energy_reset(struct energy_meter *meter);
 
-/* Its zone's folder and name, as in "intel-rapl:0:1-dram", or what they would be. */
+/*
+ * Gives the folder and the name of the powercap zone of @domain, as in "intel-rapl:0:1-dram". If
+ * there is no such zone, this gives the name that the kernel would choose.
+ */
 void energy_name_zone(const struct energy_meter *meter, const struct energy_domain *domain,
 		      char name[DOMAIN_NAME_SIZE]);
 
-/* For sources that read powercap's counters. An unknown range is zero, a failed reading null. */
-void energy_set_zone_range(struct energy_meter *meter, struct energy_channel *channel,
-			   uint64_t range_uj);
-void energy_advance_zone(struct energy_meter *meter, struct energy_channel *channel,
-			 const uint64_t *value, uint64_t now_ns);
+/* The remaining functions are for backends. */
 
-/* For sources: whether a counter would repeat one that the meter has. */
+/* Returns whether the meter already has a counter for this energy. */
 bool energy_has_channel(const struct energy_meter *meter, enum perfvar_energy_kind kind,
 			uint32_t package, uint32_t die);
 
-/* For sources. Takes over @fd, also on failure, when it returns null. */
+/* Adds a channel to a domain of RAPL. Takes over @fd, even if it fails and returns null. */
 struct energy_channel *energy_add_channel(struct energy_meter *meter, enum perfvar_energy_kind kind,
 					  uint32_t package, uint32_t die, int fd);
+
+/* Adds a domain called @name with one channel, and returns the channel, or null without memory. */
+struct energy_channel *energy_add_named_domain(struct energy_meter *meter, const char *name);
+
+/* Sets the value at which a counter in microjoules wraps. @range_uj is zero if it is unknown. */
+void energy_set_zone_range(struct energy_meter *meter, struct energy_channel *channel,
+			   uint64_t range_uj);
+
+/* Takes a new @value of such a counter, or null if the reading failed. */
+void energy_advance_zone(struct energy_meter *meter, struct energy_channel *channel,
+			 const uint64_t *value, uint64_t now_ns);
 
 #endif /* PERFVAR_RECORD_SOURCES_ENERGY_ENERGY_H */

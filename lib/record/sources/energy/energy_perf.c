@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "platform/cpufreq.h"
 #include "platform/machine.h"
 #include "platform/perf.h"
 #include "record/sources/energy/energy.h"
@@ -42,22 +43,13 @@ static int open_on_cpu(struct energy_meter *meter, struct power_event *event, in
 	return 0;
 }
 
-/* @cpus is a list such as "0-1,8". */
-static int open_on_cpus(struct energy_meter *meter, struct power_event *event, const char *cpus)
+static int open_on_cpus(struct energy_meter *meter, struct power_event *event,
+			const struct cpu_set *cpus)
 {
-	uint64_t first, last;
 	int err = 0;
 
-	while (!err && !text_take_u64(&cpus, &first)) {
-		last = first;
-		if (*cpus == '-') {
-			cpus++;
-			text_take_u64(&cpus, &last);
-		}
-		for (uint64_t cpu = first; !err && cpu <= last; cpu++)
-			err = open_on_cpu(meter, event, (int)cpu);
-		cpus += *cpus == ',';
-	}
+	cpu_set_for_each(cpu, cpus)
+		err = err ?: open_on_cpu(meter, event, cpu);
 	return err;
 }
 
@@ -83,19 +75,21 @@ static int open_perf(struct energy_meter *meter, struct error *why)
 		[PERFVAR_ENERGY_GPU] = "energy-gpu",	 [PERFVAR_ENERGY_DRAM] = "energy-ram",
 		[PERFVAR_ENERGY_PSYS] = "energy-psys",
 	};
-	char cpus[1024];
+	char list[CPU_LIST_SIZE];
+	struct cpu_set cpus;
 	uint64_t type;
 	int err = 0;
 
 	if (file_read_u64(&type, PMU_DIR "/type") ||
-	    file_read(cpus, sizeof(cpus), PMU_DIR "/cpumask"))
+	    file_read(list, sizeof(list), PMU_DIR "/cpumask"))
 		return error_set(why, -ENODEV, "perf has no \"power\" PMU");
 
+	cpus_parse(&cpus, list);
 	for (size_t kind = PERFVAR_ENERGY_PACKAGE; !err && kind < ARRAY_SIZE(names); kind++) {
 		struct power_event event = { .attr.type = type, .kind = kind };
 
 		if (describe_event(&event, names[kind]))
-			err = open_on_cpus(meter, &event, cpus);
+			err = open_on_cpus(meter, &event, &cpus);
 	}
 
 	if (err == -EACCES || err == -EPERM)

@@ -92,15 +92,12 @@ static int ask(const struct energy_meter *meter, const char *option, struct answ
 
 static int add_zone(struct energy_meter *meter, const char *name, const char *range)
 {
-	struct energy_domain *domain = array_push(&meter->domains);
-	struct energy_channel *channel = domain ? array_push(&meter->channels) : NULL;
+	struct energy_channel *channel = energy_add_named_domain(meter, name);
 	uint64_t range_uj;
 
 	if (!channel)
 		return -ENOMEM;
 
-	snprintf(domain->name, sizeof(domain->name), "%s", name);
-	*channel = (struct energy_channel){ .domain = meter->domains.count - 1, .fd = -1 };
 	energy_set_zone_range(meter, channel, text_to_u64(range, &range_uj) ? 0 : range_uj);
 	return 0;
 }

@@ -10,13 +10,12 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "base/text.h"
 #include "platform/machine.h"
+#include "record/settings.h"
 #include "record/sources/regions/collector.h"
 #include "record/sources/regions/ring_notes.h"
 #include "record/sources/regions/ring_schedule.h"
 #include "record/sources/regions/ring_v1.h"
-#include "runfile/mpi_regions.h"
 #include "runtime/core/clock.h"
 #include "runtime/core/system_clock.h"
 #include "runtime/core/timers.h"
@@ -51,7 +50,7 @@ static void map_new_rings(struct process_rings *process)
 	int err = process_rings_map_new(process);
 
 	if (err)
-		ring_notes_refused(process->context->missing, process->pid, -err);
+		ring_notes_refused(process->context, process->pid, -err);
 }
 
 static void drain_fully(struct process_rings *process, uint64_t now_ns)
@@ -148,11 +147,11 @@ static void take_offer(const struct connection *connection, const struct perfvar
 	if (offer->version > PERFVAR_RING_VERSION)
 		err = -EPROTONOSUPPORT;
 	else if (offer->error)
-		ring_notes_no_ring(collector->context.missing, offer->error, 0);
+		ring_notes_no_ring(&collector->context, offer->error, 0);
 	else
 		err = memfd < 0 ? -EMFILE : add_process(collector, memfd, offer->version, peer.pid);
 	if (err)
-		ring_notes_refused(collector->context.missing, peer.pid, -err);
+		ring_notes_refused(&collector->context, peer.pid, -err);
 }
 
 static void close_connection(struct connection *connection)
@@ -266,18 +265,15 @@ int collector_open(struct collector *collector, struct loop *loop, uint64_t nr_r
 	collector->settings = (struct perfvar_recorder){
 		.address = secrets[0],
 		.token = secrets[1],
-		.nr_rows = nr_rows == COLLECTOR_DEFAULT_ROWS ? RING_V1_DEFAULT_ROWS : nr_rows,
+		.nr_rows = nr_rows == SAMPLER_DEFAULT_RING_ROWS ? RING_V1_DEFAULT_ROWS : nr_rows,
 		.max_rows = nr_rows,
 		.every = every,
 		.unit = context->unit,
 	};
 
-	context->log.ids = json_object();
-	err = context->log.ids ? listen_for_rings(collector) : -ENOMEM;
-	if (err) {
-		json_decref(context->log.ids);
+	err = listen_for_rings(collector);
+	if (err)
 		return err;
-	}
 	hold_spare_fd(collector);
 	run_page_open(&collector->page, collector->settings.token);
 	return 0;
@@ -348,7 +344,7 @@ static void read_run_page(struct collector *collector)
 	uint64_t lost_calls = run_page_lost_calls(&collector->page, &error);
 
 	if (lost_calls != collector->lost_calls)
-		ring_notes_no_ring(collector->context.missing, error, lost_calls);
+		ring_notes_no_ring(&collector->context, error, lost_calls);
 	collector->lost_calls = lost_calls;
 }
 
@@ -384,8 +380,6 @@ void collector_close(struct collector *collector)
 {
 	struct connection *connection, *next_connection;
 	struct process_rings *process, *next;
-	const char *name;
-	json_t *id;
 
 	if (collector->context.log.output) {
 		collector_sample(collector, 0);
@@ -415,11 +409,5 @@ void collector_close(struct collector *collector)
 	}
 	run_page_close(&collector->page);
 	close(collector->spare_fd);
-
-	json_object_foreach(collector->context.log.ids, name, id)
-		collector->has_mpi_regions |= !!text_after(name, MPI_COMPUTING_PREFIX "MPI_");
-	collector->has_unranked_mpi = json_object_get(collector->context.log.ids, MPI_UNRANKED);
-	collector->has_remote_ranks = json_object_get(collector->context.log.ids,
-						      MPI_UNRANKED_REMOTE);
-	json_decref(collector->context.log.ids);
+	map_free(&collector->context.log.ids);
 }

@@ -8,8 +8,6 @@
 #include "record/sources/regions/row_sources.h"
 #include "record/sources/regions/run_page.h"
 
-#define COLLECTOR_DEFAULT_ROWS (1U << 20)
-
 struct collector {
 	struct perfvar_recorder settings;
 	struct ring_context context;
@@ -26,8 +24,6 @@ struct collector {
 	/* The calls that threads without a ring have counted. */
 	uint64_t lost_calls;
 	bool has_backlog, has_had_rings, has_seen_library;
-	/* After collector_close(): what the names of the regions have told of MPI. */
-	bool has_mpi_regions, has_unranked_mpi, has_remote_ranks;
 };
 
 /* Starts to listen. @nr_rows is a valid length for a ring. */

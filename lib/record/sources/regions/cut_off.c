@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/notes.h"
 #include "base/text.h"
+#include "platform/executable.h"
 #include "record/sources/regions/cut_off.h"
 
 #define SUBJECT "regions of some programs"
@@ -47,32 +48,52 @@ static bool find_program(char program[PATH_MAX], pid_t pid)
 	return length > 0;
 }
 
-void cut_off_look(struct cut_off *cut_off, const struct task_tree *tree, unsigned long walks,
+static bool is_listed(const struct cut_off *cut_off, const char *path)
+{
+	array_for_each(program, &cut_off->programs)
+		if (!strcmp(program->path, path))
+			return true;
+	return false;
+}
+
+static void add_program(struct cut_off *cut_off, const char *path, bool is_cleared)
+{
+	char *copy = strdup(path);
+	struct cut_off_program *program = copy ? array_push(&cut_off->programs) : NULL;
+
+	if (program)
+		*program = (struct cut_off_program){ copy, is_cleared };
+	else
+		free(copy);
+}
+
+void cut_off_look(struct cut_off *cut_off, const struct task_tree *tree,
 		  const struct collector *collector)
 {
 	char program[PATH_MAX], again[PATH_MAX], own[PATH_MAX];
 	uint64_t now_ns = perfvar_now_ns();
 
-	if (cut_off->walks == walks || now_ns < cut_off->next_ns)
+	if (cut_off->nr_walks == tree->nr_walks || now_ns < cut_off->next_ns)
 		return;
-	cut_off->walks = walks;
-	cut_off->programs = cut_off->programs ?: json_object();
+	cut_off->nr_walks = tree->nr_walks;
 
 	array_for_each(pid, &tree->processes.pids) {
 		bool is_cleared;
 
-		if (json_object_size(cut_off->programs) == MAX_PROGRAMS ||
+		if (cut_off->programs.count == MAX_PROGRAMS ||
 		    collector_has_process(collector, *pid) || !find_program(program, *pid) ||
-		    json_object_get(cut_off->programs, program))
+		    is_listed(cut_off, program))
 			continue;
 		is_cleared = lacks_variable(*pid);
 		if (!is_cleared && !task_tree_is_in_other_network(tree, *pid))
 			continue;
-		/* It may have executed another meanwhile. Our own child shows our environment. */
+		/*
+		 * The process may have executed another program meanwhile. A child of ours that has
+		 * not executed yet shows our own environment, and is left out.
+		 */
 		if (find_program(again, *pid) && !strcmp(program, again) &&
 		    find_program(own, getpid()) && strcmp(program, own) != 0)
-			json_object_set_new_nocheck(cut_off->programs, program,
-						    json_boolean(is_cleared));
+			add_program(cut_off, program, is_cleared);
 	}
 	cut_off->next_ns = now_ns + REST_FACTOR * (perfvar_now_ns() - now_ns);
 }
@@ -98,22 +119,6 @@ static bool links_library(const char *program)
 		links = memmem(bytes, status.st_size, marks[i], strlen(marks[i]));
 	munmap(bytes, status.st_size);
 	return links;
-}
-
-static bool find_in_path(char program[PATH_MAX], const char *word)
-{
-	const char *folder = strchr(word, '/') ? NULL : getenv("PATH");
-
-	snprintf(program, PATH_MAX, "%s", word);
-	while (folder) {
-		int length = (int)strcspn(folder, ":");
-
-		snprintf(program, PATH_MAX, "%.*s%s%s", length, folder, length ? "/" : "", word);
-		if (!access(program, X_OK))
-			break;
-		folder = folder[length] ? folder + length + 1 : NULL;
-	}
-	return !access(program, X_OK);
 }
 
 static void note_cleared(struct notes *missing, const char *program)
@@ -161,7 +166,7 @@ static void look_at_command(char *const *argv, struct notes *missing)
 
 		while ((word = strsep(&rest, SHELL_SEPARATORS))) {
 			is_cleared |= may_clear_environment(word, &is_env);
-			if (!*word || !find_in_path(program, word))
+			if (!*word || !executable_find(program, word))
 				continue;
 			if (changes_identity(program) && links_library(program))
 				notes_set(
@@ -175,27 +180,30 @@ static void look_at_command(char *const *argv, struct notes *missing)
 	}
 }
 
-void cut_off_finish(struct cut_off *cut_off, char *const *argv, const struct collector *collector)
+static void note_program(const struct cut_off_program *program, const struct collector *collector)
 {
 	struct notes *missing = collector->context.missing;
-	json_t *is_cleared;
-	const char *program;
 
-	json_object_foreach(cut_off->programs, program, is_cleared) {
-		if (!links_library(program))
-			continue;
-		if (json_is_true(is_cleared))
-			note_cleared(missing, program);
-		else if (!collector->lost_calls)
-			notes_set(
-				missing, NOTE_LOSS, "any regions in another network namespace",
-				"%s links libperfvar, but cannot reach perfvar from there, so any calls that it made are lost; fix: start perfvar run inside that namespace",
-				program);
+	if (program->lacks_variable)
+		note_cleared(missing, program->path);
+	else if (!collector->lost_calls)
+		notes_set(
+			missing, NOTE_LOSS, "any regions in another network namespace",
+			"%s links libperfvar, but cannot reach perfvar from there, so any calls that it made are lost; fix: start perfvar run inside that namespace",
+			program->path);
+}
+
+void cut_off_finish(struct cut_off *cut_off, char *const *argv, const struct collector *collector)
+{
+	array_for_each(program, &cut_off->programs) {
+		if (links_library(program->path))
+			note_program(program, collector);
+		free(program->path);
 	}
-	json_decref(cut_off->programs);
-	cut_off->programs = NULL;
+	free(cut_off->programs.items);
+	*cut_off = (struct cut_off){ 0 };
 
 	if (!collector->has_had_rings && !collector->has_seen_library &&
-	    !notes_find(missing, "regions of some threads"))
-		look_at_command(argv, missing);
+	    !collector->context.has_lacked_ring)
+		look_at_command(argv, collector->context.missing);
 }

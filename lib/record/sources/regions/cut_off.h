@@ -10,18 +10,24 @@
 #include "platform/task_tree.h"
 #include "record/sources/regions/collector.h"
 
+struct cut_off_program {
+	char *path;
+	/* The program lacked the variable. Otherwise it was in another network namespace. */
+	bool lacks_variable;
+};
+
+/* A zeroed one has seen no program yet. */
 struct cut_off {
-	/* The programs that were cut off, as keys. The value is true if the variable was missing. */
-	json_t *programs;
-	unsigned long walks;
+	DECLARE_ARRAY(struct cut_off_program, programs);
+	unsigned long nr_walks;
 	uint64_t next_ns;
 };
 
-/* Looks at the processes of the tree's latest walk, whose number is @walks. */
-void cut_off_look(struct cut_off *cut_off, const struct task_tree *tree, unsigned long walks,
+/* Examines the processes of the latest walk through @tree, if that is new and time allows. */
+void cut_off_look(struct cut_off *cut_off, const struct task_tree *tree,
 		  const struct collector *collector);
 
-/* At the end of the run of @argv, notes what was found. This frees @cut_off. */
+/* Adds notes on what was found, at the end of the run of @argv. This also frees @cut_off. */
 void cut_off_finish(struct cut_off *cut_off, char *const *argv, const struct collector *collector);
 
 #endif /* PERFVAR_RECORD_SOURCES_REGIONS_CUT_OFF_H */

@@ -106,22 +106,25 @@ static const char *explain_no_ring(int error)
 	}
 }
 
-void ring_notes_no_ring(struct notes *missing, int error, uint64_t nr_calls)
+void ring_notes_no_ring(struct ring_context *context, int error, uint64_t nr_calls)
 {
+	context->has_lacked_ring = true;
 	if (nr_calls)
-		notes_set(missing, NOTE_LOSS, NO_RING, "%" PRIu64 " call%s not recorded (%s): %s",
-			  nr_calls, nr_calls == 1 ? " was" : "s were", strerror(error),
+		notes_set(context->missing, NOTE_LOSS, NO_RING,
+			  "%" PRIu64 " call%s not recorded (%s): %s", nr_calls,
+			  nr_calls == 1 ? " was" : "s were", strerror(error),
 			  explain_no_ring(error));
 	else
-		notes_set(missing, NOTE_LOSS, NO_RING,
+		notes_set(context->missing, NOTE_LOSS, NO_RING,
 			  "an unknown number of calls were not recorded (%s): %s", strerror(error),
 			  explain_no_ring(error));
 }
 
-void ring_notes_refused(struct notes *missing, pid_t pid, int error)
+void ring_notes_refused(struct ring_context *context, pid_t pid, int error)
 {
 	const char *why = strerror(error);
 
+	context->has_lacked_ring = true;
 	if (error == EPROTONOSUPPORT)
 		why = "it has a newer libperfvar; fix: update perfvar";
 	else if (error == EPROTO)
@@ -130,6 +133,6 @@ void ring_notes_refused(struct notes *missing, pid_t pid, int error)
 		why = "perfvar has run out of address space; fix: raise ulimit -v, or lower --ring-rows";
 	else if (error == EMFILE)
 		why = "perfvar has run out of descriptors; fix: raise ulimit -n";
-	notes_set(missing, NOTE_LOSS, NO_RING,
+	notes_set(context->missing, NOTE_LOSS, NO_RING,
 		  "an unknown number of calls of process %d were not recorded: %s", pid, why);
 }

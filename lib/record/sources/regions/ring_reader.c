@@ -4,9 +4,11 @@
 #include <sys/param.h>
 
 #include "base/notes.h"
+#include "base/text.h"
 #include "record/sources/regions/ring_notes.h"
 #include "record/sources/regions/ring_reader.h"
 #include "record/sources/regions/ring_v1.h"
+#include "runfile/mpi_regions.h"
 #include "runfile/region_rows.h"
 
 /* A block runs on past this to the row that its last details belong to. */
@@ -46,6 +48,13 @@ uint64_t ring_reader_waiting(const struct ring_reader *reader)
 	return PERFVAR_ACQUIRE(reader->ring->head) - reader->tail;
 }
 
+static void notice_mpi_name(struct ring_context *context, const char *name)
+{
+	context->has_mpi_regions |= !!text_after(name, MPI_COMPUTING_PREFIX "MPI_");
+	context->has_unranked_mpi |= !strcmp(name, MPI_UNRANKED);
+	context->has_remote_ranks |= !strcmp(name, MPI_UNRANKED_REMOTE);
+}
+
 static void learn_names(struct ring_reader *reader)
 {
 	struct ring_names *names = reader->names;
@@ -63,6 +72,8 @@ static void learn_names(struct ring_reader *reader)
 			notes_set(reader->context->missing, NOTE_LOSS, "some regions",
 				  "a run holds at most %d names; fix: use fewer",
 				  BLOCK_MAX_REGIONS);
+		else
+			notice_mpi_name(reader->context, name);
 	}
 }
 

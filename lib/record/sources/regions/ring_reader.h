@@ -24,6 +24,10 @@ struct ring_context {
 	/* A bit for each timer that a thread has used in place of the clock. */
 	uint32_t timers;
 	bool is_zen;
+	/* Some thread got no ring, or perfvar could not take its ring. */
+	bool has_lacked_ring;
+	/* The MPI adapter tells these facts through the names of its regions. */
+	bool has_mpi_regions, has_unranked_mpi, has_remote_ranks;
 	/* These are sums over all rings. */
 	uint64_t dropped_rows, own_faults, calls_with_bad_id;
 	uint64_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];

@@ -12,6 +12,8 @@
 #include "runtime/core/device.h"
 #include "runtime/core/switch_records.h"
 
+/* The subject of a note on a detail that was asked for ends with this. */
+#define ROW_NOTE_SUFFIX " in regions"
 #define SUBJECT_SIZE (RUN_EVENT_NAME_SIZE + sizeof(ROW_NOTE_SUFFIX))
 #define SWITCHES (NOISE_BIT(PREEMPTED) | NOISE_BIT(BLOCKED))
 #define NEVER_TIMED (NOISE_BIT(MIGRATION) | NOISE_BIT(FREQUENCY))
@@ -107,7 +109,7 @@ static void choose_event(struct row_sources *sources, const struct event *event,
 
 	if (err) {
 		snprintf(name, sizeof(name), "%s" ROW_NOTE_SUFFIX, event->name);
-		notes_add(missing, NOTE_ABSENT, name, "%s", why.text);
+		notes_add(missing, NOTE_CALL_DETAIL, name, "%s", why.text);
 		return;
 	}
 	sources->events.items[sources->events.count++] = *event;
@@ -126,7 +128,7 @@ static void choose_events(struct row_sources *sources, struct notes *missing)
 	/* PAPI does not multiplex. */
 	if (sources->events.count > 1 && uses_backend(sources, "papi_read") &&
 	    probe_papi(sources->event_text, &why)) {
-		notes_add(missing, NOTE_ABSENT, "counters" ROW_NOTE_SUFFIX, "%s", why.text);
+		notes_add(missing, NOTE_CALL_DETAIL, "counters" ROW_NOTE_SUFFIX, "%s", why.text);
 		sources->events.count = 0;
 		*sources->event_text = '\0';
 	}
@@ -140,7 +142,7 @@ static void choose_energy(struct row_sources *sources, struct notes *missing)
 	if (!err && !(info.hardware & PERFVAR_HARDWARE_RAPL))
 		err = -ENODEV;
 	if (err)
-		notes_add(missing, NOTE_ABSENT, "energy" ROW_NOTE_SUFFIX,
+		notes_add(missing, NOTE_CALL_DETAIL, "energy" ROW_NOTE_SUFFIX,
 			  "it needs the module's page, and %s", module_strerror(err));
 	else
 		sources->energy_period_us = sources->settings->energy_period_us;

@@ -35,9 +35,6 @@ struct row_sources {
 	uint32_t energy_period_us;
 };
 
-/* What was asked for and cannot be had is noted, under a name that ends in this. */
-#define ROW_NOTE_SUFFIX " in regions"
-
 void row_sources_choose(struct row_sources *sources, const struct row_settings *settings,
 			struct notes *missing);
 

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a recording is asked to measure. Each source reads its own members. */
+#ifndef PERFVAR_RECORD_SETTINGS_H
+#define PERFVAR_RECORD_SETTINGS_H
+
+#include "base/notes.h"
+#include "governors/config.h"
+#include "record/sources/regions/row_sources.h"
+#include "runtime/metrics/set.h"
+
+#define SAMPLER_DEFAULT_INTERVAL_MS 100
+#define SAMPLER_DEFAULT_RING_ROWS 1048576
+
+struct sampler_settings {
+	uint64_t interval_ns;
+	/* Notes on what was asked for and is already known to be missing. This may be null. */
+	struct notes *absent;
+
+	/* The most rows to which a thread's ring may grow, which must be a power of two. */
+	uint64_t ring_rows;
+	/* Only every Nth call of a region is timed. */
+	uint64_t every;
+	/* The command gets libperfvar-mpi.so preloaded. */
+	bool wraps_mpi;
+	struct row_settings rows;
+
+	struct event_list events;
+	/* If this is not null, an attached target counts this event when it can count no other. */
+	const char *fallback_event;
+
+	/* If this is not null, RAPL's counters are read by running this script. */
+	const char *energy_script;
+	/* No group of energy domains is read but RAPL's. */
+	bool reads_only_rapl;
+
+	/* The file metrics to read, or null. */
+	struct metric_set *metrics;
+	/* The frequency policy to apply, or null to leave the frequency alone. */
+	const struct governor_config *governor;
+};
+
+/* Sets the defaults, which include no events and no metrics. */
+static inline void sampler_default_settings(struct sampler_settings *settings)
+{
+	*settings = (struct sampler_settings){
+		.interval_ns = SAMPLER_DEFAULT_INTERVAL_MS * NS_PER_MS,
+		.ring_rows = SAMPLER_DEFAULT_RING_ROWS,
+		.every = 1,
+		.rows.backend = "asm",
+	};
+}
+
+#endif /* PERFVAR_RECORD_SETTINGS_H */

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Lists the sources. The sampler opens them from first to last, and reads them from last to first.
+ * A source whose readings must be close to their time stamps therefore belongs near the end.
+ */
+
+#include "record/source.h"
+#include "record/sources/counters/counters_source.h"
+#include "record/sources/dvfs_source.h"
+#include "record/sources/energy/energy_source.h"
+#include "record/sources/regions/regions_source.h"
+
+/* No other file refers to these sources, so they need no header. */
+extern const struct source_ops clock_source, interrupts_source, metrics_source;
+
+const struct source_ops *const source_table[] = {
+	&clock_source,
+	/* This source asks the next one whether there are regions, so it is read after that one. */
+	&interrupts_source,
+	&regions_source,
+	&metrics_source,
+	&counters_source,
+	&energy_source,
+	&dvfs_source,
+	NULL,
+};

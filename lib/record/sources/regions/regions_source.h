@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The source of the calls that a program times with libperfvar. */
+#ifndef PERFVAR_RECORD_SOURCES_REGIONS_REGIONS_SOURCE_H
+#define PERFVAR_RECORD_SOURCES_REGIONS_REGIONS_SOURCE_H
+
+#include "record/source.h"
+
+extern const struct source_ops regions_source;
+
+/* Returns true once the job has regions whose interrupts have to be estimated from /proc. */
+bool regions_need_interrupts(const struct sampler *sampler);
+
+#endif /* PERFVAR_RECORD_SOURCES_REGIONS_REGIONS_SOURCE_H */
