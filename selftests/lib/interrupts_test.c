@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reading /proc/interrupts, and spreading its counts over calls. */
+/* Reading /proc/interrupts, spreading its counts over calls, and CPU numbers above 1024. */
+
+#include <sys/mman.h>
 
 #include "analysis/interrupt_rates.h"
 #include "common.h"
+#include "dvfs/claims.h"
+#include "platform/cpufreq.h"
 #include "record/sources/interrupts.h"
 
 TEST(columns_follow_the_heading_and_repeats_are_left_out)
@@ -56,6 +60,51 @@ TEST(calls_that_tile_the_time_get_every_interrupt_once)
 	}
 	EXPECT_NEAR(sample.totals[0], sum, 1e-6);
 	interrupt_rates_free(&rates);
+}
+
+TEST(lists_of_cpus_go_past_1024)
+{
+	static const char list[] = "3,1022-1025,4096,8190-8191";
+	struct cpu_set cpus, mask;
+	char text[CPU_LIST_SIZE];
+
+	ASSERT_EQ(0, cpus_parse(&cpus, list));
+	EXPECT_EQ(8, cpu_set_count(&cpus));
+	cpus_format(&cpus, text, sizeof(text));
+	EXPECT_STREQ(list, text);
+
+	ASSERT_EQ(0, cpus_parse(&mask, "0-5000"));
+	EXPECT_EQ(8190, cpus_first(&cpus, &mask, false));
+	ASSERT_EQ(0, cpus_parse(&mask, "2000-5000"));
+	EXPECT_EQ(4096, cpus_first(&cpus, &mask, true));
+}
+
+TEST(claims_hold_cpus_past_1024_and_keep_the_layout_of_the_first_release)
+{
+	struct {
+		char job[2048];
+		cpu_set_t cpus;
+	} released = { "job" }, stored[2];
+	int fd = memfd_create("claims", 0);
+	struct claims claims, first;
+
+	EXPECT_FALSE(claims_read(fd, &claims));
+	CPU_SET(1023, &released.cpus);
+	ASSERT_EQ(sizeof(released), write(fd, &released, sizeof(released)));
+	ASSERT_TRUE(claims_read(fd, &first));
+	EXPECT_STREQ("job", first.job);
+	EXPECT_EQ(1023, cpu_set_next(&first.cpus, 0));
+
+	claims = first;
+	cpu_set_add(&claims.cpus, 5000);
+	ASSERT_EQ(0, claims_write(fd, &claims));
+	ASSERT_TRUE(claims_read(fd, &claims));
+	EXPECT_EQ(5000, cpu_set_next(&claims.cpus, 1024));
+
+	ASSERT_EQ(0, claims_write(fd, &first));
+	ASSERT_EQ(sizeof(released), pread(fd, stored, sizeof(stored), 0));
+	EXPECT_EQ(0, memcmp(&released, stored, sizeof(released)));
+	close(fd);
 }
 
 TEST_HARNESS_MAIN
