@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the job's cpufreq policies, chooses the route, and waits for the job's other ranks. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 #include "platform/machine.h"
 #include "runtime/core/event.h"
 
-/* Ranks start at about the same time. */
+/* This wait is enough, since the ranks of a job start at about the same time. */
 #define WAIT_FOR_RANKS_S 10
 #define LOOKS_PER_S 50
 
@@ -29,7 +30,7 @@ json_t *dvfs_describe_cpu(void)
 	struct governor_states states = { 0 };
 	int cpu = sched_getcpu();
 
-	/* A policy is named for its first CPU. */
+	/* A cpufreq policy is named after its first CPU, so the search goes down from ours. */
 	while (cpu >= 0 && !states.count && !access(CPUFREQ_DIR "/policy0", F_OK))
 		cpufreq_offered(cpu--, UINT32_MAX, &states);
 	return states.count ? policy_states_to_json(&states) : json_null();

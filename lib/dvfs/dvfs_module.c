@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The module runs the policy, and takes its caps away when we close or die. */
+/*
+ * The route on which the module runs the policy. The module removes its frequency caps when this
+ * process closes the device or dies.
+ */
 
 #include <errno.h>
 #include <stdio.h>
@@ -38,7 +41,10 @@ static int claim(struct dvfs *dvfs, const struct cpufreq_group *group, const cha
 	snprintf(request.settings, sizeof(request.settings), "%s", settings);
 	err = ioctl(state->fd, PERFVAR_IOC_CLAIM_FREQUENCY, &request) ? -errno : 0;
 	if (err == -EINVAL) {
-		/* Our own message names the range. */
+		/*
+		 * If a frequency is out of range, our own check gives a message that names the
+		 * range.
+		 */
 		cpufreq_offered(group->number, cpufreq_read_khz(group->number, "scaling_max_freq"),
 				&offered);
 		if (policy_resolve(&config, &offered, error))
@@ -112,9 +118,10 @@ static void take_decisions(struct dvfs *dvfs)
 			dvfs_log(dvfs, &decisions[i]);
 		}
 		if (reading.nr_lost)
-			notes_add(dvfs->missing, NOTE_ABSENT, "some decisions",
-				  "perfvar was held up, and the module keeps only %d",
-				  PERFVAR_KEPT_DECISIONS);
+			notes_add(
+				dvfs->missing, NOTE_ABSENT, "some decisions",
+				"perfvar did not read the governor's decisions in time, and the module keeps only the last %d. The policy itself kept running; fix: leave a core free for perfvar",
+				PERFVAR_KEPT_DECISIONS);
 		if (reading.nr_decisions < BATCH)
 			return;
 	}

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Without the module the policy runs here, and writes scaling_max_freq. */
+/*
+ * The route for a machine without the module. The policy runs in this process, and writes
+ * scaling_max_freq.
+ */
 
 #include <errno.h>
 #include <stdio.h>
@@ -22,17 +25,21 @@
 #include "governors/freq_request.h"
 #include "platform/machine.h"
 
-/* For what is slow to look at: idle times, and whether the rank in control has ended. */
+/*
+ * Two things are slow to check, and are checked only this often: the idle times, and whether the
+ * rank that controls a group has ended.
+ */
 #define SLOW_CHECK_NS (100 * NS_PER_MS)
-/* The other ranks have voted once this part of an interval is over. */
+/* The other ranks have made their requests once this fraction of an interval has passed. */
 #define REQUEST_DELAY_DIVISOR 16
-/* The guardian looks for an offline CPU often for a minute, and then rarely. */
+/* The guardian checks an offline CPU often for a minute, and rarely after that. */
 #define QUICK_TRIES 600
 #define QUICK_RETRY_US 100000
 #define SLOW_RETRY_US 2000000
 /* A CPU's line in /proc/stat has ten numbers of up to 20 digits. */
 #define STAT_LINE_SIZE 256
 
+/* The state of the policy for one group of CPUs that share a frequency. */
 struct controller {
 	const struct cpufreq_group *group;
 	struct freq_cap cap;
@@ -46,14 +53,14 @@ struct controller {
 
 struct through_sysfs {
 	DECLARE_ARRAY(struct controller, controllers);
-	/* The job's name and settings, which its ranks must share. */
+	/* The job's id and settings, which all its ranks must share. */
 	char *claim;
 	struct guardian guardian;
 	struct freq_requests requests;
 	/* The number of the present round of decisions, and the time at which it began. */
 	uint64_t round, round_ns;
 	uint32_t highest_request;
-	/* @recount_ns is zero unless votes may still come. */
+	/* @recheck_ns is zero unless requests from other ranks may still come in this round. */
 	uint64_t next_ns, next_slow_check_ns, recheck_ns;
 	/* Room for the lines of all CPUs in /proc/stat. */
 	char *stat;
@@ -124,6 +131,9 @@ static int start(struct dvfs *dvfs, struct controller *controller, struct error 
 	return 0;
 }
 
+/*
+ * Starts each group whose CPUs the job's ranks have all claimed. Returns 1 if others have to wait.
+ */
 static int start_claimed_groups(struct dvfs *dvfs, struct error *error)
 {
 	struct through_sysfs *state = dvfs->route_data;
@@ -226,12 +236,15 @@ static uint64_t poll_sysfs(struct dvfs *dvfs, uint64_t now_ns)
 		take_over_from_ended_ranks(dvfs);
 		state->next_slow_check_ns = now_ns + SLOW_CHECK_NS;
 	}
-	/* On the wall clock's grid, which all ranks share. */
+	/* Rounds lie on a grid of the wall clock, which all ranks share. */
 	state->next_ns = now_ns + (serial + 1) * interval_ns - wall_ns;
 	return state->recheck_ns ?: state->next_ns;
 }
 
-/* Leaves alone the limits that another rank holds. Returns whether an offline CPU still has ours. */
+/*
+ * Restores the caps, except those that another rank holds. Returns true if an offline CPU still has
+ * ours.
+ */
 static bool restore_online(struct through_sysfs *state)
 {
 	bool is_waiting = false;

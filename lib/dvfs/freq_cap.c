@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps the journals and the claims of frequency caps in a folder for each user. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +20,7 @@
 #include "dvfs/claims.h"
 #include "dvfs/freq_cap.h"
 
-/* Both are emptied at boot, as the limits are. */
+/* Both folders are emptied at boot, when the limits are reset too. */
 #define ROOTS_DIR "/run/perfvar"
 #define USERS_DIR "/run/lock/perfvar-"
 
@@ -28,7 +29,7 @@
 #define REQUESTS "ballots"
 #define LIMIT_FILE "scaling_max_freq"
 
-/* cpufreq applies a limit from a work item. */
+/* cpufreq applies a new limit from a work item, so it shows only after a moment. */
 #define SETTLE_TRIES 100
 #define SETTLE_US 1000
 
@@ -40,7 +41,10 @@ static void name_directory(char path[PATH_MAX])
 		snprintf(path, PATH_MAX, ROOTS_DIR);
 }
 
-/* Anyone could have made a folder of that name. */
+/*
+ * Opens the user's folder. Its owner is checked, since anyone could have made a folder of that
+ * name.
+ */
 static int open_directory(bool create)
 {
 	char path[PATH_MAX];
@@ -59,7 +63,7 @@ static int open_directory(bool create)
 	return -EPERM;
 }
 
-/* With @flags of -1 it removes the file. */
+/* Opens the policy's file of this @kind, or removes it if @flags is -1. */
 static int use_file(const struct freq_cap *cap, const char *kind, int flags)
 {
 	int dir_fd = open_directory(flags >= 0 && flags & O_CREAT), result;
@@ -166,7 +170,7 @@ int freq_cap_set(const struct freq_cap *cap, uint32_t khz)
 	return pwrite(cap->fd, text, snprintf(text, sizeof(text), "%u\n", khz), 0) < 0 ? -errno : 0;
 }
 
-/* Of one width, so that a second entry replaces the first in one write. */
+/* The number has a fixed width, so that a second entry replaces the first in one write. */
 static int write_journal(const struct freq_cap *cap, uint32_t khz, struct error *error)
 {
 	int fd = use_file(cap, JOURNAL, O_WRONLY | O_CREAT), err = 0;
@@ -190,9 +194,9 @@ static bool rises_above(const struct freq_cap *cap, uint32_t khz)
 }
 
 /*
- * The file shows the lowest of everyone's limits, not what was written to it. If lifting
- * ours changes nothing, that limit is another's, such as a hot CPU's, and writing it back
- * would make it permanent.
+ * scaling_max_freq shows the lowest of everyone's limits, not the value that was written to it. If
+ * raising ours changes nothing, the limit is someone else's, such as that of a hot CPU. Writing it
+ * back would make it permanent, so the journal gets the top frequency instead.
  */
 int64_t freq_cap_save(const struct freq_cap *cap, struct error *error)
 {
@@ -218,7 +222,7 @@ static int restore_held(const struct freq_cap *cap, struct error *error)
 	if (fd < 0)
 		return 0;
 
-	/* An empty one is from before any change. */
+	/* An empty journal was created before any change was made. */
 	if (!file_reread_u64(fd, &khz)) {
 		err = freq_cap_set(cap, khz);
 		if (!err && now_khz < khz)
@@ -279,7 +283,9 @@ static int restore_own(void (*tell)(const char *message))
 	return failures;
 }
 
-/* As that user, so that a journal can do only what its writer could. */
+/*
+ * Restores another user's caps as that user, so that a journal can do only what its writer could.
+ */
 static int restore_as_owner(const char *path, void (*tell)(const char *message))
 {
 	const struct passwd *user;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Borrows a cpufreq policy's scaling_max_freq, and gives it back. Whoever has the lock on
- * that file has it; the journal says what it was, for whoever has to restore it.
+ * Borrows the scaling_max_freq of a cpufreq policy, and gives it back. The process that has the
+ * lock on that file holds the cap. A journal keeps the earlier value for whoever has to restore it.
  */
 #ifndef PERFVAR_DVFS_FREQ_CAP_H
 #define PERFVAR_DVFS_FREQ_CAP_H
@@ -11,8 +11,9 @@
 #include "platform/cpufreq.h"
 
 struct freq_cap {
+	/* The number of the cpufreq policy. */
 	uint32_t number;
-	/* Of scaling_max_freq. A forked child shares its lock. */
+	/* The open scaling_max_freq. A forked child shares its lock. */
 	int fd;
 	bool is_held;
 };
@@ -21,30 +22,40 @@ int freq_cap_open(struct freq_cap *cap, uint32_t number, struct error *error);
 void freq_cap_close(struct freq_cap *cap);
 
 /*
- * Says that the job, whose ranks all give the same @job text, may run on @cpus. Fails with
- * -EBUSY unless the limit is free, and is then held, or another rank holds it.
+ * Records that a job may run on @cpus, and takes the cap if it is free. All ranks of the job must
+ * give the same @job text. Fails with -EBUSY if the cap is held by anyone but another rank of this
+ * job.
  */
 int freq_cap_claim(struct freq_cap *cap, const char *job, const struct cpu_set *cpus,
 		   struct error *error);
 
-/* Adds the CPUs of all ranks that have claimed it. */
+/* Adds to @cpus the CPUs of all ranks that have claimed the cap. */
 void freq_cap_claimed_cpus(const struct freq_cap *cap, struct cpu_set *cpus);
 
-/* Journals a limit that is held, before it is first set. Returns the limit in force, or -errno. */
+/*
+ * Writes the present value of a held cap to the journal. Call this before the first freq_cap_set().
+ * Returns the limit in force in kHz, or a negative errno.
+ */
 int64_t freq_cap_save(const struct freq_cap *cap, struct error *error);
 
 int freq_cap_set(const struct freq_cap *cap, uint32_t khz);
 
-/* Returns 1 if it has restored it, 0 if there was no need, and -EINPROGRESS if it is in use. */
+/*
+ * Writes back the value in the journal. Returns 1 if it did, 0 if there was no journal,
+ * -EINPROGRESS if another process holds the cap, and -EBUSY if the CPU is offline.
+ */
 int freq_cap_restore(struct freq_cap *cap, struct error *error);
 
 /*
- * Restores what the caller's dead jobs have left, and for root every user's. Returns how
- * many of those it could not.
+ * Restores the caps that the caller's killed jobs have left, and for root those of every user.
+ * Calls @tell for each, and returns the number of failures.
  */
 int limits_restore_all(void (*tell)(const char *message));
 
-/* A file beside the journals, for all CPUs. Returns a descriptor, or -errno. */
+/*
+ * Opens the file through which ranks share their frequency requests. Returns a descriptor, or a
+ * negative errno.
+ */
 int freq_cap_open_requests(void);
 
 #endif /* PERFVAR_DVFS_FREQ_CAP_H */

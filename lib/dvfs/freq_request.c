@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Keeps each job's highest request in two slots of a shared file, for odd and even rounds. A slot
+ * holds the round in its high bits, and the request in its low bits.
+ */
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -8,7 +12,7 @@
 #include "dvfs/freq_request.h"
 #include "governors/freq_request.h"
 
-/* One user's jobs share the file. Two that meet in a slot spoil only each other's votes. */
+/* All jobs of a user share the file. Two jobs that hash to one slot disturb only each other. */
 #define NR_SLOTS 4096
 #define FILE_SIZE (NR_SLOTS * sizeof(uint64_t))
 

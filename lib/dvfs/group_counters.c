@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Opens three pinned events on each CPU of a group, and sums what they have counted. */
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,7 +11,7 @@
 #include "dvfs/group_counters.h"
 #include "platform/perf.h"
 
-/* Of a CPU's line in /proc/stat: idle and iowait. */
+/* These are the fields idle and iowait of a CPU's line in /proc/stat, counted from 0. */
 #define FIRST_IDLE_FIELD 3
 #define LAST_IDLE_FIELD 4
 
@@ -34,7 +35,7 @@ static void close_cpu(struct group_cpu *cpu)
 	}
 }
 
-/* Pinned, since a ratio of counts from different moments would mislead. */
+/* The events are pinned, since a ratio of counts from different moments would mislead. */
 static int open_cpu(const struct group_counters *counters, struct group_cpu *cpu,
 		    struct error *error)
 {
@@ -93,7 +94,10 @@ void group_counters_close(struct group_counters *counters)
 	*counters = (struct group_counters){ 0 };
 }
 
-/* A pinned event that has lost its counter reads as empty, and one of an offline CPU stands still. */
+/*
+ * Returns false if the CPU did not count. A pinned event that has lost its counter reads as empty,
+ * and the time of an event on an offline CPU stands still.
+ */
 static bool read_cpu(const struct group_counters *counters, struct group_cpu *cpu,
 		     struct perfvar_decision *decision)
 {
@@ -123,7 +127,10 @@ void group_counters_read(struct group_counters *counters, struct perfvar_decisio
 	array_for_each(cpu, &counters->cpus) {
 		if (read_cpu(counters, cpu, decision))
 			continue;
-		/* New events on a job would miss the threads that it has already. */
+		/*
+		 * Only whole CPUs are opened again, since new events on a job would miss its
+		 * present threads.
+		 */
 		is_blind |= counters->pid || open_cpu(counters, cpu, &ignored) != -ENODEV;
 	}
 	if (is_blind)

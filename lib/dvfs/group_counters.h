@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a policy needs to know of one cpufreq policy's CPUs, from perf. */
+/*
+ * Counts through perf what a frequency policy needs to know of one group of CPUs: instructions,
+ * last-level cache misses and cycles.
+ */
 #ifndef PERFVAR_DVFS_GROUP_COUNTERS_H
 #define PERFVAR_DVFS_GROUP_COUNTERS_H
 
@@ -25,19 +28,25 @@ struct group_cpu {
 struct group_counters {
 	DECLARE_ARRAY(struct group_cpu, cpus);
 	struct governor_event miss_event;
-	/* If not zero, perf lets us count only this process and its descendants. */
+	/* If this is not zero, perf lets us count only this process and its descendants. */
 	pid_t pid;
 };
 
-/* @pid has not executed yet. Close them also after a failure. */
+/*
+ * Counts everything on @cpus, or if perf refuses that, only @pid, which must not have executed its
+ * command yet. Call group_counters_close() even after a failure.
+ */
 int group_counters_open(struct group_counters *counters, const struct cpu_set *cpus,
 			struct governor_event miss_event, pid_t pid, struct error *error);
 void group_counters_close(struct group_counters *counters);
 
-/* Fills in the counts since the last call, or marks @decision as blind. */
+/* Fills in the counts since the last call, or marks @decision as made without counts. */
 void group_counters_read(struct group_counters *counters, struct perfvar_decision *decision);
 
-/* Whether none of the CPUs has idled since the last call, by @stat, the text of /proc/stat. */
+/*
+ * Returns true if none of the CPUs has been idle since the last call. @stat is the text of
+ * /proc/stat.
+ */
 bool group_counters_stayed_awake(struct group_counters *counters, const char *stat);
 
 #endif /* PERFVAR_DVFS_GROUP_COUNTERS_H */

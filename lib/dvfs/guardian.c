@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Forks the guardian, and shields it from whatever may kill its parent. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,15 +18,18 @@ static _Noreturn void guard(struct guardian_task *task, int pipe_fd)
 	sigset_t all;
 	char byte;
 
-	/* Out of reach of the terminal, and of a kill by group or by our name. */
+	/*
+	 * The guardian must be out of reach of the terminal, and of a kill by process group or by
+	 * name.
+	 */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	setsid();
 	prctl(PR_SET_NAME, "pv-guardian");
-	/* It may outlive the job, and must then keep no file system busy. */
+	/* The guardian may outlive the job, and must then keep no file system busy. */
 	TEMP_FAILURE_RETRY(chdir("/"));
 
-	/* Or it would hold pipes open, and keep their readers waiting. */
+	/* Other descriptors are closed, or the readers of inherited pipes would be kept waiting. */
 	if (last) {
 		*last = pipe_fd;
 		file_close_all_but(task->fds.items, task->fds.count);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A process that outlives this one, to clean up after it however it ends. */
+/* The guardian is a process that outlives this one, and cleans up after it however it ends. */
 #ifndef PERFVAR_DVFS_GUARDIAN_H
 #define PERFVAR_DVFS_GUARDIAN_H
 
@@ -9,12 +9,12 @@
 
 struct guardian {
 	pid_t pid;
-	/* The guardian waits for this to close. */
+	/* The guardian cleans up when this end of a pipe is closed. */
 	int pipe_fd;
 };
 
 struct guardian_task {
-	/* The only descriptors that it keeps, in any order. */
+	/* The guardian closes all descriptors but these, which may be in any order. */
 	DECLARE_ARRAY(int, fds);
 	void (*clean_up)(void *data);
 	void *data;
@@ -22,7 +22,10 @@ struct guardian_task {
 
 int guardian_start(struct guardian *guardian, struct guardian_task *task);
 
-/* Has it clean up now, and if @waits is set, waits for that. Does nothing for a zeroed one. */
+/*
+ * Makes the guardian clean up now, and waits for that if @waits is set. This does nothing for a
+ * zeroed guardian.
+ */
 void guardian_stop(struct guardian *guardian, bool waits);
 
 #endif /* PERFVAR_DVFS_GUARDIAN_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Selects the governor "perfvar" for a cpufreq policy, and writes its settings. */
 
 #include <errno.h>
 #include <inttypes.h>
@@ -44,7 +45,7 @@ static int write_setting(uint32_t number, const char *folder, const char *name, 
 	return cpufreq_write(number, file, value);
 }
 
-/* One may be impossible until another has changed, so those refused are tried again. */
+/* A tunable may be invalid until another one has changed, so refused ones are tried again. */
 static int write_tunables(uint32_t number, const struct governor_config *config,
 			  struct error *error)
 {
@@ -91,7 +92,7 @@ int kernel_governor_set(const struct cpufreq_group *group, const struct governor
 	char before[NAME_SIZE];
 	int err;
 
-	/* Leaving the governor is what puts its settings back to their defaults. */
+	/* Only a change to another governor resets our governor's settings to their defaults. */
 	cpufreq_read(group->number, GOVERNOR_FILE, before, sizeof(before));
 	if (!strcmp(before, "perfvar"))
 		cpufreq_write(group->number, GOVERNOR_FILE, "performance");

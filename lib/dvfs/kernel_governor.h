@@ -7,13 +7,15 @@
 #include "runfile/policy.h"
 
 /*
- * Has @group run @config's policy, with its tunables at their defaults unless @config
- * sets them. If it fails, the governor before is chosen again.
+ * Makes @group run the policy of @config. Tunables that @config does not set get their defaults.
+ * After a failure, the previous governor is chosen again.
  */
 int kernel_governor_set(const struct cpufreq_group *group, const struct governor_config *config,
 			struct error *error);
 
-/* What can be known before anything is changed. */
+/*
+ * Finds the reasons for kernel_governor_set() to fail that can be known without changing anything.
+ */
 int kernel_governor_check(const struct cpufreq_group *group, const struct governor_config *config,
 			  struct error *error);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Lists the cpufreq policies and the frequencies that they offer. */
 
 #include <dirent.h>
 #include <errno.h>
@@ -89,7 +90,7 @@ void cpufreq_offered_by_all(const struct cpufreq_groups *list, struct governor_s
 		governor_states_add(states, top_khz);
 }
 
-/* cpufreq lists these two for such a driver, in this order and with no space after. */
+/* For such a driver, cpufreq lists exactly these two governors, with no space at the end. */
 bool cpufreq_takes_no_governor(uint32_t number)
 {
 	char names[32];
@@ -141,7 +142,7 @@ int cpus_first(const struct cpu_set *cpus, const struct cpu_set *mask, bool is_i
 	return -1;
 }
 
-/* One whose CPUs are all offline has a folder, but cannot be read. */
+/* A policy whose CPUs are all offline has a folder, but its files cannot be read. */
 static bool read_group(struct cpufreq_group *group, const char *name)
 {
 	char text[SYSFS_FILE_SIZE];

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Asks the module for its features and its energy, and explains its errors. */
 
 #include <errno.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The module's ioctls. Failures are negative errnos. */
+/* Calls the module's ioctls on /dev/perfvar. The functions fail with negative errnos. */
 #ifndef PERFVAR_PLATFORM_DEVICE_H
 #define PERFVAR_PLATFORM_DEVICE_H
 
@@ -11,7 +11,10 @@
 
 #define MODULE_PARAMETERS "/sys/module/perfvar/parameters"
 
-/* Zero it before the first use, and free() its domains' items after the last. */
+/*
+ * A reading of the module's energy. Zero it before its first use, and free() the items of its
+ * domains after the last.
+ */
 struct module_energy {
 	uint64_t time_ns;
 	uint64_t since_ns;
@@ -26,10 +29,10 @@ int module_offers(struct perfvar_info *info, uint64_t feature, uint32_t right);
 
 int module_get_energy(int fd, struct module_energy *energy);
 
-/* Why the module could not be used, for the error of one of the above. */
+/* Says why the module could not be used, given the error of one of the functions above. */
 const char *module_strerror(int err);
 
-/* The same, for an event that the module was asked to count. */
+/* Does the same for the error of an event that the module was asked to count. */
 const char *module_explain_event(int err);
 
 #endif /* PERFVAR_PLATFORM_DEVICE_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Parses the names of events, and combines the readings of an event's parts. */
 
 #include <errno.h>
 #include <stdio.h>
@@ -29,7 +30,7 @@ static int refuse_unknown(const char *name, struct error *error)
 			 match.nearest);
 }
 
-/* /proc cannot tell the modes apart. */
+/* /proc cannot tell user mode from kernel mode, so it stands in only for events of both modes. */
 static void find_task_stat(struct event *event)
 {
 	if (!event->what.flags && event_is_software(event) &&
@@ -167,7 +168,7 @@ struct count event_count(const struct event *event, const struct perfvar_reading
 		whole.coverage_ppm = MIN(whole.coverage_ppm, term.coverage_ppm);
 		whole.known &= term.known;
 	}
-	/* The terms of a difference are not read at the same instant. */
+	/* A difference can come out negative, since its terms are not read at the same instant. */
 	whole.value = sum > 0 ? (uint64_t)MIN(sum + 0.5, (double)(INT64_MAX / 2)) : 0;
 	return whole;
 }

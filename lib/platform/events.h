@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The events that a user has asked for, and where each comes from. */
+/* Describes the counter events that a user has asked for, and where each is read from. */
 #ifndef PERFVAR_PLATFORM_EVENTS_H
 #define PERFVAR_PLATFORM_EVENTS_H
 
@@ -13,7 +13,7 @@
 
 #define EVENTS_DEFAULT "task-clock,cycles,instructions,llc-misses,context-switches,page-faults"
 
-/* What /proc and wait4() can count in perf's place. */
+/* These are the counts that /proc and wait4() can give in perf's place. */
 enum task_stat {
 	TASK_STAT_NONE,
 	TASK_STAT_CPU_NS,
@@ -33,7 +33,7 @@ enum event_source {
 
 #define EVENT_MAX_PARTS 12
 
-/* One of the native events that a name of PAPI's stands for. */
+/* A term is one of the native events whose weighted sum a name of PAPI's stands for. */
 struct event_term {
 	struct perfvar_event what;
 	uint64_t config1, config2;
@@ -42,14 +42,17 @@ struct event_term {
 
 struct event {
 	char name[RUN_EVENT_NAME_SIZE];
-	/* With terms, only its flags count. */
+	/* If the event has terms, only the flags of this member are used. */
 	struct perfvar_event what;
 	struct event_term terms[EVENT_MAX_PARTS];
 	size_t nr_terms;
-	/* If not null, it is known to be absent before any attempt. */
+	/* If this is not null, the event is known to be absent without trying to open it. */
 	const char *why_absent;
 
-	/* One for each term, or else for each type of core; set with the source. */
+	/*
+	 * The events that are really opened: one for each term, or else one for each type of core.
+	 * They are set when the source is chosen.
+	 */
 	struct perfvar_event parts[EVENT_MAX_PARTS];
 	size_t nr_parts;
 	enum task_stat task_stat;
@@ -59,9 +62,12 @@ struct event {
 struct event_list {
 	struct event items[RUN_MAX_EVENTS];
 	size_t count;
-	/* If not zero, in place of RUN_MAX_EVENTS. */
+	/* The most events that the list may hold, or zero for RUN_MAX_EVENTS. */
 	size_t limit;
-	/* Of a name that is not perf's. By default PAPI's are translated. */
+	/*
+	 * What to do with a name that is not one of perf's. By default, PAPI's names are
+	 * translated.
+	 */
 	enum {
 		EVENTS_TRANSLATE,
 		EVENTS_KEEP,
@@ -72,17 +78,20 @@ struct event_list {
 /* Adds the events of a comma-separated list. One that is already there is skipped. */
 int events_parse(struct event_list *list, const char *text, struct error *error);
 
-/* Sets its parts. */
+/* Sets the parts of @event. @probe tells whether a part can be counted. */
 void event_split(struct event *event, int (*probe)(const struct perfvar_event *part));
 
 bool event_is_software(const struct event *event);
 
-/* Whether a count in user mode alone would always be zero. */
+/* Returns true if a count in user mode alone would always be zero. */
 bool event_needs_kernel(const struct event *event);
 
-/* What its column in counters.csv adds to its name. */
+/* Returns the unit that follows the event's name in its column of counters.csv. */
 const char *event_unit_suffix(const struct event *event);
 
+/*
+ * Combines the readings of the event's @parts, and scales them for the time they were not counted.
+ */
 struct count event_count(const struct event *event, const struct perfvar_reading *parts);
 
 #endif /* PERFVAR_PLATFORM_EVENTS_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Times the page faults of a small anonymous mapping. */
 
 #include <sys/mman.h>
 #include <sys/param.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Knows the environment variables and the program names of each launcher. */
 
 #include <ctype.h>
 #include <stdio.h>
@@ -9,12 +10,15 @@
 #include "base/text.h"
 #include "platform/launcher.h"
 
-/* An mpirun inside an allocation hides Slurm's numbers, which are its daemons'. */
+/*
+ * The first match wins. Under an mpirun inside a Slurm allocation, Slurm's variables describe
+ * mpirun's daemons and not the ranks, so Slurm comes after MPI.
+ */
 static const struct launcher {
 	const char *name;
 	const char *rank;
 	const char *size;
-	/* Must be set too, if not null. */
+	/* If this is not null, it names a variable that must be set too. */
 	const char *proof;
 } launchers[] = {
 	{ "ompi", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", NULL },

@@ -7,10 +7,10 @@
 #include <stdint.h>
 
 struct launched_job {
-	/* The same for all ranks, and fit for a file name. */
+	/* The id is the same for all ranks, and can be part of a file name. */
 	char id[96];
 	uint64_t rank;
-	/* Zero if the launcher does not say. */
+	/* The number of ranks, or zero if the launcher does not say. */
 	uint64_t size;
 };
 

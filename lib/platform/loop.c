@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Implements the loop with epoll and a timerfd. */
 
 #include <errno.h>
 #include <sys/timerfd.h>
@@ -18,7 +19,10 @@ static void timer_fired(struct watch *watch, uint32_t events)
 
 int loop_open(struct loop *loop)
 {
-	/* epoll's own time-out is too coarse for small rings. */
+	/*
+	 * The loop has a timer, since epoll's time-out in milliseconds is too coarse for small
+	 * rings.
+	 */
 	*loop = (struct loop){
 		.epoll_fd = epoll_create1(EPOLL_CLOEXEC),
 		.timer = { timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC), timer_fired },

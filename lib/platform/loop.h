@@ -24,9 +24,10 @@ struct loop {
 int loop_open(struct loop *loop);
 void loop_close(struct loop *loop);
 
+/* Calls the watch's callback whenever one of the epoll @events occurs. The watch must not move. */
 int loop_add(struct loop *loop, struct watch *watch, uint32_t events);
 
-/* For a watch that was added with EPOLLONESHOT and has fired. */
+/* Enables a watch again that was added with EPOLLONESHOT and has fired. */
 void loop_rearm(struct loop *loop, struct watch *watch, uint32_t events);
 
 /*

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Identifies the processor, and reads the kernel's settings. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@
 
 void machine_cpu_model(char *model, size_t size)
 {
-	/* Enough for the first CPU; the kernel formats only what is asked for. */
+	/* This is enough for the first CPU, and the kernel formats only as much as is read. */
 	char text[512];
 	const char *name;
 
@@ -32,7 +33,7 @@ bool machine_is_zen(void)
 #ifdef __x86_64__
 	unsigned int eax, ebx, ecx, edx;
 
-	/* The family is a base plus an extension. */
+	/* CPUID gives the family as the sum of two fields. */
 	return __builtin_cpu_is("amd") && __get_cpuid(1, &eax, &ebx, &ecx, &edx) &&
 	       (eax >> 8 & 0xf) + (eax >> 20 & 0xff) >= FIRST_ZEN_FAMILY;
 #else

@@ -11,13 +11,13 @@
 void machine_cpu_model(char *model, size_t size);
 bool machine_is_zen(void);
 
-/* Whether counters, energy and frequency come from perfvar_fakehw.ko. */
+/* Returns true if counters, energy and frequency come from the test module perfvar_fakehw.ko. */
 bool machine_is_simulated(void);
 
-/* Fails if the kernel has no perf events. */
+/* Reads kernel.perf_event_paranoid. Fails if the kernel has no perf events. */
 int machine_perf_paranoid(int *level);
 
-/* Of this process, as far as it may. */
+/* Raises this process's limit on open files to its hard limit. */
 void machine_raise_descriptor_limit(void);
 
 #endif /* PERFVAR_PLATFORM_MACHINE_H */

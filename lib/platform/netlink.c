@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Builds and parses the module's netlink messages with libnl. */
 
 #include <errno.h>
 #include <netlink/genl/ctrl.h>
@@ -88,7 +89,7 @@ static int keep_message(struct nl_msg *message, void *data)
 	return NL_STOP;
 }
 
-/* libnl would fold the errno into its own, coarser codes. */
+/* Keeps the kernel's errno, which libnl would turn into one of its own, coarser codes. */
 static int keep_errno(struct sockaddr_nl *address, struct nlmsgerr *error, void *data)
 {
 	struct reply *reply = data;
@@ -109,7 +110,10 @@ static int receive(struct module_socket *socket, struct reply *reply)
 	if (!reply->message)
 		return errno == ENOBUFS ? -ENOBUFS : reply->err;
 
-	/* The controller's messages have attributes of their own. */
+	/*
+	 * Only our family's messages are parsed, since the netlink controller's have other
+	 * attributes.
+	 */
 	if (nlmsg_hdr(reply->message)->nlmsg_type == socket->family &&
 	    genlmsg_parse(nlmsg_hdr(reply->message), 0, reply->attributes, PERFVAR_A_MAX,
 			  reply_policy)) {
@@ -268,7 +272,7 @@ static int join_group(struct module_socket *socket, struct module_socket *asker,
 
 int module_socket_listen(struct module_socket *socket)
 {
-	/* Samples may already be coming on @socket, so questions need another. */
+	/* Samples may already be arriving on @socket, so the queries need a second socket. */
 	struct module_socket *asker;
 	struct reply reply;
 	int err;
@@ -277,7 +281,10 @@ int module_socket_listen(struct module_socket *socket)
 	if (err)
 		return err;
 
-	/* Without a right there are no samples, so the first change cannot be crowded out. */
+	/*
+	 * This query needs a right. A user without one gets no samples, which could crowd out the
+	 * first change, and so does not need its number.
+	 */
 	socket->knows_last_change = !query(asker, PERFVAR_CMD_GET_TIME, &reply);
 	if (socket->knows_last_change) {
 		socket->last_change = number(reply.attributes[PERFVAR_A_SEQUENCE]);
@@ -285,7 +292,7 @@ int module_socket_listen(struct module_socket *socket)
 	}
 
 	nl_socket_disable_seq_check(socket->netlink);
-	/* The controller tells when the family goes. */
+	/* The netlink controller announces when the module's family is removed. */
 	err = join_group(socket, asker, "nlctrl", "notify");
 	if (!err)
 		err = join_group(socket, asker, PERFVAR_GENL_NAME, PERFVAR_GENL_GROUP);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The module's queries over generic netlink. Failures are negative errnos,
- * such as -ENOENT without the module. Built only if HAVE_LIBNL is defined.
+ * Queries the module over generic netlink, and receives its events. The functions fail with
+ * negative errnos, such as -ENOENT without the module. They are built only if HAVE_LIBNL is
+ * defined.
  */
 #ifndef PERFVAR_PLATFORM_NETLINK_H
 #define PERFVAR_PLATFORM_NETLINK_H
@@ -12,11 +13,17 @@
 
 struct module_socket;
 
-/* A message that came unasked. Zero it before the first use, as for its energy. */
+/*
+ * A message that the module sent on its own. Zero it before its first use, and free its energy as
+ * platform/device.h says.
+ */
 struct module_event {
 	enum perfvar_command command;
 	uint64_t time_ns;
-	/* How many of its kind, samples or changes, were lost just before it. */
+	/*
+	 * The number of messages of the same kind, samples or changes, that were lost just before
+	 * this one.
+	 */
 	uint64_t lost;
 
 	struct module_energy energy;
@@ -35,7 +42,10 @@ int module_socket_get_time(struct module_socket *socket, struct perfvar_time_pag
 			   uint64_t *now_ns);
 int module_socket_get_energy(struct module_socket *socket, struct module_energy *energy);
 
-/* Also gives the first reading. Call it before module_socket_listen(). */
+/*
+ * Asks for a sample of the energy every @period_ms, and gives the first reading. Call this before
+ * module_socket_listen().
+ */
 int module_socket_subscribe(struct module_socket *socket, uint32_t period_ms,
 			    struct module_energy *energy);
 

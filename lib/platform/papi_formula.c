@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Evaluates PAPI's postfix formulas symbolically, to find the weight of each native event. */
 
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 #define CONSTANT EVENT_MAX_PARTS
 
 struct sum {
-	/* Of each term, and then of one. */
+	/* The weight of each term, followed by the constant part of the sum. */
 	double weights[CONSTANT + 1];
 };
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Asks PAPI and libpfm4, which are loaded at run time, what an event's name stands for. */
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.:="
 
-/* From libpfm4's manual. */
+/* These constants and the structure below are as libpfm4's manual describes them. */
 #define PFM_KERNEL_MODE 0x1
 #define PFM_USER_MODE 0x8
 #define PFM_FOR_PERF 1
@@ -26,7 +27,7 @@ struct pfm_encoding {
 	int index, cpu, flags, padding;
 };
 
-/* What PAPI_get_event_info() fills in, as it has been since version 5. */
+/* PAPI_get_event_info() fills in this structure, whose layout has held since version 5. */
 struct papi_description {
 	unsigned int code;
 	char name[1024];
@@ -72,7 +73,7 @@ static bool resolve_plainly(struct event *event)
 	return true;
 }
 
-/* PAPI may bring its own. */
+/* Loads libpfm4, or else PAPI's library, which may contain its own copy. */
 static void *open_pfm(void)
 {
 	void *library = perfvar_load_library("libpfm.so.4") ?: perfvar_papi_library();
@@ -92,7 +93,10 @@ static bool encode_in_modes(void *pfm, const char *name, int modes, struct perf_
 	return get_encoding && !get_encoding(name, modes, PFM_FOR_PERF, &encoding);
 }
 
-/* As in PAPI, user mode is the default. But the kernel's own events happen in the kernel. */
+/*
+ * As in PAPI, an event counts user mode by default. Software events count both modes, since they
+ * happen in the kernel.
+ */
 static bool encode(void *pfm, const char *name, struct event_term *term)
 {
 	struct perf_event_attr attr;
@@ -158,7 +162,7 @@ static int resolve_by_libraries(struct event *event)
 	if (strstr(event->name, ":::"))
 		return absent(
 			event,
-			"it is not counted for each thread, being of another PAPI component; energy is recorded anyway, and --metric reads files");
+			"it belongs to another PAPI component, which does not count for each thread; energy is recorded anyway, and --metric reads files");
 
 	papi = perfvar_papi_library();
 	find_code = perfvar_find_symbol(papi, "PAPI_event_name_to_code");
@@ -176,7 +180,7 @@ static int resolve_by_libraries(struct event *event)
 	return take_description(event, pfm, &about);
 }
 
-/* In a process of its own, since PAPI leaves descriptors, handlers and variables behind. */
+/* Resolves the name in a child, since PAPI leaves descriptors, handlers and variables behind. */
 static int resolve_apart(struct event *event)
 {
 	struct answer {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Opens events as far as perf_event_paranoid allows, reads them, and explains perf's refusals. */
 
 #include <errno.h>
 #include <string.h>
@@ -73,7 +74,7 @@ static void close_parts(int *fds)
 	}
 }
 
-/* Not grouped: a group read races with the threads that are ending. */
+/* Inherited events are not grouped, since reading a group races with threads that are ending. */
 static int open_inherited(struct event *event, pid_t pid, int *fds)
 {
 	event_split(event, perfvar_perf_probe);
@@ -150,7 +151,10 @@ static int open_on_thread(struct perf_set *set, const struct event *event, size_
 	if (!event_is_software(event))
 		return perfvar_perf_open(&attr, tid, -1, -1);
 
-	/* A member that joins a running group would wait for the next switch. */
+	/*
+	 * The leader starts disabled, since a member that joins a running group would count only
+	 * from the thread's next switch on.
+	 */
 	attr.disabled = set->group_fd < 0;
 	attr.read_format = PERF_FORMAT_GROUP;
 	fd = perfvar_perf_open(&attr, tid, -1, set->group_fd);
@@ -220,7 +224,7 @@ void perf_set_init(struct perf_set *set)
 
 void perf_set_close(struct perf_set *set)
 {
-	/* Members first, or perf would regroup each of them. */
+	/* The members are closed before their leader, or perf would regroup each of them. */
 	for (size_t i = RUN_MAX_EVENTS; i--;)
 		close_parts(set->fds[i]);
 	set->group_fd = -1;

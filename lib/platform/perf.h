@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Counting through perf_event_open(). */
+/* Counts lists of events through perf_event_open(). */
 #ifndef PERFVAR_PLATFORM_PERF_H
 #define PERFVAR_PLATFORM_PERF_H
 
@@ -12,17 +12,20 @@
 /* The descriptors of the events that come from perf, by their index in the list. */
 struct perf_set {
 	int fds[RUN_MAX_EVENTS][EVENT_MAX_PARTS];
-	/* Reads all software events at once; -1 if they are not grouped. */
+	/* The leader of the group of software events, which reads them all at once, or -1. */
 	int group_fd;
 };
 
 extern const char perf_user_mode_only[];
 
-/* These try an event on this thread: cycles in user mode, and one that counts nothing. */
+/*
+ * These try to open an event on this thread, and return zero or a negative errno. The first tries
+ * cycles in user mode, and the second an event that counts nothing.
+ */
 int perf_probe_pmu(void);
 int perf_probe_access(bool with_kernel);
 
-/* Why an event could not be opened, and what would help. */
+/* Says why an event could not be opened with the error @err, and what would help. */
 void perf_explain(int err, struct error *why);
 
 /*

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Parses the files stat, schedstat and status of a task. */
 
 #include <errno.h>
 #include <stdlib.h>

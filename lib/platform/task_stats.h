@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* CPU time, switches and faults without perf: from /proc and from wait4(). */
+/* Gets CPU time, context switches and page faults without perf, from /proc and from wait4(). */
 #ifndef PERFVAR_PLATFORM_TASK_STATS_H
 #define PERFVAR_PLATFORM_TASK_STATS_H
 
@@ -8,7 +8,7 @@
 
 #include "platform/events.h"
 
-/* What wait4() has told of the job's processes. */
+/* The sums of what wait4() has reported for the job's processes, and the largest resident size. */
 struct job_usage {
 	uint64_t user_ns, system_ns, faults, largest_rss_bytes;
 };
@@ -22,8 +22,8 @@ int task_stats_of_thread(struct task_stats *stats, const struct event_list *even
 			 pid_t tid);
 
 /*
- * Adds a live process with its ended threads and the children it has waited for.
- * /proc gives that time in clock ticks, and does not give the switches.
+ * Adds a running process, with its ended threads and the children that it has waited for. /proc
+ * gives their time only in clock ticks, and does not give their switches.
  */
 void task_stats_add_process(struct task_stats *stats, pid_t pid);
 

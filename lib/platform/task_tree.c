@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Walks through the lists of threads and children in /proc. */
 
 #include <dirent.h>
 #include <errno.h>
@@ -43,7 +44,9 @@ void task_tree_adopt(struct task_tree *tree, pid_t pid)
 		list_add(&tree->processes, pid);
 }
 
-/* The file has no bound on its length, and a space after every id. */
+/*
+ * Adds a thread's children to @list. Their file can have any length, and has a space after each id.
+ */
 static bool add_children(const struct task_tree *tree, struct pid_list *list, pid_t pid, pid_t tid)
 {
 	int fd = file_open("/proc/%d/task/%d/children", pid, tid);
@@ -79,7 +82,7 @@ static bool proc_shows_our_namespace(void)
 	       pid == (uint64_t)getpid();
 }
 
-/* Zero if it cannot be told. */
+/* Returns the inode of a process's network namespace, or zero if it cannot be read. */
 static ino_t network_of(pid_t pid)
 {
 	struct stat status;
@@ -118,12 +121,12 @@ void task_tree_init_attached(struct task_tree *tree, pid_t root)
 	tree->root = root;
 	task_tree_adopt(tree, root);
 
-	/* A namespace's first process is everyone's ancestor. */
+	/* If @root is a namespace's first process, we and our parent are its descendants too. */
 	list_add(&tree->unrelated_children, getpid());
 	list_add(&tree->unrelated_children, getppid());
 }
 
-/* The fields from the state on. */
+/* Returns the fields of a task's stat file from its state on, or the state of a dead task. */
 static const char *read_stat(char *text, size_t size, pid_t pid, pid_t tid)
 {
 	const char *name_end;
@@ -148,7 +151,7 @@ bool task_tree_root_is_alive(const struct task_tree *tree)
 	if (tree->why_no_threads)
 		return !kill(tree->root, 0) || errno != ESRCH;
 
-	/* The folder has a link for each thread, and the first may end before the others. */
+	/* The first thread may end before the others. The folder has one link for each thread. */
 	snprintf(path, sizeof(path), "/proc/%d/task", tree->root);
 	return task_is_alive(tree->root, tree->root) ||
 	       (!stat(path, &status) && status.st_nlink > LINKS_WITH_ONE_THREAD);
@@ -160,7 +163,7 @@ void task_tree_free(struct task_tree *tree)
 	free(tree->processes.pids.items);
 }
 
-/* Returns false if it is gone. */
+/* Visits the threads of a process, and lists its children. Returns false if it has ended. */
 static bool walk_process(struct task_tree *tree, pid_t pid,
 			 void (*visit)(void *data, pid_t pid, pid_t tid), void *data)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The processes of the job: the command, its descendants, and those of them that
- * were orphaned and so became this process's children.
+ * Finds the processes of the job: the command, its descendants, and those descendants that were
+ * orphaned and so became this process's children.
  */
 #ifndef PERFVAR_PLATFORM_TASK_TREE_H
 #define PERFVAR_PLATFORM_TASK_TREE_H
@@ -17,37 +17,43 @@ struct pid_list {
 
 struct task_tree {
 	pid_t root;
-	/* Children that the shell left us when it executed perfvar. */
+	/*
+	 * Processes that are not the job's, such as children that a shell left when it executed
+	 * perfvar.
+	 */
 	struct pid_list unrelated_children;
-	/* As of the last walk, parents first. */
+	/* The job's processes as of the last walk, with parents before their children. */
 	struct pid_list processes;
 	unsigned long nr_walks;
-	/* We are not its ancestor, so each walk starts from the processes of the last. */
+	/* We are not the job's ancestor, so each walk starts from the processes of the last one. */
 	bool is_attached;
-	/* Why only the command's first thread can be found, or null. */
+	/* Why no thread but the command's first can be found, or null if they can. */
 	const char *why_no_threads;
-	/* Our network namespace. */
+	/* The inode of our network namespace. */
 	ino_t network;
 };
 
-/* Call before the command is started, and then set @root. */
+/*
+ * Makes this process the reaper of the job's orphans. Call this before the command is forked, and
+ * then set @root.
+ */
 void task_tree_init(struct task_tree *tree);
 void task_tree_free(struct task_tree *tree);
 
-/* In its place, for a job whose first process is not our child. */
+/* Takes the place of task_tree_init() for a job whose first process is not our child. */
 void task_tree_init_attached(struct task_tree *tree, pid_t root);
 
-/* For such a job: a process of it, whose parent may have ended. */
+/* Adds a process to such a job. A walk would not find one whose parent has ended. */
 void task_tree_adopt(struct task_tree *tree, pid_t pid);
 
-/* A zombie is not. */
+/* These return false for a zombie too. */
 bool task_is_alive(pid_t pid, pid_t tid);
 bool task_tree_root_is_alive(const struct task_tree *tree);
 
 bool task_tree_is_in_other_network(const struct task_tree *tree, pid_t pid);
 bool task_tree_is_unrelated(const struct task_tree *tree, pid_t pid);
 
-/* Whether this process has a child that belongs to the job. */
+/* Returns whether this process has a child that belongs to the job. */
 bool task_tree_has_members(const struct task_tree *tree);
 
 /* Visits every thread. One that starts or ends meanwhile may be missed. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Times batches of empty intervals, and takes the median batch. */
 
 #include <errno.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A quick look at what a timer adds to an interval, with everything in the cache. */
+/* Measures quickly what a timer adds to an interval, with everything in the cache. */
 #ifndef PERFVAR_PLATFORM_TIMER_COST_H
 #define PERFVAR_PLATFORM_TIMER_COST_H
 
@@ -8,18 +8,24 @@
 #include "runtime/core/timers.h"
 
 struct timer_cost {
-	/* The mean of an empty interval. */
+	/* The mean length of an empty interval. */
 	double overhead_ns;
-	/* If it moves less often than it can be read: by how much. Otherwise zero. */
+	/*
+	 * The size of the timer's steps if it advances less often than it can be read, or else
+	 * zero.
+	 */
 	double step_ns;
 };
 
 struct timer_cost timer_cost_measure(const struct perfvar_timer *timer);
 
-/* For the manifest: those of the timers in a mask of ids that can be opened here. */
+/*
+ * Measures the timers whose ids are in the mask @timers, as far as they can be opened here, and
+ * returns the manifest's list of them.
+ */
 json_t *timer_costs_describe(uint32_t timers);
 
-/* Of perfvar_timer_open(). */
+/* Explains an error of perfvar_timer_open(). */
 const char *timer_strerror(int err);
 
 #endif /* PERFVAR_PLATFORM_TIMER_COST_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* O_EXCL decides who owns a name, which works across nodes without a lock. */
+/* Creates files with O_EXCL, which decides who owns a name even across nodes, and needs no lock. */
 
 #include <dirent.h>
 #include <errno.h>
@@ -16,12 +16,12 @@
 #include "base/text.h"
 #include "record/folder.h"
 
-/* Holds disk space for the next manifest, and then becomes it. */
+/* This file reserves disk space for the next manifest, and is then renamed to become it. */
 #define SPARE RUN_MANIFEST ".next"
 #define SPARE_HEADROOM 8192
 
 #define MAX_FOLDER_TRIES 10000
-/* How long another rank may take to fill the manifest that it has created. */
+/* Another rank gets five seconds to fill the manifest that it has created. */
 #define PEER_TRIES 500
 #define PEER_PAUSE_US 10000
 
@@ -70,7 +70,10 @@ int folder_create(struct folder *folder, const char *name, struct output *output
 	return err ? folder_write_error(folder, name, err, error) : 0;
 }
 
-/* Writes over the file's own blocks, pads with @padding spaces, and closes @fd. */
+/*
+ * Writes @json and @padding spaces, and closes @fd. The file is truncated only afterwards, so the
+ * blocks that it already has are reused.
+ */
 static int write_json(int fd, const json_t *json, size_t padding)
 {
 	size_t length = json_dumpb(json, NULL, 0, JSON_INDENT(1));
@@ -141,7 +144,10 @@ static json_t *load_shared_manifest(const struct folder *folder)
 	return manifest;
 }
 
-/* The first rank's description, less its rank, stands for the whole job. */
+/*
+ * The rank that comes first writes its manifest, without its rank, for the whole job. The others
+ * check that this manifest is of their job, and otherwise fail with -EEXIST.
+ */
 static int join_job(struct folder *folder, const json_t *manifest)
 {
 	int fd = open_for_writing(folder, RUN_MANIFEST, O_EXCL);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Claims a run folder and creates this writer's files in it. */
+/* Claims a run folder, and creates this recorder's files in it. */
 #ifndef PERFVAR_RECORD_FOLDER_H
 #define PERFVAR_RECORD_FOLDER_H
 
@@ -19,29 +19,31 @@ struct folder_file {
 struct folder {
 	char path[PATH_MAX];
 	int fd;
-	/* "rank-N." or nothing. */
+	/* The names of our files start with this, which is "rank-N." or empty. */
 	char prefix[24];
 	bool made_directory;
+	/* The folder has a manifest for a whole job, which this rank has written or accepted. */
 	bool shared;
-	/* What we created, to take back if the command never starts. */
+	/* The files that we created, which are removed if the command never starts. */
 	DECLARE_ARRAY(struct folder_file, files);
 };
 
 /*
- * Claims @path, or a new folder if it is null, and writes the first manifest.
- * @job is null unless other ranks share the folder. Never overwrites a file.
+ * Claims the folder @path, or a new one if @path is null, and writes the first manifest. @job is
+ * null unless other ranks share the folder. This never overwrites a file.
  */
 int folder_claim(struct folder *folder, const char *path, const struct launched_job *job,
 		 const json_t *manifest, struct error *error);
 
+/* Creates the file @name, with this rank's prefix, and opens @output on it. */
 int folder_create(struct folder *folder, const char *name, struct output *output,
 		  struct error *error);
 
-/* Replaces the manifest in one step. The last one has room even on a full disk. */
+/* Replaces the manifest atomically. Space is reserved for the last one, even on a full disk. */
 int folder_save_manifest(struct folder *folder, const json_t *manifest, bool is_last,
 			 struct error *error);
 
-/* Describes a failure to write one of this writer's files. */
+/* Describes the failure @err to write this recorder's file @name. Returns @err. */
 int folder_write_error(const struct folder *folder, const char *name, int err, struct error *error);
 
 /* Removes what folder_claim() and folder_create() made, and closes the folder. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Describes the command, the machine and the end of the run, and asks each source for its part. */
 
 #include <sys/timex.h>
 #include <sys/utsname.h>
@@ -15,9 +16,9 @@
 #include "runfile/stored_notes.h"
 #include "runfile/write/manifest_order.h"
 
-/* As in the shell. */
+/* As in the shell, a death by signal N gives the exit status 128 + N. */
 #define SIGNAL_STATUS_BASE 128
-/* Fewer faults than this cost less than finding out what they cost. */
+/* With fewer page faults than this, measuring their cost takes longer than they did. */
 #define MIN_FAULTS_TO_PRICE 1000
 
 static json_int_t clock_ns(clockid_t clock)
@@ -28,6 +29,7 @@ static json_int_t clock_ns(clockid_t clock)
 	return time.tv_sec * (json_int_t)NS_PER_S + time.tv_nsec;
 }
 
+/* Returns what has to be added to a time of the run to get the time of the wall clock. */
 static json_t *realtime_offset(void)
 {
 	uint64_t before_ns = perfvar_now_ns();

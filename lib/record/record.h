@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Runs a command under the sampler, from its start to its end. */
+/* Runs a command under the sampler, and records it into a run folder. */
 #ifndef PERFVAR_RECORD_RECORD_H
 #define PERFVAR_RECORD_RECORD_H
 
@@ -7,19 +7,21 @@
 
 struct record_request {
 	char *const *argv;
-	/* Null for a new folder. */
+	/* The run folder, or null to make a new one. */
 	const char *folder;
 	struct sampler_settings settings;
-	/* Tells the user of trouble that does not stop the command. */
+	/* Tells the user of a problem that does not stop the command. */
 	void (*warn)(const char *message);
-	/* Otherwise they are the defaults, whose absence is no cause for a warning. */
+	/*
+	 * The user has named the events. If they are the defaults, an absent one gets no warning.
+	 */
 	bool named_its_events;
 };
 
 enum record_stage {
 	RECORD_NOT_SET_UP,
 	RECORD_NOT_EXECUTED,
-	/* The command ran, and the fields beside this one are valid. */
+	/* The command ran, so all members of the result are valid. */
 	RECORD_RAN,
 };
 
@@ -31,8 +33,9 @@ struct record_result {
 };
 
 /*
- * Takes over this process's signals and children, and leaves signals blocked.
- * Fails after the command has run if the recording is not whole.
+ * Records one command from its start to its end. This takes over the process's signals and
+ * children, and leaves the signals blocked. It also fails if the command ran but a file could not
+ * be written; the result's stage tells the cases apart.
  */
 int record(const struct record_request *request, struct record_result *result, struct error *error);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Records a set of runs. Each has a recorder of its own, which takes over its signals. */
+/* Lets a command record a set of runs, and reports the failures itself. */
 #ifndef PERFVAR_TOOLS_RUN_REPEAT_H
 #define PERFVAR_TOOLS_RUN_REPEAT_H
 
@@ -8,7 +8,10 @@
 
 #define REPEAT_MAX 10000
 
-/* The set's folder: @asked, or a new one. Ends the program rather than mix it with earlier runs. */
+/*
+ * Creates the folder of a set, which is @asked or else is named after @command. Ends the program if
+ * the folder holds earlier runs, or if this process is a rank of a job.
+ */
 void repeat_claim(char set[PATH_MAX], const char *asked, const char *command);
 
 /* Runs @record in a child, for the run with that @number from 1. Returns its wait status. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* perfvar run */
+/* The command "perfvar run": its options, its messages and its exit status. */
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -36,7 +36,7 @@ enum {
 	OPTION_REPEAT,
 };
 
-/* They are parsed last, since the backend decides which names are known. */
+/* The lists of --region-events are parsed last, since the backend decides which names are known. */
 struct region_event_lists {
 	DECLARE_ARRAY(const char *, texts);
 };
@@ -206,7 +206,7 @@ static void configure_governor(struct governor_config *config, bool is_chosen,
 		cli_wrong_usage("%s", error.text);
 }
 
-/* Returns the number of runs for a set, or zero. */
+/* Returns the number of runs that --repeat asks for, or zero without it. */
 static uint64_t parse_options(int argc, char **argv, struct record_request *request,
 			      struct governor_config *governor)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Wakes the monitor's loop when a message is posted, and acknowledges the messages. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +10,7 @@
 #include "base/macros.h"
 #include "compat/urja/inbox.h"
 
-/* epoll cannot wait for a futex. */
+/* epoll cannot wait for a futex, so this thread does, and passes each wake-up on to an eventfd. */
 static void *pass_on_wakeups(void *data)
 {
 	struct inbox *inbox = data;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Formats URJA's lines and rows exactly as the original does. */
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -108,7 +109,10 @@ void urja_log_stamp(struct urja_log *log, uint64_t reading_ns)
 	log->reading_ns = reading_ns;
 }
 
-/* One line with all values, or in a CSV file a row for each. An unknown value is left out. */
+/*
+ * Writes several values, either on one line or in a CSV file as one row each. An unknown value is
+ * left out of a line, and is an empty cell in a row.
+ */
 struct values {
 	struct log_file *file;
 	bool is_csv, has_any;
@@ -162,7 +166,10 @@ void urja_log_interval(struct urja_log *log, const struct event_list *events,
 	struct values values = begin_thread(log, thread, false);
 
 	for (size_t i = 0; i < events->count; i++) {
-		/* A scaled count can go back a little. */
+		/*
+		 * A count that is scaled for multiplexing can fall a little, which must not give a
+		 * negative step.
+		 */
 		uint64_t total = MAX(thread->counts[i].value, thread->reported[i]);
 
 		if (events->items[i].source != EVENT_ABSENT)
@@ -185,7 +192,7 @@ void urja_log_totals(struct urja_log *log, const struct event_list *events,
 	end_values(&values);
 }
 
-/* From "intel-rapl:0-package-0" to "INTEL-RAPL-0-PACKAGE". */
+/* Turns a name such as "intel-rapl:0-package-0" into "INTEL-RAPL-0-PACKAGE". */
 static void respell(char *name)
 {
 	char *last = strrchr(name, '-');

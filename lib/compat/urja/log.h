@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* URJA's lines and its two CSV files. */
+/* Writes counts, energy and messages in URJA's formats, as lines or as two CSV files. */
 #ifndef PERFVAR_COMPAT_URJA_LOG_H
 #define PERFVAR_COMPAT_URJA_LOG_H
 
@@ -14,16 +14,16 @@ struct urja_domain {
 
 struct urja_log {
 	bool is_csv;
-	/* The first takes everything, unless these are CSV files. */
+	/* Unless these are CSV files, @counters gets the lines of energy too. */
 	struct log_file counters, energy;
-	/* Of the lines that are being written. */
+	/* The time stamp of the lines that are being written. */
 	uint64_t time_ms;
 	/* The time of the reading that @time_ms was taken for, on the sampler's clock. */
 	uint64_t reading_ns;
 	DECLARE_ARRAY(struct urja_domain, domains);
 };
 
-/* On standard error. */
+/* These print a message on standard error. */
 void urja_error(const char *format, ...) __printf(1, 2);
 void urja_inform(const char *format, ...) __printf(1, 2);
 
@@ -34,15 +34,23 @@ void urja_log_open(struct urja_log *log, enum urja_mode mode, const char *comman
 void urja_log_close(struct urja_log *log);
 void urja_log_flush(struct urja_log *log);
 
-/* Gives the lines that follow the present time. */
+/*
+ * Stamps the following lines with the present time. The lines of readings that were taken at the
+ * same @reading_ns share one stamp.
+ */
 void urja_log_stamp(struct urja_log *log, uint64_t reading_ns);
 
-/* What the thread has counted since its last such row, and in all. */
+/*
+ * These write what the thread has counted since its last such line, and what it has counted in all.
+ */
 void urja_log_interval(struct urja_log *log, const struct event_list *events,
 		       struct counted_thread *thread);
 void urja_log_totals(struct urja_log *log, const struct event_list *events,
 		     const struct counted_thread *thread);
 
+/*
+ * Gives the domains of @meter their names in URJA's spelling. Call this before urja_log_energy().
+ */
 void urja_log_name_domains(struct urja_log *log, const struct energy_meter *meter);
 void urja_log_energy(struct urja_log *log, const struct energy_meter *meter);
 

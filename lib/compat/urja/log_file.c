@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Opens the monitor's files so that several monitors never write over each other, and buffers
+ * lines.
+ */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,7 +65,7 @@ void log_file_append_to(struct log_file *file, const char *path)
 	take_over(file, open_to_append(path));
 }
 
-/* Before the extension, so that patterns such as *.csv still match. */
+/* The suffix goes before the extension, so that patterns such as *.csv still match. */
 static void add_suffix(char path[PATH_MAX], const char *suffix)
 {
 	char *name = basename(path), *dot = strrchr(name, '.');
@@ -86,7 +90,10 @@ static void make_own_name(char path[PATH_MAX])
 	add_suffix(path, suffix);
 }
 
-/* Where the file system has no locks, the names alone keep ranks and children apart. */
+/*
+ * Opens and empties a file, or fails with -EBUSY if another monitor has it. On a file system
+ * without locks, only their names keep the files of ranks and children apart.
+ */
 static int open_alone(const char *path)
 {
 	int fd = open_to_append(path), err = 0;

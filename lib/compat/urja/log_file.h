@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A file or a stream that the monitor writes lines to. A failure is one message. */
+/* A file or a stream that the monitor writes lines to. Only the first failure gets a message. */
 #ifndef PERFVAR_COMPAT_URJA_LOG_FILE_H
 #define PERFVAR_COMPAT_URJA_LOG_FILE_H
 
@@ -7,11 +7,11 @@
 
 #include "runfile/write/output.h"
 
-/* A zeroed one discards what it is given. */
+/* A zeroed log file discards what it is given. */
 struct log_file {
 	struct output output;
 	char path[PATH_MAX];
-	/* Others write there too, so each write is a few whole lines. */
+	/* Other processes write there too, so each write holds only a few whole lines. */
 	bool is_shared;
 	bool has_reported_failure;
 };
@@ -20,8 +20,9 @@ void log_file_use_stdout(struct log_file *file);
 void log_file_append_to(struct log_file *file, const char *path);
 
 /*
- * Empties the file first. A rank other than the first, a monitor that another one's program
- * has started, and one that finds the file in use, each take a name of their own instead.
+ * Opens @path and empties it. Three kinds of monitor add a suffix to the name instead: that of a
+ * rank other than the first, one that was started by another monitor's program, and one that finds
+ * the file in use.
  */
 void log_file_replace(struct log_file *file, const char *path);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The program's side of the mailbox, which posts a message and waits for the monitor. */
 
 #include <errno.h>
 #include <stddef.h>
@@ -12,7 +13,9 @@ struct progress {
 	unsigned int served, idle_waits;
 };
 
-/* Returns false once there is no point in waiting. */
+/*
+ * Waits up to WAIT_NS while @word has @value. Returns false if the monitor has ended or is stalled.
+ */
 static bool wait_briefly(struct mailbox *mailbox, struct progress *progress, atomic_uint *word,
 			 unsigned int value)
 {

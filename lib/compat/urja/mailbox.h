@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * How a program's threads tell the monitor of themselves. It is shared memory, since a
- * program may close any descriptor, or reuse its number, at any moment.
+ * The mailbox is how a program's threads tell the monitor that they begin and end. It is shared
+ * memory, since a program may close any descriptor, or reuse its number, at any moment.
  */
 #ifndef PERFVAR_COMPAT_URJA_MAILBOX_H
 #define PERFVAR_COMPAT_URJA_MAILBOX_H
@@ -14,11 +14,14 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Its last byte is the layout's version. */
+/* The last byte of this number is the version of the layout. */
 #define MAILBOX_MAGIC 0x75726a616d626f01ULL
 #define MAILBOX_SLOTS 256
 
-/* A slot's state goes up by one at each step, so a waiter cannot miss its turn. */
+/*
+ * A slot's state only ever rises, so a waiter cannot miss a change. Its phase is the state modulo
+ * MAILBOX_NR_PHASES.
+ */
 enum mailbox_phase {
 	MAILBOX_FREE,
 	MAILBOX_CLAIMED,
@@ -53,12 +56,15 @@ struct mailbox {
 	atomic_bool is_open;
 	/* Once one thread has given up waiting, none waits until the monitor is back. */
 	atomic_bool is_stalled;
-	/* The monitor sleeps on the first. */
+	/* The numbers of messages that were posted and served. The monitor sleeps on the first. */
 	atomic_uint posted, served;
 	struct mailbox_slot slots[MAILBOX_SLOTS];
 };
 
-/* Not a cancellation point, unlike the C library's ways to wait. Sets errno. */
+/*
+ * Waits on a futex, and sets errno. Unlike the C library's ways to wait, this is not a cancellation
+ * point.
+ */
 static inline long mailbox_wait(atomic_uint *word, unsigned int value,
 				const struct timespec *timeout)
 {
@@ -71,8 +77,8 @@ static inline void mailbox_wake(atomic_uint *word)
 }
 
 /*
- * Returns once the monitor has dealt with it, or has done nothing for a second. It is safe
- * in a signal handler, and keeps errno.
+ * Posts a message, and returns once the monitor has dealt with it or has done nothing for a second.
+ * This is safe in a signal handler, and preserves errno.
  */
 void mailbox_post(struct mailbox *mailbox, struct mailbox_message message);
 

@@ -344,7 +344,7 @@ static int start(struct monitor *monitor, const int *numbers, const char *comman
 	return error_set(error, err, "%s", strerror(-err));
 }
 
-/* Out of reach of the terminal, and of what is sent to the program's group. */
+/* Puts the monitor out of reach of the terminal, and of signals to the program's process group. */
 static void detach(const int *numbers)
 {
 	const int kept[] = { STDOUT_FILENO, STDERR_FILENO, numbers[SESSION_MAILBOX_FD],

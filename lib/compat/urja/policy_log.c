@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Sums the decisions of each interval, and prints them in the format of URJA's policy. */
 
 #include <inttypes.h>
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* liburja.so: tells the monitor when threads and processes begin and end. */
+/*
+ * liburja.so, which starts or finds the monitor, and tells it when threads and processes begin and
+ * end.
+ */
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,7 +18,7 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 struct thread_start {
-	/* One of the two. */
+	/* Exactly one of the two functions is set. */
 	void *(*function)(void *argument);
 	thrd_start_t c11_function;
 	void *argument;
@@ -24,9 +27,9 @@ struct thread_start {
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static typeof(pthread_create) *next_pthread_create;
 static typeof(thrd_create) *next_thrd_create;
-/* Null if nothing is monitored. */
+/* This is null if nothing is monitored. */
 static struct mailbox *mailbox;
-/* A child of vfork() shares our memory, and has another. */
+/* A child of vfork() shares this memory but has another pid, and so announces nothing. */
 static pid_t own_pid;
 static pthread_key_t end_key;
 static bool has_end_key;
@@ -53,13 +56,19 @@ static void thread_begins(void)
 static void forked(void)
 {
 	own_pid = getpid();
-	/* It is in a new PID namespace, whose numbers mean nothing to the monitor. */
+	/*
+	 * A child that sees no parent is in a new PID namespace, whose ids mean nothing to the
+	 * monitor.
+	 */
 	if (!getppid())
 		mailbox = NULL;
 	announce(MAILBOX_THREAD_BEGINS);
 }
 
-/* A shell has a getenv() and a setenv() of its own, which do not work yet. */
+/*
+ * The environment is used directly, since a shell has its own getenv() and setenv(), which do not
+ * work before its main() has run.
+ */
 static char **find_variable(void)
 {
 	char **entry = environ;
@@ -89,7 +98,10 @@ static bool find_monitor(char path[PATH_MAX])
 {
 	Dl_info library;
 
-	/* In an installed tree, in a build tree, and for a copy of this library. */
+	/*
+	 * The three places are for an installed tree, for a build tree, and for a copy of this
+	 * library.
+	 */
 	return (dladdr(&once, &library) &&
 		(installation_find_part(path, library.dli_fname, PERFVAR_BIN_FROM_LIB "/urja") ||
 		 installation_find_part(path, library.dli_fname, "../tools/urja"))) ||
@@ -162,7 +174,7 @@ EXPORTED void _Exit(int status)
 	_exit(status);
 }
 
-/* Null if the thread is to be started as it is. */
+/* Returns a copy of @start for the new thread, or null if the thread need not announce itself. */
 static struct thread_start *keep_start(struct thread_start start)
 {
 	struct thread_start *kept;
@@ -220,7 +232,7 @@ EXPORTED int thrd_create(thrd_t *thread, thrd_start_t function, void *argument)
 	return result;
 }
 
-/* Or AddressSanitizer would end a program for having a library before its own. */
+/* Without this, AddressSanitizer ends any program that loads a library before its own. */
 EXPORTED const char *__asan_default_options(void);
 
 const char *__asan_default_options(void)

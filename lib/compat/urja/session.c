@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Starts the monitor so that the program cannot notice it, and maps the mailbox. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +19,7 @@
 
 #include "compat/urja/session.h"
 
-/* Ranks that share a frequency wait 10 s for each other. */
+/* The start may take long, since ranks that share a frequency wait up to 10 s for each other. */
 #define START_TIMEOUT_MS 30000
 #define NUMBER_SIZE 12
 
@@ -29,7 +30,10 @@ struct launch {
 	int fds[SESSION_NR_ARGUMENTS];
 };
 
-/* The program may have a standard stream closed, and the monitor must not take ours for it. */
+/*
+ * Moves @fd above the standard streams. If the program has closed one of those, the monitor would
+ * otherwise take our descriptor for it.
+ */
 static int above_streams(int fd)
 {
 	int copy;
@@ -62,7 +66,10 @@ void session_begin_job(int job_fd)
 		ioctl(job_fd, PERFVAR_IOC_OPEN_COUNTERS, &request);
 }
 
-/* It runs no fork handlers, and the child sends no signal and is hidden from a plain wait(). */
+/*
+ * Forks without running fork handlers. The child sends no signal, and a plain wait() does not see
+ * it.
+ */
 static pid_t fork_hidden(void)
 {
 	return (pid_t)syscall(SYS_clone, 0L, 0L, 0L, 0L, 0L);
@@ -74,7 +81,10 @@ static _Noreturn void leave(void)
 		syscall(SYS_exit_group, 0);
 }
 
-/* An exec would make this process an ordinary child, so its own child is the monitor. */
+/*
+ * An exec would turn this hidden child into an ordinary one, so it forks the monitor as its own
+ * child.
+ */
 static _Noreturn void run_intermediate(const struct launch *launch, bool must_stay)
 {
 	if (!fork_hidden()) {
@@ -93,7 +103,11 @@ static _Noreturn void run_intermediate(const struct launch *launch, bool must_st
 
 static void launch_monitor(const struct launch *launch)
 {
-	/* Orphans go to a subreaper, or else to the namespace's first process. */
+	/*
+	 * The monitor becomes an orphan, and must not be adopted by the program. So the program
+	 * stops being a subreaper for a moment. A namespace's first process always adopts orphans,
+	 * so there the intermediate process stays.
+	 */
 	bool is_first = getpid() == 1;
 	int was_subreaper = 0;
 	sigset_t all, saved;
@@ -224,7 +238,10 @@ struct mailbox *session_join(const char *address)
 	struct stat status;
 	int fd;
 
-	/* The numbers may be a stranger's by now, whose file must not even be opened. */
+	/*
+	 * By now the numbers may belong to an unrelated process, whose file must not even be
+	 * opened.
+	 */
 	snprintf(path, sizeof(path), "/proc/%ld/fd/%ld", pid, number);
 	if (stat(path, &status) || status.st_size != sizeof(*mailbox) || !is_in_our_namespace(pid))
 		return NULL;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Parses the mode, the interval, the events, the energy backend and the policy's tunables. */
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -15,7 +16,7 @@
 
 #define MAX_INTERVAL_MS (24UL * 60 * 60 * 1000)
 #define VARIABLE_SIZE 64
-/* Anything less was meant as MHz or GHz. */
+/* A lower frequency was meant as MHz or GHz, and is left for the policy to refuse. */
 #define LEAST_KHZ 100000
 
 const char *const urja_mode_names[URJA_NR_MODES] = {
@@ -43,7 +44,7 @@ void urja_name_csv(char path[PATH_MAX], const char *command, pid_t pid, const ch
 	static char started[sizeof("YYYYmmdd_HHMMSS")];
 	time_t now = time(NULL);
 
-	/* Both files get the same. */
+	/* Both files get the same time in their names. */
 	if (!*started)
 		strftime(started, sizeof(started), "%Y%m%d_%H%M%S", localtime(&now));
 	snprintf(path, PATH_MAX, "urja_%.128s_%s_%d_%s.csv", basename(command), started, pid, kind);
@@ -117,7 +118,10 @@ static bool read_tunable(struct governor_config *config, const char *key)
 	return !reason;
 }
 
-/* URJA leaves this to the kernel, so scripts name frequencies that some CPUs lack. */
+/*
+ * Moves the frequencies of a tunable into the CPUs' range. The original URJA leaves that to the
+ * kernel, so users' scripts name frequencies that some CPUs lack.
+ */
 static bool bring_into_range(struct governor_config *config, const struct governor_tunable *tunable,
 			     const struct governor_states *offered)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The URJA_* variables. One that is wrong gets a message, and never stops the program. */
+/* Reads the URJA_* variables. A wrong value gets a message, and never stops the program. */
 #ifndef PERFVAR_COMPAT_URJA_SETTINGS_H
 #define PERFVAR_COMPAT_URJA_SETTINGS_H
 
@@ -27,7 +27,7 @@ struct urja_settings {
 	enum urja_mode mode;
 	uint64_t interval_ms;
 	struct event_list events;
-	/* Empty unless the backend is "shell". */
+	/* The script that reads the energy, which is empty unless the backend is "shell". */
 	char script[PATH_MAX];
 	bool has_policy;
 	struct governor_config governor;
@@ -35,15 +35,15 @@ struct urja_settings {
 
 extern const char *const urja_mode_names[URJA_NR_MODES];
 
-/* URJA_NR_MODES if there is none of that name. */
+/* Returns the mode called @name, or URJA_NR_MODES if there is none. */
 enum urja_mode urja_find_mode(const char *name);
 
-/* Null also if it is empty. */
+/* Returns the value of an environment variable, or null if it is unset or empty. */
 const char *urja_variable(const char *name);
 
 void urja_settings_read(struct urja_settings *settings);
 
-/* The name of a CSV file that the user has not named. @kind is "papi" or "energy". */
+/* Gives the name of a CSV file that the user has not named. @kind is "papi" or "energy". */
 void urja_name_csv(char path[PATH_MAX], const char *command, pid_t pid, const char *kind);
 
 #endif /* PERFVAR_COMPAT_URJA_SETTINGS_H */

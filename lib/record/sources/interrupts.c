@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Sums the lines of /proc/interrupts and /proc/softirqs for each CPU. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ struct columns {
 	DECLARE_ARRAY(uint64_t, cpus);
 };
 
-/* Lines that repeat part of another, or count something else. */
+/* These lines repeat a part of another line, or count something other than interrupts. */
 static bool is_left_out(const char *line)
 {
 	static const char *const labels[] = {
@@ -83,7 +84,7 @@ void interrupts_read(struct interrupts *interrupts, const char *path, enum perfv
 
 static void write_count(struct output *output, struct interrupt_count *count)
 {
-	/* The sum falls when a device's line goes away. */
+	/* The sum falls when a device's line goes away, and such a step is ignored. */
 	int32_t step = (int32_t)(count->now - count->last);
 
 	if (count->is_known && count->was_known && step > 0)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Writes interrupts.csv: each CPU's interrupts so far, from /proc. */
+/* Writes interrupts.csv, which has each CPU's running totals of interrupts. */
 #ifndef PERFVAR_RECORD_SOURCES_INTERRUPTS_H
 #define PERFVAR_RECORD_SOURCES_INTERRUPTS_H
 
@@ -11,7 +11,7 @@
 
 struct interrupt_cpu {
 	bool is_wanted;
-	/* The kernel's counts have 32 bits, and so have their sums. */
+	/* The kernel's counts wrap at 32 bits, so their sums @now and @last do too. */
 	struct interrupt_count {
 		uint32_t now, last;
 		bool is_known, was_known;
@@ -22,21 +22,24 @@ struct interrupt_cpu {
 struct interrupts {
 	/* The source has found that the job needs this file, and has tried to create it. */
 	bool is_wanted;
-	/* Null until started. */
+	/* This is null until interrupts_start(). */
 	struct output *output;
-	/* By number. */
+	/* The index is the CPU's number. */
 	DECLARE_ARRAY(struct interrupt_cpu, cpus);
 	uint64_t next_ns;
 };
 
-/* Takes the first sample, of the CPUs that this process may run on. */
+/* Writes the header and the first sample, for the CPUs that this process may run on. */
 void interrupts_start(struct interrupts *interrupts, struct output *output);
 void interrupts_free(struct interrupts *interrupts);
 
-/* On a large machine the files are slow to read, so only the last sample is never skipped. */
+/*
+ * Takes a sample. On a large machine the kernel's files are slow to read, so a sample that comes
+ * too soon after the previous one is skipped, unless @is_last is set.
+ */
 void interrupts_sample(struct interrupts *interrupts, bool is_last);
 
-/* Adds a file in the format of /proc/interrupts to each CPU's @now. */
+/* Adds the counts of a file in the format of /proc/interrupts to each CPU's @now. */
 void interrupts_read(struct interrupts *interrupts, const char *path, enum perfvar_noise_kind kind);
 
 #endif /* PERFVAR_RECORD_SOURCES_INTERRUPTS_H */

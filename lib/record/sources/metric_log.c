@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Gives each metric a unique heading, and formats the rows. */
 
 #include <errno.h>
 #include <stdio.h>
@@ -11,7 +12,10 @@
 
 #define TIME_HEADING "time_ns"
 #define HEADING_SIZE (2 * METRIC_MAX_SPEC)
-/* A reader takes lines of 65536 bytes. Each heading may also get a guard, quotes and a comma. */
+/*
+ * perfvar's reader takes lines of up to 65536 bytes. The margin is for the guard, the quotes and
+ * the comma that each heading may get.
+ */
 #define MAX_HEADER_SIZE 60000
 
 void metric_note_absent(struct notes *notes, const char *name, const char *why)
@@ -22,7 +26,10 @@ void metric_note_absent(struct notes *notes, const char *name, const char *why)
 	notes_add(notes, NOTE_METRIC, what, "%s", why);
 }
 
-/* A reader, like a spreadsheet, does not tell headings apart by case or by blanks. */
+/*
+ * Returns false if @heading is taken. Like a spreadsheet, perfvar's reader does not tell headings
+ * apart by case or by spaces.
+ */
 static bool claim_heading(struct map *taken, const char *heading)
 {
 	char folded[TEXT_ESCAPED_SIZE(HEADING_SIZE)], *out = folded;

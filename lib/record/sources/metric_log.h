@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* File metrics as CSV. */
+/* Reads a set of file metrics, and writes their values as CSV. */
 #ifndef PERFVAR_RECORD_SOURCES_METRIC_LOG_H
 #define PERFVAR_RECORD_SOURCES_METRIC_LOG_H
 
@@ -11,7 +11,9 @@
 
 struct metric_log {
 	struct metric_set *set;
-	/* For the manifest. Each metric's "column" is its heading, and is like no other. */
+	/*
+	 * The metrics as the manifest lists them. Each has a unique "column", which is its heading.
+	 */
 	json_t *description;
 	struct notes *missing;
 	bool has_note[METRIC_SET_MAX];
@@ -21,17 +23,21 @@ struct metric_log {
 	bool is_timeless;
 };
 
-/* Fails if the header would be too long to read back. */
+/*
+ * Chooses the headings. Fails with -E2BIG if the header would be too long to read back. Call
+ * metric_log_close() even after a failure.
+ */
 int metric_log_open(struct metric_log *log, struct metric_set *set, struct notes *missing,
 		    struct error *error);
 void metric_log_close(struct metric_log *log);
 
-/* One round. A metric's first gap gets a note. */
+/* Reads each metric once. The first time that a metric has no value, it gets a note. */
 void metric_log_read(struct metric_log *log);
 
 void metric_log_header(struct metric_log *log);
 void metric_log_row(struct metric_log *log, uint64_t time_ns);
 
+/* Adds a note that the metric @name cannot be read. */
 void metric_note_absent(struct notes *notes, const char *name, const char *why);
 
 #endif /* PERFVAR_RECORD_SOURCES_METRIC_LOG_H */

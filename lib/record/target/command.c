@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Forks and releases the command, and passes signals on to it. */
 
 #include <errno.h>
 #include <stdarg.h>
@@ -14,7 +15,10 @@
 
 #define EXEC_FAILED 127
 
-/* Not those of our own faults, nor those that stop a job for using the terminal. */
+/*
+ * Gives all signals except those of our own faults, and those that stop a job for using the
+ * terminal.
+ */
 static void relayed_signals(sigset_t *set)
 {
 	static const int kept[] = { SIGSEGV, SIGBUS, SIGFPE,  SIGILL,
@@ -25,15 +29,22 @@ static void relayed_signals(sigset_t *set)
 		sigdelset(set, kept[i]);
 }
 
+/* Returns whether the command has not got this signal itself, so that we have to pass it on. */
 static bool command_lacks(const struct command *command, const struct signalfd_siginfo *signal)
 {
 	pid_t sender = (pid_t)signal->ssi_pid;
 
-	/* A terminal signals its whole job, but on hang-up only the session's leader. */
+	/*
+	 * A terminal signals its whole job, except that a hang-up goes only to the session's
+	 * leader. A pending alarm stays with us across the fork.
+	 */
 	if (signal->ssi_code == SI_KERNEL)
 		return (signal->ssi_signo == SIGHUP && getsid(0) == getpid()) ||
 		       signal->ssi_signo == SIGALRM;
-	/* Our own come from failed writes; the command's were sent to its group. */
+	/*
+	 * A signal from ourselves comes from a failed write. One from the command was sent to its
+	 * whole process group.
+	 */
 	return sender != getpid() && sender != command->pid;
 }
 
@@ -54,7 +65,7 @@ static void signals_ready(struct watch *watch, uint32_t events)
 	struct signalfd_siginfo signal;
 
 	while (read(watch->fd, &signal, sizeof(signal)) == sizeof(signal)) {
-		/* SIGCHLD has only to wake the loop. */
+		/* SIGCHLD is not passed on; its only purpose is to wake the loop. */
 		if (signal.ssi_signo != SIGCHLD && command->pid && command_lacks(command, &signal))
 			kill(command->pid, (int)signal.ssi_signo);
 		if (signal.ssi_signo == SIGTSTP)
@@ -175,7 +186,7 @@ int command_release(struct command *command, struct error *error)
 	int err = 0;
 
 	send(command->release_fd, command->variables, command->variables_length + 1, MSG_NOSIGNAL);
-	/* A successful exec closes the other end. */
+	/* A successful exec closes the child's end of the socket without a reply. */
 	if (TEMP_FAILURE_RETRY(read(command->release_fd, &err, sizeof(err))) != sizeof(err))
 		return 0;
 	return command_explain(command->argv[0], err, error);

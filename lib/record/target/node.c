@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Elects a leader by binding a socket's name, and claims CPUs in the same way. */
 
 #include <errno.h>
 #include <inttypes.h>
@@ -17,7 +18,7 @@
 
 #define FNV_OFFSET 0xcbf29ce484222325ULL
 #define FNV_PRIME 0x100000001b3ULL
-/* The leader may be between its bind and its listen. */
+/* An election is tried several times, since the leader may be between its bind and its listen. */
 #define ELECTION_TRIES 100
 #define ELECTION_PAUSE_US 1000
 
@@ -48,7 +49,10 @@ static void leader_left(struct watch *watch, uint32_t events)
 	container_of(watch, struct node, socket)->has_leader_left = true;
 }
 
-/* The leader never accepts, so its followers are reset when it ends. In doubt, all lead. */
+/*
+ * The recorder that binds the name leads, and the others connect to it. The leader never accepts
+ * them, so their connections are reset when it ends. A recorder that can do neither leads too.
+ */
 static void elect(struct node *node)
 {
 	struct name name = name_of("node", node->job_hash);
@@ -70,6 +74,7 @@ static void elect(struct node *node)
 	}
 }
 
+/* Binds or connects a socket to the name of @cpu. Returns the socket, or -1. */
 static int use_cpu_name(int cpu, typeof(bind) *operation)
 {
 	struct name name = name_of("cpu", cpu);
@@ -145,7 +150,7 @@ static bool is_core_taken(const struct node *node, int cpu)
 	return false;
 }
 
-/* The kernel keeps the choice within the job's cpuset, and refuses one that is outside it. */
+/* The kernel limits the new affinity to the job's cpuset, and refuses one that lies outside it. */
 void node_keep_off_ranks(const struct node *node)
 {
 	long nr_cpus = sysconf(_SC_NPROCESSORS_CONF);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * perf's task records serve as the signal, and are read only after a stall. An inherited event
- * can have a ring only if it is tied to a CPU, so there is one for each CPU that
- * the job starts out with.
+ * Uses perf's fork, exit and rename records as wake-ups. The records themselves are read only after
+ * a stall, to find when the command ended. An inherited event can have a ring only if it is tied to
+ * a CPU, so there is one event for each CPU that the job may use at its start.
  */
 
 #include <stdlib.h>
@@ -30,7 +30,7 @@ static void cpu_ready(struct watch *watch, uint32_t events)
 	struct task_events_cpu *cpu = container_of(watch, struct task_events_cpu, watch);
 
 	cpu->task_events->are_pending = true;
-	/* perf hangs up for good when it lets go of the job, as at a setuid exec. */
+	/* perf hangs up for good when it stops following the job, as at a setuid exec. */
 	if (events & EPOLLHUP)
 		cpu->task_events->cover_all_cpus = false;
 	else
@@ -84,7 +84,7 @@ void task_events_open(struct task_events *task_events, struct loop *loop, pid_t 
 		if (!add_cpu(task_events, pid, cpu))
 			break;
 
-	/* Only now, since the array moves as it grows. */
+	/* The watches are added only now, since the array moves as it grows. */
 	array_for_each(cpu, &task_events->cpus)
 		if (cpu->ring != MAP_FAILED && !loop_add(loop, &cpu->watch, WATCHED_EVENTS))
 			listening++;
@@ -111,7 +111,7 @@ void task_events_reset(struct task_events *task_events)
 	}
 }
 
-/* Copies by words, since a record may wrap. */
+/* Copies a record word by word, since it may wrap around the ring's end. */
 static struct exit_record record_at(const struct perf_event_mmap_page *page, uint64_t position)
 {
 	const char *data = (const char *)page + page->data_offset;

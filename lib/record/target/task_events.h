@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Rings when a thread of the job starts, ends or changes its name, so that new
- * threads are counted at once and a quiet job costs no search.
+ * Wakes the loop when a thread of the job starts, ends or changes its name. New threads can then be
+ * counted at once, and a job that does not change needs no search through /proc.
  */
 #ifndef PERFVAR_RECORD_TARGET_TASK_EVENTS_H
 #define PERFVAR_RECORD_TARGET_TASK_EVENTS_H
@@ -22,16 +22,17 @@ struct task_events_cpu {
 struct task_events {
 	struct loop *loop;
 	DECLARE_ARRAY(struct task_events_cpu, cpus);
-	/* If not, the job can change without a sound. */
+	/* If this is false, threads may start or end without an event. */
 	bool cover_all_cpus;
+	/* An event has come since the last task_events_reset(). */
 	bool are_pending;
 };
 
-/* Listens to @pid and its future descendants, as far as perf allows. */
+/* Watches @pid and its future descendants, as far as perf allows. */
 void task_events_open(struct task_events *task_events, struct loop *loop, pid_t pid);
 void task_events_close(struct task_events *task_events);
 
-/* Having rung, it stays silent until this is called. */
+/* Clears @are_pending. A CPU that has reported an event reports no more until this is called. */
 void task_events_reset(struct task_events *task_events);
 
 /* Returns when the last thread of @pid ended, in the initial time namespace, or zero if unknown. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Buffers the text and the cells of a file, and writes the buffer when it is full or flushed. */
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Pads each block, gives it its checksum, and numbers the regions' names. */
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Formats counts as cells. An absent event has no column, and a hardware event has a second one for
+ * the share of the time during which it was counted.
+ */
 
 #include "base/text.h"
 #include "record/sources/counters/counter_log.h"

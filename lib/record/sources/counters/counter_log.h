@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Writes counters.csv. */
+/* Writes the header and the rows of counters.csv. */
 #ifndef PERFVAR_RECORD_SOURCES_COUNTERS_COUNTER_LOG_H
 #define PERFVAR_RECORD_SOURCES_COUNTERS_COUNTER_LOG_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the target's threads by walking through /proc, and opens and reads their events. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,16 +18,16 @@
 #include "record/sources/counters/module_counters.h"
 #include "runtime/core/device.h"
 
-/* Walks take at most 1/20 of the time, with a second's allowance for bursts. */
+/* Walks take at most a twentieth of the time. A burst may use the share of the past second. */
 #define WALK_REST_FACTOR 20
 #define WALK_CREDIT_NS NS_PER_S
 /*
- * Each walk may also preempt the program. After a burst of this many, there is only one for each
- * pause, and otherwise new threads are found by the next sample.
+ * Each walk may also preempt the program. After a burst of this many, only one walk is allowed in
+ * each pause, and other new threads are found by the next sample.
  */
 #define WALK_BURST 32
 #define WALK_PAUSE_NS NS_PER_S
-/* Threads that may be announced before those that have ended are looked for. */
+/* This many threads may be announced before a walk looks for those that have ended. */
 #define MIN_BETWEEN_WALKS 64
 
 bool counters_use(const struct counters *counters, enum event_source source)
@@ -46,7 +47,7 @@ const char *counters_best_origin(const struct counters *counters)
 	return counters_use(counters, EVENT_FROM_PROC) ? "proc" : NULL;
 }
 
-/* Where @tid is in the list, or where it belongs. */
+/* Returns the index at which @tid is in the list, or at which it belongs. */
 static size_t position_of(const struct counters *counters, pid_t tid)
 {
 	size_t low = 0, high = counters->threads.count;
@@ -75,7 +76,10 @@ static void open_thread_events(struct counters *counters, struct counted_thread 
 						     tid, from_exec);
 		thread->module_fd = result;
 	}
-	/* The job has these events, so either of these errors means that the thread is ending. */
+	/*
+	 * The job already has these events, so ESRCH and ENODEV only mean that the thread is
+	 * ending.
+	 */
 	if (result < 0 && result != -ESRCH && result != -ENODEV)
 		notes_add(counters->missing, NOTE_ABSENT, "counters of some threads",
 			  "on thread %d: %s", tid, strerror(-result));
@@ -212,7 +216,7 @@ struct counted_thread *counters_get_thread(struct counters *counters, pid_t pid,
 	return find_or_add(counters, pid, tid);
 }
 
-/* Moves *@due_ns on by @cost_ns. Time that went unused counts, up to @credit_ns. */
+/* Moves *@due_ns on by @cost_ns. Up to @credit_ns of unused time in the past pays for it. */
 static void charge(int64_t *due_ns, uint64_t cost_ns, uint64_t credit_ns, uint64_t now_ns)
 {
 	*due_ns = MAX(*due_ns, (int64_t)(now_ns - credit_ns)) + (int64_t)cost_ns;
@@ -229,7 +233,7 @@ uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
 
 	task_events_reset(&counters->target->task_events);
 	counters_walk(counters, now_ns);
-	/* An ending thread rings before it leaves /proc. */
+	/* A thread's exit event comes before it leaves /proc, so the next sample walks again. */
 	counters->walk_again = true;
 
 	charge(&counters->next_walk_ns, WALK_REST_FACTOR * (perfvar_now_ns() - now_ns),
@@ -238,7 +242,9 @@ uint64_t counters_poll(struct counters *counters, uint64_t now_ns)
 	return LOOP_NEVER;
 }
 
-/* Each of the two sums can only miss something, so the larger is the better. */
+/*
+ * Sums the counts by thread and by process. Either sum can only be too low, so the larger is kept.
+ */
 static void total_from_proc(struct counters *counters)
 {
 	struct task_stats by_thread = counters->ended_threads;
@@ -304,7 +310,9 @@ static size_t thread_limit(const struct counters *counters)
 	return fds_each ? MAX(1, sysconf(_SC_OPEN_MAX) / 2 / fds_each) : SIZE_MAX;
 }
 
-/* Where perf allows everything, the module has nothing to add. */
+/*
+ * The module is used only if perf refuses to count in kernel mode, since it adds nothing otherwise.
+ */
 void counters_prepare(struct counters *counters, const struct event_list *events,
 		      struct notes *missing, struct notes *passed_over)
 {
@@ -337,8 +345,9 @@ static void check_module_set(struct counters *counters)
 	if (!module_counters_read(counters->job_module_fd, &counters->events, ignored))
 		return;
 
-	notes_add(counters->passed_over, NOTE_ABSENT, "counters from module",
-		  "it refused the command's request, as it does past user_memory_kb");
+	notes_add(
+		counters->passed_over, NOTE_ABSENT, "counters from module",
+		"the module would not open counters for the command. Your account may have reached the module's memory limit; fix: ask an administrator to raise the module parameter user_memory_kb");
 	close(counters->job_module_fd);
 	counters->job_module_fd = -1;
 }
@@ -374,7 +383,7 @@ void counters_attach(struct counters *counters, const struct event_list *events,
 
 	counters_prepare(counters, events, missing, NULL);
 	counters->target = target;
-	/* So that no event waits for an exec. */
+	/* Before the first walk, a thread's events would wait for an exec, which will not come. */
 	counters->walks = 1;
 
 	if (counters->job_module_fd >= 0) {

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Turns a list of events into the module's sets of counters, and their readings back into counts.
+ */
 
 #include <errno.h>
 #include <unistd.h>
@@ -13,7 +16,7 @@ static const struct perfvar_event any_event = {
 	.config = PERF_COUNT_SW_DUMMY,
 };
 
-/* Returns null, or why the module cannot count it. */
+/* Returns why the module cannot count @event, or null if it can. */
 static const char *try_event(struct event *event, size_t parts_left)
 {
 	int err = 0;

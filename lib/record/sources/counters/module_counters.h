@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Counting through the module, for a user whom perf refuses. */
+/* Counts events through the module, for a user whom perf refuses. */
 #ifndef PERFVAR_RECORD_SOURCES_COUNTERS_MODULE_COUNTERS_H
 #define PERFVAR_RECORD_SOURCES_COUNTERS_MODULE_COUNTERS_H
 
@@ -10,12 +10,16 @@
 #include "platform/events.h"
 
 /*
- * Returns a descriptor for the job's set, or a negative errno if the module will not
- * count for this user. On success each event's source is chosen.
+ * Chooses for each event whether the module counts it, and notes those that it cannot. Returns a
+ * descriptor for the job's set of counters, or a negative errno if the module counts nothing for
+ * this user.
  */
 int module_counters_prepare(struct event_list *events, struct notes *missing);
 
-/* In the job's first process: counts it and its descendants from its next exec on. */
+/*
+ * Counts the calling process and its descendants from its next exec on. Call this in the job's
+ * first process.
+ */
 int module_counters_open_job(int job_fd, const struct event_list *events);
 
 /* Returns a descriptor that counts one thread of the job, from now or from its next exec. */

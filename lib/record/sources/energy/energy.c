@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps a meter's domains and channels, and chooses among the backends of a group. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include "record/sources/energy/energy.h"
 #include "runtime/core/event.h"
 
-/* The smallest RAPL register holds 65 kJ, which lasts 10 s up to 6 kW. */
+/* The smallest RAPL counter wraps at 65 kJ, which takes more than 10 s at up to 6 kW. */
 #define DEFAULT_POLL_NS (10 * NS_PER_S)
 #define SUBJECT_SIZE 64
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Energy from /dev/perfvar. The first channel holds the descriptor for all. */
+/*
+ * Reads RAPL's energy from /dev/perfvar. One call reads all domains, so only the first channel
+ * holds a descriptor.
+ */
 
 #include <errno.h>
 #include <unistd.h>

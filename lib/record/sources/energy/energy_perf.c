@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Energy from the kernel's "power" PMU, which takes care of units and wraps. */
+/*
+ * Reads RAPL's energy from the kernel's "power" PMU, which takes care of units and of counters that
+ * wrap.
+ */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -117,7 +120,7 @@ static void read_perf(struct energy_meter *meter, uint64_t now_ns)
 			continue;
 		}
 
-		/* Carry the fraction, or short intervals would lose half a unit each. */
+		/* The fraction is carried over, or each interval would lose half a microjoule. */
 		channel->perf.remainder_uj += (data.count - channel->last) *
 					      channel->perf.uj_per_count;
 		uj = (uint64_t)channel->perf.remainder_uj;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Energy from powercap's zones, whose counters wrap and may repeat each other. */
+/* Reads RAPL's energy from powercap's zones, whose counters wrap and may duplicate each other. */
 
 #include <dirent.h>
 #include <errno.h>
@@ -13,10 +13,10 @@
 #include "base/text.h"
 #include "record/sources/energy/energy.h"
 
-/* A zone is read often enough for this power. */
+/* A zone is read often enough that it cannot wrap twice at this power. */
 #define MAX_WATTS 2000
 #define MIN_POLL_NS NS_PER_MS
-/* With no range, a wrap shows only as a step back between close readings. */
+/* If the range is unknown, a wrap shows only as a step back between two close readings. */
 #define UNKNOWN_RANGE_POLL_NS NS_PER_S
 
 struct zone {
@@ -44,7 +44,7 @@ static int compare_zones(const struct dirent **a, const struct dirent **b)
 	return a_is_mmio - b_is_mmio ?: versionsort(a, b);
 }
 
-/* "package-1" or "package-1-die-0" */
+/* Parses a zone's name of the form "package-1" or "package-1-die-0". */
 static bool parse_package(const char *name, struct zone *zone)
 {
 	name = text_after(name, "package-");
@@ -78,7 +78,7 @@ static bool is_wanted(const struct energy_meter *meter, const char *entry, struc
 {
 	if (!identify(meter->powercap_dir, entry, zone))
 		return false;
-	/* AMD's "core" zone is a single core's, and would pass for all of them. */
+	/* On AMD the zone "core" covers a single core, and would be mistaken for all of them. */
 	if (zone->kind == PERFVAR_ENERGY_CORES && !meter->is_intel)
 		return false;
 	return !energy_has_channel(meter, zone->kind, zone->package, zone->die);
@@ -130,7 +130,7 @@ static int open_powercap(struct energy_meter *meter, struct error *why)
 					meter->powercap_dir, entry, strerror(-zone_err));
 	}
 
-	/* A zone that failed is no loss if another view of it worked. */
+	/* A zone that could not be opened is no loss if another zone covers the same energy. */
 	for (int i = 0; i < count; i++) {
 		if (meter->channels.count && is_wanted(meter, entries[i]->d_name, &zone))
 			notes_add(meter->missing, NOTE_ABSENT, "energy of some domains", "%s",
@@ -220,7 +220,7 @@ void energy_name_zone(const struct energy_meter *meter, const struct energy_doma
 
 	guess_zone(meter, domain, name);
 	count = scandir(meter->powercap_dir, &entries, is_rapl_zone, compare_zones);
-	/* Backwards, so that the first has the last word. */
+	/* The zones are walked backwards, so that the first one that matches wins. */
 	while (count-- > 0) {
 		const char *entry = entries[count]->d_name;
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Energy from a script that prints powercap's files, a zone on each line, and that sudo may run. */
+/*
+ * Reads RAPL's energy by running a script, through sudo if need be. The script prints one line for
+ * each powercap zone: its name with -n, its count with -i, and its range with -m.
+ */
 
 #include <errno.h>
 #include <fcntl.h>

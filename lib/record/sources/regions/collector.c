@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Listens on a socket on which each process of the job offers the file that holds its rings. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,18 +21,19 @@
 #include "runtime/core/system_clock.h"
 #include "runtime/core/timers.h"
 
-/* Processes that may be added before those that have ended are looked for. */
+/* This many processes may be added before the collector looks for those that have ended. */
 #define MIN_BETWEEN_SWEEPS 16
 /* Processes get one part in this many of our descriptors. The counters take half. */
 #define DESCRIPTOR_SHARE 4
 
-/* A connection whose offer has not come yet. */
+/* A connection on which the offer has not arrived yet. */
 struct connection {
 	LIST_ENTRY(connection) node;
 	struct collector *collector;
 	struct watch watch;
 };
 
+/* Refreshes the conversion from cycles, or gives up cycles if the kernel has stopped using them. */
 static void follow_clock(struct collector *collector)
 {
 	struct ring_context *context = &collector->context;
@@ -111,7 +113,7 @@ static int add_process(struct collector *collector, int memfd, uint32_t version,
 	return 0;
 }
 
-/* Returns false if nothing has come yet. *memfd is -1 if none came with it. */
+/* Returns false if no offer has arrived yet. *@memfd is -1 if the offer came without a file. */
 static bool receive_offer(int connection, struct perfvar_ring_offer *offer, int *memfd)
 {
 	_Alignas(struct cmsghdr) char control[CMSG_LEN(sizeof(*memfd))];
@@ -166,7 +168,7 @@ static void hold_spare_fd(struct collector *collector)
 	collector->spare_fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
 }
 
-/* Returns false if nothing has come yet. */
+/* Takes the offer on @connection. Returns false if none has arrived yet. */
 static bool answer(const struct connection *connection)
 {
 	struct collector *collector = connection->collector;
@@ -192,7 +194,7 @@ static void offer_ready(struct watch *watch, uint32_t events)
 		close_connection(connection);
 }
 
-/* Returns false if some are left waiting, for lack of descriptors or memory. */
+/* Returns false if some connections are left waiting, for lack of descriptors or memory. */
 static bool accept_connections(struct collector *collector)
 {
 	for (;;) {
@@ -236,7 +238,10 @@ static int listen_for_rings(struct collector *collector)
 	if (bind(fd, (struct sockaddr *)&address, length) || listen(fd, SOMAXCONN))
 		err = -errno;
 	else
-		/* Edge-triggered, or running out of descriptors would make us spin. */
+		/*
+		 * The watch is edge-triggered, or running out of descriptors would make the loop
+		 * spin.
+		 */
 		err = loop_add(collector->loop, &collector->listener, EPOLLIN | EPOLLET);
 	if (err)
 		close(fd);

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Examines the job's processes in /proc and the words of its command, for programs that link
+ * libperfvar but cannot reach the recorder.
+ */
 
 #include <fcntl.h>
 #include <limits.h>
@@ -15,11 +19,14 @@
 
 #define SUBJECT "regions of some programs"
 #define MAX_PROGRAMS 64
-/* Looking takes at most 0.2% of a CPU. */
+/* The search takes at most 0.2% of a CPU. */
 #define REST_FACTOR 500
 #define SHELL_SEPARATORS " \t\n;&|()<>'\""
 
-/* A process that is in the middle of an exec, or has ended, shows no environment at all. */
+/*
+ * A process that is in the middle of an exec, or has ended, shows no environment at all. Its
+ * command line is empty then too, which tells that case apart.
+ */
 static bool lacks_variable(pid_t pid)
 {
 	int fd = file_open("/proc/%d/environ", pid);
@@ -98,7 +105,10 @@ void cut_off_look(struct cut_off *cut_off, const struct task_tree *tree,
 	cut_off->next_ns = now_ns + REST_FACTOR * (perfvar_now_ns() - now_ns);
 }
 
-/* A program names the shared library, or holds the static one with the variable's name. */
+/*
+ * A program that links libperfvar contains either the shared library's name or, if it is static,
+ * the variable's name.
+ */
 static bool links_library(const char *program)
 {
 	static const char *const marks[] = { "libperfvar.so.", PERFVAR_RECORDER_VARIABLE };
@@ -130,7 +140,7 @@ static void note_cleared(struct notes *missing, const char *program)
 		program);
 }
 
-/* *@is_env says whether env has come before @word, and is updated. */
+/* *@is_env says whether the command env has come before @word, and is updated for the next word. */
 static bool may_clear_environment(const char *word, bool *is_env)
 {
 	static const char *const commands[] = { "sudo", "su", "doas", "runuser" };
@@ -155,7 +165,10 @@ static bool changes_identity(const char *program)
 		(status.st_mode & S_ISGID && status.st_gid != getgid()));
 }
 
-/* A program may end before any walk sees it, or be hidden from us, so the command is read too. */
+/*
+ * A program may end before any walk sees it, or be hidden from us, so the words of the command are
+ * examined too.
+ */
 static void look_at_command(char *const *argv, struct notes *missing)
 {
 	char program[PATH_MAX];

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A program that links libperfvar records nothing if it does not get PERFVAR_RECORDER, as under
- * env -i or sudo, and has no way to say so. Nor has one in a container with its own network and
- * IPC namespaces. This finds such programs from outside.
+ * A program that links libperfvar records nothing if it does not get PERFVAR_RECORDER, as under env
+ * -i or sudo, and it has no way to say so. The same holds in a container with its own network and
+ * IPC namespaces. This code finds such programs from outside.
  */
 #ifndef PERFVAR_RECORD_SOURCES_REGIONS_CUT_OFF_H
 #define PERFVAR_RECORD_SOURCES_REGIONS_CUT_OFF_H

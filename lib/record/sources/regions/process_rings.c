@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Checks and maps a process's file of rings, in either version of the protocol. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,7 @@
 #include "record/sources/regions/ring_v1.h"
 #include "runtime/core/mapping.h"
 
-/* Maps @bytes more of the file. */
+/* Maps the next @bytes of the file, and stores their address in the pointer at @result. */
 static int map_next(struct process_rings *process, size_t bytes, void *result)
 {
 	void *piece;
@@ -116,7 +117,10 @@ int process_rings_open(struct process_rings *process, struct ring_context *conte
 
 	if (version > 1)
 		process->lock_fd = reopen(memfd);
-	/* A mapping of the program's own opening would keep the program's lock alive. */
+	/*
+	 * A mapping of the program's own open file would keep the program's lock alive after its
+	 * end.
+	 */
 	process->next = perfvar_map_first_page(process->lock_fd >= 0 ? process->lock_fd : memfd);
 	if (!process->next)
 		return -errno;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Turns the errnos that threads leave in their rings into notes with advice. */
 
 #include <errno.h>
 #include <inttypes.h>
@@ -37,7 +38,10 @@ static void note_source(struct ring_reader *reader, enum perfvar_detail_source s
 	static const char *const subjects[] = { "noise of some threads", "counters of some calls",
 						"energy of some calls" };
 	int error = PERFVAR_ACQUIRE(reader->ring->trouble.errors[source]);
-	/* Version 1 does not count them. */
+	/*
+	 * Version 1 of the protocol does not count the failed threads, and has one thread in each
+	 * ring.
+	 */
 	uint32_t count = PERFVAR_LOAD(reader->ring->nr_failed_threads[source]) ?: 1;
 	uint64_t *total = &reader->context->nr_failed_threads[source];
 

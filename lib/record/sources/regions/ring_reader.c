@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Converts a ring's rows to nanoseconds, and packs them into blocks. */
 
 #include <string.h>
 #include <sys/param.h>
@@ -11,7 +12,10 @@
 #include "runfile/mpi_regions.h"
 #include "runfile/region_rows.h"
 
-/* A block runs on past this to the row that its last details belong to. */
+/*
+ * A block takes this many slots of the ring. If the last of them are details, it also takes the
+ * slots up to the row that they belong to.
+ */
 #define SLOTS_PER_BLOCK (BLOCK_MAX_PAYLOAD / ROW_MAX_PACKED_SIZE - ROW_MAX_DETAILS)
 #define CACHE_LINE_SIZE 64
 #define MARK_FLAGS (PERFVAR_ROW_THREAD | PERFVAR_ROW_GAP)
@@ -97,7 +101,7 @@ static struct region_row convert(const struct ring_context *context, struct perf
 	};
 }
 
-/* The rows from @first on that lie next to each other in memory. */
+/* A span is @count rows that lie next to each other in memory, from the position @first on. */
 struct span {
 	const struct perfvar_row *rows;
 	uint64_t first, count;
@@ -120,7 +124,7 @@ static struct span span_at(const struct ring_reader *reader, uint64_t position)
 			      count };
 }
 
-/* Returns the oldest row. @span saves looking up its segment, and may be zeroed. */
+/* Returns the row at @tail. @span caches the segment of the last call, and starts as zeros. */
 static inline struct perfvar_row tail_row(const struct ring_reader *reader, struct span *span,
 					  uint64_t tail)
 {
@@ -175,7 +179,10 @@ static void evict_rows(const struct ring_reader *reader, uint64_t first, uint64_
 /* Takes one block of rows, up to @head or the next mark. */
 static void take_rows(struct ring_reader *reader, uint64_t head)
 {
-	/* Copies stay in registers; the originals could alias the bytes written. */
+	/*
+	 * The compiler can keep these copies in registers, whereas the originals might alias the
+	 * output.
+	 */
 	struct ring_context context = *reader->context;
 	const struct ring_names names = *reader->names;
 	uint64_t tail = reader->tail, end = MIN(head, tail + SLOTS_PER_BLOCK);
@@ -228,7 +235,7 @@ void ring_reader_drain(struct ring_reader *reader)
 		return;
 	}
 
-	/* After the head was read, so that no row is ahead of its name. */
+	/* The names are read after the head, so that every row up to the head has its name. */
 	learn_names(reader);
 	do {
 		if (reader->tail < head) {
@@ -306,7 +313,10 @@ void ring_reader_write_tallies(struct ring_reader *reader)
 		if (i >= reader->tallies.count &&
 		    !array_extend(&reader->tallies, i + 1 - reader->tallies.count))
 			return;
-		/* A copy torn by a live thread is made up for by the next one. */
+		/*
+		 * If a running thread changes the counts during this copy, the next copy corrects
+		 * that.
+		 */
 		now = region->tally;
 		if (memcmp(&now, &reader->tallies.items[i], sizeof(now)) != 0)
 			write_tally(reader, i, &now);

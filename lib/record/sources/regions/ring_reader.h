@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Moves one ring's contents into regions.bin. The program can scribble over the
- * ring, so nothing read from it is trusted.
+ * Moves the contents of one ring into regions.bin. The program can overwrite its ring by mistake,
+ * so nothing that is read from it is trusted.
  */
 #ifndef PERFVAR_RECORD_SOURCES_REGIONS_RING_READER_H
 #define PERFVAR_RECORD_SOURCES_REGIONS_RING_READER_H
@@ -13,11 +13,11 @@
 #include "runfile/write/region_log.h"
 #include "runtime/core/ring.h"
 
-/* What all rings of a run share. */
+/* The state that all rings of a run share. */
 struct ring_context {
 	struct region_log log;
 	struct notes *missing;
-	/* The last conversion that was good. */
+	/* The latest valid conversion from cycles to nanoseconds. */
 	struct perfvar_time_page line;
 	uint64_t namespace_offset_ns;
 	enum perfvar_unit unit;
@@ -50,24 +50,28 @@ struct ring_reader {
 	uint64_t nr_rows;
 	pid_t pid;
 
-	/* The rest starts as zero. */
+	/* The remaining members start as zeros. */
 	uint64_t tail;
 	pid_t tid;
 	int last_cpu;
 	/* Set this only on Zen, to drop rows from our cache once they are read. */
 	bool evicts_rows;
-	/* What the ring's counts were when they were last taken. */
+	/* The ring's counts as they were when they were last read. */
 	DECLARE_ARRAY(struct perfvar_tally, tallies);
 	uint64_t own_faults, calls_with_bad_id;
 	uint32_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];
 };
 
+/* Returns the number of rows that have not been read yet. */
 uint64_t ring_reader_waiting(const struct ring_reader *reader);
 
-/* Takes the rows that are there now. */
+/* Writes the rows that are in the ring now, and frees their slots. */
 void ring_reader_drain(struct ring_reader *reader);
 
-/* Writes what the tallies have gained, and notes what has gone wrong in the ring's threads. */
+/*
+ * Writes how the counts of calls without a row have grown, and notes the errors of the ring's
+ * threads.
+ */
 void ring_reader_write_tallies(struct ring_reader *reader);
 
 #endif /* PERFVAR_RECORD_SOURCES_REGIONS_RING_READER_H */

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Chooses for each ring among three ways: its thread wakes the recorder, the recorder follows a
+ * fast thread at a steady pace, or the recorder polls on a timer.
+ */
 
 #include <sched.h>
 #include <stdlib.h>
@@ -15,7 +19,9 @@
 #define IDLE_POLL_NS_PER_ROW 12
 #define BUSY_POLL_NS_PER_ROW 3
 #define MIN_POLL_NS 50000
-/* Emptier rings wait for the interval, which makes for larger blocks. */
+/*
+ * A ring that is emptier than this fraction waits for the next sample, which gives larger blocks.
+ */
 #define DRAIN_AT_FRACTION 64
 
 #define FIRST_WAKE_ROWS 4096
@@ -26,13 +32,13 @@
 /* A ring grows to spare wake-ups only if it could then last this long. */
 #define WANTED_REST_NS (100 * NS_PER_MS)
 
-/* A program that confines itself usually does so at its start, and some do so later. */
+/* A program that enters a sandbox usually does so at its start, but some do so later. */
 #define FIRST_SANDBOX_CHECK_NS (10 * NS_PER_MS)
 #define SANDBOX_CHECK_NS NS_PER_S
 /* Machines with thousands of CPUs or groups have long lines in a task's status. */
 #define STATUS_SIZE 16384
 
-/* Returns the mode plus the number of filters, which older kernels do not tell. */
+/* Returns the seccomp mode plus the number of filters. Older kernels do not show that number. */
 static long seccomp_level(const char *status)
 {
 	static const char *const labels[] = { "\nSeccomp:", "\nSeccomp_filters:" };
@@ -80,7 +86,10 @@ static void set_wake_rows(struct mapped_ring *ring, uint64_t rows)
 
 static void check_sandbox(struct mapped_ring *ring, uint64_t now_ns)
 {
-	/* Opening counters can take long, and the thread cannot confine itself until that is done. */
+	/*
+	 * The first check waits for the thread to finish its set-up, which can take long with
+	 * counters. The thread cannot enter a sandbox before that.
+	 */
 	if (!ring->next_sandbox_check_ns || !PERFVAR_LOAD(ring->reader.ring->tid))
 		ring->next_sandbox_check_ns = now_ns + FIRST_SANDBOX_CHECK_NS;
 	if (now_ns < ring->next_sandbox_check_ns)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Decides when a ring is drained between two samples. Each look by the recorder may take the CPU
- * from the program, so a thread wakes it only when the ring would not last until the next sample.
- * A ring whose thread cannot do that is polled.
+ * Decides when a ring is drained between two samples. Each wake-up of the recorder may take the CPU
+ * from the program, so a thread wakes it only when its ring would not last until the next sample. A
+ * ring whose thread cannot wake the recorder is polled.
  */
 #ifndef PERFVAR_RECORD_SOURCES_REGIONS_RING_SCHEDULE_H
 #define PERFVAR_RECORD_SOURCES_REGIONS_RING_SCHEDULE_H

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Version 1 of the ring protocol, which programs that were linked statically with the first
- * release keep for ever. Each thread offers a memfd of its own. It holds a struct perfvar_ring,
- * the regions with their names, and at a fixed offset all of the rows. Such a thread never wakes
- * the recorder, and leaves it to the recorder to move the limit on.
+ * Version 1 of the ring protocol, which programs that were linked statically with the first release
+ * keep for ever. Each thread offers a memfd of its own, which holds a struct perfvar_ring, the
+ * regions with their names, and all the rows at a fixed offset. Such a thread never wakes the
+ * recorder, and relies on the recorder to advance the ring's limit.
  */
 #ifndef PERFVAR_RECORD_SOURCES_REGIONS_RING_V1_H
 #define PERFVAR_RECORD_SOURCES_REGIONS_RING_V1_H
@@ -11,7 +11,7 @@
 #include "runtime/core/ring.h"
 
 #define RING_V1_ROWS_OFFSET (2U << 20)
-/* Such a thread faults in its whole ring at its first call. */
+/* The default is small, since such a thread faults in its whole ring at its first call. */
 #define RING_V1_DEFAULT_ROWS (1U << 18)
 
 struct ring_v1_region {

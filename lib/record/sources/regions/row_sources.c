@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Probes the module, perf and PAPI in the recorder, so that the program's threads try only what
+ * works.
+ */
 
 #include <errno.h>
 #include <string.h>
@@ -65,7 +69,10 @@ static int probe_papi(const char *events, struct error *why)
 	return 0;
 }
 
-/* As the library would open it, but without hooking the kernel for nothing. */
+/*
+ * Tests an event in the way that libperfvar would open it, but without making the module hook the
+ * kernel just for a test.
+ */
 static int probe_event(const struct row_sources *sources, const char *name, struct error *why)
 {
 	struct perfvar_event event;
@@ -125,7 +132,7 @@ static void choose_events(struct row_sources *sources, struct notes *missing)
 	for (size_t i = 0; i < wanted->count; i++)
 		choose_event(sources, &wanted->items[i], missing);
 
-	/* PAPI does not multiplex. */
+	/* PAPI does not multiplex, so the events must also fit together. */
 	if (sources->events.count > 1 && uses_backend(sources, "papi_read") &&
 	    probe_papi(sources->event_text, &why)) {
 		notes_add(missing, NOTE_CALL_DETAIL, "counters" ROW_NOTE_SUFFIX, "%s", why.text);

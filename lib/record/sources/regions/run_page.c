@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps the run's page in System V shared memory, and turns its futex into events of the loop. */
 
 #include <limits.h>
 #include <linux/futex.h>
@@ -19,7 +20,10 @@ void run_page_open(struct run_page *page, uint64_t token)
 	if (id < 0)
 		return;
 	shared = shmat(id, NULL, 0);
-	/* Linux still lets others attach it, and frees it with the last of them, however they end. */
+	/*
+	 * Linux still lets others attach a removed segment, and frees it when the last of them
+	 * ends.
+	 */
 	shmctl(id, IPC_RMID, NULL);
 	if ((intptr_t)shared == -1)
 		return;
