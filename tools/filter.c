@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "base/text.h"
 #include "cli.h"
 #include "report/render/text_table.h"

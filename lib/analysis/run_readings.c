@@ -7,7 +7,7 @@
 
 #include "analysis/visit.h"
 #include "base/json.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 struct reading_column {
 	int number;

@@ -4,7 +4,7 @@
 #define PERFVAR_ANALYSIS_SWEEP_H
 
 #include "analysis/compare/change.h"
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "governors/config.h"
 
 #define SWEEP_MAX_REPEATS 100

@@ -3,7 +3,7 @@
 #ifndef PERFVAR_ANALYSIS_VISIT_H
 #define PERFVAR_ANALYSIS_VISIT_H
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 
 struct call {
 	const struct run_writer *writer;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "campaign/cell.h"

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "campaign/npb_log.h"
 #include "campaign/results.h"
 

@@ -15,7 +15,7 @@
 
 #include <perfvar.h>
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "base/cpu_set.h"
 #include "base/file.h"
 #include "base/json.h"

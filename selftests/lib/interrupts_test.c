@@ -3,7 +3,7 @@
 
 #include <sys/mman.h>
 
-#include "analysis/interrupt_rates.h"
+#include "analysis/summary/interrupt_rates.h"
 #include "common.h"
 #include "dvfs/claims.h"
 #include "platform/cpufreq.h"

@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "common.h"
-#include "runfile/read/region_file.h"
+#include "runfile/read/block_reader.h"
 
 #define NR_BLOCKS 20
 #define ROWS 10

@@ -5,7 +5,7 @@
 
 #include "common.h"
 #include "record/sources/regions/ring_reader.h"
-#include "runfile/read/region_file.h"
+#include "runfile/read/block_reader.h"
 #include "runtime/core/writer.h"
 
 #define MAX_DETAILS 3

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Ranks whose clocks are apart, and drift, in a run of 1000 s. */
 
-#include "analysis/run_steps.h"
+#include "analysis/summary/balance.h"
 #include "common.h"
 #include "runfile/mpi_regions.h"
 

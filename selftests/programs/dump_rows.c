@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runfile/read/region_file.h"
+#include "runfile/read/block_reader.h"
 
 static char *names[BLOCK_MAX_REGIONS];
 

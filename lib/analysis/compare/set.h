@@ -3,7 +3,7 @@
 #ifndef PERFVAR_ANALYSIS_COMPARE_SET_H
 #define PERFVAR_ANALYSIS_COMPARE_SET_H
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "base/notes.h"
 
 #define SET_NR_QUANTILES 50

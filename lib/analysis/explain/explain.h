@@ -3,7 +3,7 @@
 #ifndef PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H
 #define PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 
 #define EXPLAIN_MIN_CALLS 10
 #define EXPLAIN_MAX_FINDINGS 5

@@ -9,7 +9,7 @@
 #include "base/json.h"
 #include "governors/decision.h"
 #include "runfile/policy.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 struct trace_reader {
 	struct trace *trace;

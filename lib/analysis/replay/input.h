@@ -7,7 +7,7 @@
 
 #include <perfvar/governor.h>
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "base/notes.h"
 #include "base/table.h"
 #include "governors/config.h"

@@ -3,7 +3,7 @@
 #ifndef PERFVAR_REPORT_SECTIONS_REPORT_TABLE_H
 #define PERFVAR_REPORT_SECTIONS_REPORT_TABLE_H
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "report/render/text_table.h"
 
 #define REPORT_SCALED_LEGEND "(N%): counted for that share of the time, and scaled up."

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 struct interrupts_reader {
 	struct interrupt_rates *rates;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "analysis/run_steps.h"
+#include "analysis/summary/balance.h"
 #include "base/json.h"
 #include "runfile/mpi_regions.h"
 

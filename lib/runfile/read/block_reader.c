@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/macros.h"
-#include "runfile/read/region_file.h"
+#include "runfile/read/block_reader.h"
 
 #define MAX_BLOCK (sizeof(struct block_header) + BLOCK_MAX_PAYLOAD)
 #define BUFFER_SIZE (4 * MAX_BLOCK)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "base/json.h"
 
 /* The worst of all ranks' timers. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 struct metric_column {
 	int number;

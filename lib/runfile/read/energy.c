@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 #define MAX_DOMAINS 1024
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-"

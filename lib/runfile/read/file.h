@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Shared by the readers of a run folder's files. They fail only for lack of memory. */
-#ifndef PERFVAR_RUNFILE_READ_RUN_FILES_H
-#define PERFVAR_RUNFILE_READ_RUN_FILES_H
+#ifndef PERFVAR_RUNFILE_READ_FILE_H
+#define PERFVAR_RUNFILE_READ_FILE_H
 
 #include <limits.h>
 #include <stdio.h>
 
-#include "analysis/interrupt_rates.h"
-#include "analysis/run.h"
+#include "analysis/summary/interrupt_rates.h"
+#include "analysis/summary/summary.h"
 #include "analysis/visit.h"
 #include "base/table.h"
 
@@ -77,4 +77,4 @@ int run_read_energy(struct run *run);
 /* After the counters. */
 int run_read_decisions(struct run *run);
 
-#endif /* PERFVAR_RUNFILE_READ_RUN_FILES_H */
+#endif /* PERFVAR_RUNFILE_READ_FILE_H */

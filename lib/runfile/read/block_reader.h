@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Reads regions.bin a block at a time, stepping over what is damaged. */
-#ifndef PERFVAR_RUNFILE_READ_REGION_FILE_H
-#define PERFVAR_RUNFILE_READ_REGION_FILE_H
+#ifndef PERFVAR_RUNFILE_READ_BLOCK_READER_H
+#define PERFVAR_RUNFILE_READ_BLOCK_READER_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -43,4 +43,4 @@ static inline struct row_unpacker block_rows(const struct block_header *block)
 	return (struct row_unpacker){ .next = payload, .end = payload + block->size };
 }
 
-#endif /* PERFVAR_RUNFILE_READ_REGION_FILE_H */
+#endif /* PERFVAR_RUNFILE_READ_BLOCK_READER_H */

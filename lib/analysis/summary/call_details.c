@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#include "analysis/run_details.h"
+#include "analysis/summary/call_details.h"
 #include "base/notes.h"
 
 /* Each end of a call comes up to a period after its snapshot. */

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "analysis/replay/input.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 #define MAX_FREQUENCIES 4096
 

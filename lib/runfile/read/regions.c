@@ -7,13 +7,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "analysis/run_details.h"
-#include "analysis/run_steps.h"
+#include "analysis/summary/balance.h"
+#include "analysis/summary/call_details.h"
 #include "base/notes.h"
 #include "base/text.h"
 #include "runfile/mpi_regions.h"
-#include "runfile/read/region_file.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/block_reader.h"
+#include "runfile/read/file.h"
 
 struct regions_reader {
 	struct run_file file;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A run folder, read and summed up over its threads and ranks. */
-#ifndef PERFVAR_ANALYSIS_RUN_H
-#define PERFVAR_ANALYSIS_RUN_H
+#ifndef PERFVAR_ANALYSIS_SUMMARY_SUMMARY_H
+#define PERFVAR_ANALYSIS_SUMMARY_SUMMARY_H
 
 #include <jansson.h>
 
@@ -275,4 +275,4 @@ static inline double run_region_watts(const struct run_region *region)
 	return (double)NS_PER_US * (double)region->energy.uj / (double)region->energy.ns;
 }
 
-#endif /* PERFVAR_ANALYSIS_RUN_H */
+#endif /* PERFVAR_ANALYSIS_SUMMARY_SUMMARY_H */

@@ -10,7 +10,7 @@
 
 #include "base/notes.h"
 #include "base/text.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 #include "runfile/stored_notes.h"
 
 /* Several times the longest command line that Linux allows. */

@@ -13,7 +13,7 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "compat/tacvar/journal.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 #define ROWS_PATTERN "*_r[0-9]*_t[0-9]*_p[0-9]*"
 #define REGION_INFO "region_info.csv"

@@ -9,7 +9,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 /* The kernel splits CPU time into user and system time by sampling, at 100 Hz or more. */
 #define SYSTEM_TIME_ERROR_NS (10 * NS_PER_MS)

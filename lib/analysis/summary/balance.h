@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Lines up the ranks' clocks, and then their calls: the Nth call of a region is its step N. */
-#ifndef PERFVAR_ANALYSIS_RUN_STEPS_H
-#define PERFVAR_ANALYSIS_RUN_STEPS_H
+#ifndef PERFVAR_ANALYSIS_SUMMARY_BALANCE_H
+#define PERFVAR_ANALYSIS_SUMMARY_BALANCE_H
 
-#include "analysis/run.h"
+#include "analysis/summary/summary.h"
 #include "runfile/region_rows.h"
 
 #define STEPS_MAX_BARRIERS 64
@@ -30,4 +30,4 @@ int steps_end_writer(struct steps_reader *reader, struct run *run, struct run_wr
 /* Also takes the barriers out of the run's regions. */
 void steps_finish(struct run *run);
 
-#endif /* PERFVAR_ANALYSIS_RUN_STEPS_H */
+#endif /* PERFVAR_ANALYSIS_SUMMARY_BALANCE_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Estimates a call's interrupts from its CPU's totals at each interval. */
-#ifndef PERFVAR_ANALYSIS_INTERRUPT_RATES_H
-#define PERFVAR_ANALYSIS_INTERRUPT_RATES_H
+#ifndef PERFVAR_ANALYSIS_SUMMARY_INTERRUPT_RATES_H
+#define PERFVAR_ANALYSIS_SUMMARY_INTERRUPT_RATES_H
 
 #include "base/array.h"
 #include "runfile/noise.h"
@@ -39,4 +39,4 @@ void interrupt_rates_free(struct interrupt_rates *rates);
 uint32_t interrupt_rates_estimate(struct interrupt_rates *rates, uint32_t cpu, uint64_t begin_ns,
 				  uint64_t end_ns, double counts[NR_INTERRUPT_KINDS]);
 
-#endif /* PERFVAR_ANALYSIS_INTERRUPT_RATES_H */
+#endif /* PERFVAR_ANALYSIS_SUMMARY_INTERRUPT_RATES_H */

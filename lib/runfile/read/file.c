@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/notes.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 /* A spreadsheet may have rounded the times. */
 #define TIME_SLACK_NS (10 * NS_PER_MS)

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "analysis/interrupt_rates.h"
+#include "analysis/summary/interrupt_rates.h"
 
 int interrupt_rates_add(struct interrupt_rates *rates, uint64_t cpu, struct interrupt_sample sample,
 			uint32_t unknown)

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Adds up the noise, counters and energy of one writer's region rows. */
-#ifndef PERFVAR_ANALYSIS_RUN_DETAILS_H
-#define PERFVAR_ANALYSIS_RUN_DETAILS_H
+#ifndef PERFVAR_ANALYSIS_SUMMARY_CALL_DETAILS_H
+#define PERFVAR_ANALYSIS_SUMMARY_CALL_DETAILS_H
 
-#include "analysis/interrupt_rates.h"
-#include "analysis/run.h"
+#include "analysis/summary/interrupt_rates.h"
+#include "analysis/summary/summary.h"
 #include "runfile/region_rows.h"
 
 struct details_reader {
@@ -29,4 +29,4 @@ void details_reader_add(struct details_reader *reader, struct run_region *region
 /* Notes what the regions' totals leave out. */
 void details_note_gaps(struct run *run);
 
-#endif /* PERFVAR_ANALYSIS_RUN_DETAILS_H */
+#endif /* PERFVAR_ANALYSIS_SUMMARY_CALL_DETAILS_H */

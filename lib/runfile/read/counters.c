@@ -8,7 +8,7 @@
 #include "base/cell.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "runfile/read/run_files.h"
+#include "runfile/read/file.h"
 
 /* Two perf events on one thread differ by a little, which is not another thread. */
 #define OTHER_MIN_SHARE 1000
