@@ -23,6 +23,7 @@ subdir('record')
 subdir('compat')
 subdir('compat/tacvar_config')
 if can_analyse
+  subdir('runfile/read')
   subdir('analysis')
   subdir('report')
   subdir('campaign')

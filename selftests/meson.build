@@ -30,7 +30,7 @@ foreach source : [
   'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
   'lib/statistics_test.c', 'lib/text_test.c', 'lib/metrics_test.c',
   'lib/papi_formula_test.c', 'lib/steps_test.c', 'lib/change_test.c',
-  'lib/sweep_test.c',
+  'lib/sweep_test.c', 'lib/sorter_test.c', 'lib/stream_test.c',
 ]
   test_programs += executable(import('fs').stem(source), source,
     dependencies: harness, build_by_default: false)
@@ -53,6 +53,7 @@ programs = {
   'demanding': ['programs/demanding.c', core_shared, []],
   'troubled': ['programs/troubled.c', [core, runfile], []],
   'invent_run': ['programs/invent_run.c', [runfile, math], []],
+  'many_rows': ['programs/many_rows.c', runfile, []],
   'gauged': ['programs/gauged.c', core, []],
   'disturbed': ['programs/disturbed.c', [core, runfile], []],
   'dump_rows': ['programs/dump_rows.c', analysis, []],

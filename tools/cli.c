@@ -163,6 +163,12 @@ int cli_fail(const struct error *error)
 	return EXIT_FAILURE;
 }
 
+void cli_tell_notes(const struct notes *notes)
+{
+	notes_for_each(note, notes)
+		cli_message("%s", note->why);
+}
+
 void cli_warn_of_notes(const struct notes *notes)
 {
 	notes_for_each(note, notes)

@@ -72,6 +72,9 @@ int cli_fail(const struct error *error);
 /* Prints a warning for each note. */
 void cli_warn_of_notes(const struct notes *notes);
 
+/* Prints the sentence of each note as a message that is no warning. */
+void cli_tell_notes(const struct notes *notes);
+
 /* Prints a message and a pointer to --help, and ends the program with EXIT_USAGE. */
 _Noreturn void cli_wrong_usage(const char *format, ...) __printf(1, 2);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* perfvar compare */
+/* perfvar compare: compares two sets of runs, and can record them in turns first. */
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -8,9 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/json.h"
 #include "cli.h"
-#include "report/sections/compare.h"
+#include "report/report.h"
 #include "run/repeat.h"
 
 #define EXIT_SLOWER 3
@@ -19,7 +18,7 @@
 #define DEFAULT_TOLERANCE 0.02
 
 enum {
-	OPTION_JSON = 256,
+	OPTION_JSON = OPTION_WITHOUT_LETTER,
 	OPTION_HTML,
 	OPTION_FIGURES,
 	OPTION_TOLERANCE,
@@ -29,11 +28,11 @@ enum {
 };
 
 struct compare_request {
-	/* Folders, or with @nr_runs commands. */
+	/* These are folders, or commands if @nr_runs is not zero. */
 	const char *sides[2];
 	uint64_t nr_runs;
 	const char *folder, *html, *figures;
-	/* For perfvar run, up to a null. */
+	/* The options for perfvar run. The list ends with a null. */
 	char **run_options;
 	double tolerance, limit;
 	bool as_json;
@@ -44,46 +43,44 @@ struct turn {
 	int side;
 };
 
-static const char help[] =
-	"usage: perfvar compare [OPTION]... A B\n"
-	"       perfvar compare [OPTION]... --run 'COMMAND A' 'COMMAND B' [-- RUN OPTION...]\n\n"
-	"Gives the change from A to B in time, each region's median and sum, counters and\n"
-	"energy. Each is a run folder, or a set from perfvar run --repeat. With --run it\n"
-	"records two shell commands in turns, which is best on a noisy machine.\n\n"
-	"      --repeat N         runs of each command (default: 10); implies --run\n"
-	"  -o, --output DIR       for those runs (default: a new one, which it names)\n"
-	"      --tolerance SHARE  what counts as the same (default: 2%)\n"
-	"      --fail-above SHARE exit with 3 if the time, or a region's median or sum, is\n"
-	"                         slower by more; and with 4 if that is neither shown nor\n"
-	"                         ruled out for a median, or without regions for the time\n"
-	"      --json             print the result as JSON\n"
-	"      --html FILE        also write a page with figures\n"
-	"      --figures DIR      save those as PNG, SVG, PDF and EPS\n\n"
-	"Example: perfvar compare --run ./solver.old ./solver --fail-above 5%\n";
+static const struct cli_option options[] = {
+	{ OPTION_RUN, "run", NULL, "take A and B as shell commands, and record them in turns" },
+	{ OPTION_REPEAT, "repeat", "N",
+	  "record each command N times (default: " OPTION_TEXT(DEFAULT_REPEATS) "); implies --run" },
+	{ 'o', "output", "DIR", "the folder for those runs (default: a new one, which it names)" },
+	{ OPTION_TOLERANCE, "tolerance", "SHARE",
+	  "the largest change that counts as the same (default: 2%)" },
+	{ OPTION_FAIL_ABOVE, "fail-above", "SHARE",
+	  "exit with 3 if B is slower by more than this, and with 4 if that can be neither shown nor ruled out" },
+	{ OPTION_JSON, "json", NULL, "print the result as JSON" },
+	{ OPTION_HTML, "html", "FILE", "also write a page with figures" },
+	{ OPTION_FIGURES, "figures", "DIR", "save the figures as PNG, SVG, PDF and EPS" },
+	{ 0 },
+};
+
+static const struct cli_usage usage = {
+	.synopsis = "perfvar compare [OPTION]... A B\n"
+		    "       perfvar compare [OPTION]... --run 'COMMAND A' 'COMMAND B' [-- RUN OPTION...]",
+	.description =
+		"Gives the change from A to B in time, each region's median and sum, counters and\n"
+		"energy. A and B are run folders, or sets of runs from perfvar run --repeat. On a\n"
+		"noisy machine, --run gives the most reliable result.",
+	.options = options,
+	.remarks = "The limit of --fail-above applies to the total time, and to each region's median\n"
+		   "and sum. Only the medians, or the total time if there are no regions, must be\n"
+		   "shown to stay within it.",
+	.example = "perfvar compare --run ./solver.old ./solver --fail-above 5%",
+	.keeps_order = true,
+};
 
 static void parse_options(struct compare_request *request, int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "output", required_argument, NULL, 'o' },
-		{ "json", no_argument, NULL, OPTION_JSON },
-		{ "html", required_argument, NULL, OPTION_HTML },
-		{ "figures", required_argument, NULL, OPTION_FIGURES },
-		{ "tolerance", required_argument, NULL, OPTION_TOLERANCE },
-		{ "fail-above", required_argument, NULL, OPTION_FAIL_ABOVE },
-		{ "run", no_argument, NULL, OPTION_RUN },
-		{ "repeat", required_argument, NULL, OPTION_REPEAT },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
 	size_t nr_sides = 0;
 	int option;
 
-	/* The minus keeps the words in order, so that those after -- can be told apart. */
-	while ((option = cli_next_option_old(argc, argv, "-:o:h", options)) != -1) {
-		if (option == 1 && nr_sides++ < 2)
+	while ((option = cli_next_option(argc, argv, &usage)) != -1) {
+		if (option == OPTION_ARGUMENT && nr_sides++ < 2)
 			request->sides[nr_sides - 1] = optarg;
-		else if (option == 'h')
-			cli_help_old(help);
 		else if (option == 'o')
 			request->folder = cli_path("-o");
 		else if (option == OPTION_HTML)
@@ -162,8 +159,6 @@ static bool record_turns(struct compare_request *request, char sets[2][PATH_MAX 
 	return true;
 }
 
-static const char *const gate_names[] = { "passed", "undecided", "failed" };
-
 static void explain_gate(enum gate gate, const struct compared *row, double limit)
 {
 	const char *part = row && row->sides[0]->kind == QUANTITY_SUM ? "the sum of " : "";
@@ -180,42 +175,27 @@ static void explain_gate(enum gate gate, const struct compared *row, double limi
 			"some runs have failed or are incomplete, so a slowdown cannot be ruled out");
 }
 
-/* With @json it prints nothing on standard output. */
-static int apply_gate(const struct comparison *comparison, double limit, json_t *json)
+static int apply_gate(const struct comparison *comparison, double limit)
 {
-	const char *judged = comparison_has_regions(comparison) ?
-				     "the total time, and each region's median and sum" :
-				     "the total time";
+	static const int statuses[] = { [GATE_PASSED] = EXIT_SUCCESS,
+					[GATE_UNDECIDED] = EXIT_UNDECIDED,
+					[GATE_FAILED] = EXIT_SLOWER };
 	const struct compared *row;
 	enum gate gate = comparison_gate(comparison, limit, &row);
 
-	json_put(json, "gate",
-		 json_pack("{s:f, s:s, s:o, s:s}", "limit", limit, "result", gate_names[gate],
-			   "name", json_text(row ? row->sides[0]->name : NULL), "judged", judged));
-	if (!json)
-		printf("The gate of %g%% judged %s: %s.\n", 100 * limit, judged, gate_names[gate]);
 	fflush(stdout);
 	explain_gate(gate, row, limit);
-	return gate == GATE_FAILED    ? EXIT_SLOWER :
-	       gate == GATE_UNDECIDED ? EXIT_UNDECIDED :
-					EXIT_SUCCESS;
+	return statuses[gate];
 }
 
-static int present(const struct comparison *comparison, const struct compare_request *request)
+/* @document is null if opening it has failed. */
+static int fill(struct document *document, const struct comparison *comparison, double limit,
+		struct error *error)
 {
-	json_t *json = request->as_json ? compare_to_json(comparison) : NULL;
-	int status = EXIT_SUCCESS;
-
-	cli_warn_of_notes(comparison->warnings);
-	if (!request->as_json)
-		compare_print_text(comparison);
-	fflush(stdout);
-	json_put(json, "gate", json_null());
-	if (!isnan(request->limit))
-		status = apply_gate(comparison, request->limit, json);
-	if (request->as_json)
-		cli_print_json(json);
-	return status;
+	if (!document)
+		return -EIO;
+	report_write_comparison(document, comparison, limit);
+	return document_close(document, error);
 }
 
 int compare_main(int argc, char **argv)
@@ -223,19 +203,28 @@ int compare_main(int argc, char **argv)
 	struct compare_request request = { .tolerance = DEFAULT_TOLERANCE, .limit = NAN };
 	struct comparison comparison;
 	char sets[2][PATH_MAX + 2];
-	int status = EXIT_FAILURE, err;
+	int status = EXIT_SUCCESS, err;
 	struct error error;
+	bool draws;
 
 	parse_options(&request, argc, argv);
 	if (request.nr_runs && !record_turns(&request, sets))
 		return EXIT_FAILURE;
 
+	draws = request.html || request.figures;
 	err = comparison_make(&comparison, request.sides[0], request.sides[1], request.tolerance,
-			      &error);
-	if (!err)
-		status = present(&comparison, &request);
-	if (!err && (request.html || request.figures))
-		err = compare_write_html(&comparison, request.html, request.figures, &error);
+			      draws, &error);
+	if (!err) {
+		cli_warn_of_notes(comparison.warnings);
+		err = fill(document_open(stdout, request.as_json, &error), &comparison, request.limit,
+			   &error);
+	}
+	if (!err && !isnan(request.limit))
+		status = apply_gate(&comparison, request.limit);
+	if (!err && draws)
+		err = fill(document_open_html(request.html, request.figures,
+					      report_title_of_comparison(&comparison).text, &error),
+			   &comparison, request.limit, &error);
 	if (err)
 		cli_message("%s", error.text);
 	comparison_free(&comparison);

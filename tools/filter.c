@@ -1,57 +1,59 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* perfvar filter, and filt.x */
+/* perfvar filter, which is also filt.x: removes a timer's noise from measured times. */
 
-#include <errno.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "analysis/summary/summary.h"
-#include "base/text.h"
+#include "analysis/filter/histogram.h"
 #include "cli.h"
-#include "report/render/text_table.h"
-#include "report/sections/filter_output.h"
+#include "report/filter_output.h"
 
 enum {
-	OPTION_COLUMN = 256,
+	OPTION_COLUMN = OPTION_WITHOUT_LETTER,
 	OPTION_NOISE_COLUMN,
 	OPTION_REGION,
 	OPTION_JSON,
 };
 
 struct request {
-	const char *measured_path, *noise_path, *column, *noise_column, *region, *folder;
-	double ticks_per_ns, width, least;
-	/* The shares of the largest measurements, noise samples and quantiles to leave out. */
-	double measured_cut, noise_cut, distance_cut;
+	struct filter_sources sources;
+	struct filter_file_settings files;
+	/* The share of the largest quantiles to leave out of the distance. */
+	double distance_cut;
 	bool as_json;
 };
 
-struct inputs {
-	struct sample measured, noise;
+static const struct cli_option options[] = {
+	{ 'm', "met-file", "FILE", "the measurements (default: met.csv)" },
+	{ 's', "sample-file", "FILE", "the sample of the timer's noise (default: tf.csv)" },
+	{ OPTION_COLUMN, "column", "NAME", "take this column of a CSV file" },
+	{ OPTION_NOISE_COLUMN, "noise-column", "NAME",
+	  "take this column of the noise, if it has another name" },
+	{ OPTION_REGION, "region", "NAME",
+	  "take this region of a run (default: the one that took longest)" },
+	{ 'g', "hz-ns", "RATE", "the files have ticks, this many to a nanosecond" },
+	{ 'x', "cut-x", "SHARE", "leave out this share of the largest measurements" },
+	{ 'y', "cut-y", "SHARE", "leave out this share of the largest noise samples" },
+	{ 'z', "cut-z", "SHARE", "leave this share of the largest quantiles out of the distance" },
+	{ 'w', "width", "NS", "make the bins multiples of this (default: as fine as needed)" },
+	{ 'l', "plow", "SHARE", "merge bins until each holds this share" },
+	{ 'n', "nsamp", "N", "is ignored, since nothing is drawn at random" },
+	{ 'o', "output", "DIR", "the folder for the result files (default: this one)" },
+	{ OPTION_JSON, "json", NULL, "print the result as JSON" },
+	/* FilT has this name for its help. */
+	{ 'h', "usage" },
+	{ 0 },
 };
 
-static const char help[] =
-	"usage: perfvar filter [OPTION]... [MEASUREMENTS [NOISE]]\n\n"
-	"Estimates the true run times from measured ones and a sample of the timer's noise.\n"
-	"Each file has a time in ns on each line. MEASUREMENTS may also be the folder of a\n"
-	"perfvar run --calibrate. Writes tr_hist.csv, sim_cdf.csv, wd.out, er.out and ep.out.\n\n"
-	"  -m, --met-file FILE      the measurements (default: met.csv)\n"
-	"  -s, --sample-file FILE   the noise (default: tf.csv)\n"
-	"      --column NAME        take that column of a CSV file\n"
-	"      --noise-column NAME  the same, if the noise's has another name\n"
-	"      --region NAME        of a run (default: the one that took longest)\n"
-	"  -g, --hz-ns RATE         the files have ticks, this many to a nanosecond\n"
-	"  -x, --cut-x SHARE        leave out that share of the largest measurements\n"
-	"  -y, --cut-y SHARE        the same for the noise\n"
-	"  -z, --cut-z SHARE        the same for the quantiles in the fit distance\n"
-	"  -w, --width NS           make the bins multiples of this (default: as fine as needed)\n"
-	"  -l, --plow SHARE         merge bins until each holds this much\n"
-	"  -n, --nsamp N            ignored: nothing is drawn at random\n"
-	"  -o, --output DIR         where the files go (default: here)\n"
-	"      --json               print the result as JSON\n\n"
-	"Example: perfvar vkern && perfvar filter\n";
+static const struct cli_usage usage = {
+	.synopsis = "perfvar filter [OPTION]... [MEASUREMENTS [NOISE]]",
+	.description =
+		"Estimates the true run times from measured ones and a sample of the timer's\n"
+		"noise. Each file has a time in ns on each line. MEASUREMENTS may also be the\n"
+		"folder of a perfvar run --calibrate. The estimate is printed, and written to\n"
+		"tr_hist.csv, sim_cdf.csv, wd.out, er.out and ep.out.",
+	.options = options,
+	.example = "perfvar vkern && perfvar filter",
+};
 
 static double parse_cut(const char *option)
 {
@@ -67,47 +69,45 @@ static void take_option(struct request *request, int option)
 {
 	switch (option) {
 	case 'm':
-		request->measured_path = optarg;
+		request->sources.measured_path = optarg;
 		break;
 	case 's':
-		request->noise_path = optarg;
+		request->sources.noise_path = optarg;
 		break;
 	case 'o':
-		request->folder = cli_path("-o");
+		request->files.folder = cli_path("-o");
 		break;
 	case 'g':
-		request->ticks_per_ns = cli_real("-g", 1e-9, 1e6);
+		request->sources.ticks_per_ns = cli_real("-g", 1e-9, 1e6);
 		break;
 	case 'w':
-		request->width = cli_real("-w, the width in ns,", HISTOGRAM_GRAIN,
-					  SAMPLE_MAX_MAGNITUDE);
+		request->files.width = cli_real("-w, the width in ns,", HISTOGRAM_GRAIN,
+						SAMPLE_MAX_MAGNITUDE);
 		break;
 	case 'l':
-		request->least = cli_real("-l, a probability,", 0, 1);
+		request->files.least = cli_real("-l, a probability,", 0, 1);
 		break;
 	case 'x':
-		request->measured_cut = parse_cut("-x");
+		request->sources.measured_cut = parse_cut("-x");
 		break;
 	case 'y':
-		request->noise_cut = parse_cut("-y");
+		request->sources.noise_cut = parse_cut("-y");
 		break;
 	case 'z':
 		request->distance_cut = parse_cut("-z");
 		break;
 	case OPTION_COLUMN:
-		request->column = optarg;
+		request->sources.column = optarg;
 		break;
 	case OPTION_NOISE_COLUMN:
-		request->noise_column = optarg;
+		request->sources.noise_column = optarg;
 		break;
 	case OPTION_REGION:
-		request->region = optarg;
+		request->sources.region = optarg;
 		break;
 	case OPTION_JSON:
 		request->as_json = true;
 		break;
-	case 'h':
-		cli_help_old(help);
 	default:
 		break;
 	}
@@ -115,127 +115,28 @@ static void take_option(struct request *request, int option)
 
 static void parse_options(struct request *request, int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "met-file", required_argument, NULL, 'm' },
-		{ "sample-file", required_argument, NULL, 's' },
-		{ "width", required_argument, NULL, 'w' },
-		{ "nsamp", required_argument, NULL, 'n' },
-		{ "plow", required_argument, NULL, 'l' },
-		{ "cut-x", required_argument, NULL, 'x' },
-		{ "cut-y", required_argument, NULL, 'y' },
-		{ "cut-z", required_argument, NULL, 'z' },
-		{ "hz-ns", required_argument, NULL, 'g' },
-		{ "output", required_argument, NULL, 'o' },
-		{ "column", required_argument, NULL, OPTION_COLUMN },
-		{ "noise-column", required_argument, NULL, OPTION_NOISE_COLUMN },
-		{ "region", required_argument, NULL, OPTION_REGION },
-		{ "json", no_argument, NULL, OPTION_JSON },
-		{ "help", no_argument, NULL, 'h' },
-		{ "usage", no_argument, NULL, 'h' },
-		{ 0 },
-	};
+	struct filter_sources *sources = &request->sources;
 	int option;
 
 	if (argc > 1 && !strcmp(argv[1], "-?"))
-		cli_help_old(help);
-	while ((option = cli_next_option_old(argc, argv, ":m:s:w:n:l:x:y:z:g:o:h", options)) != -1)
+		cli_help(&usage);
+	while ((option = cli_next_option(argc, argv, &usage)) != -1)
 		take_option(request, option);
 
-	if (!request->measured_path)
-		request->measured_path = optind < argc ? argv[optind++] : "met.csv";
-	if (!request->noise_path && optind < argc)
-		request->noise_path = argv[optind++];
-	if (optind < argc)
-		cli_wrong_usage("unexpected argument '%s'", argv[optind]);
-}
+	if (!sources->measured_path)
+		sources->measured_path = optind < argc ? argv[optind++] : "met.csv";
+	if (!sources->noise_path && optind < argc)
+		sources->noise_path = argv[optind++];
+	cli_expect_no_arguments(argc, argv);
 
-static int take_region(struct inputs *inputs, const struct request *request, struct run *run,
-		       struct error *error)
-{
-	struct text_match match = { .wanted = request->region ?: "" };
-	struct run_region *chosen = NULL;
-
-	array_for_each(region, &run->regions) {
-		if (!region->lengths_ns.count)
-			continue;
-		text_match_offer(&match, region->name);
-		if (request->region ? !strcmp(region->name, request->region) :
-				      !chosen || region->sum_ns > chosen->sum_ns)
-			chosen = region;
-	}
-	if (!match.nearest)
-		return error_set(error, -ENODATA, "%s has no region rows", run->path);
-	if (!chosen)
-		return error_set(error, -ENOENT, "%s has no region '%s'; did you mean '%s'?",
-				 run->path, request->region, match.nearest);
-	if (!request->noise_path && !chosen->timer_noise.values.count)
-		return error_set(
-			error, -ENODATA,
-			"%s has no noise sample for '%s'; record it with perfvar run --calibrate, or give one with -s",
-			run->path, chosen->name);
-
-	if (!request->region && run->regions.count > 1)
-		cli_message("this is the region '%s'; --region chooses another", chosen->name);
-	inputs->noise = chosen->timer_noise;
-	chosen->timer_noise = (struct sample){ 0 };
-	if (sample_add_all(&inputs->measured, chosen->lengths_ns.items, chosen->lengths_ns.count))
-		return error_no_memory(error);
-	return 0;
-}
-
-static int read_run(struct inputs *inputs, const struct request *request, struct error *error)
-{
-	struct run run;
-	int err;
-
-	if (request->ticks_per_ns != 1 || request->column)
-		cli_wrong_usage("-g and --column are for files, and %s is a folder",
-				request->measured_path);
-	err = run_load(&run, request->measured_path, error) ?:
-		      take_region(inputs, request, &run, error);
-	cli_warn_of_notes(run.damage);
-	run_free(&run);
-	return err;
-}
-
-static int read_inputs(struct inputs *inputs, const struct request *request, struct error *error)
-{
-	const char *noise_path = request->noise_path ?: "tf.csv";
-	struct stat status;
-	bool is_run = !stat(request->measured_path, &status) && S_ISDIR(status.st_mode);
-	int err;
-
-	if (request->region && !is_run)
+	if (!filter_sources_are_run(sources) && sources->region)
 		cli_wrong_usage("--region is for a run folder");
-	err = is_run ? read_run(inputs, request, error) :
-		       sample_read(&inputs->measured, request->measured_path, request->column,
-				   error);
-	if (err || (is_run && !request->noise_path))
-		return err;
-
-	err = sample_read(&inputs->noise, noise_path, request->noise_column, error);
-	if (err == -EDOM && request->column)
-		err = sample_read(&inputs->noise, noise_path, request->column, error);
-	if (!err) {
-		filter_tell_of_title(&inputs->measured, request->measured_path);
-		filter_tell_of_title(&inputs->noise, noise_path);
-	}
-	return err;
+	if (filter_sources_are_run(sources) && (sources->ticks_per_ns != 1 || sources->column))
+		cli_wrong_usage("-g and --column are for files, and %s is a folder",
+				sources->measured_path);
 }
 
-static int prepare(struct sample *sample, double cut, double ticks_per_ns, struct error *error)
-{
-	if (sample_sort(sample))
-		return error_no_memory(error);
-
-	sample->values.count -= (size_t)(cut * (double)sample->values.count);
-	if (ticks_per_ns != 1)
-		array_for_each(value, &sample->values)
-			*value /= ticks_per_ns;
-	return 0;
-}
-
-static void warn_of_doubts(const struct filter_result *result, const struct inputs *inputs)
+static void warn_of_doubts(const struct filter_result *result, const struct filter_inputs *inputs)
 {
 	if (inputs->noise.values.count < FILTER_ENOUGH_SAMPLES)
 		cli_message(
@@ -252,81 +153,41 @@ static void warn_of_doubts(const struct filter_result *result, const struct inpu
 				"it is wider than they are, or has another shape");
 }
 
-static void print_result(const struct filter_result *result, const struct inputs *inputs,
-			 struct filter_distance distance, bool as_json)
+static int filter(const struct filter_inputs *inputs, const struct request *request,
+		  struct error *error)
 {
-	size_t nr_measured = inputs->measured.values.count, nr_noise = inputs->noise.values.count;
-
-	if (as_json) {
-		cli_print_json(json_pack("{s:I, s:I, s:o, s:f, s:f, s:b, s:b}", "measurements",
-					 (json_int_t)nr_measured, "noise_samples",
-					 (json_int_t)nr_noise, "quantiles",
-					 filter_quantiles_to_json(result->quantiles), "distance_ns",
-					 distance.ns, "relative_distance", distance.relative,
-					 "noise_explains", result->noise_explains, "enough_samples",
-					 nr_measured >= FILTER_ENOUGH_SAMPLES &&
-						 nr_noise >= FILTER_ENOUGH_SAMPLES));
-		return;
-	}
-	filter_print_quantiles(result->quantiles);
-	printf("\n%zu measurements, %zu noise samples. With the noise added back, the estimate is\n"
-	       "%s (%.2g%%) from the measurements.\n",
-	       nr_measured, nr_noise, format_time(distance.ns).text, 100 * distance.relative);
-}
-
-static int put_out(const struct filter_result *result, const struct inputs *inputs,
-		   const struct request *request, struct error *error)
-{
-	const struct curve *estimate = &result->estimate;
-	struct histogram histogram = { 0 };
-	struct filter_distance distance;
-	int err;
-
-	distance = filter_distance(result, &inputs->measured, request->distance_cut);
-	err = histogram_cut(&histogram, estimate, request->width, request->least);
-	if (err == -E2BIG)
-		error_set(
-			error, err,
-			"-w %g is too small a width: the times span %s, and the limit is %d bins; raise it, merge bins with -l, or cut outliers with -x",
-			request->width,
-			format_time(curve_quantile(estimate, 1) - curve_quantile(estimate, 0)).text,
-			HISTOGRAM_MAX_BINS);
-	else if (err)
-		error_no_memory(error);
-	else
-		err = filter_write_files(request->folder, result, &histogram, distance, error);
-	free(histogram.edges.items);
+	struct filter_result *result = cli_need(filter_run(&inputs->measured, &inputs->noise));
+	struct filter_distance distance = filter_distance(result, &inputs->measured,
+							  request->distance_cut);
+	int err = filter_write_files(&request->files, result, distance, error);
 
 	if (!err) {
+		struct document *document =
+			cli_need(document_open(stdout, request->as_json, error));
+
 		warn_of_doubts(result, inputs);
-		print_result(result, inputs, distance, request->as_json);
+		filter_write_result(document, result, inputs, distance);
+		err = document_close(document, error);
 	}
+	free(result);
 	return err;
 }
 
 int filter_main(int argc, char **argv)
 {
-	struct request request = { .folder = ".", .ticks_per_ns = 1 };
-	struct filter_result *result = NULL;
-	struct inputs inputs = { 0 };
+	struct request request = { .sources.ticks_per_ns = 1, .files.folder = "." };
+	struct filter_inputs inputs;
 	struct error error;
 	int err;
 
 	parse_options(&request, argc, argv);
-	err = read_inputs(&inputs, &request, &error);
-	if (!err)
-		err = prepare(&inputs.measured, request.measured_cut, request.ticks_per_ns, &error);
-	if (!err)
-		err = prepare(&inputs.noise, request.noise_cut, request.ticks_per_ns, &error);
-	if (!err) {
-		result = cli_need(filter_run(&inputs.measured, &inputs.noise));
-		err = put_out(result, &inputs, &request, &error);
-	}
+	err = filter_inputs_read(&inputs, &request.sources, &error);
+	cli_tell_notes(inputs.remarks);
+	cli_warn_of_notes(inputs.damage);
 
+	err = err ?: filter(&inputs, &request, &error);
 	if (err)
 		cli_message("%s", error.text);
-	free(result);
-	free(inputs.measured.values.items);
-	free(inputs.noise.values.items);
+	filter_inputs_free(&inputs);
 	return err ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads a user's file of times, which has a number on each line or is a table. */
 
 #include <errno.h>
 #include <math.h>
@@ -25,15 +26,6 @@ int sample_add(struct sample *sample, double value)
 	return 0;
 }
 
-int sample_add_all(struct sample *sample, const uint64_t *values, size_t count)
-{
-	double *slots = array_extend(&sample->values, count);
-
-	for (size_t i = 0; slots && i < count; i++)
-		slots[i] = (double)values[i];
-	return slots || !count ? 0 : -ENOMEM;
-}
-
 int sample_sort(struct sample *sample)
 {
 	return statistics_sort(sample->values.items, sample->values.count);
@@ -54,7 +46,7 @@ static int add_checked(struct sample *sample, double value, unsigned long line, 
 		line, value, SAMPLE_MAX_MAGNITUDE);
 }
 
-/* What a spreadsheet calls the row that it adds below the values. */
+/* Returns whether @label is that of a row of totals, which spreadsheets add below the values. */
 static bool is_summary(const char *label)
 {
 	static const char *const labels[] = { "total", "totals",  "grand total",
@@ -109,7 +101,7 @@ struct line_reader {
 	struct error *error;
 };
 
-/* Spreadsheets add quotes, and empty cells at the end. */
+/* Removes the quotes, and the empty cells at the end, that spreadsheets add. */
 static char *strip(char *text)
 {
 	char *end = strchr(text, '\0');
@@ -124,7 +116,7 @@ static bool is_title(const struct line_reader *reader, const char *text)
 	char *end;
 
 	strtod(text, &end);
-	/* "Info" is a word, and "inf" a value. */
+	/* strtod() reads the start of a word such as "Info" as the number "inf". */
 	return !reader->sample->values.count && reader->line <= TABLE_MAX_TITLE_LINES &&
 	       (end == text || (*end && strchr("iInN", *text)));
 }
@@ -230,4 +222,11 @@ int sample_read(struct sample *sample, const char *path, const char *column, str
 		       0 :
 		       error_set(error, -ENODATA, "%s is empty: it needs a number on each line",
 				 path);
+}
+
+void sample_note_title(const struct sample *sample, const char *path, struct notes *notes)
+{
+	if (sample->title_line)
+		notes_add(notes, NOTE_INPUT, path, "%s: the text up to line %lu is taken as a title",
+			  path, sample->title_line);
 }

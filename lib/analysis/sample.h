@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/notes.h"
 
 #define SAMPLE_MAX_VALUES 200000000
 #define SAMPLE_MAX_MAGNITUDE 1e15
@@ -24,12 +25,14 @@ struct sample {
  */
 int sample_read(struct sample *sample, const char *path, const char *column, struct error *error);
 
+/* Adds a note if sample_read() has taken some lines of @path for a title. */
+void sample_note_title(const struct sample *sample, const char *path, struct notes *notes);
+
 /* These fail with -ENOMEM. */
 int sample_add(struct sample *sample, double value);
-int sample_add_all(struct sample *sample, const uint64_t *values, size_t count);
 int sample_sort(struct sample *sample);
 
-/* Of a sorted one. */
+/* The sample must be sorted, and not empty. */
 double sample_quantile(const struct sample *sample, double p);
 
 #endif /* PERFVAR_ANALYSIS_SAMPLE_H */

@@ -1,27 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Sorting and quantiles, for values that are all in memory. lengths.h is for those that are not. */
 #ifndef PERFVAR_ANALYSIS_STATISTICS_H
 #define PERFVAR_ANALYSIS_STATISTICS_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Quantiles interpolate between neighbours, as R's and NumPy's defaults do. */
-struct distribution {
-	uint64_t min;
-	double p25, median, p75, p90, p99;
-	uint64_t max;
-	double mean;
-	/* Of the values themselves, not an estimate for a population behind them. */
-	double deviation;
+/* A quantile lies @fraction of the way from the value at @rank to the next one. */
+struct quantile_place {
+	uint64_t rank;
+	double fraction;
 };
 
-/* Reorders @values, of which there is at least one. Takes linear time and no memory. */
-struct distribution statistics_describe(uint64_t *values, size_t count);
+/* Quantiles interpolate between neighbours, as the defaults of R and NumPy do. */
+struct quantile_place statistics_quantile_place(uint64_t count, double p);
 
-/* Takes linear time, and as much memory again. Fails with -ENOMEM. */
-int statistics_sort(double *values, size_t count);
-
-/* Of at least one value, in order. */
+/* Returns the quantile @p of @count values, of which there is at least one. */
 double statistics_quantile(const double *sorted, size_t count, double p);
+
+/*
+ * Returns the one of @count values that lies nearest to the quantile @p, and reorders them. Use it
+ * where a value between two that have occurred would mislead, as for a gap or a count.
+ */
+double statistics_nearest(double *values, size_t count, double p);
+
+/* Sorts in linear time, with as much memory again. Fails with -ENOMEM. */
+int statistics_sort(double *values, size_t count);
 
 #endif /* PERFVAR_ANALYSIS_STATISTICS_H */

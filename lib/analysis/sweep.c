@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Judges each row of a sweep against the top frequency, and finds the best fixed saving. */
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
+#include "analysis/statistics.h"
 #include "analysis/sweep.h"
 
-void sweep_add_run(struct sweep *sweep, struct sweep_row *row, const struct run *run)
+void sweep_add_run(struct sweep *sweep, struct sweep_row *row, const struct summary *summary)
 {
-	row->elapsed_ns[row->repeats] = run->elapsed_ns;
-	row->energy_uj[row->repeats] = run->energy_total.has_gaps ? 0 : run->energy_total.uj;
+	row->elapsed_ns[row->repeats] = summary->elapsed_ns;
+	row->energy_uj[row->repeats] = summary->energy.has_gaps ? 0 : summary->energy.uj;
 	row->repeats++;
-	sweep->simulated |= run->simulated;
+	sweep->simulated |= summary->run.simulated;
 }
 
 static struct change judge(const uint64_t *top, const uint64_t *own, size_t count,
@@ -31,11 +34,12 @@ static struct change judge(const uint64_t *top, const uint64_t *own, size_t coun
 /* Returns zero if any value is. This works on a copy, since the order pairs the runs. */
 static double median_of(const uint64_t *values, size_t count)
 {
-	uint64_t copy[SWEEP_MAX_REPEATS];
-	struct distribution shape =
-		statistics_describe(memcpy(copy, values, count * sizeof(*values)), count);
+	double sorted[SWEEP_MAX_REPEATS];
 
-	return shape.min ? shape.median : 0;
+	for (size_t i = 0; i < count; i++)
+		sorted[i] = (double)values[i];
+	gsl_sort(sorted, 1, count);
+	return *sorted ? statistics_quantile(sorted, count, 0.5) : 0;
 }
 
 void sweep_compare(struct sweep *sweep)

@@ -15,9 +15,9 @@ struct sweep_row {
 	size_t repeats;
 	uint64_t elapsed_ns[SWEEP_MAX_REPEATS], energy_uj[SWEEP_MAX_REPEATS];
 
-	/* The medians. The energy is zero if a run lacked it. */
+	/* The medians over the repeats. The energy is zero if a run lacked it. */
 	double seconds, joules;
-	/* Against the first row. Without energy, the second is all NAN. */
+	/* The changes from the first row. Without energy, all of the second is NAN. */
 	struct change time, energy;
 };
 
@@ -30,7 +30,7 @@ struct sweep {
 	bool simulated;
 };
 
-void sweep_add_run(struct sweep *sweep, struct sweep_row *row, const struct run *run);
+void sweep_add_run(struct sweep *sweep, struct sweep_row *row, const struct summary *summary);
 void sweep_compare(struct sweep *sweep);
 
 /*

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Estimates the timer's error in a typical call, with and without filtering, and judges it. */
 
 #include <math.h>
 
 #include "analysis/verdict.h"
 
-/* The tails are interrupts and switches, which a longer region would not escape. */
+/* This share of each tail is ignored. It holds interrupts, which longer calls would have too. */
 #define TAIL 0.1
 /* A gauge is not the real work, so the filter misses some of the error. */
 #define UNSEEN_SHARE 0.1
@@ -45,7 +46,7 @@ struct verdict verdict_of_filtered(const struct filter_result *result,
 	struct verdict verdict = { .is_filtered = true, .noise_explains = result->noise_explains };
 
 	memcpy(verdict.quantiles, result->quantiles, sizeof(verdict.quantiles));
-	/* Equal readings of a coarse timer hide an error that they all have. */
+	/* A coarse timer can give equal readings that are all wrong by a part of its step. */
 	verdict.error_ns = fmax(fmax(verdict_typical_error(sorted_noise), moved_ns),
 				result->step / 4);
 	verdict.error_ns = timers_part(verdict.error_ns, cost_ns);

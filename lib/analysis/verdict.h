@@ -6,7 +6,7 @@
 #include "analysis/filter/filter.h"
 #include "analysis/sample.h"
 
-/* Of the median. */
+/* A timer is good enough if its error is below this share of the median call. */
 #define VERDICT_TOLERANCE 0.01
 
 enum verdict_kind {
@@ -24,14 +24,14 @@ struct verdict {
 	struct filter_quantile quantiles[FILTER_NR_QUANTILES];
 };
 
-/* The median of its magnitude: that of a typical call, whatever happens to a few. */
+/* Returns the median size of the noise, which is the error of a typical call. */
 double verdict_typical_error(const struct sample *sorted_noise);
 
-/* @cost_ns is the timer's error at best, or NAN. */
+/* In both of these, @cost_ns is the timer's least error, or NAN if that is unknown. */
 struct verdict verdict_of_filtered(const struct filter_result *result,
 				   const struct sample *sorted_noise, double cost_ns);
 
-/* For a sample of noise that is too small to filter with, or empty. */
+/* Use this if the sample of noise is too small to filter with. It may be empty. */
 struct verdict verdict_of_unfiltered(double median_ns, const struct sample *sorted_noise,
 				     double cost_ns);
 
@@ -41,7 +41,7 @@ static inline double verdict_cost_ns(double overhead_ns, double step_ns)
 	return overhead_ns + step_ns / 3;
 }
 
-/* "trusted", "filtered", "too_short" or null. */
+/* Returns "trusted", "filtered" or "too_short", or null for VERDICT_NONE. */
 const char *verdict_name(enum verdict_kind kind);
 
 #endif /* PERFVAR_ANALYSIS_VERDICT_H */

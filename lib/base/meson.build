@@ -13,6 +13,7 @@ base = declare_dependency(dependencies: base_needs,
     'notes.c',
     'program.c',
     'staged.c',
+    'temp_file.c',
     'text.c',
     libcsv.found() ? 'table.c' : [],
     dependencies: base_needs))

@@ -69,22 +69,22 @@ static enum cell_outcome outcome_of_rows(const char *folder, struct error *why)
 {
 	enum cell_outcome outcome = CELL_PASS;
 	uint64_t counted = 0;
-	struct run run;
+	struct summary summary;
 
-	if (run_load(&run, folder, why) || !run.regions.count)
+	if (summary_load(&summary, folder, SUMMARY_SUMS, why) || !summary.regions.count)
 		outcome = error_set(why, CELL_FAIL,
 				    "it recorded no rows; is it linked with an adapter?");
-	else if (notes_count(run.damage))
-		outcome = error_set(why, CELL_FAIL, "%s", notes_get(run.damage, 0)->why);
+	else if (notes_count(summary.run.damage))
+		outcome = error_set(why, CELL_FAIL, "%s", notes_get(summary.run.damage, 0)->why);
 
-	array_for_each(region, &run.regions)
-		for (size_t i = 0; i < run.nr_region_events; i++)
-			counted |= region->counters[i].value;
-	if (outcome == CELL_PASS && run.nr_region_events && !counted)
+	array_for_each(region, &summary.regions)
+		for (size_t i = 0; i < summary.run.nr_region_events; i++)
+			counted |= region->details.counters[i].value;
+	if (outcome == CELL_PASS && summary.run.nr_region_events && !counted)
 		outcome = error_set(why, CELL_FAIL, "every counter stayed at zero");
 	if (outcome == CELL_PASS)
 		*why->text = '\0';
-	run_free(&run);
+	summary_free(&summary);
 	return outcome;
 }
 

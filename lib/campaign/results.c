@@ -23,41 +23,41 @@ static void keep_worst_outcome(struct result *result, enum cell_outcome outcome,
 	result->why = *why;
 }
 
-static int add_run_median(struct result *result, const struct run *run)
+/* Adds the lengths of the run's steps and of its other calls, and the median of its steps. */
+static int add_lengths(struct result *result, struct summary *summary)
 {
+	struct sample **samples = calloc(summary->regions.count + 1, sizeof(struct sample *));
 	struct sample steps = { 0 };
-	int err = 0;
+	int err = samples ? 0 : -ENOMEM;
 
-	array_for_each(region, &run->regions)
-		if (!err && region->is_step)
-			err = sample_add_all(&steps, region->lengths_ns.items,
-					     region->lengths_ns.count);
+	for (size_t i = 0; !err && i < summary->regions.count; i++)
+		samples[i] = summary->run.regions.items[i].is_step ? &steps : &result->totals;
+	err = err ?: summary_collect_lengths(summary, samples);
 	if (!err && steps.values.count)
 		err = sample_sort(&steps) ?:
 			      sample_add(&result->run_medians, sample_quantile(&steps, 0.5));
+	array_for_each(step, &steps.values)
+		err = err ?: sample_add(&result->steps, *step);
 	free(steps.values.items);
+	free(samples);
 	return err;
 }
 
 static int read_rows(struct result *result, const char *folder)
 {
 	struct error why;
-	struct run run;
-	int err = run_load(&run, folder, &why);
+	struct summary summary;
+	int err = summary_load(&summary, folder, SUMMARY_SUMS, &why);
 
 	if (err && err != -ENOMEM)
 		error_set(&why, 0, "%.900s has no rows", folder);
-	else if (notes_count(run.damage))
-		error_set(&why, 0, "%s", notes_get(run.damage, 0)->why);
-	if (err || notes_count(run.damage))
+	else if (notes_count(summary.run.damage))
+		error_set(&why, 0, "%s", notes_get(summary.run.damage, 0)->why);
+	if (err || notes_count(summary.run.damage))
 		keep_worst_outcome(result, CELL_FAIL, &why);
 
-	array_for_each(region, &run.regions)
-		err = err   ?:
-			      sample_add_all(region->is_step ? &result->steps : &result->totals,
-					     region->lengths_ns.items, region->lengths_ns.count);
-	err = err ?: add_run_median(result, &run);
-	run_free(&run);
+	err = err ?: add_lengths(result, &summary);
+	summary_free(&summary);
 	return err == -ENOMEM ? err : 0;
 }
 

@@ -192,37 +192,39 @@ static void check_counters(struct selfcheck *check)
 			perfvar_counters_close(sets[i]);
 }
 
-/* Returns whether the workload was recorded. The caller calls run_free() in either case. */
+/* Returns whether the workload was recorded. The caller calls summary_free() in either case. */
 static bool record_and_load(struct selfcheck *check, unsigned int number, uint32_t khz,
-			    struct run *run)
+			    struct summary *summary)
 {
 	bool is_recorded = check->record(check->set, number, khz);
 	char *path = check->paths[number - 1];
 	struct error error;
 
 	snprintf(path, sizeof(*check->paths), "%s/" RUN_SET_PREFIX "%u", check->set, number);
-	return !run_load(run, path, &error) && is_recorded && run->regions.count == 1;
+	return !summary_load(summary, path, SUMMARY_SUMS, &error) && is_recorded &&
+	       summary->regions.count == 1;
 }
 
-static const char *source_of(const struct run *run, const char *what)
+static const char *source_of(const struct summary *summary, const char *what)
 {
-	return json_get_text(json_object_get(run->manifest, "sources"), what, "none");
+	return run_source(summary->run.manifest, what) ?: "none";
 }
 
 /* The module must attribute the workload's page faults and its sleep to the recorded call. */
-static void check_noise(struct selfcheck *check, const struct run *run)
+static void check_noise(struct selfcheck *check, const struct summary *summary)
 {
-	const struct run_noise *noise = run->regions.items->noise;
+	const struct noise_total *noise = summary->regions.items->details.noise;
 	double faults = (double)noise[PERFVAR_NOISE_PAGE_FAULT].count;
 	double blocked_us = (double)noise[PERFVAR_NOISE_BLOCKED].ns / NS_PER_US;
 	bool has_faults = faults >= PAGES && faults < (1 + TOLERANCE) * PAGES;
 	bool has_sleep = blocked_us > (1 - TOLERANCE) * SLEEP_US &&
-			 noise[PERFVAR_NOISE_BLOCKED].ns < run->regions.items->sum_ns;
+			 noise[PERFVAR_NOISE_BLOCKED].ns < summary->regions.items->sum_ns;
 
 	add_result(check, "noise",
-		   passed_if(!strcmp(source_of(run, "noise"), "module") && has_faults && has_sleep),
+		   passed_if(!strcmp(source_of(summary, "noise"), "module") && has_faults &&
+			     has_sleep),
 		   "source %s; %.0f faults for %d pages, %.0f us blocked in a sleep of %d",
-		   source_of(run, "noise"), faults, PAGES, blocked_us, SLEEP_US);
+		   source_of(summary, "noise"), faults, PAGES, blocked_us, SLEEP_US);
 }
 
 /*
@@ -244,29 +246,29 @@ static double powercap_watts(void)
 	       (double)(perfvar_system_ns() - start_ns);
 }
 
-static void check_energy(struct selfcheck *check, const struct run *run)
+static void check_energy(struct selfcheck *check, const struct summary *summary)
 {
-	double module_w = NAN, powercap_w = run->domains.count ? powercap_watts() : NAN;
+	double module_w = NAN, powercap_w = summary->domains.count ? powercap_watts() : NAN;
 	enum selfcheck_outcome outcome = SELFCHECK_SKIPPED;
 
-	array_for_each(domain, &run->domains)
+	array_for_each(domain, &summary->domains)
 		if (domain->known && !strcmp(domain->name, "package-0"))
 			module_w = domain->watts;
-	if (!strcmp(source_of(run, "energy"), "module") && !isnan(powercap_w))
+	if (!strcmp(source_of(summary, "energy"), "module") && !isnan(powercap_w))
 		outcome = passed_if(fabs(module_w / powercap_w - 1) < 2 * TOLERANCE);
 	add_result(check, "energy", outcome,
 		   "source %s; package 0 draws %.1f W, and by powercap %.1f W",
-		   source_of(run, "energy"), module_w, powercap_w);
+		   source_of(summary, "energy"), module_w, powercap_w);
 }
 
 /* Records the workload again at the lowest frequency, which the counted cycles must confirm. */
-static void check_frequency(struct selfcheck *check, const struct run *first)
+static void check_frequency(struct selfcheck *check, const struct summary *first)
 {
-	const json_t *cpu = json_object_get(first->manifest, "cpu");
+	const json_t *cpu = json_object_get(first->run.manifest, "cpu");
 	struct governor_states states;
 	double counted_khz = 0;
 	uint32_t asked_khz;
-	struct run run;
+	struct summary summary;
 
 	policy_states_from_json(&states, json_object_get(cpu, "states_khz"));
 	if (states.count < 2) {
@@ -274,18 +276,19 @@ static void check_frequency(struct selfcheck *check, const struct run *first)
 		return;
 	}
 	asked_khz = governor_slowest(&states);
-	if (record_and_load(check, 2, asked_khz, &run))
-		counted_khz = run.dvfs.cycles / run.dvfs.awake_ns * NS_PER_MS;
+	if (record_and_load(check, 2, asked_khz, &summary))
+		counted_khz = summary.dvfs.cycles / summary.dvfs.awake_ns * NS_PER_MS;
 	add_result(check, "frequency",
 		   isnan(counted_khz) ?
 			   SELFCHECK_SKIPPED :
 			   passed_if(fabs(counted_khz / asked_khz - 1) < 2 * TOLERANCE),
 		   "route %s; asked for %u kHz, and the cycles show %.0f",
-		   json_get_text(run.dvfs.description, "route", "none"), asked_khz, counted_khz);
-	run_free(&run);
+		   json_get_text(summary.dvfs.description, "route", "none"), asked_khz,
+		   counted_khz);
+	summary_free(&summary);
 }
 
-static void describe_machine(struct selfcheck_report *report, const struct run *run)
+static void describe_machine(struct selfcheck_report *report, const struct summary *summary)
 {
 	struct utsname system;
 
@@ -293,15 +296,15 @@ static void describe_machine(struct selfcheck_report *report, const struct run *
 	snprintf(report->kernel, sizeof(report->kernel), "%s", system.release);
 	snprintf(report->architecture, sizeof(report->architecture), "%s", system.machine);
 	snprintf(report->processor, sizeof(report->processor), "%s",
-		 json_get_text(json_object_get(run->manifest, "cpu"), "model", "?"));
-	report->simulated = run->simulated;
+		 json_get_text(json_object_get(summary->run.manifest, "cpu"), "model", "?"));
+	report->simulated = summary->run.simulated;
 }
 
 int selfcheck_run(struct selfcheck_report *report, selfcheck_recorder *record, struct error *error)
 {
 	struct selfcheck check = { .report = report, .record = record };
 	const char *parent = getenv("TMPDIR") ?: "/tmp";
-	struct run run;
+	struct summary summary;
 
 	*report = (struct selfcheck_report){ 0 };
 	snprintf(check.set, sizeof(check.set), "%s/perfvar-XXXXXX", parent);
@@ -313,15 +316,15 @@ int selfcheck_run(struct selfcheck_report *report, selfcheck_recorder *record, s
 	cpu_set_get_affinity(&check.allowed, 0);
 	check_clock(&check);
 	check_counters(&check);
-	if (record_and_load(&check, 1, 0, &run)) {
-		check_noise(&check, &run);
-		check_energy(&check, &run);
-		check_frequency(&check, &run);
+	if (record_and_load(&check, 1, 0, &summary)) {
+		check_noise(&check, &summary);
+		check_energy(&check, &summary);
+		check_frequency(&check, &summary);
 	} else {
 		add_result(&check, "recording", SELFCHECK_FAILED, "perfvar run has failed");
 	}
-	describe_machine(report, &run);
-	run_free(&run);
+	describe_machine(report, &summary);
+	summary_free(&summary);
 	file_remove_tree(check.set);
 	return 0;
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The total of a counter event, which may have been counted for only a part of the time. */
 #ifndef PERFVAR_RUNFILE_COUNT_H
 #define PERFVAR_RUNFILE_COUNT_H
 
@@ -18,7 +19,7 @@ static inline struct count count_scaled(uint64_t value, uint64_t enabled_ns, uin
 {
 	if (running_ns >= enabled_ns)
 		return (struct count){ value, PPM, true };
-	/* It never had a counter, which says nothing about the count. */
+	/* An event that never had a hardware counter has an unknown count, not one of zero. */
 	if (!running_ns)
 		return (struct count){ 0 };
 	return (struct count){ (__uint128_t)value * enabled_ns / running_ns,

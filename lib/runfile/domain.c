@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Names an energy domain after its kind and package, and tells a name's kind again. */
 
 #include <stdio.h>
 

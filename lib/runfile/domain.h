@@ -8,7 +8,7 @@
 
 #define DOMAIN_NAME_SIZE 32
 
-/* @kind is an enum perfvar_energy_kind. Fails for one that a later module has added. */
+/* @kind is an enum perfvar_energy_kind. Returns false for a kind that a later module has added. */
 bool domain_name(char name[DOMAIN_NAME_SIZE], uint32_t kind, uint32_t package);
 
 /* A machine's energy is its packages plus DRAM. The other domains overlap those. */

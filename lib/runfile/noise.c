@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Holds the stored names of the kinds of noise, and converts lists of them. */
 
 #include <string.h>
 

@@ -11,12 +11,12 @@
 #define NOISE_BIT(kind) (1U << PERFVAR_NOISE_##kind)
 #define NOISE_ALL ((1U << PERFVAR_NR_NOISE_KINDS) - 1)
 
-/* What interrupts.csv counts: the first kinds, in columns of their names. */
+/* interrupts.csv counts the first few kinds, each in a column with its name. */
 #define NR_INTERRUPT_KINDS (PERFVAR_NOISE_NMI + 1)
 
 extern const char *const noise_names[PERFVAR_NR_NOISE_KINDS];
 
-/* Between a mask of kinds and a list of their names. Unknown names are skipped. */
+/* These convert between a mask of kinds and a list of their names. Unknown names are skipped. */
 json_t *noise_mask_to_json(uint32_t mask);
 uint32_t noise_mask_from_json(const json_t *names);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Parses and checks a policy's settings, and converts them to text and to JSON. */
 
 #include <errno.h>
 #include <inttypes.h>

@@ -8,24 +8,24 @@
 #include "base/error.h"
 #include "governors/config.h"
 
-/* These fail with -EINVAL, and name what would be right. */
+/* These fail with -EINVAL, and their message says what would be valid. */
 int policy_choose(struct governor_config *config, const char *name, struct error *error);
 int policy_set(struct governor_config *config, const char *assignment, struct error *error);
 
-/* Whether @assignment's key is one that @policy has. */
+/* Returns whether @policy has a setting with the key of @assignment, which is KEY=VALUE. */
 bool policy_takes(const struct governor_policy *policy, const char *assignment);
 
-/* Fills in the frequencies, and says which are @offered if the settings are impossible. */
+/* Fills in the frequencies from those @offered, and lists those in the error if that fails. */
 int policy_resolve(struct governor_config *config, const struct governor_states *offered,
 		   struct error *error);
 
 /* Refuses what would be impossible on any CPU. */
 int policy_check(const struct governor_config *config, struct error *error);
 
-/* The chosen policy's tunables as text, less the frequencies that are left to the CPU. */
+/* Returns the policy's tunables as texts by name, except frequencies that the CPU is to give. */
 json_t *policy_tunables_to_json(const struct governor_config *config);
 
-/* All of it as KEY=VALUE between spaces. Returns memory to free(), or null. */
+/* Returns all settings as KEY=VALUE between spaces, in memory to free(), or null. */
 char *policy_to_text(const struct governor_config *config);
 
 json_t *policy_states_to_json(const struct governor_states *states);

@@ -31,26 +31,26 @@ struct block_header {
 	uint32_t checksum;
 	uint16_t type;
 	uint16_t nr_rows;
-	/* Of the payload, which is padded with zeros to BLOCK_ALIGNMENT. */
+	/* The size of the payload, which is padded with zeros to BLOCK_ALIGNMENT. */
 	uint32_t size;
 	uint32_t pid;
-	/* Zero for names and tallies. */
+	/* This is zero for names and tallies. */
 	uint32_t tid;
 };
 
-/* Comes before the first use of @region, which counts from 0 in each file. */
+/* A name comes before the first use of its @region, which counts from 0 in each file. */
 struct block_name {
 	uint32_t region;
 	uint32_t reserved;
 	char name[256];
 };
 
-/* The thread's rows are missing from the call that began then to its next row. */
+/* The thread's rows are missing from the call that began at @begin_ns until its next row. */
 struct block_gap {
 	uint64_t begin_ns;
 };
 
-/* Calls that left no row. Tallies of one region add up, but for the maximum. */
+/* Counts calls that left no row. The tallies of a region add up, except for the maximum. */
 struct block_tally {
 	uint32_t region;
 	uint32_t reserved;
@@ -61,7 +61,7 @@ struct block_tally {
 	uint64_t unmatched;
 };
 
-/* Over what follows the checksum field, in the header and the payload behind it. */
+/* Returns the checksum of all that follows the checksum field, to the end of the payload. */
 uint32_t block_checksum(const struct block_header *header);
 
 #endif /* PERFVAR_RUNFILE_REGION_BLOCKS_H */

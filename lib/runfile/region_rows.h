@@ -18,7 +18,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Of a row without details, and of each detail. */
+/* A row without its details packs into at most this many bytes, and so does each detail. */
 #define ROW_MAX_PACKED_SIZE 32
 #define ROW_MAX_DETAILS 64
 
@@ -59,12 +59,13 @@ struct row_packer {
 	struct region_row last;
 };
 
-/* @row is the one last unpacked, and starts as zeros. */
+/* @row is the row that was last unpacked, and starts as zeros. */
 struct row_unpacker {
 	const uint8_t *next, *end;
 	struct region_row row;
 	size_t nr_details;
-	struct row_detail details[ROW_MAX_DETAILS];
+	/* The caller gives room for ROW_MAX_DETAILS here. */
+	struct row_detail *details;
 };
 
 static inline void row_put_number(struct row_packer *packer, uint64_t number)
@@ -99,6 +100,22 @@ static inline void row_pack(struct row_packer *packer, struct region_row row,
 
 static inline bool row_take_number(struct row_unpacker *unpacker, uint64_t *number)
 {
+	/* Most numbers have one or two bytes, and a run may have hundreds of millions of them. */
+	if (__builtin_expect(unpacker->end - unpacker->next >= 2, 1)) {
+		uint64_t first = unpacker->next[0], second = unpacker->next[1];
+
+		if (first < LEB128_MORE) {
+			*number = first;
+			unpacker->next++;
+			return true;
+		}
+		if (second < LEB128_MORE) {
+			*number = first - LEB128_MORE + (second << LEB128_BITS);
+			unpacker->next += 2;
+			return true;
+		}
+	}
+
 	*number = 0;
 	for (int shift = 0; unpacker->next < unpacker->end && shift < 64; shift += LEB128_BITS) {
 		uint64_t byte = *unpacker->next++;

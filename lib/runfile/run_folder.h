@@ -14,11 +14,11 @@
 #define RUN_INTERRUPTS "interrupts.csv"
 #define RUN_METRICS "metrics.csv"
 
-/* Each rank's files are those above, behind "rank-N.". */
+/* In a job, each rank has its own files, whose names start with "rank-N.". */
 #define RUN_RANK_PREFIX "rank-"
 #define RUN_NAME_SIZE 64
 
-/* A set of runs is a folder of run folders. Ours are numbered behind this. */
+/* A set of runs is a folder of run folders. perfvar names those with this prefix and a number. */
 #define RUN_SET_PREFIX "run-"
 
 #define RUN_MAX_EVENTS 32

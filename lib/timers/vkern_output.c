@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Lays out Vkern's score for each timer, as a table and as JSON. */
 
+#include "report/filter_output.h"
 #include "report/render/text_table.h"
-#include "report/sections/filter_output.h"
 #include "timers/vkern_output.h"
 
 void vkern_print(FILE *out, const struct vkern_result *result)

@@ -162,12 +162,12 @@ static struct outcome record_in_child(struct record_request *recording)
 /* A run, with the path that it points to. */
 struct measured_run {
 	char folder[PATH_MAX + NAME_SIZE];
-	struct run run;
+	struct summary summary;
 };
 
 /*
  * Records @argv under @config, which may be null, in the folder @name, and loads the run. After a
- * success, the caller calls run_free().
+ * success, the caller calls summary_free().
  */
 static struct outcome measure(struct measured_run *measured, const char *name, char *const *argv,
 			      const struct governor_config *config,
@@ -188,9 +188,10 @@ static struct outcome measure(struct measured_run *measured, const char *name, c
 	if (outcome.err)
 		return outcome;
 
-	outcome.err = run_load(&measured->run, measured->folder, &outcome.error);
+	outcome.err = summary_load(&measured->summary, measured->folder, SUMMARY_SUMS,
+				   &outcome.error);
 	if (outcome.err)
-		run_free(&measured->run);
+		summary_free(&measured->summary);
 	return outcome;
 }
 
@@ -205,11 +206,11 @@ static int measure_idle(struct sweep *sweep, const struct sweep_request *request
 		*error = outcome.error;
 		return outcome.err;
 	}
-	sweep->idle_w = idle.run.energy_total.known ? idle.run.energy_total.watts : NAN;
-	if (!idle.run.energy_total.known)
+	sweep->idle_w = idle.summary.energy.known ? idle.summary.energy.watts : NAN;
+	if (!idle.summary.energy.known)
 		request->warn("energy cannot be read, so only times are compared; "
 			      "see perfvar doctor");
-	run_free(&idle.run);
+	summary_free(&idle.summary);
 	return 0;
 }
 
@@ -244,8 +245,8 @@ static int measure_row(struct sweep *sweep, struct sweep_row *row,
 		*error = outcome.error;
 		return outcome.err;
 	}
-	sweep_add_run(sweep, row, &measured.run);
-	run_free(&measured.run);
+	sweep_add_run(sweep, row, &measured.summary);
+	summary_free(&measured.summary);
 	return 0;
 }
 

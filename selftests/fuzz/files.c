@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/replay/input.h"
+#include "analysis/sample.h"
 #include "campaign/spec.h"
 #include "compat/tacvar/config.h"
 #include "fuzz.h"

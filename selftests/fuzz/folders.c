@@ -7,12 +7,13 @@
 #include "analysis/explain/explain.h"
 #include "fuzz.h"
 #include "report/export/export.h"
+#include "report/report.h"
 #include "runfile/region_blocks.h"
 
 #define SEPARATOR "\n--next file--\n"
 
-/* Or the fuzzer would never get past them. */
-static void mend_checksums(char *bytes, size_t size)
+/* Without this, the fuzzer would never get past the checksums. */
+static void correct_checksums(char *bytes, size_t size)
 {
 	struct block_header *block = malloc(size + 1), header;
 
@@ -33,7 +34,7 @@ static void use_folder(const char *const *names, char *text, size_t size)
 	FILE *nowhere = fopen("/dev/null", "we");
 	struct diagnosis diagnosis = { 0 };
 	struct error error;
-	struct run run;
+	struct summary summary;
 
 	for (char *end = text + size; *names; names++) {
 		char *next = text ? memmem(text, end - text, SEPARATOR, strlen(SEPARATOR)) : NULL;
@@ -42,17 +43,24 @@ static void use_folder(const char *const *names, char *text, size_t size)
 			unlink(*names);
 			continue;
 		}
-		mend_checksums(text, (next ?: end) - text);
+		correct_checksums(text, (next ?: end) - text);
 		fuzz_write(*names, text, (next ?: end) - text);
 		text = next ? next + strlen(SEPARATOR) : NULL;
 	}
-	if (!run_load(&run, ".", &error) && !run_judge_timing(&run) &&
-	    !diagnosis_make(&diagnosis, &run) && !run.tacvar_ranks && nowhere) {
-		export_calls_csv(&run, nowhere);
-		export_perfetto(&run, nowhere);
+	if (!summary_load(&summary, ".", SUMMARY_ALL, &error) &&
+	    !diagnosis_make(&diagnosis, &summary) && nowhere) {
+		for (int as_json = 0; as_json < 2; as_json++) {
+			struct document *document = document_open(nowhere, as_json, &error);
+
+			report_write(document, &summary, &diagnosis,
+				     &(struct report_settings){ 0 });
+			document_close(document, &error);
+		}
+		export_run(&summary, EXPORT_CSV, NULL, nowhere, &error);
+		export_run(&summary, EXPORT_PERFETTO, NULL, nowhere, &error);
 	}
 	diagnosis_free(&diagnosis);
-	run_free(&run);
+	summary_free(&summary);
 	if (nowhere)
 		fclose(nowhere);
 }

@@ -36,7 +36,7 @@ TEST(columns_follow_the_heading_and_repeats_are_left_out)
 
 TEST(calls_that_tile_the_time_get_every_interrupt_once)
 {
-	struct interrupt_sample sample = { .time_ns = 1000 };
+	struct interrupt_totals sample = { .time_ns = 1000, .cpu = 1, .unknown = NOISE_BIT(NMI) };
 	double counts[NR_INTERRUPT_KINDS], sum = 0;
 	struct interrupt_rates rates = { 0 };
 	uint64_t random = 1, end_ns;
@@ -46,9 +46,9 @@ TEST(calls_that_tile_the_time_get_every_interrupt_once)
 			sample.time_ns += 1 + random_next(&random) % 1000;
 			sample.totals[0] += random_next(&random) % 50;
 		}
-		ASSERT_EQ(0, interrupt_rates_add(&rates, 1, sample, NOISE_BIT(NMI)));
+		ASSERT_EQ(0, interrupt_rates_add(&rates, &sample));
 	}
-	EXPECT_EQ(-EINVAL, interrupt_rates_add(&rates, 1, sample, 0));
+	EXPECT_EQ(-EINVAL, interrupt_rates_add(&rates, &sample));
 	EXPECT_EQ(0, interrupt_rates_estimate(&rates, 0, 1000, 2000, counts));
 
 	for (uint64_t begin_ns = 1000; begin_ns < sample.time_ns; begin_ns = end_ns) {

@@ -69,11 +69,12 @@ static struct outcome read_back(FIXTURE_DATA(file) * self, size_t size)
 	FILE *stream = fmemopen(self->bytes, size, "r");
 	struct outcome outcome = { 0 };
 	const struct block_header *block;
-	struct region_file file;
+	struct block_reader file;
 
-	region_file_open(&file, stream);
-	while ((block = region_file_next(&file))) {
-		struct row_unpacker rows = block_rows(block);
+	block_reader_open(&file, stream);
+	while ((block = block_reader_next(&file))) {
+		struct row_detail unpacked[ROW_MAX_DETAILS];
+		struct row_unpacker rows = block_rows(block, unpacked);
 
 		for (size_t i = 0; block->type == BLOCK_ROWS && i < block->nr_rows; i++) {
 			outcome.rows++;
@@ -83,7 +84,7 @@ static struct outcome read_back(FIXTURE_DATA(file) * self, size_t size)
 		}
 	}
 	outcome.noticed = file.cut_off || file.damaged_bytes;
-	region_file_close(&file);
+	block_reader_close(&file);
 	fclose(stream);
 	return outcome;
 }

@@ -109,14 +109,15 @@ TEST_F(ring, totals_are_exact_and_every_gap_is_marked)
 	struct totals written = write_calls(self, variant->nr_calls, 1), read = { 0 };
 	uint64_t next_call = 0, gaps = 0;
 	const struct block_header *block;
-	struct region_file file;
+	struct block_reader file;
 	bool in_gap = false;
 
-	ASSERT_EQ(0, region_file_open(&file, self->file));
-	while ((block = region_file_next(&file))) {
+	ASSERT_EQ(0, block_reader_open(&file, self->file));
+	while ((block = block_reader_next(&file))) {
 		const struct block_tally *tally = block_payload(block);
 		const struct block_gap *gap = block_payload(block);
-		struct row_unpacker rows = block_rows(block);
+		struct row_detail unpacked[ROW_MAX_DETAILS];
+		struct row_unpacker rows = block_rows(block, unpacked);
 
 		if (block->type == BLOCK_TALLY)
 			add(&read, tally->dropped, tally->dropped_sum_ns, tally->dropped_max_ns);
@@ -142,7 +143,7 @@ TEST_F(ring, totals_are_exact_and_every_gap_is_marked)
 			in_gap = false;
 		}
 	}
-	region_file_close(&file);
+	block_reader_close(&file);
 	EXPECT_GT(gaps, 100);
 	EXPECT_EQ(written.count, read.count);
 	EXPECT_EQ(written.sum, read.sum);

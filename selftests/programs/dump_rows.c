@@ -14,7 +14,8 @@ static char *names[BLOCK_MAX_REGIONS];
 static void print_block(const struct block_header *block)
 {
 	const struct block_name *name = block_payload(block);
-	struct row_unpacker rows = block_rows(block);
+	struct row_detail unpacked[ROW_MAX_DETAILS];
+	struct row_unpacker rows = block_rows(block, unpacked);
 	const struct region_row *row = &rows.row;
 
 	if (block->type == BLOCK_NAME)
@@ -34,12 +35,12 @@ static void print_block(const struct block_header *block)
 int main(void)
 {
 	const struct block_header *block;
-	struct region_file file;
+	struct block_reader file;
 
-	if (region_file_open(&file, stdin))
+	if (block_reader_open(&file, stdin))
 		return EXIT_FAILURE;
-	while ((block = region_file_next(&file)))
+	while ((block = block_reader_next(&file)))
 		print_block(block);
-	region_file_close(&file);
+	block_reader_close(&file);
 	return file.cut_off || file.damaged_bytes;
 }

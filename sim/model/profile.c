@@ -2,9 +2,11 @@
 /* Takes the steps, the power and the counters of a profile from a run folder. */
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/summary/summary.h"
 #include "base/json.h"
 #include "base/map.h"
 #include "base/notes.h"
@@ -13,9 +15,9 @@
 #include "sim/model/fit.h"
 
 /* An MPI collective is no step, since its time is the waiting that is to be simulated. */
-static bool could_be_step(const struct run_region *region)
+static bool could_be_step(const struct region_summary *region)
 {
-	return region->lengths_ns.count >= PROFILE_MIN_STEPS && region->distribution.max &&
+	return region_recorded(region) >= PROFILE_MIN_STEPS && region->distribution.max &&
 	       !text_after(region->name, MPI_WAITING_PREFIX "MPI_");
 }
 
@@ -23,13 +25,13 @@ static bool could_be_step(const struct run_region *region)
  * Finds the region that the user named. Otherwise it finds the one with the most time among those
  * that could be a step, and sets *step to null if there is none.
  */
-static int choose_step(const struct profile *profile, const struct run *run,
-		       const struct run_region **step, struct error *error)
+static int choose_step(const struct profile *profile, const struct summary *summary,
+		       const struct region_summary **step, struct error *error)
 {
 	struct text_match match = { .wanted = profile->wanted_step };
 
 	*step = NULL;
-	array_for_each(region, &run->regions) {
+	array_for_each(region, &summary->regions) {
 		if (!profile->wanted_step) {
 			if (could_be_step(region) && (!*step || region->sum_ns > (*step)->sum_ns))
 				*step = region;
@@ -40,12 +42,13 @@ static int choose_step(const struct profile *profile, const struct run *run,
 		text_match_offer(&match, region->name);
 	}
 	if (!profile->wanted_step ||
-	    (*step && (*step)->lengths_ns.count >= PROFILE_MIN_STEPS && (*step)->distribution.max))
+	    (*step && region_recorded(*step) >= PROFILE_MIN_STEPS && (*step)->distribution.max))
 		return 0;
 	if (*step)
 		return error_set(error, -EINVAL,
-				 "%s: the region %s has %zu calls; a step needs %d, so record more",
-				 profile->path, profile->wanted_step, (*step)->lengths_ns.count,
+				 "%s: the region %s has %" PRIu64
+				 " calls; a step needs %d, so record more",
+				 profile->path, profile->wanted_step, region_recorded(*step),
 				 PROFILE_MIN_STEPS);
 	if (!match.nearest)
 		return error_set(error, -EINVAL,
@@ -56,37 +59,38 @@ static int choose_step(const struct profile *profile, const struct run *run,
 			 profile->wanted_step, match.nearest);
 }
 
-static int take_step(struct profile *profile, const struct run_region *step)
+static int take_step(struct profile *profile, struct summary *summary,
+		     const struct region_summary *step)
 {
 	struct sample lengths = { 0 };
 
-	if (!sample_add_all(&lengths, step->lengths_ns.items, step->lengths_ns.count) &&
+	if (!summary_collect_region(summary, step - summary->regions.items, &lengths) &&
 	    !sample_sort(&lengths)) {
 		array_for_each(length, &lengths.values)
 			*length /= NS_PER_S;
 		profile->steps = steps_new(lengths.values.items, lengths.values.count);
 	}
 	free(lengths.values.items);
-	profile->nr_steps = step->lengths_ns.count;
+	profile->nr_steps = region_recorded(step);
 	profile->step_name = strdup(step->name);
 	return profile->steps && profile->step_name ? 0 : -ENOMEM;
 }
 
 /* Sets *watts to the run's mean power for each socket, or to NAN. Fails with -ENOMEM. */
-static int find_socket_power(const struct run *run, double *watts)
+static int find_socket_power(const struct summary *summary, double *watts)
 {
 	struct map hosts = { 0 };
 	size_t nr_sockets = 0;
 	int err = 0;
 
-	array_for_each(writer, &run->writers)
-		if (json_get_text(json_object_get(writer->manifest, "sources"), "energy", NULL))
-			err = err ?: map_put(&hosts, writer->host, 0);
-	array_for_each(domain, &run->domains)
+	array_for_each(rank, &summary->run.ranks)
+		if (run_source(rank->manifest, "energy"))
+			err = err ?: map_put(&hosts, rank->host, 0);
+	array_for_each(domain, &summary->domains)
 		if (domain->known && text_after(domain->name, "package"))
 			nr_sockets += map_count(&hosts);
 	map_free(&hosts);
-	*watts = nr_sockets ? run->energy_total.watts / (double)nr_sockets : NAN;
+	*watts = nr_sockets ? summary->energy.watts / (double)nr_sockets : NAN;
 	return err;
 }
 
@@ -108,16 +112,16 @@ static const struct trace_group *busiest_group(const struct trace *trace)
 	return busiest;
 }
 
-static int take_run(struct profile *profile, const struct run *run,
+static int take_run(struct profile *profile, struct summary *summary,
 		    const struct profile_defaults *defaults, struct notes *notes,
 		    struct error *error)
 {
-	const struct run_region *step;
+	const struct region_summary *step;
 	struct trace trace = { 0 };
 	struct error ignored;
 	bool has_counts;
 	double socket_w;
-	int err = choose_step(profile, run, &step, error);
+	int err = choose_step(profile, summary, &step, error);
 
 	if (err)
 		return err;
@@ -125,34 +129,34 @@ static int take_run(struct profile *profile, const struct run *run,
 		notes_add(notes, NOTE_INPUT, profile->name,
 			  "%s has no region with %d calls, so the jobs of this profile do not vary",
 			  profile->path, PROFILE_MIN_STEPS);
-	else if (step->dropped || notes_count(run->damage))
+	else if (step->dropped || notes_count(summary->run.damage))
 		notes_add(notes, NOTE_DAMAGE, profile->name,
 			  "%s is incomplete, so some of its steps may be missing; perfvar "
 			  "report says what was lost",
 			  profile->path);
-	profile->is_simulated = run->simulated;
-	if (find_socket_power(run, &socket_w))
+	profile->is_simulated = summary->run.simulated;
+	if (find_socket_power(summary, &socket_w))
 		return error_no_memory(error);
 
 	/* A run without counters is no error, since the summary says which values are assumed. */
 	has_counts = !trace_load(&trace, profile->path, &governor_budget, &ignored);
 	err = profile_fit(profile, has_counts ? busiest_group(&trace) : NULL, socket_w, defaults);
 	trace_free(&trace);
-	return err || (step && take_step(profile, step)) ? error_no_memory(error) : 0;
+	return err || (step && take_step(profile, summary, step)) ? error_no_memory(error) : 0;
 }
 
 int profile_load(struct profile *profile, const struct profile_defaults *defaults,
 		 struct notes *notes, struct error *error)
 {
-	struct run run;
+	struct summary summary;
 	int err;
 
 	if (!profile->path)
 		return profile_fit(profile, NULL, NAN, defaults) ? error_no_memory(error) : 0;
 
-	err = run_load(&run, profile->path, error);
-	err = err ?: take_run(profile, &run, defaults, notes, error);
-	run_free(&run);
+	err = summary_load(&summary, profile->path, SUMMARY_QUANTILES, error);
+	err = err ?: take_run(profile, &summary, defaults, notes, error);
+	summary_free(&summary);
 	return err;
 }
 

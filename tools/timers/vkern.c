@@ -6,7 +6,6 @@
 
 #include "cli.h"
 #include "experiment.h"
-#include "report/sections/filter_output.h"
 #include "runtime/core/clock.h"
 #include "timers/lengths.h"
 #include "timers/vkern_output.h"
@@ -148,6 +147,7 @@ static void take_option(struct request *request, int key)
 
 static int find_lengths(struct request *request, struct error *error)
 {
+	struct notes *remarks;
 	struct length_settings *asked = &request->lengths;
 	struct sample *lengths = &request->settings.lengths;
 
@@ -159,7 +159,10 @@ static int find_lengths(struct request *request, struct error *error)
 
 	if (sample_read(lengths, request->file, NULL, error))
 		return -EINVAL;
-	filter_tell_of_title(lengths, request->file);
+	remarks = notes_new();
+	sample_note_title(lengths, request->file, remarks);
+	cli_tell_notes(remarks);
+	notes_free(remarks);
 	return lengths_take_given(lengths, asked->count, request->file, error);
 }
 

@@ -10,14 +10,14 @@
 
 #include "analysis/compare/change.h"
 
-/* Of this many runs, one is trimmed from each end. */
+/* For every five runs, one is trimmed from each end. */
 #define RUNS_PER_TRIM 5
 #define MIN_RUNS_FOR_TRIM 7
 #define MIN_PAIRS 4
 #define MIN_RUNS_FOR_HALVES 8
-/* Their share of the chance of a false alarm. */
+/* The test of the faster halves gets this share of the chance of a false alarm. */
 #define HALVES_RISK 0.25
-/* As sure as the assumed deviation is taken to be. */
+/* The assumed deviation is trusted as if it had this many degrees of freedom. */
 #define ASSUMED_FREEDOM 30
 #define MAX_RUNS_NEEDED 10000
 
@@ -53,7 +53,7 @@ static struct mean middle_mean(struct draws draws)
 	return trimmed_mean(draws, cut, cut);
 }
 
-/* With Welch's degrees of freedom. */
+/* Returns the second mean less the first, with Welch's degrees of freedom. */
 static struct mean difference(struct mean first, struct mean second)
 {
 	double variance = first.variance + second.variance;
@@ -79,7 +79,7 @@ static double reach_of(struct mean mean, double confidence)
 	return gsl_cdf_tdist_Pinv((1 + confidence) / 2, mean.freedom) * sqrt(mean.variance);
 }
 
-/* Until the interval would leave out zero or fit the tolerance, if the estimate stays. */
+/* Returns the runs with which this estimate would be told from zero, or fit the tolerance. */
 static size_t runs_needed(struct mean mean, size_t count, struct change_rules rules)
 {
 	double wanted = fmax(fabs(mean.value), log1p(rules.tolerance) - fabs(mean.value));
@@ -124,7 +124,7 @@ struct change change_judge(struct draws a, struct draws b, struct change_rules r
 	if (!second_risk)
 		return change;
 
-	/* They can show a change but not rule one out, since it may be in the slower runs. */
+	/* The faster halves can show a change but not rule one out, since it may be in the others. */
 	halves = change_of(difference(trimmed_mean(a, 0, a.count / 2),
 				      trimmed_mean(b, 0, b.count / 2)),
 			   1 - second_risk, rules.tolerance);

@@ -8,7 +8,7 @@
 
 #define CHANGE_CONFIDENCE 0.95
 
-/* Between runs, where only one tells of it. */
+/* A side with only one run is assumed to vary between runs by this share. */
 #define CHANGE_ASSUMED_DEVIATION 0.07
 
 enum change_verdict {
@@ -18,11 +18,11 @@ enum change_verdict {
 	CHANGE_SLOWER,
 };
 
-/* Logarithms, of which change_judge() reorders the side's. There is at least one. */
+/* The logarithms of one side's values. There is at least one, and change_judge() reorders them. */
 struct draws {
 	double *logs;
 	size_t count;
-	/* For a single one: the deviation within its run. */
+	/* If there is only one run, this is the deviation within that run. */
 	double within;
 };
 
@@ -33,14 +33,14 @@ struct change_rules {
 };
 
 struct change {
-	/* Shares: 0.1 is 10% more on the second side. */
+	/* These are shares, so 0.1 means 10% more on the second side. */
 	double estimate, low, high;
 	enum change_verdict verdict;
-	/* Of each side, if it is inconclusive. */
+	/* If the verdict is inconclusive, each side would need this many runs. */
 	size_t nr_runs_needed;
 };
 
-/* @spare has room for one side's draws. */
+/* Judges the change from @a to @b. @spare must have room for one side's draws. */
 struct change change_judge(struct draws a, struct draws b, struct change_rules rules,
 			   double *spare);
 

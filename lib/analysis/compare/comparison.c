@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Pairs the quantities of two sets, judges each change, and applies the gate of --fail-above. */
 
 #include <errno.h>
 #include <gsl/gsl_sort_double.h>
@@ -106,7 +107,7 @@ static void judge(const struct comparison *comparison, struct compared *row, dou
 		gsl_sort(scratch, 1, quantity->runs.count);
 		row->values[side] = gsl_stats_trmean_from_sorted_data(0.2, scratch, 1,
 								      quantity->runs.count);
-		/* A count may be zero. A small one varies at least as rare events do. */
+		/* A count may be zero, and a small one varies at least as a Poisson count does. */
 		for (size_t i = 0; i < quantity->runs.count; i++)
 			scratch[i] = log(fmax(quantity->runs.items[i].value, 0.5));
 		if (quantity->kind == QUANTITY_COUNTER)
@@ -135,15 +136,15 @@ static void warn_of_design(struct comparison *comparison)
 }
 
 int comparison_make(struct comparison *comparison, const char *first, const char *second,
-		    double tolerance, struct error *error)
+		    double tolerance, bool has_curves, struct error *error)
 {
 	struct run_set *sets = comparison->sets;
 	double *scratch, confidences[NR_FAMILIES] = { 0 };
 	int err;
 
 	*comparison = (struct comparison){ .tolerance = tolerance, .warnings = notes_new() };
-	err = run_set_load(&sets[0], first, comparison->warnings, error) ?:
-		      run_set_load(&sets[1], second, comparison->warnings, error);
+	err = run_set_load(&sets[0], first, has_curves, comparison->warnings, error) ?:
+		      run_set_load(&sets[1], second, has_curves, comparison->warnings, error);
 	if (err)
 		return err;
 	comparison->is_paired = is_interleaved(&sets[0], &sets[1]);
@@ -214,7 +215,7 @@ enum gate comparison_gate(const struct comparison *comparison, double limit,
 			*culprit = row;
 		}
 	}
-	/* A program that crashes early is fast. */
+	/* A program that crashes early looks fast, so faulty runs cannot pass the gate. */
 	if (!worst && comparison->sets[0].nr_faulty + comparison->sets[1].nr_faulty)
 		return GATE_UNDECIDED;
 	return worst;

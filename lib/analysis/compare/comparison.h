@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Two sets of runs, side by side. */
+/* The changes from one set of runs to another, and whether they pass a limit. */
 #ifndef PERFVAR_ANALYSIS_COMPARE_COMPARISON_H
 #define PERFVAR_ANALYSIS_COMPARE_COMPARISON_H
 
@@ -9,7 +9,7 @@
 
 struct compared {
 	const struct quantity *sides[2];
-	/* The means over the runs, less the highest and the lowest fifth. */
+	/* The mean over the runs of each side, without the highest and the lowest fifth. */
 	double values[2];
 	double confidence;
 	struct change change;
@@ -19,7 +19,7 @@ struct comparison {
 	struct run_set sets[2];
 	double tolerance;
 	bool is_paired;
-	/* By kind. Regions are in order of their time, each with its sum behind it. */
+	/* The rows are in order of kind. The longest region comes first, and each has its sum next. */
 	DECLARE_ARRAY(struct compared, rows);
 	struct notes *warnings;
 };
@@ -30,14 +30,14 @@ enum gate {
 	GATE_FAILED,
 };
 
-/* Call comparison_free() also after a failure. */
+/* See run_set_load() for @has_curves. Call comparison_free() also after a failure. */
 int comparison_make(struct comparison *comparison, const char *first, const char *second,
-		    double tolerance, struct error *error);
+		    double tolerance, bool has_curves, struct error *error);
 void comparison_free(struct comparison *comparison);
 
 bool comparison_has_regions(const struct comparison *comparison);
 
-/* @culprit gets the row that decides it, or null. */
+/* Judges whether the second side is slower by more than @limit. @culprit gets the deciding row. */
 enum gate comparison_gate(const struct comparison *comparison, double limit,
 			  const struct compared **culprit);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Loads the runs of a set one at a time, and keeps only each run's figures and conditions. */
 
 #include <dirent.h>
 #include <errno.h>
@@ -26,12 +27,12 @@ const struct quantity *run_set_find(const struct run_set *set, enum quantity_kin
 				    const char *name)
 {
 	char key[KEY_SIZE];
-	const json_t *index = json_object_get(set->indices, key_of(key, kind, name));
+	ssize_t index = map_get(&set->indices, key_of(key, kind, name));
 
-	return index ? &set->quantities.items[json_integer_value(index)] : NULL;
+	return index == MAP_ABSENT ? NULL : &set->quantities.items[index];
 }
 
-/* Adds the present run's value. Null without memory. */
+/* Adds the present run's value to a quantity, and returns that, or null without memory. */
 static struct quantity *observe(struct run_set *set, enum quantity_kind kind, const char *name,
 				struct observed observed)
 {
@@ -46,8 +47,7 @@ static struct quantity *observe(struct run_set *set, enum quantity_kind kind, co
 					       .name = strdup(name),
 					       .is_time = kind <= QUANTITY_SUM };
 		if (!quantity->name ||
-		    json_object_set_new_nocheck(set->indices, key_of(key, kind, name),
-						json_u64(set->quantities.count - 1)))
+		    map_put(&set->indices, key_of(key, kind, name), set->quantities.count - 1))
 			return NULL;
 	}
 	observed.run = set->starts_s.count;
@@ -60,50 +60,69 @@ static struct quantity *observe(struct run_set *set, enum quantity_kind kind, co
 	return quantity;
 }
 
-/* Calls near each other are alike, so it is the stages' medians that count, and not the calls. */
-static double deviation_within(const struct explanation *explanation, double *lengths)
+/*
+ * Returns how much the logarithm of a region's median varies within one run, or NAN without memory.
+ * Neighbouring calls are alike, so this compares the medians of stages, and not single calls.
+ */
+static double deviation_within(const struct explanation *explanation)
 {
-	double medians[NR_STAGES];
+	double medians[NR_STAGES], *logs = calloc(explanation->calls.count + 1, sizeof(*logs));
 	size_t count = 0, nr_stages;
 
-	array_for_each(sighting, &explanation->sightings)
-		if (sighting->is_even)
-			lengths[count++] = log(fmax(sighting->values[FIELD_LENGTH], 1));
+	if (!logs)
+		return NAN;
+	array_for_each(call, &explanation->calls)
+		if (call->is_uniform)
+			logs[count++] = log(fmax(call->values[FIELD_LENGTH], 1));
 	nr_stages = count < NR_STAGES ? count : NR_STAGES;
 	for (size_t i = 0; i < nr_stages; i++) {
 		size_t first = i * count / nr_stages;
 
-		medians[i] = gsl_stats_median(lengths + first, 1,
-					      (i + 1) * count / nr_stages - first);
+		medians[i] = gsl_stats_median(logs + first, 1, (i + 1) * count / nr_stages - first);
 	}
+	free(logs);
 	return nr_stages > 1 ? gsl_stats_sd(medians, 1, nr_stages) / sqrt(2) : 0;
 }
 
-static int observe_region(struct run_set *set, const struct run_region *region,
+static void find_curve(struct region_summary *region, float quantiles_ns[SET_NR_QUANTILES])
+{
+	for (size_t i = 0; region_recorded(region) && i < SET_NR_QUANTILES; i++)
+		quantiles_ns[i] = (float)lengths_quantile(&region->lengths,
+							  ((double)i + 0.5) / SET_NR_QUANTILES);
+}
+
+/* Makes the passes after which find_curve() is exact for each region. */
+static int refine_curves(struct summary *summary)
+{
+	float quantiles_ns[SET_NR_QUANTILES];
+	int result;
+
+	do {
+		array_for_each(region, &summary->regions)
+			find_curve(region, quantiles_ns);
+		result = summary_refine(summary);
+	} while (result > 0);
+	return result;
+}
+
+static int observe_region(struct run_set *set, struct region_summary *region,
 			  const struct explanation *explanation)
 {
-	struct observed observed = { .value = region->distribution.median };
+	struct observed observed = { .value = region->distribution.median,
+				     .within = explanation ? deviation_within(explanation) : 0 };
 	struct quantity *quantity = NULL;
-	struct sample lengths = { 0 };
 
-	if (!sample_add_all(&lengths, region->lengths_ns.items, region->lengths_ns.count) &&
-	    !sample_sort(&lengths)) {
-		for (size_t i = 0; i < SET_NR_QUANTILES; i++)
-			observed.quantiles_ns[i] =
-				(float)sample_quantile(&lengths,
-						       ((double)i + 0.5) / SET_NR_QUANTILES);
-		if (explanation && explanation->sightings.count <= lengths.values.count)
-			observed.within = deviation_within(explanation, lengths.values.items);
+	if (set->has_curves)
+		find_curve(region, observed.quantiles_ns);
+	if (!isnan(observed.within))
 		quantity = observe(set, QUANTITY_REGION, region->name, observed);
-	}
-	free(lengths.values.items);
 	if (!quantity)
 		return -ENOMEM;
 	quantity->sum_ns += (double)region->sum_ns;
 
 	/* The calls that --every has skipped are taken to be like the others. */
-	observed.value = (double)region->sum_ns * (double)run_region_calls(region) /
-			 (double)(run_region_calls(region) - region->skipped);
+	observed.value = (double)region->sum_ns * (double)region_calls(region) /
+			 (double)(region_calls(region) - region->skipped);
 	quantity = observe(set, QUANTITY_SUM, region->name, observed);
 	if (!quantity)
 		return -ENOMEM;
@@ -111,35 +130,46 @@ static int observe_region(struct run_set *set, const struct run_region *region,
 	return 0;
 }
 
-static int observe_run(struct run_set *set, struct run *run, bool is_alone)
+static int observe_regions(struct run_set *set, struct summary *summary, bool is_alone)
 {
-	const struct run_domain *energy = &run->energy_total;
-	struct observed elapsed = { .value = (double)run->elapsed_ns };
-	struct observed used = { .value = (double)energy->uj };
 	struct diagnosis diagnosis = { 0 };
-	int err = is_alone ? diagnosis_sample(&diagnosis, run) : 0;
+	int err = is_alone ? diagnosis_sample(&diagnosis, summary) : 0;
 
-	if (!run->tacvar_ranks && !observe(set, QUANTITY_TIME, "total time", elapsed))
-		err = -ENOMEM;
-	for (size_t i = 0; !err && i < run->regions.count; i++)
-		if (run->regions.items[i].lengths_ns.count)
-			err = observe_region(set, &run->regions.items[i],
+	if (!err && set->has_curves)
+		err = refine_curves(summary);
+	for (size_t i = 0; !err && i < summary->regions.count; i++)
+		if (region_recorded(&summary->regions.items[i]))
+			err = observe_region(set, &summary->regions.items[i],
 					     is_alone ? &diagnosis.regions[i] : NULL);
 	diagnosis_free(&diagnosis);
+	return err;
+}
 
-	for (const struct run_event *event = run->events;
-	     !err && event < run->events + run->nr_events; event++) {
+/* Only a run that is alone in its set needs to show how it varies within itself. */
+static int observe_run(struct run_set *set, struct summary *summary, bool is_alone)
+{
+	struct observed elapsed = { .value = (double)summary->elapsed_ns };
+	struct observed energy = { .value = (double)summary->energy.uj };
+	const struct run *run = &summary->run;
+	int err;
+
+	if (!run->format->lacks_clock && !observe(set, QUANTITY_TIME, "total time", elapsed))
+		return -ENOMEM;
+	err = observe_regions(set, summary, is_alone);
+
+	for (size_t i = 0; !err && i < run->nr_events; i++) {
+		struct observed total = { .value = (double)summary->totals[i].value };
 		struct quantity *quantity;
 
-		if (!event->total.known)
+		if (!summary->totals[i].known)
 			continue;
-		quantity = observe(set, QUANTITY_COUNTER, event->name,
-				   (struct observed){ .value = (double)event->total.value });
+		quantity = observe(set, QUANTITY_COUNTER, run->events[i].name, total);
 		if (!quantity)
 			return -ENOMEM;
-		quantity->is_time = event->is_time;
+		quantity->is_time = run->events[i].is_time;
 	}
-	if (energy->known && !energy->has_gaps && !observe(set, QUANTITY_ENERGY, "energy", used))
+	if (summary->energy.known && !summary->energy.has_gaps &&
+	    !observe(set, QUANTITY_ENERGY, "energy", energy))
 		return -ENOMEM;
 	return err;
 }
@@ -152,7 +182,7 @@ static void add_condition(json_t *conditions, const char *name, const json_t *va
 	free(text);
 }
 
-static json_t *conditions_of(const struct run *run)
+static json_t *conditions_of(const struct summary *summary)
 {
 	static const struct {
 		const char *name, *section, *key;
@@ -173,16 +203,16 @@ static json_t *conditions_of(const struct run *run)
 		{ "source of energy", "sources", "energy" },
 		{ "governor", "governor", "policy" },
 		{ "governor's tunables", "governor", "tunables" },
-		{ "timer of TacVar's", NULL, "timer" },
 	};
 	json_t *conditions = json_object();
 
 	for (size_t i = 0; i < ARRAY_SIZE(kept); i++)
 		add_condition(conditions, kept[i].name,
-			      json_object_get(kept[i].section ? json_object_get(run->manifest,
+			      json_object_get(kept[i].section ? json_object_get(summary->run.manifest,
 										kept[i].section) :
-								run->manifest,
+								summary->run.manifest,
 					      kept[i].key));
+	json_put(conditions, "timer of TacVar's", json_text(summary->run.timer ?: "null"));
 	return conditions;
 }
 
@@ -200,23 +230,23 @@ void conditions_compare(json_t *first, json_t *second, const char *first_name,
 				  json_get_text(second, name, "null"), second_name);
 }
 
-static void note_run(struct run_set *set, const struct run *run, struct notes *warnings)
+static void note_run(struct run_set *set, const struct summary *summary, struct notes *warnings)
 {
-	json_t *conditions = conditions_of(run),
-	       *command = json_object_get(run->manifest, "command");
+	json_t *conditions = conditions_of(summary),
+	       *command = json_object_get(summary->run.manifest, "command");
 	char subject[KEY_SIZE];
 
 	if (!set->conditions) {
 		set->conditions = json_incref(conditions);
 		set->command = json_incref(command);
 	}
-	conditions_compare(set->conditions, conditions, "the set's first run", run->path, warnings);
+	conditions_compare(set->conditions, conditions, "the set's first run", summary->run.path, warnings);
 	json_decref(conditions);
 	if (command && !json_equal(command, set->command))
 		notes_add(warnings, NOTE_INPUT, set->path, "%s holds runs of different commands",
 			  set->path);
 
-	if (notes_find_kind(run->missing, NOTE_LEFT_RUNNING)) {
+	if (notes_find_kind(summary->run.missing, NOTE_LEFT_RUNNING)) {
 		snprintf(subject, sizeof(subject), "processes of %s", set->path);
 		notes_add(
 			warnings, NOTE_INPUT, subject,
@@ -224,28 +254,29 @@ static void note_run(struct run_set *set, const struct run *run, struct notes *w
 			set->path);
 	}
 
-	set->simulated |= run->simulated;
-	set->nr_faulty += run->exit_status > 0 || notes_count(run->damage);
-	if (run->exit_status > 0)
-		notes_add(warnings, NOTE_INPUT, run->path,
-			  "the command of %s failed, with exit status %d", run->path,
-			  run->exit_status);
-	else if (notes_count(run->damage))
-		notes_add(warnings, NOTE_INPUT, run->path, "%s", notes_get(run->damage, 0)->why);
+	set->simulated |= summary->run.simulated;
+	set->nr_faulty += summary->exit_status > 0 || notes_count(summary->run.damage);
+	if (summary->exit_status > 0)
+		notes_add(warnings, NOTE_INPUT, summary->run.path,
+			  "the command of %s failed, with exit status %d", summary->run.path,
+			  summary->exit_status);
+	else if (notes_count(summary->run.damage))
+		notes_add(warnings, NOTE_INPUT, summary->run.path, "%s", notes_get(summary->run.damage, 0)->why);
 }
 
-static int add_run(struct run_set *set, struct run *run, bool is_alone, struct notes *warnings,
+static int add_run(struct run_set *set, struct summary *summary, bool is_alone, struct notes *warnings,
 		   struct error *error)
 {
-	const json_t *offset_ns = json_object_get(json_object_get(run->manifest, "clock"),
+	const json_t *offset_ns = json_object_get(json_object_get(summary->run.manifest, "clock"),
 						  "realtime_offset_ns");
-	double start_ns = json_number_value(json_object_get(run->manifest, "start_ns"));
-	double *start_s = observe_run(set, run, is_alone) ? NULL : array_push(&set->starts_s);
+	double start_ns = json_number_value(json_object_get(summary->run.manifest, "start_ns"));
+	int err = observe_run(set, summary, is_alone);
+	double *start_s = err ? NULL : array_push(&set->starts_s);
 
 	if (!start_s)
-		return error_no_memory(error);
+		return summary_explain_error(summary, err ?: -ENOMEM, error);
 	*start_s = offset_ns ? (json_number_value(offset_ns) + start_ns) / NS_PER_S : NAN;
-	note_run(set, run, warnings);
+	note_run(set, summary, warnings);
 	return 0;
 }
 
@@ -255,14 +286,14 @@ static int add_member(struct run_set *set, const char *name, bool is_alone, stru
 	char path[PATH_MAX];
 	struct stat status;
 	struct error why;
-	struct run run;
+	struct summary summary;
 	int err;
 
 	snprintf(path, sizeof(path), "%s/%s", set->path, name);
 	if (stat(path, &status) || !S_ISDIR(status.st_mode))
 		return 0;
-	err = run_load(&run, path, &why) ?: add_run(set, &run, is_alone, warnings, &why);
-	run_free(&run);
+	err = summary_load(&summary, path, SUMMARY_QUANTILES, &why) ?: add_run(set, &summary, is_alone, warnings, &why);
+	summary_free(&summary);
 	if (err == -ENOENT)
 		notes_add(warnings, NOTE_INPUT, path, "%s holds no run, and is left out", path);
 	else if (err)
@@ -275,17 +306,17 @@ static int is_visible(const struct dirent *entry)
 	return *entry->d_name != '.';
 }
 
-int run_set_load(struct run_set *set, const char *path, struct notes *warnings, struct error *error)
+int run_set_load(struct run_set *set, const char *path, bool has_curves, struct notes *warnings, struct error *error)
 {
 	struct dirent **entries = NULL;
-	struct run run;
+	struct summary summary;
 	int err, count;
 
-	*set = (struct run_set){ .path = path, .indices = json_object() };
-	err = run_load(&run, path, error) ?: add_run(set, &run, true, warnings, error);
-	count = err == -ENOENT && !run.manifest ? scandir(path, &entries, is_visible, versionsort) :
+	*set = (struct run_set){ .path = path, .has_curves = has_curves };
+	err = summary_load(&summary, path, SUMMARY_QUANTILES, error) ?: add_run(set, &summary, true, warnings, error);
+	count = err == -ENOENT && !summary.run.manifest ? scandir(path, &entries, is_visible, versionsort) :
 						  0;
-	run_free(&run);
+	summary_free(&summary);
 	if (count <= 0)
 		return err;
 
@@ -306,7 +337,7 @@ void run_set_free(struct run_set *set)
 	}
 	free(set->quantities.items);
 	free(set->starts_s.items);
-	json_decref(set->indices);
+	map_free(&set->indices);
 	json_decref(set->command);
 	json_decref(set->conditions);
 }

@@ -1,61 +1,67 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a comparison needs of a run, or of a folder of runs. They are loaded one at a time. */
+/* The figures that a comparison needs of one run, or of a folder of runs. */
 #ifndef PERFVAR_ANALYSIS_COMPARE_SET_H
 #define PERFVAR_ANALYSIS_COMPARE_SET_H
 
 #include "analysis/summary/summary.h"
-#include "base/notes.h"
 
 #define SET_NR_QUANTILES 50
 
 enum quantity_kind {
 	QUANTITY_TIME,
+	/* A region's median call. */
 	QUANTITY_REGION,
-	/* The time in all calls of a region, which a median says nothing of. */
+	/* The time in all calls of a region, which its median does not show. */
 	QUANTITY_SUM,
 	QUANTITY_COUNTER,
+	/* The total energy, in microjoules. */
 	QUANTITY_ENERGY,
 };
 
+/* A quantity's value in one run. */
 struct observed {
-	/* Its run's place in the set. */
+	/* The run's place in the set. */
 	size_t run;
 	double value;
-	/* Of a region in a set of one: how its median varies over the run, as a logarithm. */
+	/* For a region in a set of one run: how much the logarithm of its median varies in that. */
 	double within;
-	/* Of a region, in the middles of as many equal shares. */
+	/* For a region, if the set has curves: its quantiles at 1%, 3% and so on to 99%. */
 	float quantiles_ns[SET_NR_QUANTILES];
 };
 
-/* A region's value is its median, and energy is in µJ. */
 struct quantity {
 	enum quantity_kind kind;
 	char *name;
 	bool is_time;
-	/* Of a region: over all runs. */
+	/* For a region: the time in its calls over all runs. */
 	double sum_ns;
 	DECLARE_ARRAY(struct observed, runs);
 };
 
 struct run_set {
 	const char *path;
-	/* When each began, in order, as Unix time in seconds; NAN if it is not known. */
+	bool has_curves;
+	/* When each run began, as Unix time in seconds, or NAN if that is not known. */
 	DECLARE_ARRAY(double, starts_s);
 	DECLARE_ARRAY(struct quantity, quantities);
-	/* From a kind and a name to the index of that quantity. */
-	json_t *indices;
-	/* The first run's; and from the name of each condition to its value, as text. */
+	/* The index of each quantity, by its kind and name. */
+	struct map indices;
+	/* The first run's command, and its conditions, such as the host, as texts by name. */
 	json_t *command, *conditions;
 	bool simulated;
-	/* Runs that failed or are damaged. */
+	/* How many runs have failed or are damaged. */
 	size_t nr_faulty;
 };
 
-/* It adds to @warnings. Call run_set_free() also after a failure. */
-int run_set_load(struct run_set *set, const char *path, struct notes *warnings,
+/*
+ * Loads the run or the folder of runs at @path, and adds to @warnings. Curves are for figures, and
+ * may take further passes over the calls. Call run_set_free() also after a failure.
+ */
+int run_set_load(struct run_set *set, const char *path, bool has_curves, struct notes *warnings,
 		 struct error *error);
 void run_set_free(struct run_set *set);
 
+/* Returns null if no run of the set has that quantity. */
 const struct quantity *run_set_find(const struct run_set *set, enum quantity_kind kind,
 				    const char *name);
 

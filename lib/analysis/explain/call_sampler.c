@@ -1,104 +1,119 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Draws a bounded sample of each region's calls. A call's chance grows with its time above the
- * typical, so sums of that time are close to exact, and no large outlier is missed.
+ * median, so that sums of that time are close to exact, and large outliers are not missed.
  */
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "analysis/explain/explain.h"
-#include "analysis/visit.h"
-#include "base/json.h"
 
-/* Of the even sightings; the slow ones are as many again at most. */
+/* These budgets are for the uniform subsample. A region gets as many again for its slow calls. */
 #define RUN_BUDGET 400000
 #define MIN_REGION_BUDGET 200
 #define MAX_REGION_BUDGET 30000
 #define MIN_RANK_BUDGET 30
+/* If the samples of a run would take more memory than this, they all shrink in proportion. */
+#define MAX_SAMPLE_BYTES 75e6
+/* Sorting and explaining the sample of one region takes this much more for each of its calls. */
+#define SCRATCH_BYTES 56
 
-struct odds {
-	double even, per_ns, typical_ns;
-	/* A call above this is always taken. */
-	uint64_t sure_ns;
+struct sampling_rates {
+	/* A call's chance is @uniform, plus @per_ns for each nanosecond above @typical_ns. */
+	double uniform, per_ns, typical_ns;
+	/* A call that is longer than this is always taken. */
+	uint64_t outlier_ns;
 };
 
-struct drawer {
-	struct call_visitor visitor;
-	struct run *run;
+struct call_sampler {
+	struct accumulator accumulator;
+	struct summary *summary;
 	struct diagnosis *diagnosis;
-	struct odds *odds;
-	/* By writer, the first that is on its host. */
+	/* The rates by region. */
+	struct sampling_rates *rates;
+	/* For each rank, the index of the first rank on its host. */
 	uint32_t *hosts;
-	/* The run's region events that give FIELD_CYCLES and the fields after it, or -1. */
+	/* The index in run.region_events for FIELD_CYCLES and each field after it, or -1. */
 	int events[NR_FIELDS - FIELD_CYCLES];
 	uint64_t random;
-	/* Of the call that was last wanted. */
-	double chance;
-	bool is_even;
 };
 
-static bool wants(struct call_visitor *visitor, size_t region, uint64_t length_ns)
+static float noise_count(const struct call_details *details, size_t kind)
 {
-	struct drawer *drawer = container_of(visitor, struct drawer, visitor);
-	const struct odds *odds = &drawer->odds[region];
-	double excess_ns = (double)(int64_t)length_ns - odds->typical_ns, draw;
-
-	drawer->random = drawer->random * 6364136223846793005ULL + 1442695040888963407ULL;
-	draw = (double)(int64_t)(drawer->random >> 11) * 0x1p-53;
-	drawer->chance = odds->even + (excess_ns + fabs(excess_ns)) / 2 * odds->per_ns;
-	if (length_ns > odds->sure_ns)
-		drawer->chance = 1;
-	drawer->is_even = draw < odds->even;
-	return draw < drawer->chance;
+	return details_count_noise(details, kind) ? (float)details->noise[kind].count : NAN;
 }
 
-static float noise_count(const struct run_region *details, size_t kind)
+static void set_values(const struct call_sampler *sampler, float *values,
+		       const struct call_details *details)
 {
-	return run_region_knows(details, kind) ? (float)details->noise[kind].count : NAN;
-}
-
-static int take(struct call_visitor *visitor, const struct call *call)
-{
-	struct drawer *drawer = container_of(visitor, struct drawer, visitor);
-	struct sighting *sighting = array_push(&drawer->diagnosis->regions[call->region].sightings);
-	size_t writer = call->writer - drawer->run->writers.items;
-	const struct run_region *details = call->details;
-
-	if (!sighting)
-		return -ENOMEM;
-	*sighting = (struct sighting){
-		.begin_ns = (double)call->begin_ns,
-		.values = { [FIELD_LENGTH] = (float)call->length_ns,
-			    [FIELD_FAULTS] = noise_count(details, PERFVAR_NOISE_PAGE_FAULT),
-			    [FIELD_MIGRATIONS] = noise_count(details, PERFVAR_NOISE_MIGRATION),
-			    [FIELD_FREQUENCY_CHANGES] = noise_count(details,
-								    PERFVAR_NOISE_FREQUENCY) },
-		.weight = (float)(1 / fmin(drawer->chance, 1)),
-		.writer = writer,
-		.host = drawer->hosts[writer],
-		.tid = call->tid,
-		.cpu = call->begin_cpu,
-		.cause = CAUSE_UNEXPLAINED,
-		.is_even = drawer->is_even,
-	};
 	for (size_t kind = 0; kind < PERFVAR_NR_NOISE_KINDS; kind++)
-		sighting->values[kind] = (float)details->noise[kind].ns;
-	for (size_t i = 0; i < ARRAY_SIZE(drawer->events); i++) {
+		values[kind] = (float)details->noise[kind].ns;
+	values[FIELD_FAULTS] = noise_count(details, PERFVAR_NOISE_PAGE_FAULT);
+	values[FIELD_MIGRATIONS] = noise_count(details, PERFVAR_NOISE_MIGRATION);
+	values[FIELD_FREQUENCY_CHANGES] = noise_count(details, PERFVAR_NOISE_FREQUENCY);
+	for (size_t i = 0; i < ARRAY_SIZE(sampler->events); i++) {
 		struct count count = { 0 };
 
-		if (drawer->events[i] >= 0)
-			count = run_region_count(details, drawer->events[i]);
-		/* A scaled count follows the time, and so would seem to explain it. */
-		sighting->values[FIELD_CYCLES + i] = count.known && count.coverage_ppm == PPM ?
-							     (float)count.value :
-							     NAN;
+		if (sampler->events[i] >= 0)
+			count = details_event_count(details, sampler->events[i]);
+		/* A count that is scaled up follows the time, and so would seem to explain it. */
+		values[FIELD_CYCLES + i] = count.known && count.coverage_ppm == PPM ?
+						   (float)count.value :
+						   NAN;
 	}
+}
+
+static int keep_call(const struct call_sampler *sampler, const struct item *item,
+		     const struct call *call, double chance, bool is_uniform)
+{
+	struct sampled_call *kept = array_push(&sampler->diagnosis->regions[call->region].calls);
+	const struct run *run = &sampler->summary->run;
+	struct call_details details;
+
+	if (!kept)
+		return -ENOMEM;
+	*kept = (struct sampled_call){
+		.begin_ns = (double)run_time_ns(run, item->rank, call->begin_ns),
+		.values[FIELD_LENGTH] = (float)call->length_ns,
+		.weight = (float)(1 / fmin(chance, 1)),
+		.rank = run_rank_index(run, item->rank),
+		.host = sampler->hosts[run_rank_index(run, item->rank)],
+		.tid = item->tid,
+		.cpu = call->begin_cpu,
+		.cause = CAUSE_UNEXPLAINED,
+		.is_uniform = is_uniform,
+	};
+	details_of_call(&details, item->rank, call);
+	set_values(sampler, kept->values, &details);
 	return 0;
 }
 
+static int take(struct accumulator *accumulator, const struct item *item)
+{
+	struct call_sampler *sampler = container_of(accumulator, struct call_sampler, accumulator);
+	uint64_t random = sampler->random;
+
+	array_for_each(call, &item->calls) {
+		const struct sampling_rates *rates = &sampler->rates[call->region];
+		double above_ns = (double)(int64_t)call->length_ns - rates->typical_ns;
+		/* Half of the calls are above the median, so a branch on that would be slow. */
+		double chance = rates->uniform + (above_ns + fabs(above_ns)) / 2 * rates->per_ns;
+		double draw;
+
+		/* The seed is fixed, so that a run always gets the same report. */
+		random = random * 6364136223846793005ULL + 1442695040888963407ULL;
+		draw = (double)(int64_t)(random >> 11) * 0x1p-53;
+		if (call->length_ns > rates->outlier_ns)
+			chance = 1;
+		if (draw < chance && keep_call(sampler, item, call, chance, draw < rates->uniform))
+			return -ENOMEM;
+	}
+	sampler->random = random;
+	return 0;
+}
+
+/* Returns the run's event with the first of @names that it has, other than in kernel mode only. */
 static int find_event(const struct run *run, const char *const *names)
 {
 	for (; *names; names++)
@@ -110,7 +125,7 @@ static int find_event(const struct run *run, const char *const *names)
 	return -1;
 }
 
-static void find_events(struct drawer *drawer)
+static void find_events(struct call_sampler *sampler)
 {
 	static const char *const names[][7] = {
 		{ "cycles", "cpu-cycles", "PAPI_TOT_CYC" },
@@ -120,80 +135,140 @@ static void find_events(struct drawer *drawer)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		drawer->events[i] = find_event(drawer->run, names[i]);
+		sampler->events[i] = find_event(&sampler->summary->run, names[i]);
 }
 
-static void number_hosts(struct drawer *drawer)
+static int number_hosts(struct call_sampler *sampler)
 {
-	json_t *firsts = json_object();
+	const struct run *run = &sampler->summary->run;
+	struct map firsts = { 0 };
+	int err = 0;
 
-	for (size_t i = 0; i < drawer->run->writers.count; i++) {
-		const char *host = drawer->run->writers.items[i].host;
+	for (size_t i = 0; !err && i < run->ranks.count; i++) {
+		const char *host = run->ranks.items[i].host;
 
-		if (!json_object_get(firsts, host))
-			json_object_set_new_nocheck(firsts, host, json_u64(i));
-		drawer->hosts[i] = json_integer_value(json_object_get(firsts, host));
+		if (map_get(&firsts, host) == MAP_ABSENT)
+			err = map_put(&firsts, host, i);
+		sampler->hosts[i] = map_get(&firsts, host);
 	}
-	json_decref(firsts);
+	map_free(&firsts);
+	return err;
 }
 
-static struct odds odds_of(const struct run *run, const struct run_region *region,
-			   struct explanation *explanation)
+/* Returns the least budget that gives each rank enough calls to show that it is slow. */
+static double ranks_budget(const struct summary *summary)
 {
-	double budget =
-		fmax(fmin(MAX_REGION_BUDGET, (double)RUN_BUDGET / (double)run->regions.count),
-		     fmax(MIN_REGION_BUDGET, MIN_RANK_BUDGET * (double)run->writers.count));
-	uint64_t typical_ns = (uint64_t)region->distribution.median, excess_ns = 0;
+	return MIN_RANK_BUDGET * (double)summary->run.ranks.count;
+}
 
-	array_for_each(length_ns, &region->lengths_ns)
-		excess_ns += MAX(*length_ns, typical_ns) - typical_ns;
-	explanation->typical_ns = region->distribution.median;
-	explanation->excess_ns = (double)excess_ns;
-	return (struct odds){ .even = budget / fmax((double)region->lengths_ns.count, 1),
-			      .per_ns = fmin(budget, MAX_REGION_BUDGET) /
-					fmax((double)excess_ns, 1),
-			      .typical_ns = region->distribution.median,
-			      .sure_ns = (uint64_t)fmin(2 * region->distribution.p99,
-							(region->distribution.p99 +
-							 (double)region->distribution.max) /
-								2) };
+static double region_budget(const struct summary *summary)
+{
+	return fmax(fmin(MAX_REGION_BUDGET, (double)RUN_BUDGET / (double)summary->regions.count),
+		    fmax(MIN_REGION_BUDGET, ranks_budget(summary)));
+}
+
+static uint64_t outlier_ns_of(const struct distribution *shape)
+{
+	return (uint64_t)fmin(fmin(2 * shape->p99, (shape->p99 + (double)shape->max) / 2), 0x1p63);
+}
+
+/* The count may be too high by the calls of one bin, which does no harm here. */
+static double count_outliers(struct region_summary *region)
+{
+	double bound_ns = (double)outlier_ns_of(&region->distribution) + 1;
+
+	return fmin((double)(region_recorded(region) - lengths_below(&region->lengths, bound_ns)),
+		    0.01 * (double)region_recorded(region));
+}
+
+/* Returns the factor by which the samples must shrink to stay within their limit together. */
+static double find_scale(struct summary *summary)
+{
+	double budget = region_budget(summary), total = 0, largest = 0;
+
+	array_for_each(region, &summary->regions) {
+		double count = (double)region_recorded(region);
+
+		if (count)
+			count = fmin(count, budget + fmin(budget, MAX_REGION_BUDGET) +
+						    count_outliers(region));
+		total += count;
+		largest = fmax(largest, count);
+	}
+	return fmin(MAX_SAMPLE_BYTES /
+			    (total * sizeof(struct sampled_call) + largest * SCRATCH_BYTES + 1),
+		    1);
+}
+
+static struct sampling_rates rates_of(const struct summary *summary, struct region_summary *region,
+				      double scale)
+{
+	const struct distribution *shape = &region->distribution;
+	double budget = region_budget(summary), nr_calls = (double)region_recorded(region);
+	struct sampling_rates rates = {
+		.uniform = fmax(scale * budget, ranks_budget(summary)) / fmax(nr_calls, 1),
+		.per_ns = scale * fmin(budget, MAX_REGION_BUDGET) /
+			  fmax((double)shape->excess_ns, 1),
+		.typical_ns = shape->median,
+		.outlier_ns = outlier_ns_of(shape),
+	};
+
+	/* Only the longest outliers are then certain, and the others are drawn as any slow call is. */
+	if (scale < 1 && nr_calls)
+		rates.outlier_ns = lengths_bound_top(&region->lengths,
+						     (uint64_t)(scale * count_outliers(region)));
+	return rates;
 }
 
 static int by_time(const void *left, const void *right)
 {
-	const struct sighting *a = left, *b = right;
+	const struct sampled_call *a = left, *b = right;
 
 	return (a->begin_ns > b->begin_ns) - (a->begin_ns < b->begin_ns);
 }
 
-int diagnosis_sample(struct diagnosis *diagnosis, struct run *run)
+static int draw_samples(struct call_sampler *sampler)
 {
-	struct drawer drawer = {
-		.visitor = { wants, take },
-		.run = run,
-		.diagnosis = diagnosis,
-		.odds = calloc(run->regions.count + 1, sizeof(*drawer.odds)),
-		.hosts = calloc(run->writers.count + 1, sizeof(*drawer.hosts)),
-	};
+	struct summary *summary = sampler->summary;
+	struct explanation *explanations = sampler->diagnosis->regions;
+	double scale = find_scale(summary);
+	int err;
+
+	for (size_t i = 0; i < summary->regions.count; i++) {
+		struct region_summary *region = &summary->regions.items[i];
+
+		sampler->rates[i] = rates_of(summary, region, scale);
+		explanations[i].typical_ns = region->distribution.median;
+		explanations[i].excess_ns = (double)region->distribution.excess_ns;
+	}
+	find_events(sampler);
+	err = number_hosts(sampler) ?: run_rescan(&summary->run, NULL, &sampler->accumulator);
+
+	for (size_t i = 0; !err && i < summary->regions.count; i++)
+		if (explanations[i].calls.count)
+			qsort(explanations[i].calls.items, explanations[i].calls.count,
+			      sizeof(struct sampled_call), by_time);
+	return err;
+}
+
+int diagnosis_sample(struct diagnosis *diagnosis, struct summary *summary)
+{
+	struct call_sampler sampler = { { ITEM_CALLS, take }, summary, diagnosis };
+	size_t count = summary->regions.count;
 	int err = -ENOMEM;
 
-	*diagnosis = (struct diagnosis){ .regions = calloc(run->regions.count + 1,
-							   sizeof(*diagnosis->regions)) };
-	if (diagnosis->regions && drawer.odds && drawer.hosts) {
-		diagnosis->nr_regions = run->regions.count;
-		for (size_t i = 0; i < run->regions.count; i++)
-			drawer.odds[i] = odds_of(run, &run->regions.items[i],
-						 &diagnosis->regions[i]);
-		number_hosts(&drawer);
-		find_events(&drawer);
-		err = run->regions.count ? run_visit_calls(run, NULL, &drawer.visitor) : 0;
+	*diagnosis = (struct diagnosis){ 0 };
+	if (!count)
+		return 0;
+
+	diagnosis->regions = calloc(count, sizeof(*diagnosis->regions));
+	sampler.rates = calloc(count, sizeof(*sampler.rates));
+	sampler.hosts = calloc(summary->run.ranks.count, sizeof(*sampler.hosts));
+	if (diagnosis->regions && sampler.rates && sampler.hosts) {
+		diagnosis->nr_regions = count;
+		err = draw_samples(&sampler);
 	}
-	for (size_t i = 0; !err && i < run->regions.count; i++)
-		if (diagnosis->regions[i].sightings.count)
-			qsort(diagnosis->regions[i].sightings.items,
-			      diagnosis->regions[i].sightings.count, sizeof(struct sighting),
-			      by_time);
-	free(drawer.odds);
-	free(drawer.hosts);
+	free(sampler.rates);
+	free(sampler.hosts);
 	return err;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Time that threads lose side by side costs the run only once. A thread counts as present from the
- * first to the last of the given calls that it makes.
+ * Counts the threads that lose time side by side, since such a loss costs the run only once. A
+ * thread counts as present from the first to the last of the given calls that it makes.
  */
 
 #include <math.h>
@@ -52,7 +52,7 @@ double count_concurrent_threads(struct subset calls)
 	if (!spans)
 		return NAN;
 	array_for_each(at, &calls)
-		spans[count++] = (struct span){ (uint64_t)(*at)->writer << 32 | (*at)->tid,
+		spans[count++] = (struct span){ (uint64_t)(*at)->rank << 32 | (*at)->tid,
 						(*at)->begin_ns, (*at)->begin_ns + length_of(*at) };
 	count = join_by_thread(spans, count);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Explains each region in turn, and chooses the findings that the report shows. */
 
 #include <errno.h>
 #include <math.h>
@@ -8,7 +9,10 @@
 #include "base/text.h"
 #include "runfile/mpi_regions.h"
 
-/* A slow call is this share above the median, and as many deviations of the faster half. */
+/*
+ * A slow call is above the median by this share of it, and also by this many standard deviations.
+ * The deviation is estimated from the lower quartile, which slow calls do not move.
+ */
 #define SLOW_SHARE 0.2
 #define SLOW_DEVIATIONS 4
 #define QUARTILE_DEVIATIONS 0.6745
@@ -41,64 +45,64 @@ const char *finding_cause_name(const struct finding *finding)
 	return cause_name(finding->cause);
 }
 
-static void define_slow(struct explanation *explanation, const struct run *run,
-			const struct run_region *region)
+static void define_slow(struct explanation *explanation, const struct summary *summary,
+			const struct region_summary *region)
 {
 	const struct distribution *shape = &region->distribution;
 	double deviation_ns = (shape->median - shape->p25) / QUARTILE_DEVIATIONS;
 
 	explanation->slow_ns = shape->median + fmax(fmax(SLOW_SHARE * shape->median,
 							 SLOW_DEVIATIONS * deviation_ns),
-						    4 * run->timer_cost_ns);
+						    4 * summary->timer_cost_ns);
 }
 
-static void investigate(struct inquiry *inquiry)
+static void investigate(struct region_analysis *analysis)
 {
-	define_slow(inquiry->explanation, inquiry->run, inquiry->region);
-	causes_attribute(inquiry);
+	define_slow(analysis->explanation, analysis->summary, analysis->region);
+	causes_attribute(analysis);
 	/* A collective's time is the other ranks' delay, which their own regions explain. */
-	if (text_after(inquiry->region->name, MPI_WAITING_PREFIX "MPI_"))
+	if (text_after(analysis->region->name, MPI_WAITING_PREFIX "MPI_"))
 		return;
 
-	find_slow_places(inquiry);
-	find_warm_up(inquiry);
-	find_drift(inquiry);
+	find_stragglers(analysis);
+	find_warm_up(analysis);
+	find_drift(analysis);
 	for (int cause = 0; cause < CAUSE_UNEXPLAINED; cause++) {
-		find_slow_calls(inquiry, cause);
-		find_steady_loss(inquiry, cause);
+		find_slow_calls(analysis, cause);
+		find_steady_loss(analysis, cause);
 	}
-	find_modes(inquiry);
-	find_slow_calls(inquiry, CAUSE_UNEXPLAINED);
+	find_modes(analysis);
+	find_slow_calls(analysis, CAUSE_UNEXPLAINED);
 }
 
-static int explain_region(struct diagnosis *diagnosis, const struct run *run, size_t index)
+static int explain_region(struct diagnosis *diagnosis, const struct summary *summary, size_t index)
 {
 	struct explanation *explanation = &diagnosis->regions[index];
-	size_t count = explanation->sightings.count;
-	struct sighting **lists = calloc(4 * count + 1, sizeof(void *));
-	struct inquiry inquiry = { .run = run,
-				   .region = &run->regions.items[index],
+	size_t count = explanation->calls.count;
+	struct sampled_call **lists = calloc(4 * count + 1, sizeof(void *));
+	struct region_analysis analysis = { .summary = summary,
+				   .region = &summary->regions.items[index],
 				   .explanation = explanation,
 				   .diagnosis = diagnosis,
 				   .numbers = calloc(count + 1, sizeof(double)) };
 
-	inquiry.lacks_memory = !lists || !inquiry.numbers;
-	if (!inquiry.lacks_memory) {
-		inquiry.all.items = lists;
-		inquiry.even.items = lists + count;
-		inquiry.spare[0] = lists + 2 * count;
-		inquiry.spare[1] = lists + 3 * count;
-		array_for_each(sighting, &explanation->sightings) {
-			inquiry.all.items[inquiry.all.count++] = sighting;
-			if (sighting->is_even)
-				inquiry.even.items[inquiry.even.count++] = sighting;
+	analysis.lacks_memory = !lists || !analysis.numbers;
+	if (!analysis.lacks_memory) {
+		analysis.all.items = lists;
+		analysis.uniform.items = lists + count;
+		analysis.spare[0] = lists + 2 * count;
+		analysis.spare[1] = lists + 3 * count;
+		array_for_each(call, &explanation->calls) {
+			analysis.all.items[analysis.all.count++] = call;
+			if (call->is_uniform)
+				analysis.uniform.items[analysis.uniform.count++] = call;
 		}
-		if (inquiry.even.count >= EXPLAIN_MIN_CALLS)
-			investigate(&inquiry);
+		if (analysis.uniform.count >= EXPLAIN_MIN_CALLS)
+			investigate(&analysis);
 	}
 	free(lists);
-	free(inquiry.numbers);
-	return inquiry.lacks_memory ? -ENOMEM : 0;
+	free(analysis.numbers);
+	return analysis.lacks_memory ? -ENOMEM : 0;
 }
 
 static int costliest_first(const void *left, const void *right)
@@ -108,27 +112,27 @@ static int costliest_first(const void *left, const void *right)
 	return (a->run_share < b->run_share) - (a->run_share > b->run_share);
 }
 
-/* Whether the call of @outer's region that was open around @inner's worst one was slow too. */
+/* Returns whether @outer only repeats @inner, because its region's calls enclose those of @inner. */
 static bool encloses(const struct diagnosis *diagnosis, const struct finding *outer,
 		     const struct finding *inner)
 {
 	const struct explanation *around = &diagnosis->regions[outer->region];
-	const struct sighting *worst = inner->worst;
+	const struct sampled_call *worst = inner->worst;
 
 	if (!finding_has_region(outer) || outer->region == inner->region ||
 	    outer->pattern != inner->pattern || outer->cause != inner->cause ||
 	    inner->lost_ns < outer->lost_ns / 2 ||
 	    around->typical_ns <= diagnosis->regions[inner->region].typical_ns)
 		return false;
-	array_for_each(at, &around->sightings)
-		if (at->writer == worst->writer && at->tid == worst->tid &&
+	array_for_each(at, &around->calls)
+		if (at->rank == worst->rank && at->tid == worst->tid &&
 		    at->begin_ns <= worst->begin_ns &&
 		    at->begin_ns + length_of(at) > worst->begin_ns)
 			return true;
 	return false;
 }
 
-/* Nested regions see the same trouble, and the innermost says most. */
+/* Nested regions have the same delay, and the finding of the innermost one says most about it. */
 static void choose_findings(struct diagnosis *diagnosis)
 {
 	struct finding chosen[EXPLAIN_MAX_FINDINGS];
@@ -139,25 +143,25 @@ static void choose_findings(struct diagnosis *diagnosis)
 	qsort(diagnosis->findings.items, diagnosis->findings.count, sizeof(*chosen),
 	      costliest_first);
 	array_for_each(outer, &diagnosis->findings) {
-		bool is_told = count == EXPLAIN_MAX_FINDINGS;
+		bool is_left_out = count == EXPLAIN_MAX_FINDINGS;
 
 		array_for_each(inner, &diagnosis->findings)
-			is_told = is_told || encloses(diagnosis, outer, inner);
-		if (!is_told)
+			is_left_out = is_left_out || encloses(diagnosis, outer, inner);
+		if (!is_left_out)
 			chosen[count++] = *outer;
 	}
 	memcpy(diagnosis->findings.items, chosen, count * sizeof(*chosen));
 	diagnosis->findings.count = count;
 }
 
-int diagnosis_make(struct diagnosis *diagnosis, struct run *run)
+int diagnosis_make(struct diagnosis *diagnosis, struct summary *summary)
 {
-	int err = diagnosis_sample(diagnosis, run);
+	int err = diagnosis_sample(diagnosis, summary);
 
-	for (size_t i = 0; !err && i < run->regions.count; i++)
-		err = explain_region(diagnosis, run, i);
+	for (size_t i = 0; !err && i < summary->regions.count; i++)
+		err = explain_region(diagnosis, summary, i);
 	if (!err)
-		err = find_repeated_faults(diagnosis, run);
+		err = find_repeated_faults(diagnosis, summary);
 	if (!err)
 		choose_findings(diagnosis);
 	return err;
@@ -166,7 +170,7 @@ int diagnosis_make(struct diagnosis *diagnosis, struct run *run)
 void diagnosis_free(struct diagnosis *diagnosis)
 {
 	for (size_t i = 0; i < diagnosis->nr_regions; i++)
-		free(diagnosis->regions[i].sightings.items);
+		free(diagnosis->regions[i].calls.items);
 	free(diagnosis->regions);
 	free(diagnosis->findings.items);
 }

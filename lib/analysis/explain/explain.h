@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Why calls took longer than the typical one. Documentation/explaining.rst has the method. */
+/* Finds out why calls took longer than the typical one. Documentation/explaining.rst has the method. */
 #ifndef PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H
 #define PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H
 
@@ -9,7 +9,7 @@
 #define EXPLAIN_MAX_FINDINGS 5
 #define EXPLAIN_MAX_MODES 4
 
-/* The kinds of noise come first. */
+/* The values of enum perfvar_noise_kind are causes too, and come before these. */
 enum cause {
 	CAUSE_TIMER_NOISE = PERFVAR_NR_NOISE_KINDS,
 	CAUSE_INSTRUCTIONS,
@@ -18,10 +18,13 @@ enum cause {
 	NR_CAUSES,
 };
 
-/* A call's values. Before these comes the time of each cause, from any base. */
+/*
+ * The indices of a sampled call's values. Before these comes the time of each enum cause. Such a
+ * time may have any base, so only its difference from the typical call's has a meaning.
+ */
 enum field {
 	FIELD_LENGTH = NR_CAUSES,
-	/* Counts, or NAN. */
+	/* The rest are counts, or NAN where the call has none. */
 	FIELD_FAULTS,
 	FIELD_MIGRATIONS,
 	FIELD_FREQUENCY_CHANGES,
@@ -31,29 +34,39 @@ enum field {
 	NR_FIELDS,
 };
 
-/* One call of a sample that favours the slow ones. */
-struct sighting {
+/* One call of a random sample that favours the slow calls. */
+struct sampled_call {
+	/* The time since the start of the run. */
 	double begin_ns;
 	float values[NR_FIELDS];
-	/* How many calls it stands for. */
+	/* How many of the region's calls this one stands for. */
 	float weight;
-	uint32_t writer, host, tid;
+	/* The index of the call's rank in the run, and that of the first rank on the same host. */
+	uint32_t rank, host;
+	uint32_t tid;
 	int cpu;
-	/* What took most of its time above the typical. */
+	/* The enum cause that took most of the call's time above the typical. */
 	uint8_t cause;
-	/* Those that are even make a sample that favours none. */
-	bool is_even;
-	/* A finding tells of it. */
-	bool is_claimed;
+	/*
+	 * The call is also in the uniform subsample. Since the whole sample favours slow calls, use
+	 * only these for medians and trends.
+	 */
+	bool is_uniform;
+	/* A finding already explains this call. */
+	bool is_explained;
 };
 
+/* What is known of one region's slow calls. */
 struct explanation {
-	/* In order of time. Of a short run they are all the rows. */
-	DECLARE_ARRAY(struct sighting, sightings);
+	/* The sample, in order of time. In a short run it has every call. */
+	DECLARE_ARRAY(struct sampled_call, calls);
+	/* The median call, and the length above which a call counts as slow. */
 	double typical_ns, slow_ns;
-	/* The time above the typical call, and its parts. A cause is in @known if it could show. */
+	/* The time that calls took above the median, and each cause's part of it. */
 	double excess_ns, parts_ns[NR_CAUSES];
+	/* A mask of the causes that this run's data could show. */
 	uint32_t known;
+	/* The median time of each known cause. */
 	float typical[NR_FIELDS];
 };
 
@@ -75,48 +88,52 @@ struct finding {
 	size_t region;
 	enum pattern pattern;
 	enum cause cause;
-	/* The cause's part of @lost_ns; or if none is known, the pattern's part of all excess. */
+	/* The cause's part of @lost_ns. Without a cause, it is the finding's part of all excess. */
 	double share;
 	double lost_ns, nr_calls;
-	/* The share of the run's time that it costs the threads concerned. */
+	/* The share of the run's time that the threads concerned lose. */
 	double run_share;
-	/* The calls concerned, and those that they are compared with. */
+	/* The length of the calls concerned, and of those that they are compared with. */
 	double slow_ns, usual_ns;
-	/* Zero if there is none. */
+	/* The interval at which the slow calls recur, or zero. */
 	double period_ns;
 
-	/* Where it is, if in one place; else null, RUN_UNKNOWN or zero. */
+	/* Each names the one place of the calls, or is null, RUN_UNKNOWN or zero. */
 	const char *host;
 	int rank, cpu;
 	uint32_t tid;
 	/* The task that preempted the calls was perfvar's own sampler. */
-	bool is_our_doing;
+	bool is_by_perfvar;
 	/* @lost_ns rests on an estimated cost of a page fault. */
 	bool is_estimate;
-	/* Further places that are slow too. */
+	/* How many further places are slow too. */
 	size_t nr_others;
 
+	/* A mode is a group of calls of about one length. */
 	struct mode {
 		double ns, share;
 	} modes[EXPLAIN_MAX_MODES];
 	size_t nr_modes;
 	/* The longest of the calls concerned. */
-	const struct sighting *worst;
+	const struct sampled_call *worst;
 };
 
 struct diagnosis {
-	/* By region. One with too few calls has no @known causes. */
+	/* These have the indices of the run's regions. One with too few calls has no known causes. */
 	struct explanation *regions;
 	size_t nr_regions;
-	/* Those with the largest share of the run come first. */
+	/* The finding with the largest share of the run comes first. */
 	DECLARE_ARRAY(struct finding, findings);
 };
 
-/* Fills in only the sightings and their two times. These fail with -ENOMEM; call diagnosis_free() in either case. */
-int diagnosis_sample(struct diagnosis *diagnosis, struct run *run);
+/*
+ * Fills in only each region's sample, @typical_ns and @excess_ns. The summary needs
+ * SUMMARY_QUANTILES. Fails as a scan does; call diagnosis_free() in either case.
+ */
+int diagnosis_sample(struct diagnosis *diagnosis, struct summary *summary);
 
-/* After run_judge_timing(). */
-int diagnosis_make(struct diagnosis *diagnosis, struct run *run);
+/* Fills in everything. The summary needs SUMMARY_VERDICTS. Fails as diagnosis_sample() does. */
+int diagnosis_make(struct diagnosis *diagnosis, struct summary *summary);
 void diagnosis_free(struct diagnosis *diagnosis);
 
 static inline bool finding_has_region(const struct finding *finding)
@@ -127,7 +144,7 @@ static inline bool finding_has_region(const struct finding *finding)
 const char *cause_name(enum cause cause);
 const char *pattern_name(enum pattern pattern);
 
-/* The cause's name, or the pattern's if that is all that is known. */
+/* Returns the name of the finding's cause, or that of its pattern if no cause is known. */
 const char *finding_cause_name(const struct finding *finding);
 
 #endif /* PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H */

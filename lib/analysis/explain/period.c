@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Disturbances are periodic if most gaps between them are small multiples of one length. Some
- * are missed, since they fall between calls; and each is known only to within its call.
+ * Finds the period of a disturbance. Some of its occurrences fall between calls and are missed, and
+ * each is known only to within its call. So it counts as periodic if most gaps between slow calls
+ * are small multiples of one length.
  */
 
 #include <math.h>
@@ -10,29 +11,33 @@
 
 #define MIN_GAPS 6
 #define MAX_MULTIPLE 4
-/* Of the period. Random gaps would fit in about a fifth of the cases. */
+/* A gap fits within this share of the period. About a fifth of random gaps would fit. */
 #define TOLERANCE 0.12
 #define MIN_FITTING 0.7
 
-/* Calls that overlap or follow each other closely were hit by the same disturbance. */
-static size_t list_gaps(struct inquiry *inquiry, struct subset slow, double least_ns,
-			const struct sighting *thread)
+/*
+ * Puts the gaps between disturbances into analysis->numbers, and returns their number. It takes the
+ * calls of at least @least_ns, and only those of one thread if @thread is a call. Calls that overlap
+ * or follow each other closely were hit by the same disturbance.
+ */
+static size_t list_gaps(struct region_analysis *analysis, struct subset slow, double least_ns,
+			const struct sampled_call *thread)
 {
 	double start_ns = NAN, end_ns = -INFINITY;
 	size_t count = 0;
 
 	array_for_each(at, &slow) {
-		const struct sighting *hit = *at;
+		const struct sampled_call *hit = *at;
 
 		if (length_of(hit) < least_ns ||
-		    (thread && (hit->tid != thread->tid || hit->writer != thread->writer)))
+		    (thread && (hit->tid != thread->tid || hit->rank != thread->rank)))
 			continue;
-		/* The sample has left some out. */
+		/* The sample has left out calls like this one, so its gaps are not the true ones. */
 		if (hit->weight > 1)
 			return 0;
-		if (hit->begin_ns > end_ns + 1.5 * inquiry->explanation->typical_ns) {
+		if (hit->begin_ns > end_ns + 1.5 * analysis->explanation->typical_ns) {
 			if (!isnan(start_ns))
-				inquiry->numbers[count++] = hit->begin_ns - start_ns;
+				analysis->numbers[count++] = hit->begin_ns - start_ns;
 			start_ns = hit->begin_ns;
 		}
 		end_ns = fmax(end_ns, hit->begin_ns + length_of(hit));
@@ -40,7 +45,7 @@ static size_t list_gaps(struct inquiry *inquiry, struct subset slow, double leas
 	return count;
 }
 
-/* The mean period of the gaps that fit @guess_ns, if enough do. */
+/* Returns the mean period of the gaps that fit @guess_ns, or zero if too few do. */
 static double fit_period_ns(const double *gaps_ns, size_t count, double guess_ns)
 {
 	double sum_ns = 0, nr_periods = 0, nr_fitting = 0, nr_single = 0;
@@ -56,38 +61,38 @@ static double fit_period_ns(const double *gaps_ns, size_t count, double guess_ns
 		nr_fitting++;
 		nr_single += multiple == 1;
 	}
-	/* One gap is the guess itself. */
+	/* The guess is one of the gaps, so that gap is no evidence. */
 	if (nr_fitting < MIN_GAPS || nr_fitting - 1 < MIN_FITTING * (double)(count - 1) ||
 	    nr_single < nr_fitting / 3)
 		return 0;
 	return sum_ns / nr_periods;
 }
 
-static double period_of(struct inquiry *inquiry, size_t nr_gaps)
+static double period_of(struct region_analysis *analysis, size_t nr_gaps)
 {
 	static const double guesses[] = { 0.5, 0.25 };
 	double period_ns = 0;
 
 	for (size_t i = 0; nr_gaps >= MIN_GAPS && !period_ns && i < ARRAY_SIZE(guesses); i++)
-		period_ns = fit_period_ns(inquiry->numbers, nr_gaps,
-					  numbers_quantile(inquiry->numbers, nr_gaps, guesses[i]));
+		period_ns = fit_period_ns(analysis->numbers, nr_gaps,
+					  statistics_nearest(analysis->numbers, nr_gaps, guesses[i]));
 	/* Calls of one length would make any gaps look like multiples of that. */
-	return period_ns > 4 * inquiry->explanation->typical_ns ? period_ns : 0;
+	return period_ns > 4 * analysis->explanation->typical_ns ? period_ns : 0;
 }
 
-double find_period_ns(struct inquiry *inquiry, struct subset slow)
+double find_period_ns(struct region_analysis *analysis, struct subset slow)
 {
-	double typical_ns = inquiry->explanation->typical_ns, period_ns = 0;
-	const struct sighting *middle = slow.items[slow.count / 2];
+	double typical_ns = analysis->explanation->typical_ns, period_ns = 0;
+	const struct sampled_call *middle = slow.items[slow.count / 2];
 	static const double sizes[] = { 0.5, 0.9 };
 
-	/* Smaller disturbances of the same kind may lie between. Each CPU may have its own beat. */
+	/* Smaller disturbances may hide the period. Each thread may have its own phase. */
 	for (size_t i = 0; !period_ns && i < ARRAY_SIZE(sizes); i++) {
 		double least_ns =
-			(typical_ns + subset_quantile(inquiry, slow, FIELD_LENGTH, sizes[i])) / 2;
+			(typical_ns + subset_quantile(analysis, slow, FIELD_LENGTH, sizes[i])) / 2;
 
-		period_ns = period_of(inquiry, list_gaps(inquiry, slow, least_ns, NULL)) ?:
-				    period_of(inquiry, list_gaps(inquiry, slow, least_ns, middle));
+		period_ns = period_of(analysis, list_gaps(analysis, slow, least_ns, NULL)) ?:
+				    period_of(analysis, list_gaps(analysis, slow, least_ns, middle));
 	}
 	return period_ns;
 }

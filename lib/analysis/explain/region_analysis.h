@@ -1,89 +1,108 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the parts of the explanation share while they work on one region. */
+/* The working state while one region is explained, and the steps that use it. */
 #ifndef PERFVAR_ANALYSIS_EXPLAIN_REGION_ANALYSIS_H
 #define PERFVAR_ANALYSIS_EXPLAIN_REGION_ANALYSIS_H
 
 #include "analysis/explain/explain.h"
+#include "analysis/statistics.h"
 
+/* Some of a region's sampled calls. */
 struct subset {
-	struct sighting **items;
+	struct sampled_call **items;
 	size_t count;
 };
 
-struct inquiry {
-	const struct run *run;
-	const struct run_region *region;
+struct region_analysis {
+	const struct summary *summary;
+	const struct region_summary *region;
 	struct explanation *explanation;
 	struct diagnosis *diagnosis;
-	/* In order of time. */
-	struct subset all, even;
-	/* Each has room for all sightings. */
-	struct sighting **spare[2];
+	/* The whole sample and its uniform subsample, both in order of time. */
+	struct subset all, uniform;
+	/* Each of these three is scratch space with room for the whole sample. */
+	struct sampled_call **spare[2];
 	double *numbers;
 	bool lacks_memory;
 };
 
-static inline double length_of(const struct sighting *sighting)
+static inline double length_of(const struct sampled_call *call)
 {
-	return sighting->values[FIELD_LENGTH];
+	return call->values[FIELD_LENGTH];
 }
 
-/* It reorders @numbers, of which there is at least one. */
-double numbers_quantile(double *numbers, size_t count, double p);
-
-/* NAN if no sighting has the field. */
-double subset_quantile(struct inquiry *inquiry, struct subset subset, size_t field, double p);
-
-static inline double subset_median_ns(struct inquiry *inquiry, struct subset subset)
+static inline struct subset subset_slice(struct subset subset, size_t first, size_t end)
 {
-	return subset_quantile(inquiry, subset, FIELD_LENGTH, 0.5);
+	return (struct subset){ subset.items + first, end - first };
 }
 
-/* How many calls an even subset stands for. */
-static inline double subset_calls(const struct inquiry *inquiry, struct subset subset)
+/* Returns the uniform calls that no finding explains yet. They are kept in spare[0]. */
+struct subset unexplained_calls(struct region_analysis *analysis);
+
+/* Returns the value of @field nearest to the quantile @p, or NAN if no call has that field. */
+double subset_quantile(struct region_analysis *analysis, struct subset subset, size_t field,
+		       double p);
+
+static inline double subset_median_ns(struct region_analysis *analysis, struct subset subset)
 {
-	return (double)subset.count * (double)inquiry->region->lengths_ns.count /
-	       (double)inquiry->even.count;
+	return subset_quantile(analysis, subset, FIELD_LENGTH, 0.5);
 }
 
-struct finding finding_new(const struct inquiry *inquiry, enum pattern pattern);
+/* Returns how many of the region's calls a part of the uniform subsample stands for. */
+static inline double subset_calls(const struct region_analysis *analysis, struct subset subset)
+{
+	return (double)subset.count * (double)region_recorded(analysis->region) /
+	       (double)analysis->uniform.count;
+}
 
-/* Of even sightings that are slower than others: fills in the sizes, and seeks the cause. */
-struct finding finding_of_contrast(struct inquiry *inquiry, enum pattern pattern,
+struct finding finding_new(const struct region_analysis *analysis, enum pattern pattern);
+
+/*
+ * Returns a finding that the uniform calls @slow take longer than @usual. It has their lengths and
+ * the time lost, and a cause if one accounts for at least half of the difference.
+ */
+struct finding finding_of_contrast(struct region_analysis *analysis, enum pattern pattern,
 				   struct subset slow, struct subset usual);
 
 /*
  * Keeps a finding about @calls, and returns true, if it loses at least @least_share of the region's
  * time and also matters to the run.
  */
-bool finding_keep(struct inquiry *inquiry, const struct finding *finding, struct subset calls,
-		  double least_share);
+bool finding_keep(struct region_analysis *analysis, const struct finding *finding,
+		  struct subset calls, double least_share);
 
 /* Returns whether @calls mostly wait for another thread, as at a barrier. */
-bool calls_wait_for_partners(const struct inquiry *inquiry, struct subset calls);
+bool calls_wait_for_partners(const struct region_analysis *analysis, struct subset calls);
 
 /* Returns how many threads make @calls at the same time, on average, or NAN without memory. */
 double count_concurrent_threads(struct subset calls);
 
 /* Adds a finding if the whole run loses much time to faults that no region's finding covers. */
-int find_repeated_faults(struct diagnosis *diagnosis, const struct run *run);
+int find_repeated_faults(struct diagnosis *diagnosis, const struct summary *summary);
 
-/* Sets each sighting's times and cause, and the explanation's sums. */
-void causes_attribute(struct inquiry *inquiry);
+/* Sets the time of each cause in each sampled call, and the explanation's sums of them. */
+void causes_attribute(struct region_analysis *analysis);
 
-/* Splits a sighting's time above the typical. */
-void causes_split(const struct inquiry *inquiry, const struct sighting *sighting,
+/* Divides the time that @call took above the typical call among the causes. */
+void causes_split(const struct region_analysis *analysis, const struct sampled_call *call,
 		  double parts_ns[NR_CAUSES]);
 
-/* Each of these claims the calls that it tells of, and leaves claimed ones alone. */
-void find_slow_places(struct inquiry *inquiry);
-void find_warm_up(struct inquiry *inquiry);
-void find_drift(struct inquiry *inquiry);
-void find_modes(struct inquiry *inquiry);
-void find_slow_calls(struct inquiry *inquiry, enum cause cause);
-void find_steady_loss(struct inquiry *inquiry, enum cause cause);
+/* A trend or a pair of modes must cost this share of the region's time. */
+#define MIN_PATTERN_LOSS 0.03
+/* Phases of a run must differ by this factor, since a shared machine has slow phases of its own. */
+#define MIN_PHASE_FACTOR 2
 
-/* Of the larger ones of some slow calls, in order of time. Zero if they have none. */
-double find_period_ns(struct inquiry *inquiry, struct subset slow);
+/* Each of these may add a finding. It marks the calls that it explains, and ignores marked ones. */
+void find_stragglers(struct region_analysis *analysis);
+void find_warm_up(struct region_analysis *analysis);
+void find_drift(struct region_analysis *analysis);
+void find_modes(struct region_analysis *analysis);
+void find_slow_calls(struct region_analysis *analysis, enum cause cause);
+void find_steady_loss(struct region_analysis *analysis, enum cause cause);
+
+/*
+ * Returns the interval in nanoseconds at which the slowest calls in @slow recur, or 0 if they are
+ * not periodic. @slow must be in order of time.
+ */
+double find_period_ns(struct region_analysis *analysis, struct subset slow);
 
 #endif /* PERFVAR_ANALYSIS_EXPLAIN_REGION_ANALYSIS_H */

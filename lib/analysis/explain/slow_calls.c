@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Findings of one cause: in the calls that it has made slow, or in all. */
+/* Finds a cause that makes some calls slow, or that takes time from every call. */
 
 #include <math.h>
 
 #include "analysis/explain/region_analysis.h"
-#include "analysis/visit.h"
 
-/* Shares of the region's time. Every machine has some interrupts, preemption and stalls. */
+/*
+ * A finding must cost these shares of the region's time. Every machine has some interrupts,
+ * preemption and stalls, so those must cost more before they are reported.
+ */
 #define MIN_LOSS 0.015
 #define MIN_BACKGROUND_LOSS 0.05
 #define MIN_UNEXPLAINED_LOSS 0.15
@@ -27,42 +29,43 @@ static bool is_background(enum cause cause)
 	return cause <= (enum cause)PERFVAR_NOISE_PREEMPTED;
 }
 
-static double lost_by(const struct inquiry *inquiry, const struct sighting *sighting)
+static double lost_by(const struct region_analysis *analysis, const struct sampled_call *call)
 {
-	return sighting->weight * (length_of(sighting) - inquiry->explanation->typical_ns);
+	return call->weight * (length_of(call) - analysis->explanation->typical_ns);
 }
 
-/* A place that has nearly all of the loss is very likely that of the worst call. */
-static void locate(const struct inquiry *inquiry, struct subset slow, struct finding *finding)
+/* Names the place that has nearly all of the loss. Only the worst call's place needs checking. */
+static void locate(const struct region_analysis *analysis, struct subset slow,
+		   struct finding *finding)
 {
-	const struct sighting *worst = finding->worst;
-	const struct run *run = inquiry->run;
+	const struct sampled_call *worst = finding->worst;
+	const struct summary *summary = analysis->summary;
 	double on_host = 0, on_cpu = 0, in_rank = 0, least = IN_ONE_PLACE * finding->lost_ns;
 
 	array_for_each(at, &slow) {
-		double lost_ns = (*at)->host == worst->host ? lost_by(inquiry, *at) : 0;
+		double lost_ns = (*at)->host == worst->host ? lost_by(analysis, *at) : 0;
 
 		on_host += lost_ns;
 		on_cpu += (*at)->cpu == worst->cpu ? lost_ns : 0;
-		in_rank += (*at)->writer == worst->writer ? lost_ns : 0;
+		in_rank += (*at)->rank == worst->rank ? lost_ns : 0;
 	}
-	if (on_host >= least && run->writers.count > 1)
-		finding->host = run->writers.items[worst->writer].host;
-	if (in_rank >= least && run->writers.count > 1)
-		finding->rank = run->writers.items[worst->writer].rank;
+	if (on_host >= least && summary->run.ranks.count > 1)
+		finding->host = summary->run.ranks.items[worst->rank].host;
+	if (in_rank >= least && summary->run.ranks.count > 1)
+		finding->rank = summary->run.ranks.items[worst->rank].number;
 	/* Other causes go with the thread, on whatever CPU it happens to be. */
 	if (on_cpu >= least && (is_background(finding->cause) ||
 				finding->cause == (enum cause)PERFVAR_NOISE_FREQUENCY))
 		finding->cpu = worst->cpu;
 }
 
-static bool spans_a_sample(const struct run *run, const struct sighting *call)
+static bool spans_a_sample(const struct summary *summary, const struct sampled_call *call)
 {
-	const struct run_writer *writer = &run->writers.items[call->writer];
-	const json_t *settings = json_object_get(writer->manifest, "settings");
+	const struct run_rank *rank = &summary->run.ranks.items[call->rank];
+	const json_t *settings = json_object_get(rank->manifest, "settings");
 	double interval_ns = json_number_value(json_object_get(settings, "interval_ns"));
 	double end_ns = call->begin_ns + length_of(call) -
-			(double)run_time_ns(run, writer, writer->start_ns);
+			(double)run_time_ns(&summary->run, rank, rank->start_ns);
 
 	/* A long call spans a sample whoever has preempted it. */
 	return 2 * length_of(call) < interval_ns &&
@@ -70,17 +73,18 @@ static bool spans_a_sample(const struct run *run, const struct sighting *call)
 }
 
 /* The sampler is to blame if the calls were hit when it was due, and it has used that much CPU. */
-static bool is_our_doing(const struct inquiry *inquiry, struct subset slow,
-			 const struct finding *finding)
+static bool is_by_perfvar(const struct region_analysis *analysis, struct subset slow,
+			  const struct finding *finding)
 {
 	double at_samples_ns = 0;
 
 	if (finding->cause != (enum cause)PERFVAR_NOISE_PREEMPTED ||
 	    finding->nr_calls < FEW_CALLS ||
-	    finding->share * finding->lost_ns > 2 * (double)inquiry->run->recorder_cpu_ns)
+	    finding->share * finding->lost_ns > 2 * (double)analysis->summary->recorder_cpu_ns)
 		return false;
 	array_for_each(at, &slow)
-		at_samples_ns += spans_a_sample(inquiry->run, *at) ? lost_by(inquiry, *at) : 0;
+		at_samples_ns += spans_a_sample(analysis->summary, *at) ? lost_by(analysis, *at) :
+									  0;
 	return at_samples_ns >= AT_SAMPLES * finding->lost_ns;
 }
 
@@ -95,10 +99,10 @@ static double least_loss(const struct finding *finding)
 	return is_background(finding->cause) ? MIN_BACKGROUND_LOSS : MIN_LOSS;
 }
 
-/* Many calls that lose little would hide how slow the ones are that matter. */
-static struct subset keep_costliest(struct inquiry *inquiry, struct subset slow)
+/* Leaves out calls that lose little, since many of them would hide how slow the others are. */
+static struct subset keep_costliest(struct region_analysis *analysis, struct subset slow)
 {
-	double typical_ns = inquiry->explanation->typical_ns, sum = 0, logs = 0;
+	double typical_ns = analysis->explanation->typical_ns, sum = 0, logs = 0;
 	struct subset kept = { slow.items, 0 };
 
 	array_for_each(at, &slow) {
@@ -112,27 +116,27 @@ static struct subset keep_costliest(struct inquiry *inquiry, struct subset slow)
 	return kept;
 }
 
-void find_slow_calls(struct inquiry *inquiry, enum cause cause)
+void find_slow_calls(struct region_analysis *analysis, enum cause cause)
 {
-	const struct explanation *explanation = inquiry->explanation;
-	struct finding finding = finding_new(inquiry, PATTERN_SLOW_CALLS);
-	struct subset slow = { inquiry->spare[0], 0 };
+	const struct explanation *explanation = analysis->explanation;
+	struct finding finding = finding_new(analysis, PATTERN_SLOW_CALLS);
+	struct subset slow = { analysis->spare[0], 0 };
 	double parts_ns[NR_CAUSES], slow_ns = explanation->slow_ns;
 
 	if (cause == CAUSE_UNEXPLAINED)
 		slow_ns = fmax(slow_ns, MIN_UNEXPLAINED_FACTOR * explanation->typical_ns);
-	array_for_each(at, &inquiry->all)
-		if ((*at)->cause == cause && !(*at)->is_claimed && length_of(*at) > slow_ns)
+	array_for_each(at, &analysis->all)
+		if ((*at)->cause == cause && !(*at)->is_explained && length_of(*at) > slow_ns)
 			slow.items[slow.count++] = *at;
-	slow = keep_costliest(inquiry, slow);
+	slow = keep_costliest(analysis, slow);
 	if (!slow.count)
 		return;
 
 	finding.worst = *slow.items;
 	array_for_each(at, &slow) {
-		causes_split(inquiry, *at, parts_ns);
+		causes_split(analysis, *at, parts_ns);
 		finding.share += (*at)->weight * parts_ns[cause];
-		finding.lost_ns += lost_by(inquiry, *at);
+		finding.lost_ns += lost_by(analysis, *at);
 		finding.nr_calls += (*at)->weight;
 		if (length_of(*at) > length_of(finding.worst))
 			finding.worst = *at;
@@ -140,28 +144,29 @@ void find_slow_calls(struct inquiry *inquiry, enum cause cause)
 	finding.cause = cause;
 	finding.share = fmin(finding.share / finding.lost_ns, 1);
 	finding.slow_ns = finding.usual_ns + finding.lost_ns / finding.nr_calls;
-	finding.period_ns = find_period_ns(inquiry, slow);
-	locate(inquiry, slow, &finding);
-	finding.is_our_doing = is_our_doing(inquiry, slow, &finding);
-	if (finding_keep(inquiry, &finding, slow, least_loss(&finding)))
+	finding.period_ns = find_period_ns(analysis, slow);
+	locate(analysis, slow, &finding);
+	finding.is_by_perfvar = is_by_perfvar(analysis, slow, &finding);
+	if (finding_keep(analysis, &finding, slow, least_loss(&finding)))
 		array_for_each(at, &slow)
-			(*at)->is_claimed = true;
+			(*at)->is_explained = true;
 }
 
-/* What hits the typical call too is not in the time above that. */
-void find_steady_loss(struct inquiry *inquiry, enum cause cause)
+/* A cause that also hits the typical call does not show in the time above the median. */
+void find_steady_loss(struct region_analysis *analysis, enum cause cause)
 {
-	const struct explanation *explanation = inquiry->explanation;
-	struct finding finding = finding_new(inquiry, PATTERN_EVERY_CALL);
+	const struct explanation *explanation = analysis->explanation;
+	struct finding finding = finding_new(analysis, PATTERN_EVERY_CALL);
 	double loss_ns = explanation->typical[cause];
 
 	if (!is_background(cause) && cause != (enum cause)PERFVAR_NOISE_PAGE_FAULT)
 		return;
 	if (cause == (enum cause)PERFVAR_NOISE_PAGE_FAULT &&
-	    !isnan(run_region_fault_ns(inquiry->run, inquiry->region))) {
+	    !isnan(summary_fault_ns(analysis->summary, analysis->region))) {
 		finding.is_estimate = true;
-		loss_ns = fmin(inquiry->run->usage.fault_ns *
-				       subset_quantile(inquiry, inquiry->even, FIELD_FAULTS, 0.5),
+		loss_ns = fmin(analysis->summary->usage.fault_ns *
+				       subset_quantile(analysis, analysis->uniform, FIELD_FAULTS,
+						       0.5),
 			       MAX_ESTIMATED_SHARE * explanation->typical_ns);
 	}
 
@@ -169,8 +174,8 @@ void find_steady_loss(struct inquiry *inquiry, enum cause cause)
 	finding.share = 1;
 	finding.slow_ns = explanation->typical_ns;
 	finding.usual_ns = finding.slow_ns - loss_ns;
-	finding.nr_calls = (double)inquiry->region->lengths_ns.count;
+	finding.nr_calls = (double)region_recorded(analysis->region);
 	finding.lost_ns = finding.nr_calls * loss_ns;
-	finding.worst = inquiry->all.items[inquiry->all.count / 2];
-	finding_keep(inquiry, &finding, inquiry->even, MIN_STEADY_LOSS);
+	finding.worst = analysis->all.items[analysis->all.count / 2];
+	finding_keep(analysis, &finding, analysis->uniform, MIN_STEADY_LOSS);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads a policy's intervals from a run or from a user's file, and replays a policy on them. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -9,17 +10,19 @@
 #include "base/json.h"
 #include "governors/decision.h"
 #include "runfile/policy.h"
-#include "runfile/read/file.h"
+#include "runfile/read/decision_row.h"
+#include "runfile/read/stream.h"
 
 struct trace_reader {
+	struct accumulator accumulator;
 	struct trace *trace;
 	bool for_budget;
-	/* The groups before this one are other ranks'. */
-	size_t first_group;
+	/* The run that is being read, or null for a user's file. */
+	struct run *run;
 	int rank;
-	struct interval_columns columns;
-	/* Of counters.csv, which has running totals. */
-	int scope;
+	/* The groups before this one belong to other ranks. */
+	size_t first_group;
+	/* The job's running totals at the end of the last interval. */
 	struct perfvar_decision last;
 };
 
@@ -40,10 +43,10 @@ static struct trace_group *group_of(struct trace_reader *reader, int cpu)
 	return group;
 }
 
-static int add_interval(struct trace_reader *reader, struct perfvar_decision interval)
+static int add_interval(struct trace_reader *reader, int cpu, struct perfvar_decision interval,
+			bool has_serial)
 {
-	struct trace_group *group = group_of(reader, reader->columns.cpu < 0 ? RUN_UNKNOWN :
-									       (int)interval.cpu);
+	struct trace_group *group = group_of(reader, cpu);
 	struct perfvar_decision *slot = NULL;
 
 	if (group && reader->trace->nr_intervals++ < TRACE_MAX_INTERVALS)
@@ -52,25 +55,22 @@ static int add_interval(struct trace_reader *reader, struct perfvar_decision int
 		return -ENOMEM;
 
 	*slot = interval;
-	if (reader->columns.serial < 0)
+	if (!has_serial)
 		slot->serial = group->intervals.count;
 	return 0;
 }
 
-static int read_header(void *data, const struct table *table, struct error *error)
+static int read_rows(struct trace_reader *reader, struct table *table, struct error *error)
 {
-	struct trace_reader *reader = data;
-
-	return interval_find_columns(&reader->columns, table, reader->for_budget, error);
-}
-
-static int read_row(void *data, const struct table *table, struct error *error)
-{
-	struct trace_reader *reader = data;
+	struct decision_columns columns;
 	struct perfvar_decision interval;
+	int err = decision_find_columns(&columns, table, reader->for_budget, error);
 
-	return interval_read(&reader->columns, table, &interval, error) ?:
-		       add_interval(reader, interval);
+	while (!err && (err = table_next(table, error)) > 0)
+		err = decision_read(&columns, table, &interval, error) ?:
+			      add_interval(reader, columns.cpu < 0 ? RUN_UNKNOWN : (int)interval.cpu,
+					   interval, columns.serial >= 0);
+	return err;
 }
 
 /* The frequencies that were in force are all that a file tells of the CPU. */
@@ -91,9 +91,7 @@ static int read_table(struct trace_reader *reader, FILE *file, struct error *err
 
 	if (!err) {
 		table->is_users = true;
-		err = read_header(reader, table, error);
-		while (!err && (err = table_next(table, error)) > 0)
-			err = read_row(reader, table, error);
+		err = read_rows(reader, table, error);
 		table_close(table);
 	}
 	free(table);
@@ -120,42 +118,46 @@ static int load_file(struct trace_reader *reader, const char *path, struct error
 	return 0;
 }
 
-static int read_totals_header(void *data, const struct table *table, struct error *error)
+static int take_decision(struct accumulator *accumulator, const struct item *item)
 {
-	struct trace_reader *reader = data;
-	struct interval_columns *columns = &reader->columns;
+	struct trace_reader *reader = container_of(accumulator, struct trace_reader, accumulator);
 
-	if (interval_find_columns(columns, table, false, error) || columns->instructions < 0)
-		return error_set(
-			error, -EINVAL,
-			"it has no counts of instructions and llc-misses; record the run where they can be counted");
-
-	reader->scope = table_column(table, "scope");
-	columns->duration = table_column(table, "time_ns");
-	columns->ns_per_unit = 1;
-	if (!reader->for_budget)
-		return 0;
-	return table_require(table, "cycles", &columns->cycles, error) ?:
-		       table_require(table, "task-clock_ns", &columns->awake, error);
+	return add_interval(reader, (int)item->decision.cpu, item->decision, true);
 }
 
-/* Scaled totals can fall a little. */
+/* A total that is scaled up from part of the time can fall a little. */
 static uint64_t growth(uint64_t now, uint64_t before)
 {
 	return now > before ? now - before : 0;
 }
 
-static int read_totals(void *data, const struct table *table, struct error *error)
+static struct count count_of(const struct trace_reader *reader, const struct item *item,
+			     const char *event)
 {
-	struct trace_reader *reader = data;
-	struct perfvar_decision now, *last = &reader->last, interval;
+	int index = run_find_event(reader->run, event);
 
-	if (strcasecmp(table_text(table, reader->scope), RUN_SCOPE_JOB) != 0 ||
-	    !*table_text(table, reader->columns.instructions) ||
-	    !*table_text(table, reader->columns.misses))
+	return index < 0 ? (struct count){ 0 } : item->counts.values[index];
+}
+
+/* A run without a governor has no decisions, so its intervals come from the job's counts. */
+static int take_counts(struct accumulator *accumulator, const struct item *item)
+{
+	struct trace_reader *reader = container_of(accumulator, struct trace_reader, accumulator);
+	struct count instructions = count_of(reader, item, "instructions");
+	struct count misses = count_of(reader, item, "llc-misses");
+	struct count cycles = count_of(reader, item, "cycles");
+	struct perfvar_decision *last = &reader->last, interval;
+	struct perfvar_decision now = { .duration_ns = item->counts.time_ns,
+					.instructions = instructions.value,
+					.misses = misses.value };
+
+	if (!item->counts.is_job || !instructions.known || !misses.known ||
+	    (reader->for_budget && (!cycles.known || run_find_event(reader->run, "task-clock") < 0)))
 		return 0;
-	if (interval_read(&reader->columns, table, &now, error))
-		return -EINVAL;
+	if (reader->for_budget) {
+		now.cycles = cycles.value;
+		now.awake_ns = count_of(reader, item, "task-clock").value;
+	}
 
 	interval = (struct perfvar_decision){
 		.instructions = growth(now.instructions, last->instructions),
@@ -167,7 +169,20 @@ static int read_totals(void *data, const struct table *table, struct error *erro
 		interval.khz = governor_scale(interval.cycles, NS_PER_MS,
 					      now.awake_ns - last->awake_ns);
 	*last = now;
-	return add_interval(reader, interval);
+	return add_interval(reader, RUN_UNKNOWN, interval, false);
+}
+
+static void note_missing_events(const struct trace_reader *reader, struct notes *notes)
+{
+	const struct run *run = reader->run;
+
+	if (run_find_event(run, "instructions") < 0 || run_find_event(run, "llc-misses") < 0)
+		notes_add(notes, NOTE_EVENT, RUN_COUNTERS,
+			  "it has no counts of instructions and llc-misses; record the run where they can be counted");
+	else if (reader->for_budget &&
+	    (run_find_event(run, "cycles") < 0 || run_find_event(run, "task-clock") < 0))
+		notes_add(notes, NOTE_EVENT, RUN_COUNTERS,
+			  "budget also needs counts of cycles and task-clock; record the run with those events");
 }
 
 static void offer_recorded_states(struct trace_group *group, const json_t *manifest)
@@ -183,31 +198,25 @@ static void offer_recorded_states(struct trace_group *group, const json_t *manif
 	policy_states_from_json(&group->offered, states);
 }
 
-static int load_writer(struct trace_reader *reader, struct run *run, struct run_writer *writer)
+static int load_rank(struct trace_reader *reader, const struct run_rank *rank)
 {
-	static const struct run_table_reader decisions = { "next_khz", read_header, read_row };
-	static const struct run_table_reader totals = { "time_ns", read_totals_header,
-							read_totals };
-	bool has_decisions = json_is_object(json_object_get(writer->manifest, "governor"));
+	bool has_decisions = json_is_object(json_object_get(rank->manifest, "governor"));
+	struct accumulator *const list[] = { &reader->accumulator, NULL };
+	struct scan scan = { reader->run, list, .is_first = true };
 	struct trace *trace = reader->trace;
-	struct run_file file;
 	int err;
 
-	reader->rank = writer->rank;
+	reader->accumulator = has_decisions ? (struct accumulator){ ITEM_DECISION, take_decision } :
+					      (struct accumulator){ ITEM_COUNTS, take_counts };
+	reader->rank = rank->number;
 	reader->first_group = trace->groups.count;
-	reader->last = (struct perfvar_decision){ .duration_ns = writer->start_ns };
-	if (!run_file_open(&file, run, writer, has_decisions ? RUN_DECISIONS : RUN_COUNTERS))
-		return 0;
-
-	err = run_file_read_table(&file, has_decisions ? &decisions : &totals, reader);
-	if (!file.rows && *file.problem.text) {
-		run_note_damage(run, file.name, file.problem.text);
-		fclose(file.stream);
-	} else {
-		run_file_close(&file);
-	}
+	reader->last = (struct perfvar_decision){ .duration_ns = rank->start_ns };
+	err = run_scan_rank(&scan, rank);
 	for (size_t i = reader->first_group; i < trace->groups.count; i++)
-		offer_recorded_states(&trace->groups.items[i], writer->manifest);
+		offer_recorded_states(&trace->groups.items[i], rank->manifest);
+
+	if (!has_decisions && !scan.nr_unreadable)
+		note_missing_events(reader, reader->run->damage);
 	return err;
 }
 
@@ -217,12 +226,14 @@ static int load_folder(struct trace_reader *reader, const char *path, struct err
 	struct run run;
 	int err = run_open(&run, path, error);
 
-	array_for_each(writer, &run.writers)
-		err = err ?: load_writer(reader, &run, writer);
+	reader->run = &run;
+	array_for_each(rank, &run.ranks)
+		err = err ?: load_rank(reader, rank);
 	trace->recorded = json_incref(json_object_get(run.manifest, "governor"));
 	trace->damage = run.damage;
 	run.damage = NULL;
-	run_free(&run);
+	reader->run = NULL;
+	run_close(&run);
 
 	if (!err && !trace->nr_intervals && notes_count(trace->damage))
 		return error_set(error, -ENODATA, "%s: %s", path, notes_get(trace->damage, 0)->why);
@@ -267,7 +278,7 @@ static int resolve(struct governor_config *config, const struct trace_group *gro
 {
 	struct governor_config given = *config;
 
-	/* What the user gives beats a guess. */
+	/* Frequencies that the user gives are better than those guessed from the file. */
 	if (group->is_guess && !policy_resolve(&given, &(struct governor_states){ 0 }, error)) {
 		*config = given;
 		return 0;

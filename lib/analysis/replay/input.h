@@ -1,26 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The intervals that a policy can be replayed on. */
+/* A trace is a series of measured intervals, on which a frequency policy can be replayed. */
 #ifndef PERFVAR_ANALYSIS_REPLAY_INPUT_H
 #define PERFVAR_ANALYSIS_REPLAY_INPUT_H
 
-#include <stdio.h>
-
 #include <perfvar/governor.h>
 
-#include "analysis/summary/summary.h"
 #include "base/notes.h"
-#include "base/table.h"
 #include "governors/config.h"
+#include "runfile/read/run.h"
 
 #define TRACE_MAX_INTERVALS 20000000
 #define TRACE_MAX_GROUPS 4096
 
-/* Those of one cpufreq policy, or of a whole program. */
+/* The intervals of one cpufreq policy, or of a whole program. */
 struct trace_group {
-	/* RUN_UNKNOWN if they do not apply. */
+	/* Each is RUN_UNKNOWN where it does not apply. */
 	int rank, cpu;
 	struct governor_states offered;
-	/* Whether those are only the frequencies that were in force. */
+	/* The CPU's frequencies are unknown, so @offered has only those that were in force. */
 	bool is_guess;
 	DECLARE_ARRAY(struct perfvar_decision, intervals);
 };
@@ -29,7 +26,7 @@ struct trace_group {
 struct trace {
 	DECLARE_ARRAY(struct trace_group, groups);
 	size_t nr_intervals;
-	/* Of a run folder: its manifest's "governor", and notes of what was damaged. */
+	/* For a run folder, these are its manifest's "governor", and notes of what is damaged. */
 	json_t *recorded;
 	struct notes *damage;
 };
@@ -39,21 +36,7 @@ int trace_load(struct trace *trace, const char *path, const struct governor_poli
 	       struct error *error);
 void trace_free(struct trace *trace);
 
-/* Sets each interval's @next_khz. */
+/* Runs the policy of @config over each group, and so sets each interval's @next_khz. */
 int trace_replay(struct trace *trace, const struct governor_config *config, struct error *error);
-
-/* Where the columns of decisions.csv, or of a user's file, are. Those that it lacks are -1. */
-struct interval_columns {
-	int instructions, misses, cycles, duration, khz;
-	int cpu, serial, awake, energy, next_khz, slowdown;
-	uint64_t ns_per_unit;
-};
-
-int interval_find_columns(struct interval_columns *columns, const struct table *table,
-			  bool for_budget, struct error *error);
-
-/* A row of decisions.csv with no counts is blind. In another file they are an error. */
-int interval_read(const struct interval_columns *columns, const struct table *table,
-		  struct perfvar_decision *interval, struct error *error);
 
 #endif /* PERFVAR_ANALYSIS_REPLAY_INPUT_H */

@@ -1,227 +1,221 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Matches the ranks' calls step by step. The ranks are read one after the other, and each goes
+ * through its steps in order, so a long series of steps can wait in a temporary file.
+ */
 
-#include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <unistd.h>
 
-#include "analysis/summary/balance.h"
-#include "base/json.h"
-#include "runfile/mpi_regions.h"
+#include "analysis/summary/parts.h"
+#include "base/temp_file.h"
 
-/* 0 for the barriers at the start, 1 for those at the end, and otherwise -1. */
-static int moment_of(const struct run_region *region)
-{
-	if (*region->name != '(')
-		return -1;
-	if (!strcmp(region->name, MPI_CLOCK_AT_START))
-		return 0;
-	return strcmp(region->name, MPI_CLOCK_AT_END) == 0 ? 1 : -1;
-}
+/* This many steps take 8 MiB. */
+#define MAX_IN_MEMORY (1UL << 18)
+#define MIN_WINDOW 16
 
-int steps_add_row(struct steps_reader *reader, struct run *run, const struct run_writer *writer,
-		  struct region_row row, uint32_t tid)
-{
-	struct run_region *region = &run->regions.items[row.region];
-	struct run_balance *balance = &region->balance;
-	int moment = moment_of(region);
-	struct region_row *kept;
-
-	if (moment >= 0) {
-		if (reader->own[moment].count < STEPS_MAX_BARRIERS)
-			reader->own[moment].rows[reader->own[moment].count++] = row;
-		return 0;
-	}
-
-	/* One thread speaks for its rank. */
-	if (balance->writer != writer) {
-		balance->writer = writer;
-		balance->tid = tid;
-		balance->next_step = 0;
-		balance->nr_ranks++;
-	}
-	if (balance->tid != tid)
-		return 0;
-
-	kept = array_push(&reader->rows);
-	if (kept)
-		*kept = row;
-	return kept ? 0 : -ENOMEM;
-}
-
-/* The reference's time less this writer's, at @at_ns of the latter. */
-struct offset {
-	uint64_t at_ns;
-	double ns, error_ns;
+struct step_matcher {
+	struct accumulator accumulator;
+	struct summary *summary;
 };
 
-static bool bound_offset(const struct barriers *own, const struct barriers *reference,
-			 struct offset *offset)
+/* Compares the number of calls that the last rank has made with that of the ranks before. */
+static void end_rank(struct balance *balance)
 {
-	int64_t least = INT64_MIN, most = INT64_MAX;
-
-	if (!own->count || own->count != reference->count)
-		return false;
-
-	for (size_t i = 0; i < own->count; i++) {
-		least = MAX(least, (int64_t)(reference->rows[i].begin_ns - own->rows[i].end_ns));
-		most = MIN(most, (int64_t)(reference->rows[i].end_ns - own->rows[i].begin_ns));
-	}
-	*offset = (struct offset){ own->rows[own->count / 2].end_ns,
-				   ((double)least + (double)most) / 2,
-				   fabs((double)most - (double)least) / 2 };
-	return true;
-}
-
-static bool align_by_barriers(const struct steps_reader *reader, struct run_writer *writer)
-{
-	struct offset first, last;
-
-	if (!bound_offset(&reader->own[0], &reader->reference[0], &first))
-		return false;
-	if (!bound_offset(&reader->own[1], &reader->reference[1], &last) ||
-	    last.at_ns <= first.at_ns)
-		last = first;
-
-	writer->clock = (struct run_clock){
-		.source = "barriers",
-		.at_ns = first.at_ns,
-		.offset_ns = first.ns,
-		.drift = (last.ns - first.ns) / MAX((double)(last.at_ns - first.at_ns), 1),
-		.error_ns = fmax(first.error_ns, last.error_ns),
-	};
-	/* Two ranks of a host have one clock, unless the bounds say otherwise. */
-	if (!strcmp(writer->host, reader->reference_writer->host) &&
-	    fabs(first.ns) <= first.error_ns)
-		writer->clock = (struct run_clock){ .source = "barriers" };
-	return true;
-}
-
-struct wall_clock {
-	json_int_t offset_ns;
-	double drift, error_ns;
-};
-
-static struct wall_clock wall_clock_of(const struct run_writer *writer)
-{
-	const json_t *clock = json_object_get(writer->manifest, "clock");
-	const json_t *error = json_object_get(clock, "realtime_error_ns");
-	const json_t *at_end = json_object_get(json_object_get(writer->manifest, "end"),
-					       "realtime_offset_ns");
-	struct wall_clock wall = { json_integer_value(json_object_get(clock, "realtime_offset_ns")),
-				   0, json_is_integer(error) ? json_number_value(error) : NAN };
-
-	if (at_end && writer->last_ns > writer->start_ns)
-		wall.drift =
-			(double)(int64_t)((uint64_t)json_integer_value(at_end) - wall.offset_ns) /
-			(double)(writer->last_ns - writer->start_ns);
-	return wall;
-}
-
-static void align_by_wall_clocks(const struct run_writer *reference, struct run_writer *writer)
-{
-	struct wall_clock ours = wall_clock_of(writer), theirs = wall_clock_of(reference);
-	double offset_ns = (double)(int64_t)((uint64_t)ours.offset_ns - theirs.offset_ns);
-	double apart_ns = (double)writer->start_ns + offset_ns - (double)reference->start_ns;
-	bool is_near = !strcmp(writer->host, reference->host);
-
-	writer->clock = (struct run_clock){ .source = "wall clocks" };
-	/* Unless it is in another time namespace. */
-	if (is_near && fabs(offset_ns) < NS_PER_MS)
+	if (!balance->rank)
 		return;
-
-	writer->clock.at_ns = writer->start_ns;
-	writer->clock.offset_ns = offset_ns - theirs.drift * apart_ns;
-	writer->clock.drift = ours.drift - theirs.drift;
-	writer->clock.error_ns = is_near ? 0 : ours.error_ns + theirs.error_ns;
+	balance->is_uneven |= balance->nr_ranks && balance->nr_calls != balance->nr_steps;
+	balance->nr_steps = balance->nr_calls;
+	balance->nr_ranks++;
+	balance->rank = NULL;
 }
 
-static int add_step(struct run *run, const struct run_writer *writer, const struct region_row *row)
+static void begin_rank(struct balance *balance, const struct item *item)
 {
-	struct run_balance *balance = &run->regions.items[row->region].balance;
-	const struct run_clock *clock = &writer->clock;
-	uint64_t length_ns = row->end_ns - row->begin_ns;
-	double end_ns = (double)row->end_ns + clock->offset_ns +
-			clock->drift * (double)(int64_t)(row->end_ns - clock->at_ns);
-	struct run_step *step;
+	balance->rank = item->rank;
+	balance->tid = item->tid;
+	balance->nr_calls = 0;
+}
 
-	if (balance->next_step == balance->steps.count && !array_push(&balance->steps))
-		return -ENOMEM;
+void balance_count_steps(struct summary *summary, const struct item *calls)
+{
+	array_for_each(call, &calls->calls) {
+		struct balance *balance = &summary->regions.items[call->region].balance;
 
-	step = &balance->steps.items[balance->next_step++];
+		if (balance->rank != calls->rank) {
+			end_rank(balance);
+			begin_rank(balance, calls);
+		}
+		balance->nr_calls += balance->tid == calls->tid;
+	}
+}
+
+/* Writes the window to the file or reads it from there. Parts never written read as zeros. */
+static bool transfer(struct step_store *store, struct balance *balance, bool is_write)
+{
+	size_t size = MIN(balance->window_size, balance->nr_steps - balance->window_start) *
+		      sizeof(struct step);
+	off_t place = (off_t)((balance->stored_at + balance->window_start) * sizeof(struct step));
+
+	if (!is_write) {
+		memset(balance->window, 0, size);
+		return pread(fileno(store->file), balance->window, size, place) >= 0;
+	}
+	/* A write to a file is short only if its disk is full. */
+	errno = ENOSPC;
+	return pwrite(fileno(store->file), balance->window, size, place) == (ssize_t)size;
+}
+
+struct step *balance_get_step(struct step_store *store, struct balance *balance, uint64_t number)
+{
+	if (number - balance->window_start >= balance->window_size) {
+		if (!transfer(store, balance, true))
+			return NULL;
+		balance->window_start = number - number % balance->window_size;
+		if (!transfer(store, balance, false))
+			return NULL;
+	}
+	return &balance->window[number - balance->window_start];
+}
+
+static void add_to_step(struct step *step, const struct run_rank *rank, const struct call *call)
+{
+	const struct run_clock *clock = &rank->clock;
+	uint64_t span_ns = call->end_ns - call->begin_ns;
+	double end_ns = (double)call->end_ns + clock->offset_ns +
+			clock->drift * (double)(int64_t)(call->end_ns - clock->at_ns);
+
 	if (!step->nr_ranks++ || end_ns > step->last_end_ns) {
 		step->last_end_ns = end_ns;
-		step->late_rank = writer->rank;
+		step->late_rank = rank->number;
 	}
-	step->sum_ns += length_ns;
-	step->max_ns = MAX(step->max_ns, length_ns);
+	step->sum_ns += span_ns;
+	step->max_ns = MAX(step->max_ns, span_ns);
+}
+
+static int take(struct accumulator *accumulator, const struct item *item)
+{
+	struct summary *summary = container_of(accumulator, struct step_matcher, accumulator)->summary;
+
+	array_for_each(call, &item->calls) {
+		struct balance *balance = &summary->regions.items[call->region].balance;
+		struct step *step;
+
+		if (balance->rank != item->rank)
+			begin_rank(balance, item);
+		if (balance->tid != item->tid || balance->nr_calls == balance->nr_steps)
+			continue;
+		step = balance_get_step(&summary->steps, balance, balance->nr_calls++);
+		if (!step)
+			return -errno;
+		add_to_step(step, item->rank, call);
+	}
 	return 0;
 }
 
-int steps_end_writer(struct steps_reader *reader, struct run *run, struct run_writer *writer)
+/* Gives each region its share of the memory for @total steps. */
+static int make_windows(struct summary *summary, uint64_t total)
 {
-	int err = 0;
+	uint64_t stored_at = 0;
 
-	if (!reader->reference_writer) {
-		reader->reference_writer = writer;
-		memcpy(reader->reference, reader->own, sizeof(reader->reference));
+	if (total > MAX_IN_MEMORY) {
+		summary->steps.file = temp_file_open();
+		if (!summary->steps.file)
+			return -errno;
 	}
-	if (!align_by_barriers(reader, writer))
-		align_by_wall_clocks(reader->reference_writer, writer);
+	array_for_each(region, &summary->regions) {
+		struct balance *balance = &region->balance;
 
-	array_for_each(row, &reader->rows)
-		err = err ?: add_step(run, writer, row);
-	reader->rows.count = 0;
-	reader->own[0].count = 0;
-	reader->own[1].count = 0;
-	return err;
+		if (!balance->nr_steps)
+			continue;
+		balance->window_size =
+			MIN(balance->nr_steps, MAX(balance->nr_steps * MAX_IN_MEMORY / total, MIN_WINDOW));
+		balance->window = calloc(balance->window_size, sizeof(struct step));
+		if (!balance->window)
+			return -ENOMEM;
+		balance->stored_at = stored_at;
+		stored_at += balance->nr_steps;
+	}
+	return 0;
 }
 
-/* Steps match only if every rank that has the region has recorded all of them. */
-static void judge(struct run_region *region)
+static int by_number(const void *number, const void *rank)
 {
-	struct run_balance *balance = &region->balance;
-	size_t count = balance->steps.count, *tally;
+	return *(const int *)number - ((const struct run_rank *)rank)->number;
+}
+
+/* @times_late has room for a count of each rank. */
+static int sum_up(struct summary *summary, struct balance *balance, size_t *times_late)
+{
+	const struct run *run = &summary->run;
 	double mean_ns = 0, max_ns = 0;
-	int highest = 0;
 
-	if (balance->nr_ranks < 2 || region->dropped || !count ||
-	    balance->steps.items[count - 1].nr_ranks != balance->nr_ranks) {
-		balance->steps.count = 0;
-		return;
-	}
+	memset(times_late, 0, run->ranks.count * sizeof(*times_late));
+	for (uint64_t i = 0; i < balance->nr_steps; i++) {
+		const struct step *step = balance_get_step(&summary->steps, balance, i);
+		const struct run_rank *late;
 
-	array_for_each(step, &balance->steps) {
+		if (!step)
+			return -errno;
+		if (step->nr_ranks != balance->nr_ranks)
+			return -ESTALE;
 		mean_ns += (double)step->sum_ns / step->nr_ranks;
 		max_ns += (double)step->max_ns;
-		highest = MAX(highest, step->late_rank);
+		late = bsearch(&step->late_rank, run->ranks.items, run->ranks.count, sizeof(*late),
+			       by_number);
+		if (late && ++times_late[run_rank_index(run, late)] > balance->times_late) {
+			balance->times_late = times_late[run_rank_index(run, late)];
+			balance->late_rank = step->late_rank;
+		}
 	}
 	balance->imbalance = mean_ns > 0 ? max_ns / mean_ns - 1 : 0;
 	balance->lost_ns = max_ns - mean_ns;
-
-	tally = calloc((size_t)highest + 1, sizeof(*tally));
-	for (size_t i = 0; tally && i < count; i++) {
-		int rank = balance->steps.items[i].late_rank;
-
-		if (++tally[rank] > balance->times_late) {
-			balance->times_late = tally[rank];
-			balance->late_rank = rank;
-		}
-	}
-	free(tally);
+	return 0;
 }
 
-void steps_finish(struct run *run)
+static int match_steps(struct summary *summary, uint64_t total)
 {
-	size_t kept = 0;
+	struct step_matcher matcher = { { ITEM_CALLS, take }, summary };
+	size_t *times_late = calloc(summary->run.ranks.count, sizeof(*times_late));
+	int err = times_late ? make_windows(summary, total) : -ENOMEM;
 
-	array_for_each(region, &run->regions) {
-		if (moment_of(region) >= 0) {
-			run_region_free(region);
-			continue;
-		}
-		judge(region);
-		run->regions.items[kept++] = *region;
+	err = err ?: run_rescan(&summary->run, NULL, &matcher.accumulator);
+	array_for_each(region, &summary->regions)
+		if (!err && region->balance.nr_steps)
+			err = sum_up(summary, &region->balance, times_late);
+	free(times_late);
+	return err;
+}
+
+int summarise_balance(struct summary *summary)
+{
+	uint64_t total = 0;
+	int err;
+
+	array_for_each(region, &summary->regions) {
+		struct balance *balance = &region->balance;
+
+		end_rank(balance);
+		if (balance->nr_ranks < 2 || balance->is_uneven || region->dropped)
+			balance->nr_steps = 0;
+		total += balance->nr_steps;
 	}
-	run->regions.count = kept;
+	err = total ? match_steps(summary, total) : 0;
+	if (!err || err == -ENOMEM || err == -ESTALE)
+		return err;
+
+	/* The rest of the report does not need the temporary file. */
+	array_for_each(region, &summary->regions)
+		region->balance.nr_steps = 0;
+	notes_add(summary->run.missing, NOTE_ABSENT, "the balance across ranks",
+		  "so many steps need a temporary file in %s, which failed: %s; fix: set TMPDIR to a folder with %.0f MB free",
+		  temp_file_folder(), strerror(-err), (double)total * sizeof(struct step) / PPM + 1);
+	return 0;
+}
+
+void step_store_close(struct step_store *store)
+{
+	if (store->file)
+		fclose(store->file);
 }

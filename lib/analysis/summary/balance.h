@@ -1,33 +1,62 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Lines up the ranks' clocks, and then their calls: the Nth call of a region is its step N. */
+/*
+ * How evenly the ranks share a region's work. The Nth call of a region in each rank is its step N.
+ * If a rank has several threads, the first that calls the region stands for the rank.
+ */
 #ifndef PERFVAR_ANALYSIS_SUMMARY_BALANCE_H
 #define PERFVAR_ANALYSIS_SUMMARY_BALANCE_H
 
-#include "analysis/summary/summary.h"
-#include "runfile/region_rows.h"
+#include <stdio.h>
 
-#define STEPS_MAX_BARRIERS 64
+#include "runfile/read/stream.h"
 
-struct barriers {
-	struct region_row rows[STEPS_MAX_BARRIERS];
-	size_t count;
+struct summary;
+
+struct step {
+	uint64_t sum_ns, max_ns;
+	/* When the last rank ended the step, on the first rank's clock, and which rank that was. */
+	double last_end_ns;
+	int late_rank;
+	uint32_t nr_ranks;
 };
 
-/* Zero it to start, and free() its rows' items. */
-struct steps_reader {
-	/* Of the present writer. */
-	DECLARE_ARRAY(struct region_row, rows);
-	/* At the start and at the end: the present writer's, and those of the first that had any. */
-	struct barriers own[2], reference[2];
-	const struct run_writer *reference_writer;
+struct balance {
+	/* This is zero unless several ranks have recorded all their calls, and equally many. */
+	uint64_t nr_steps;
+	uint32_t nr_ranks;
+	/* The steps' longest calls over their mean ones, less one; and the time between the two. */
+	double imbalance, lost_ns;
+	/* The rank that was most often the last to end a step. */
+	int late_rank;
+	size_t times_late;
+
+	/* The thread that stands for the rank which is being read, and its calls so far. */
+	const struct run_rank *rank;
+	uint32_t tid;
+	uint64_t nr_calls;
+	bool is_uneven;
+
+	/* The steps that are in memory, which are all of them unless the run has very many. */
+	struct step *window;
+	uint64_t window_start, window_size;
+	/* The place of the region's first step in the step_store, in steps. */
+	uint64_t stored_at;
 };
 
-/* @row's region is its index in the run. These fail with -ENOMEM. */
-int steps_add_row(struct steps_reader *reader, struct run *run, const struct run_writer *writer,
-		  struct region_row row, uint32_t tid);
-int steps_end_writer(struct steps_reader *reader, struct run *run, struct run_writer *writer);
+/* A temporary file for the steps that are not in memory. A zeroed one has no file. */
+struct step_store {
+	FILE *file;
+};
 
-/* Also takes the barriers out of the run's regions. */
-void steps_finish(struct run *run);
+/* Counts each rank's steps, in the first pass over the calls. */
+void balance_count_steps(struct summary *summary, const struct item *calls);
+
+/* Matches the ranks' steps, in a further pass. */
+int summarise_balance(struct summary *summary);
+
+/* Returns a step, which is good until the next call, or null with errno set. */
+struct step *balance_get_step(struct step_store *store, struct balance *balance, uint64_t number);
+
+void step_store_close(struct step_store *store);
 
 #endif /* PERFVAR_ANALYSIS_SUMMARY_BALANCE_H */

@@ -1,18 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps each CPU's totals of interrupts, and interpolates between them. */
 
 #include <errno.h>
 #include <stdlib.h>
 
 #include "analysis/summary/interrupt_rates.h"
 
-int interrupt_rates_add(struct interrupt_rates *rates, uint64_t cpu, struct interrupt_sample sample,
-			uint32_t unknown)
+int interrupt_rates_add(struct interrupt_rates *rates, const struct interrupt_totals *row)
 {
+	struct interrupt_sample sample = { row->time_ns }, *slot;
 	struct interrupt_history *history;
-	struct interrupt_sample *slot;
+	uint32_t unknown = row->unknown;
+	size_t cpu = row->cpu;
 
-	if (cpu >= INTERRUPT_MAX_CPUS)
-		return -EINVAL;
+	for (size_t kind = 0; kind < NR_INTERRUPT_KINDS; kind++)
+		sample.totals[kind] = (double)row->totals[kind];
 	if (cpu >= rates->cpus.count && !array_extend(&rates->cpus, cpu + 1 - rates->cpus.count))
 		return -ENOMEM;
 
@@ -44,7 +46,10 @@ void interrupt_rates_free(struct interrupt_rates *rates)
 	*rates = (struct interrupt_rates){ 0 };
 }
 
-/* Returns the sample that begins the interval. The first and the last reach out for ever. */
+/*
+ * Moves to the interval that holds @time_ns, and returns the sample at its start. The first and
+ * the last interval also hold all times before and after the samples.
+ */
 static const struct interrupt_sample *move_to(struct interrupt_history *history, uint64_t time_ns)
 {
 	const struct interrupt_sample *samples = history->samples.items;
@@ -74,22 +79,10 @@ static void add_totals_at(struct interrupt_history *history, uint64_t time_ns, d
 		counts[kind] += sign * (sample->totals[kind] + history->per_ns[kind] * elapsed_ns);
 }
 
-uint32_t interrupt_rates_estimate(struct interrupt_rates *rates, uint32_t cpu, uint64_t begin_ns,
-				  uint64_t end_ns, double counts[NR_INTERRUPT_KINDS])
+void interrupt_history_count(struct interrupt_history *history, uint64_t begin_ns, uint64_t end_ns,
+			     double counts[NR_INTERRUPT_KINDS])
 {
-	struct interrupt_history *history = cpu < rates->cpus.count ? &rates->cpus.items[cpu] :
-								      NULL;
-
 	memset(counts, 0, NR_INTERRUPT_KINDS * sizeof(*counts));
-	if (!history || history->samples.count < 2)
-		return 0;
-
-	if (begin_ns >= history->from_ns && end_ns <= history->to_ns) {
-		for (size_t kind = 0; kind < NR_INTERRUPT_KINDS; kind++)
-			counts[kind] = history->per_ns[kind] * (double)(int64_t)(end_ns - begin_ns);
-	} else {
-		add_totals_at(history, begin_ns, -1, counts);
-		add_totals_at(history, end_ns, 1, counts);
-	}
-	return ~history->unknown & ((1U << NR_INTERRUPT_KINDS) - 1);
+	add_totals_at(history, begin_ns, -1, counts);
+	add_totals_at(history, end_ns, 1, counts);
 }

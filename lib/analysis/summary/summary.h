@@ -1,278 +1,185 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A run folder, read and summed up over its threads and ranks. */
+/* A run, summed up over its threads and ranks. Its size does not depend on the number of calls. */
 #ifndef PERFVAR_ANALYSIS_SUMMARY_SUMMARY_H
 #define PERFVAR_ANALYSIS_SUMMARY_SUMMARY_H
 
-#include <jansson.h>
-
-#include "analysis/statistics.h"
+#include "analysis/lengths.h"
+#include "analysis/summary/balance.h"
+#include "analysis/summary/call_details.h"
 #include "analysis/verdict.h"
-#include "base/array.h"
-#include "base/error.h"
-#include "base/notes.h"
-#include "runfile/count.h"
-#include "runfile/domain.h"
-#include "runfile/noise.h"
-#include "runfile/run_folder.h"
 
-#define RUN_UNKNOWN (-1)
-#define RUN_MAX_REGION_EVENTS 16
-/* Calls, and samples of the timer's noise. */
-#define RUN_MIN_TO_FILTER 100
+/* Filtering a region needs this many calls, and as many samples of the timer's noise. */
+#define SUMMARY_MIN_TO_FILTER 100
 
-/* Adding @offset_ns, and @drift times the time since @at_ns, gives the first rank's time. */
-struct run_clock {
-	/* Null outside a job. */
-	const char *source;
-	uint64_t at_ns;
-	double offset_ns, drift;
-	/* NAN if it is not known. */
-	double error_ns;
+/* A summary always has the sums. These parts take further passes over the calls, or memory. */
+enum summary_part {
+	SUMMARY_SUMS = 0,
+	SUMMARY_QUANTILES = 1 << 0,
+	SUMMARY_BALANCE = 1 << 1,
+	SUMMARY_TIMER_NOISE = 1 << 2,
+	/* The verdicts need the quantiles and the timer's noise. */
+	SUMMARY_VERDICTS = 1 << 3 | SUMMARY_QUANTILES | SUMMARY_TIMER_NOISE,
+	SUMMARY_ALL = SUMMARY_VERDICTS | SUMMARY_BALANCE,
 };
 
-/* One "perfvar run": the only one, or a rank's. */
-struct run_writer {
-	json_t *manifest;
-	/* RUN_UNKNOWN outside a job. */
-	int rank;
-	const char *host;
-	uint64_t start_ns;
-	/* Its end, or the last thing that it recorded if it was killed. */
-	uint64_t last_ns;
-	struct run_clock clock;
-};
-
-struct run_thread {
-	size_t writer;
-	/* Zero for the row of the threads and times that have none of their own. */
+struct thread_summary {
+	const struct run_rank *rank;
+	/* These are zero in the row for what a rank has counted outside its known threads. */
 	uint32_t pid, tid;
 	char name[64];
-	/* By the index in the run's events. */
+	/* The counts by the index in run.events. */
 	struct count counts[RUN_MAX_EVENTS];
 };
 
-struct run_event {
-	char name[RUN_EVENT_NAME_SIZE];
-	bool is_time;
-	struct count total;
-};
-
-struct run_domain {
-	char name[DOMAIN_NAME_SIZE];
+struct domain_summary {
+	const char *name;
+	/* The domain is part of the total energy. */
 	bool in_total;
+	bool known, has_gaps;
 	uint64_t uj;
-	/* Over the intervals that are known; summed over hosts. */
+	/* The mean over the intervals that are known, summed over the hosts. */
 	double watts;
-	bool known;
-	bool has_gaps;
-	/* While a host is being read. */
-	uint64_t host_uj, host_ns;
 };
 
-struct run_metric {
-	/* Its entry in the writer's manifest. */
-	const json_t *description;
-	const struct run_writer *writer;
+struct metric_summary {
 	uint64_t samples, gaps, first_ns, last_ns;
 	double first, last, min, mean, max;
 };
 
-struct run_noise {
-	uint64_t count, ns;
-	/* The rows that it hit. */
-	uint64_t calls;
-	/* To add to @count, for rows that have only their CPU's rate. */
-	double estimate;
+struct distribution {
+	uint64_t min;
+	double p25, median, p75, p90, p99;
+	uint64_t max;
+	double mean, deviation;
+	/* The sum of the time that calls took above the median. */
+	uint64_t excess_ns;
 };
 
-struct run_region_counter {
-	uint64_t value, running_ns, uncounted_ns;
-	uint64_t calls;
-};
-
-/* Of the calls that were long enough. */
-struct run_region_energy {
-	uint64_t uj, ns;
-	uint64_t calls, too_short;
-	/* The calls that were long enough, but during which the module took no snapshot. */
-	uint64_t unrefreshed;
-};
-
-struct run_step {
-	uint64_t sum_ns, max_ns;
-	double last_end_ns;
-	int late_rank;
-	uint32_t nr_ranks;
-};
-
-/* There are no steps unless several ranks have recorded equally many calls. */
-struct run_balance {
-	DECLARE_ARRAY(struct run_step, steps);
-	uint32_t nr_ranks;
-	/* The steps' longest calls over their mean ones, less one; and the time between the two. */
-	double imbalance, lost_ns;
-	int late_rank;
-	size_t times_late;
-
-	/* While a writer is being read. */
-	const struct run_writer *writer;
-	uint32_t tid;
-	size_t next_step;
-};
-
-struct run_region {
-	char *name;
-	/* In a data folder: whether it is region 1000. */
-	bool is_step;
-	struct run_balance balance;
-	/* The lengths of the calls that left a row, in no particular order. */
-	DECLARE_ARRAY(uint64_t, lengths_ns);
-	struct distribution distribution;
-	uint64_t dropped;
-	uint64_t skipped;
-	uint64_t unmatched;
+struct region_summary {
+	const char *name;
+	/* The calls that left a row. region_recorded() gives their number. */
+	struct lengths lengths;
+	struct call_details details;
 	uint64_t migrated;
-	/* Of the calls that were timed: those with a row and those dropped. */
-	uint64_t sum_ns;
-	uint64_t max_ns;
+	/* The calls whose rows a full ring dropped, and those that --every did not time. */
+	uint64_t dropped, skipped;
+	/* The begins and ends that had no partner. */
+	uint64_t unmatched;
+	/* These two cover all calls that were timed, which includes the dropped ones. */
+	uint64_t sum_ns, max_ns;
 
-	/* The rest is of the rows alone. A kind is in a mask if that holds for any row. */
-	struct run_noise noise[PERFVAR_NR_NOISE_KINDS];
-	uint32_t noise_uncounted, noise_untimed, noise_estimated;
-	/* By the index in the run's region events. */
-	struct run_region_counter counters[RUN_MAX_REGION_EVENTS];
-	struct run_region_energy energy;
-
-	/* Each gauge's measured length less its intended one. */
+	/* Each of these is filled in only with its enum summary_part. */
+	struct distribution distribution;
+	struct balance balance;
+	/* The errors of the gauges, in order of size. */
 	struct sample timer_noise;
-	/* After run_judge_timing(). */
 	struct verdict verdict;
 };
 
-struct run_frequency {
+struct frequency_summary {
 	uint32_t khz;
-	/* The mean over the cpufreq policies. */
+	/* The time at this frequency, as a mean over the cpufreq policies. */
 	double ns;
-	/* Summed over the CPUs. */
+	/* The time in which the CPUs worked at this frequency, summed over them. */
 	double busy_ns;
 };
 
-struct run_dvfs {
-	/* The manifest's "governor"; null if no policy ran. */
+struct dvfs_summary {
+	/* The manifest's "governor", or null if no policy ran. */
 	const json_t *description;
-	/* The fastest first. */
-	DECLARE_ARRAY(struct run_frequency, frequencies);
+	/* The highest frequency comes first. */
+	DECLARE_ARRAY(struct frequency_summary, frequencies);
 	double busy_ns;
-	/* Their ratio is the frequency achieved. */
+	/* The ratio of these two is the frequency that was achieved. */
 	double cycles, awake_ns;
-	/* The highest of the policy's last estimates. */
+	/* The highest of the policy's last estimates of the slowdown. */
 	int64_t slowdown_ppm;
 };
 
 /* What the kernel has told of the job's processes, summed over the ranks. */
-struct run_usage {
+struct usage_summary {
 	bool is_known;
 	uint64_t user_ns, system_ns;
 	/* The estimated cost of a page fault, or zero if there is no estimate. */
 	double fault_ns;
 };
 
-struct run {
-	const char *path;
-	int fd;
-	json_t *manifest;
-	DECLARE_ARRAY(struct run_writer, writers);
+struct summary {
+	struct run run;
+	/* A mask of enum summary_part. */
+	unsigned int parts;
 
-	/* The earliest start, on the first rank's clock. */
-	uint64_t origin_ns;
-	/* Of the slowest rank. */
+	/* The time of the slowest rank. */
 	uint64_t elapsed_ns;
-	/* The first that is not zero. RUN_UNKNOWN if the end was not recorded. */
+	/* The first status that is not zero, or RUN_UNKNOWN if the end was not recorded. */
 	int exit_status;
 	int signal;
 	uint64_t recorder_cpu_ns;
-	struct run_usage usage;
+	struct usage_summary usage;
 	/* The calls of threads that had no ring. They are in no region's count. */
 	uint64_t lost_calls;
-	/* Recorded on the fake hardware. */
-	bool simulated;
-	/* Zero unless this is a data folder of TacVar's, which has only regions. */
-	size_t tacvar_ranks;
 
-	struct run_event events[RUN_MAX_EVENTS];
-	size_t nr_events;
-	DECLARE_ARRAY(struct run_thread, threads);
-	DECLARE_ARRAY(struct run_domain, domains);
-	/* Packages and DRAM. */
-	struct run_domain energy_total;
-	DECLARE_ARRAY(struct run_metric, metrics);
-	DECLARE_ARRAY(struct run_region, regions);
+	/* The threads are in the order of their ranks. */
+	DECLARE_ARRAY(struct thread_summary, threads);
+	/* These four have the indices of the run's events, domains, metrics and regions. */
+	struct count totals[RUN_MAX_EVENTS];
+	DECLARE_ARRAY(struct domain_summary, domains);
+	DECLARE_ARRAY(struct metric_summary, metrics);
+	DECLARE_ARRAY(struct region_summary, regions);
+
+	/* The sum of the packages and their DRAM. */
+	struct domain_summary energy;
+	struct dvfs_summary dvfs;
+	/* How often a full ring has dropped a series of rows. */
 	uint64_t region_gaps;
-	/* Their totals are not used. */
-	struct run_event region_events[RUN_MAX_REGION_EVENTS];
-	size_t nr_region_events;
-	/* The shortest call that has energy; zero if none was to have any. */
+	/* The shortest call that can have energy, or zero if no call was to have any. */
 	uint64_t min_energy_ns;
-	struct run_dvfs dvfs;
-	/* After run_judge_timing(): the costliest timer and its error at best, or null and NAN. */
+	struct step_store steps;
+
+	/* With SUMMARY_VERDICTS: the costliest timer and its least error, or null and NAN. */
 	const char *timer;
 	double timer_cost_ns;
 	bool is_calibrated;
-
-	struct notes *missing;
-	struct notes *passed_over;
-	/* The notes in @missing that are about the folder itself. */
-	struct notes *damage;
 };
 
 /*
- * Fails only if there is no run to speak of. What can be read of damaged files
- * is used, and noted. Call run_free() in either case.
+ * Reads the run at @path, with the @parts of enum summary_part. What can be read of damaged files
+ * is used, and run.damage has notes on them. Fails with -ENOENT if there is no run. Call
+ * summary_free() also after a failure.
  */
-int run_load(struct run *run, const char *path, struct error *error);
+int summary_load(struct summary *summary, const char *path, unsigned int parts,
+		 struct error *error);
+void summary_free(struct summary *summary);
 
-/* The same, but it reads only the manifests. */
-int run_open(struct run *run, const char *path, struct error *error);
-void run_free(struct run *run);
-void run_region_free(struct run_region *region);
+/* Describes the error @err of a pass over the run, unless that is zero, and returns it. */
+int summary_explain_error(const struct summary *summary, int err, struct error *error);
 
-/* Gives each region of a loaded run its verdict. Fails with -ENOMEM. */
-int run_judge_timing(struct run *run);
+/*
+ * Makes a pass over the calls if any query of a region's lengths was not exact, and then returns
+ * 1, so that the caller repeats its queries. Otherwise it returns 0, or a negative errno.
+ */
+int summary_refine(struct summary *summary);
 
-/* Returns a number from the "end" of a writer's manifest, or from its "usage"; zero if absent. */
-uint64_t run_writer_total(const struct run_writer *writer, const char *key);
+/*
+ * Adds every length of each region to its sample in @samples, which has a pointer or a null for
+ * each region. Unlike all else here, this takes memory for each call. Fails with -ENOMEM.
+ */
+int summary_collect_lengths(struct summary *summary, struct sample *const *samples);
 
-/* Returns the estimated nanoseconds that a region has lost to faults which were not timed, or NAN. */
-double run_region_fault_ns(const struct run *run, const struct run_region *region);
+/* Does the same for one region. */
+int summary_collect_region(struct summary *summary, size_t region, struct sample *sample);
 
-static inline uint64_t run_region_calls(const struct run_region *region)
+/* Returns the estimated time that a region has lost to faults which were not timed, or NAN. */
+double summary_fault_ns(const struct summary *summary, const struct region_summary *region);
+
+static inline uint64_t region_recorded(const struct region_summary *region)
 {
-	return region->lengths_ns.count + region->dropped + region->skipped;
+	return region->lengths.count;
 }
 
-static inline bool run_region_knows(const struct run_region *region, size_t noise_kind)
+static inline uint64_t region_calls(const struct region_summary *region)
 {
-	return region->lengths_ns.count && !(region->noise_uncounted & 1U << noise_kind);
-}
-
-static inline uint64_t run_noise_count(const struct run_noise *noise)
-{
-	return noise->count + (uint64_t)(noise->estimate + 0.5);
-}
-
-static inline struct count run_region_count(const struct run_region *region, size_t event)
-{
-	const struct run_region_counter *counter = &region->counters[event];
-
-	if (!counter->calls)
-		return (struct count){ 0 };
-	return count_scaled(counter->value, counter->running_ns + counter->uncounted_ns,
-			    counter->running_ns);
-}
-
-static inline double run_region_watts(const struct run_region *region)
-{
-	return (double)NS_PER_US * (double)region->energy.uj / (double)region->energy.ns;
+	return region_recorded(region) + region->dropped + region->skipped;
 }
 
 #endif /* PERFVAR_ANALYSIS_SUMMARY_SUMMARY_H */

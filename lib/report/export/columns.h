@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a call and a reading carry, under the names that every format gives them. */
+/* The values that a call carries, under the names that every format gives them. */
 #ifndef PERFVAR_REPORT_EXPORT_COLUMNS_H
 #define PERFVAR_REPORT_EXPORT_COLUMNS_H
 
-#include "analysis/visit.h"
+#include "analysis/summary/summary.h"
 
 #define MAX_COLUMNS (2 * PERFVAR_NR_NOISE_KINDS + RUN_MAX_REGION_EVENTS + 1)
 
@@ -15,30 +15,19 @@ struct column {
 		COLUMN_COUNTER,
 		COLUMN_ENERGY
 	} source;
+	/* The kind of noise, or the index in run.region_events. */
 	size_t index;
 };
 
-/* Those that any call of the run has. */
 struct columns {
 	struct column items[MAX_COLUMNS];
 	size_t count;
 };
 
-void columns_find(struct columns *columns, const struct run *run);
+/* Finds the columns for which any call of the run may have a value. */
+void columns_find(struct columns *columns, const struct summary *summary);
 
-/* False if the call has none. */
-bool column_value(const struct column *column, const struct call *call, uint64_t *value);
-
-/* A reading as a level that holds through its interval: counts and energy become rates. */
-struct level {
-	char name[256];
-	const char *unit;
-	double value;
-};
-
-/* False if its interval is empty. */
-bool level_of(struct level *level, const struct run *run, const struct reading *reading);
-
-bool reading_is_time(const struct run *run, const struct reading *reading);
+/* Returns false if the call with these @details has no value in the column. */
+bool column_value(const struct column *column, const struct call_details *details, uint64_t *value);
 
 #endif /* PERFVAR_REPORT_EXPORT_COLUMNS_H */

@@ -1,18 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-
-#include <inttypes.h>
+/* Writes the calls and the readings as two CSV tables, a line at a time. */
 
 #include "base/cell.h"
 #include "base/text.h"
 #include "report/export/columns.h"
-#include "report/export/export.h"
+#include "report/export/formats.h"
+#include "report/levels.h"
+
+/* A number with its comma and its sign. */
+#define NUMBER_SIZE 22
 
 struct csv_writer {
-	struct call_visitor calls;
-	struct reading_visitor readings;
+	struct accumulator accumulator;
 	const struct run *run;
-	struct columns columns;
 	FILE *out;
+	struct columns columns;
 };
 
 static char *put_signed(char *at, int64_t value)
@@ -27,81 +29,91 @@ static char *put_if(char *at, bool is_known, uint64_t value)
 	return is_known ? text_put_u64(at, value) : at;
 }
 
-static void put_name_and_host(FILE *out, const char *name, const struct run_writer *writer)
+static void put_name_and_host(FILE *out, const char *name, const struct run_rank *rank)
 {
 	cell_print(out, name, strlen(name));
 	fputc_unlocked(',', out);
-	cell_print(out, writer->host, strlen(writer->host));
+	cell_print(out, rank->host, strlen(rank->host));
 }
 
-static int write_call(struct call_visitor *visitor, const struct call *call)
+static void write_call(const struct csv_writer *writer, const struct item *item,
+		       const struct call *call)
 {
-	struct csv_writer *writer = container_of(visitor, struct csv_writer, calls);
-	char line[22 * (MAX_COLUMNS + 10)], *at = line;
+	char line[NUMBER_SIZE * (MAX_COLUMNS + 10)], *at = line;
+	const struct run_rank *rank = item->rank;
+	struct call_details details;
 
-	put_name_and_host(writer->out, writer->run->regions.items[call->region].name, call->writer);
-	at = put_if(at, call->writer->rank != RUN_UNKNOWN, call->writer->rank);
-	at = put_if(at, true, call->pid);
-	at = put_if(at, true, call->tid);
-	at = put_signed(at, call->begin_ns);
-	at = put_signed(at, call->end_ns);
+	put_name_and_host(writer->out, writer->run->regions.items[call->region].name, rank);
+	at = put_if(at, rank->number != RUN_UNKNOWN, rank->number);
+	at = put_if(at, true, item->pid);
+	at = put_if(at, true, item->tid);
+	at = put_signed(at, run_time_ns(writer->run, rank, call->begin_ns));
+	at = put_signed(at, run_time_ns(writer->run, rank, call->end_ns));
 	at = put_if(at, true, call->length_ns);
 	at = put_signed(at, call->begin_cpu);
 	at = put_signed(at, call->end_cpu);
+
+	details_of_call(&details, rank, call);
 	for (size_t i = 0; i < writer->columns.count; i++) {
 		uint64_t value;
-		bool is_known = column_value(&writer->columns.items[i], call, &value);
+		bool is_known = column_value(&writer->columns.items[i], &details, &value);
 
 		at = put_if(at, is_known, value);
 	}
 	*at++ = '\n';
 	fwrite_unlocked(line, 1, at - line, writer->out);
+}
+
+static int write_calls(struct accumulator *accumulator, const struct item *item)
+{
+	array_for_each(call, &item->calls)
+		write_call(container_of(accumulator, struct csv_writer, accumulator), item, call);
 	return 0;
 }
 
-int export_calls_csv(struct run *run, FILE *out)
+int export_calls_csv(struct summary *summary, FILE *out, struct error *error)
 {
-	struct csv_writer writer = { .calls.take = write_call, .run = run, .out = out };
+	struct csv_writer writer = { { ITEM_CALLS, write_calls }, &summary->run, out };
 
-	columns_find(&writer.columns, run);
+	columns_find(&writer.columns, summary);
 	fputs("region,host,rank,pid,tid,begin_ns,end_ns,length_ns,begin_cpu,end_cpu", out);
 	for (size_t i = 0; i < writer.columns.count; i++) {
 		fputc(',', out);
 		cell_print(out, writer.columns.items[i].name, strlen(writer.columns.items[i].name));
 	}
 	fputc('\n', out);
-	return run_visit_calls(run, NULL, &writer.calls);
+	return summary_explain_error(summary, run_rescan(&summary->run, NULL, &writer.accumulator),
+				     error);
 }
 
-static int write_reading(struct reading_visitor *visitor, const struct reading *reading)
+static int write_reading(struct accumulator *accumulator, const struct item *item)
 {
-	static const char *const kinds[] = { "counter", "energy", "frequency", "metric" };
-	struct csv_writer *writer = container_of(visitor, struct csv_writer, readings);
-	const char *const units[] = { reading_is_time(writer->run, reading) ? "ns" : "", "uJ",
-				      "kHz", reading->unit };
-	char line[22 * 8], *at = line;
+	struct csv_writer *writer = container_of(accumulator, struct csv_writer, accumulator);
+	const struct reading *reading = &item->reading;
+	char line[NUMBER_SIZE * 8], *at = line;
+	struct interval interval;
 
-	fprintf(writer->out, "%s,", kinds[reading->kind]);
-	put_name_and_host(writer->out, reading->name, reading->writer);
-	at = put_if(at, reading->writer->rank != RUN_UNKNOWN, reading->writer->rank);
-	at = put_if(at, reading->tid, reading->pid);
-	at = put_if(at, reading->tid, reading->tid);
-	at = put_if(at, reading->cpu >= 0, reading->cpu);
-	at = put_signed(at, reading->begin_ns);
-	at = put_signed(at, reading->end_ns);
+	if (!reading_interval(&interval, writer->run, item))
+		return 0;
+	fprintf(writer->out, "%s,", reading->group);
+	put_name_and_host(writer->out, reading->name, item->rank);
+	at = put_if(at, item->rank->number != RUN_UNKNOWN, item->rank->number);
+	at = put_if(at, item->tid, item->pid);
+	at = put_if(at, item->tid, item->tid);
+	at = put_if(at, reading->cpu != RUN_UNKNOWN, reading->cpu);
+	at = put_signed(at, interval.begin_ns);
+	at = put_signed(at, interval.end_ns);
 	fprintf(writer->out, "%.*s,%.16g,", (int)(at - line), line, reading->value);
-	cell_print(writer->out, units[reading->kind], strlen(units[reading->kind]));
+	cell_print(writer->out, reading->unit, strlen(reading->unit));
 	fputc('\n', writer->out);
 	return 0;
 }
 
-int export_readings_csv(struct run *run, FILE *out)
+int export_readings_csv(struct summary *summary, FILE *out, struct error *error)
 {
-	struct csv_writer writer = { .readings.take = write_reading, .run = run, .out = out };
-	int err = 0;
+	struct csv_writer writer = { { ITEM_READINGS, write_reading }, &summary->run, out };
 
 	fputs("kind,name,host,rank,pid,tid,cpu,begin_ns,end_ns,value,unit\n", out);
-	array_for_each(each, &run->writers)
-		err = err ?: run_visit_readings(run, each, &writer.readings);
-	return err;
+	return summary_explain_error(summary, run_rescan(&summary->run, NULL, &writer.accumulator),
+				     error);
 }

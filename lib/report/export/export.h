@@ -1,18 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A run in other tools' formats. All times are from its start, on the first rank's clock. */
+/* Converts a run to other tools' formats. All times are from its start, on the first rank's clock. */
 #ifndef PERFVAR_REPORT_EXPORT_EXPORT_H
 #define PERFVAR_REPORT_EXPORT_EXPORT_H
 
 #include <stdio.h>
 
-#include "analysis/visit.h"
+#include "analysis/summary/summary.h"
 
-/* These fail with -ENOMEM, and leave errors of writing in the stream. */
-int export_calls_csv(struct run *run, FILE *out);
-int export_readings_csv(struct run *run, FILE *out);
-int export_perfetto(struct run *run, FILE *out);
+enum export_format {
+	EXPORT_CSV,
+	EXPORT_OTF2,
+	EXPORT_PERFETTO,
+};
 
-/* Writes traces.otf2 and its parts. Only in a build with HAVE_OTF2. */
-int export_otf2(struct run *run, const char *folder, struct error *error);
+/* Returns the name of an enum export_format, or null past the last one. */
+const char *export_format_name(unsigned int format);
+
+/*
+ * Writes the run to the file or folder @path. If that is null, CSV and Perfetto's JSON go to @out,
+ * and OTF2 goes into a folder that is named after the run. For OTF2, @out gets the path of the file
+ * that viewers open. Errors of writing to @out are left in the stream.
+ */
+int export_run(struct summary *summary, enum export_format format, const char *path, FILE *out,
+	       struct error *error);
 
 #endif /* PERFVAR_REPORT_EXPORT_EXPORT_H */

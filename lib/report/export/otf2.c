@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A location for each lane and for each series of readings. What a call carries goes with its
- * Leave, as attributes. Events come first, and the definitions that they have used after them.
+ * Writes an OTF2 archive, with a location for each lane and for each series of readings. A call's
+ * values are attributes of its Leave event. The events come first, and then the definitions.
  */
 
 #include <errno.h>
@@ -9,12 +9,12 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "base/json.h"
-#include "report/export/export.h"
+#include "report/export/formats.h"
 #include "report/export/lanes.h"
+#include "report/levels.h"
 
 #define CHUNK_SIZE (1 << 20)
-/* Each open location has a chunk, so it is the smallest that there is. */
+/* Each open location has a chunk in memory, so this is the smallest size that OTF2 allows. */
 #define EVENT_CHUNK_SIZE OTF2_CHUNK_SIZE_MIN
 
 struct location {
@@ -31,19 +31,33 @@ struct metric {
 };
 
 struct otf2 {
-	struct reading_visitor visitor;
+	struct accumulator readings;
+	struct lane_writer lanes;
 	struct run *run;
 	struct columns columns;
 	OTF2_Archive *archive;
 	OTF2_AttributeList *attributes;
-	/* From a text to its index: of strings, of metrics, and of this writer's series in the locations. */
-	json_t *strings, *metric_names, *series;
+
+	DECLARE_ARRAY(char *, strings);
 	DECLARE_ARRAY(struct location, locations);
 	DECLARE_ARRAY(struct metric, metrics);
+	/* The indices in those three lists by name. Only the present rank's series are in the second. */
+	struct map string_indices, series_indices, metric_indices;
 	uint64_t last_ns;
+
+	/* The rank and the lane that are being written, and the calls that are open in that lane. */
+	const struct run_rank *rank;
+	struct location *lane;
+	DECLARE_ARRAY(struct span, open);
+
 	int err;
 	struct error *error;
 };
+
+static void lack_memory(struct otf2 *trace)
+{
+	trace->err = trace->err ?: error_no_memory(trace->error);
+}
 
 static OTF2_ErrorCode note_failure(void *data, const char *file, uint64_t line,
 				   const char *function, OTF2_ErrorCode code, const char *format,
@@ -63,37 +77,60 @@ static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_Location
 	return OTF2_FLUSH;
 }
 
-static uint32_t index_of(json_t *indices, const char *key, size_t if_new)
+/*
+ * OTF2 would keep 128 MiB of each file in memory. Refusing a second chunk makes it write the first
+ * one out, free it and ask again.
+ */
+static void *allocate_chunk(void *data, OTF2_FileType type, OTF2_LocationRef location, void **chunk,
+			    uint64_t size)
 {
-	if (!json_object_get(indices, key))
-		json_object_set_new_nocheck(indices, key, json_u64(if_new));
-	return json_integer_value(json_object_get(indices, key));
+	if (*chunk)
+		return NULL;
+	*chunk = malloc(size);
+	return *chunk;
+}
+
+static void free_chunk(void *data, OTF2_FileType type, OTF2_LocationRef location, void **chunk,
+		       bool is_final)
+{
+	free(*chunk);
+	*chunk = NULL;
 }
 
 static OTF2_StringRef string(struct otf2 *trace, const char *text)
 {
-	return index_of(trace->strings, text, json_object_size(trace->strings));
+	ssize_t index = map_get(&trace->string_indices, text);
+	char **added;
+
+	if (index != MAP_ABSENT)
+		return index;
+	added = array_push(&trace->strings);
+	if (added)
+		*added = strdup(text);
+	if (!added || !*added || map_put(&trace->string_indices, text, trace->strings.count - 1))
+		lack_memory(trace);
+	return trace->strings.count - 1;
 }
 
-static struct location *add_location(struct otf2 *trace, const struct run_writer *writer,
-				     const char *name, OTF2_MetricRef metric)
+static struct location *add_location(struct otf2 *trace, const char *name, OTF2_MetricRef metric)
 {
 	struct location *location = array_push(&trace->locations);
 
 	if (location)
 		*location = (struct location){
 			.name = string(trace, name),
-			.group = writer - trace->run->writers.items,
+			.group = run_rank_index(trace->run, trace->rank),
 			.metric = metric,
 			.events = OTF2_Archive_GetEvtWriter(trace->archive,
 							    trace->locations.count - 1),
 		};
 	if (location && location->events)
 		return location;
-	trace->err = trace->err ?: error_no_memory(trace->error);
+	lack_memory(trace);
 	return NULL;
 }
 
+/* Counts an event, and returns its time, which OTF2 does not allow to go back. */
 static uint64_t advance(struct otf2 *trace, struct location *location, int64_t ns)
 {
 	location->nr_events++;
@@ -109,126 +146,150 @@ static void close_location(struct otf2 *trace, struct location *location)
 	location->events = NULL;
 }
 
-static void leave(struct otf2 *trace, struct location *location, const struct lanes *lanes,
-		  const struct span *span)
+static void begin_lane(struct lane_writer *writer, const char *name)
 {
-	OTF2_AttributeList_AddUint64(trace->attributes, trace->columns.count, span->cpu);
-	for (size_t i = span->first_value; i < span->first_value + span->nr_values; i++)
-		OTF2_AttributeList_AddUint64(trace->attributes, lanes->values.items[i].column,
-					     lanes->values.items[i].value);
-	OTF2_EvtWriter_Leave(location->events, trace->attributes,
-			     advance(trace, location, span->end_ns), span->region);
+	struct otf2 *trace = container_of(writer, struct otf2, lanes);
+
+	trace->lane = trace->err ? NULL : add_location(trace, name, OTF2_UNDEFINED_METRIC);
 }
 
-static void write_lane(struct otf2 *trace, struct location *location, const struct lanes *lanes,
-		       const struct span *span, const struct span *end)
+/* Leaves the open calls that end by @ns. */
+static void leave_until(struct otf2 *trace, int64_t ns)
 {
-	DECLARE_ARRAY(struct span, open) = { 0 };
+	while (trace->open.count && trace->open.items[trace->open.count - 1].end_ns <= ns) {
+		const struct span *span = &trace->open.items[--trace->open.count];
+		const uint64_t *value = span->values;
 
-	for (; !trace->err && span < end; span++) {
-		while (open.count && open.items[open.count - 1].end_ns <= span->begin_ns)
-			leave(trace, location, lanes, &open.items[--open.count]);
-		OTF2_EvtWriter_Enter(location->events, NULL,
-				     advance(trace, location, span->begin_ns), span->region);
-		if (array_push(&open))
-			open.items[open.count - 1] = *span;
-		else
-			trace->err = error_no_memory(trace->error);
+		OTF2_AttributeList_AddUint64(trace->attributes, trace->columns.count, span->cpu);
+		for (uint64_t left = span->columns; left; left &= left - 1)
+			OTF2_AttributeList_AddUint64(trace->attributes, __builtin_ctzll(left),
+						     *value++);
+		OTF2_EvtWriter_Leave(trace->lane->events, trace->attributes,
+				     advance(trace, trace->lane, span->end_ns), span->region);
 	}
-	while (open.count)
-		leave(trace, location, lanes, &open.items[--open.count]);
-	free(open.items);
-	close_location(trace, location);
 }
 
-static int write_reading(struct reading_visitor *visitor, const struct reading *reading)
+static void write_span(struct lane_writer *writer, const struct span *span)
 {
-	struct otf2 *trace = container_of(visitor, struct otf2, visitor);
+	struct otf2 *trace = container_of(writer, struct otf2, lanes);
+	struct span *open;
+
+	if (trace->err)
+		return;
+	leave_until(trace, span->begin_ns);
+	OTF2_EvtWriter_Enter(trace->lane->events, NULL, advance(trace, trace->lane, span->begin_ns),
+			     span->region);
+	open = array_push(&trace->open);
+	if (open)
+		memcpy(open, span, span->record.size);
+	else
+		lack_memory(trace);
+}
+
+static void end_lane(struct lane_writer *writer)
+{
+	struct otf2 *trace = container_of(writer, struct otf2, lanes);
+
+	if (trace->err)
+		return;
+	leave_until(trace, INT64_MAX);
+	close_location(trace, trace->lane);
+}
+
+static OTF2_MetricRef get_metric(struct otf2 *trace, const struct level *level, bool is_point)
+{
+	ssize_t index = map_get(&trace->metric_indices, level->name);
+	struct metric *added;
+
+	if (index != MAP_ABSENT)
+		return index;
+	added = array_push(&trace->metrics);
+	if (!added || map_put(&trace->metric_indices, level->name, trace->metrics.count - 1)) {
+		lack_memory(trace);
+		return OTF2_UNDEFINED_METRIC;
+	}
+	added->name = string(trace, level->name);
+	added->unit = string(trace, level->unit);
+	added->mode = is_point ? OTF2_METRIC_ABSOLUTE_POINT : OTF2_METRIC_ABSOLUTE_LAST;
+	return trace->metrics.count - 1;
+}
+
+static int write_reading(struct accumulator *accumulator, const struct item *item)
+{
+	struct otf2 *trace = container_of(accumulator, struct otf2, readings);
 	struct location *location;
+	OTF2_MetricRef metric;
 	struct level level;
-	uint32_t index, metric;
+	ssize_t index;
 
-	/* Each series takes a file and a buffer, and a run may have any number of threads. */
-	if (trace->err || reading->tid || !level_of(&level, trace->run, reading))
+	/* Threads' counters are left out, since each series takes a file and a buffer. */
+	if (trace->err || item->tid || !reading_level(&level, trace->run, item))
 		return 0;
-	metric = index_of(trace->metric_names, level.name, trace->metrics.count);
-	if (metric == trace->metrics.count) {
-		if (!array_push(&trace->metrics))
-			return -ENOMEM;
-		trace->metrics.items[metric] = (struct metric){ string(trace, level.name),
-								string(trace, level.unit),
-								reading->kind == READING_METRIC ?
-									OTF2_METRIC_ABSOLUTE_POINT :
-									OTF2_METRIC_ABSOLUTE_LAST };
-	}
-	index = index_of(trace->series, level.name, trace->locations.count);
-	location = index < trace->locations.count ?
-			   &trace->locations.items[index] :
-			   add_location(trace, reading->writer, level.name, metric);
-	if (location)
+	metric = get_metric(trace, &level, item->reading.form == READING_POINT);
+	index = map_get(&trace->series_indices, level.name);
+	if (index == MAP_ABSENT && map_put(&trace->series_indices, level.name, trace->locations.count))
+		return -ENOMEM;
+
+	location = index == MAP_ABSENT ? add_location(trace, level.name, metric) :
+					 &trace->locations.items[index];
+	if (location && !trace->err)
 		OTF2_EvtWriter_Metric(location->events, NULL,
-				      advance(trace, location, reading->end_ns), metric, 1,
+				      advance(trace, location, level.interval.end_ns), metric, 1,
 				      &(OTF2_Type){ OTF2_TYPE_DOUBLE },
 				      &(OTF2_MetricValue){ .floating_point = level.value });
 	return 0;
 }
 
-static void write_events(struct otf2 *trace, struct run_writer *writer)
+static void write_events(struct otf2 *trace, struct summary *summary, const struct run_rank *rank)
 {
 	size_t first = trace->locations.count;
-	char name[LANE_NAME_SIZE];
-	struct lanes lanes;
-	int err = lanes_read(&lanes, trace->run, writer, &trace->columns);
+	struct error error;
+	int err;
 
-	for (size_t next = 0; !err && !trace->err && next < lanes.spans.count;) {
-		const struct span *span = &lanes.spans.items[next], *end = lane_end(&lanes, span);
-		struct location *location = add_location(trace, writer,
-							 lane_name(name, trace->run, writer, span),
-							 OTF2_UNDEFINED_METRIC);
-
-		if (location)
-			write_lane(trace, location, &lanes, span, end);
-		next += end - span;
-	}
+	trace->rank = rank;
+	err = lanes_write(summary, rank, &trace->columns, &trace->lanes, &error);
 	/* Viewers expect a thread in every process. */
-	if (!lanes.spans.count)
-		add_location(trace, writer, "no regions", OTF2_UNDEFINED_METRIC);
-	lanes_free(&lanes);
+	if (trace->locations.count == first)
+		add_location(trace, "no regions", OTF2_UNDEFINED_METRIC);
 
-	json_object_clear(trace->series);
-	if (err || run_visit_readings(trace->run, writer, &trace->visitor))
-		trace->err = error_no_memory(trace->error);
+	err = err ?: summary_explain_error(summary, run_rescan(trace->run, rank, &trace->readings),
+					   &error);
+	if (err && !trace->err) {
+		trace->err = err;
+		*trace->error = error;
+	}
+	map_free(&trace->series_indices);
 	for (; first < trace->locations.count; first++)
 		close_location(trace, &trace->locations.items[first]);
 }
 
-/* With no @out it only makes the strings, which must be defined before their use. */
+/* Without @out, these two only make their strings, which must be defined before their use. */
 static void define_machine(struct otf2 *trace, OTF2_GlobalDefWriter *out)
 {
 	OTF2_StringRef machine = string(trace, "machine"), node = string(trace, "node");
-	json_t *hosts = json_object();
 	char text[LANE_NAME_SIZE];
+	struct map hosts = { 0 };
 
 	if (out)
 		OTF2_GlobalDefWriter_WriteSystemTreeNode(out, 0, machine, machine,
 							 OTF2_UNDEFINED_SYSTEM_TREE_NODE);
-	array_for_each(writer, &trace->run->writers) {
-		OTF2_StringRef host = string(trace, writer->host);
-		OTF2_StringRef name = string(trace, lanes_name_writer(text, trace->run, writer));
-		size_t unused = json_object_size(hosts) + 1;
-		uint32_t parent = index_of(hosts, writer->host, unused);
+	array_for_each(rank, &trace->run->ranks) {
+		OTF2_StringRef host = string(trace, rank->host);
+		OTF2_StringRef name = string(trace, lanes_name_rank(text, trace->run, rank));
 
-		if (out && parent == unused)
-			OTF2_GlobalDefWriter_WriteSystemTreeNode(out, parent, host, node, 0);
-		if (out)
-			OTF2_GlobalDefWriter_WriteLocationGroup(out,
-								writer - trace->run->writers.items,
-								name,
-								OTF2_LOCATION_GROUP_TYPE_PROCESS,
-								parent,
-								OTF2_UNDEFINED_LOCATION_GROUP);
+		if (!out)
+			continue;
+		if (map_get(&hosts, rank->host) == MAP_ABSENT) {
+			if (map_put(&hosts, rank->host, map_count(&hosts) + 1))
+				lack_memory(trace);
+			OTF2_GlobalDefWriter_WriteSystemTreeNode(out, map_count(&hosts), host, node, 0);
+		}
+		OTF2_GlobalDefWriter_WriteLocationGroup(out, run_rank_index(trace->run, rank), name,
+							OTF2_LOCATION_GROUP_TYPE_PROCESS,
+							map_get(&hosts, rank->host),
+							OTF2_UNDEFINED_LOCATION_GROUP);
 	}
-	json_decref(hosts);
+	map_free(&hosts);
 }
 
 static void define_regions(struct otf2 *trace, OTF2_GlobalDefWriter *out)
@@ -255,15 +316,12 @@ static void define_regions(struct otf2 *trace, OTF2_GlobalDefWriter *out)
 
 static void write_definitions(struct otf2 *trace, OTF2_GlobalDefWriter *out)
 {
-	const json_t *index;
-	const char *text;
-
 	define_machine(trace, NULL);
 	define_regions(trace, NULL);
 	OTF2_GlobalDefWriter_WriteClockProperties(out, NS_PER_S, 0, trace->last_ns + 1,
 						  OTF2_UNDEFINED_TIMESTAMP);
-	json_object_foreach(trace->strings, text, index)
-		OTF2_GlobalDefWriter_WriteString(out, json_integer_value(index), text);
+	for (size_t i = 0; !trace->err && i < trace->strings.count; i++)
+		OTF2_GlobalDefWriter_WriteString(out, i, trace->strings.items[i]);
 	define_machine(trace, out);
 	define_regions(trace, out);
 
@@ -285,19 +343,21 @@ static void write_definitions(struct otf2 *trace, OTF2_GlobalDefWriter *out)
 	}
 }
 
-static void write_archive(struct otf2 *trace)
+static void write_archive(struct otf2 *trace, struct summary *summary)
 {
 	static const OTF2_FlushCallbacks flushing = { .otf2_pre_flush = always_flush };
+	static const OTF2_MemoryCallbacks memory = { allocate_chunk, free_chunk };
 	OTF2_Archive *archive = trace->archive;
 	OTF2_GlobalDefWriter *definitions;
 
 	OTF2_Archive_SetFlushCallbacks(archive, &flushing, NULL);
+	OTF2_Archive_SetMemoryCallbacks(archive, &memory, NULL);
 	OTF2_Archive_SetSerialCollectiveCallbacks(archive);
 	OTF2_Archive_SetCreator(archive, "perfvar " PERFVAR_VERSION);
 	OTF2_Archive_OpenEvtFiles(archive);
-	array_for_each(writer, &trace->run->writers)
+	array_for_each(rank, &trace->run->ranks)
 		if (!trace->err)
-			write_events(trace, writer);
+			write_events(trace, summary, rank);
 	OTF2_Archive_CloseEvtFiles(archive);
 
 	/* Readers look for each location's own definitions, though there are none. */
@@ -311,31 +371,32 @@ static void write_archive(struct otf2 *trace)
 		write_definitions(trace, definitions);
 }
 
-int export_otf2(struct run *run, const char *folder, struct error *error)
+int export_otf2(struct summary *summary, const char *folder, struct error *error)
 {
-	struct otf2 trace = { .visitor.take = write_reading,
-			      .run = run,
+	struct otf2 trace = { .readings = { ITEM_READINGS, write_reading },
+			      .lanes = { begin_lane, write_span, end_lane },
+			      .run = &summary->run,
 			      .attributes = OTF2_AttributeList_New(),
-			      .strings = json_object(),
-			      .metric_names = json_object(),
-			      .series = json_object(),
 			      .error = error };
 
-	columns_find(&trace.columns, run);
+	columns_find(&trace.columns, summary);
 	OTF2_Error_RegisterCallback(note_failure, &trace);
 	trace.archive = OTF2_Archive_Open(folder, "traces", OTF2_FILEMODE_WRITE, EVENT_CHUNK_SIZE,
 					  CHUNK_SIZE, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
 	if (trace.archive && trace.attributes)
-		write_archive(&trace);
+		write_archive(&trace, summary);
 	else
-		trace.err = trace.err ?: error_no_memory(error);
+		lack_memory(&trace);
 	OTF2_Archive_Close(trace.archive);
 	OTF2_AttributeList_Delete(trace.attributes);
 	OTF2_Error_RegisterCallback(NULL, NULL);
 
-	json_decref(trace.strings);
-	json_decref(trace.metric_names);
-	json_decref(trace.series);
+	array_for_each(text, &trace.strings)
+		free(*text);
+	map_free(&trace.string_indices);
+	map_free(&trace.metric_indices);
+	free(trace.strings.items);
+	free(trace.open.items);
 	free(trace.locations.items);
 	free(trace.metrics.items);
 	return trace.err;

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A region's calls over the run: as dots by cause, and as a heat map by thread. */
+/* Draws a region's calls over the run, as dots by cause and as a heat map by thread. */
 
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "cli.h"
 #include "report/figures/figures.h"
-#include "report/sections/findings.h"
+#include "report/sections/finding_words.h"
 
 #define MAX_DOTS 2500
 #define GRID_WIDTH 480
@@ -20,11 +19,10 @@
 #define MAX_NAMED_ROWS 16
 
 struct drawing {
-	struct html *html;
+	struct document *document;
 	const struct run *run;
-	const char *title;
+	const struct drawn_region *drawn;
 	const struct explanation *explanation;
-	size_t number;
 	double span_ns;
 };
 
@@ -54,9 +52,9 @@ static const struct heat {
 	{ 2, 0xd7301f, "from 2x" },	  { 4, 0x67000d, "from 4x" },
 };
 
-static double length_of(const struct sighting *sighting)
+static double length_of(const struct sampled_call *call)
 {
-	return fmax(sighting->values[FIELD_LENGTH], 1);
+	return fmax(call->values[FIELD_LENGTH], 1);
 }
 
 static int bin_of(double share, int count)
@@ -64,31 +62,34 @@ static int bin_of(double share, int count)
 	return (int)fmin(fmax(share * count, 0), count - 1);
 }
 
-void figure_of_region(struct html *html, struct plot *plot, const char *title, size_t number,
+void figure_of_region(struct document *document, struct plot *plot, const struct drawn_region *drawn,
 		      const char *kind, const char *description)
 {
 	char name[32];
 
-	snprintf(name, sizeof(name), "region-%zu-%s", number, kind);
+	snprintf(name, sizeof(name), "region-%zu-%s", drawn->number, kind);
 	plot->name = name;
-	plot->title = title;
-	html_figure(html, plot, description);
+	plot->title = drawn->region->name;
+	document_figure(document, plot, description);
 	plot->name = NULL;
 }
 
-/* Keeps one dot of a colour in each cell, so that only crowds lose any. Returns how many. */
-static size_t thin(const struct drawing *drawing, double coarseness, uint8_t *colors)
+/*
+ * Sets each call's colour, or UINT8_MAX to leave it out, and returns how many are kept. A cell of
+ * a grid keeps one dot of each colour, so that dots are lost only where they crowd.
+ */
+static size_t thin_dots(const struct drawing *drawing, double coarseness, uint16_t (*seen)[GRID_HEIGHT], uint8_t *colors)
 {
 	const struct explanation *explanation = drawing->explanation;
-	uint16_t(*seen)[GRID_HEIGHT] = cli_need(calloc(GRID_WIDTH, sizeof(*seen)));
 	double low = INFINITY, high = 0;
 	size_t count = 0;
 
-	array_for_each(at, &explanation->sightings) {
+	memset(seen, 0, GRID_WIDTH * sizeof(*seen));
+	array_for_each(at, &explanation->calls) {
 		low = fmin(low, length_of(at));
 		high = fmax(high, 1.01 * length_of(at));
 	}
-	array_for_each(at, &explanation->sightings) {
+	array_for_each(at, &explanation->calls) {
 		int color = explanation->known && length_of(at) > explanation->slow_ns ? at->cause :
 											 USUAL;
 		uint16_t *cell =
@@ -97,30 +98,32 @@ static size_t thin(const struct drawing *drawing, double coarseness, uint8_t *co
 				     GRID_HEIGHT)];
 		bool is_kept = !(*cell & 1U << color);
 
-		colors[at - explanation->sightings.items] = is_kept ? color : UINT8_MAX;
+		colors[at - explanation->calls.items] = is_kept ? color : UINT8_MAX;
 		count += is_kept;
 		*cell |= 1U << color;
 	}
-	free(seen);
 	return count;
 }
 
-static void draw_dots(const struct drawing *drawing)
+static int draw_dots(const struct drawing *drawing)
 {
 	const struct explanation *explanation = drawing->explanation;
 	struct plot_unit unit = plot_time_unit(explanation->typical_ns);
-	uint8_t *colors = cli_need(calloc(explanation->sightings.count, 1));
+	uint8_t *colors = calloc(explanation->calls.count, 1);
+	uint16_t seen[GRID_WIDTH][GRID_HEIGHT];
 	char label[32];
 	struct plot plot = figure_over_run(drawing->run, drawing->span_ns, label);
 	struct plot_panel *panel = plot_add_panel(&plot, "time of a call (%s)", unit.name);
 
-	for (double coarseness = 1; thin(drawing, coarseness, colors) > MAX_DOTS;)
+	if (!colors)
+		return -ENOMEM;
+	for (double coarseness = 1; thin_dots(drawing, coarseness, seen, colors) > MAX_DOTS;)
 		coarseness *= 1.2;
 	for (int color = USUAL; color >= 0; color--) {
 		struct plot_series *series = NULL;
 
-		array_for_each(at, &explanation->sightings) {
-			if (colors[at - explanation->sightings.items] != color)
+		array_for_each(at, &explanation->calls) {
+			if (colors[at - explanation->calls.items] != color)
 				continue;
 			series = series ?:
 					  plot_add_series(panel,
@@ -135,17 +138,18 @@ static void draw_dots(const struct drawing *drawing)
 	panel->is_logarithmic = true;
 	plot.height = 360;
 	figure_of_region(
-		drawing->html, &plot, drawing->title, drawing->number, "calls",
+		drawing->document, &plot, drawing->drawn, "calls",
 		"Calls over the run. A slow one has the colour of its main cause; only crowded dots are thinned.");
+	return 0;
 }
 
 struct threads {
 	DECLARE_ARRAY(uint64_t, keys);
 };
 
-static uint64_t thread_of(const struct sighting *sighting)
+static uint64_t thread_of(const struct sampled_call *call)
 {
-	return (uint64_t)sighting->writer << 32 | sighting->tid;
+	return (uint64_t)call->rank << 32 | call->tid;
 }
 
 static int by_key(const void *left, const void *right)
@@ -155,19 +159,20 @@ static int by_key(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static struct threads list_threads(const struct explanation *explanation)
+static int list_threads(struct threads *threads, const struct explanation *explanation)
 {
-	struct threads threads = { 0 };
-	uint64_t *keys = cli_need(array_extend(&threads.keys, explanation->sightings.count));
+	uint64_t *keys = array_extend(&threads->keys, explanation->calls.count);
 
-	for (size_t i = 0; i < explanation->sightings.count; i++)
-		keys[i] = thread_of(&explanation->sightings.items[i]);
-	qsort(keys, threads.keys.count, sizeof(*keys), by_key);
-	threads.keys.count = 1;
-	for (size_t i = 1; i < explanation->sightings.count; i++)
-		if (keys[i] != keys[threads.keys.count - 1])
-			keys[threads.keys.count++] = keys[i];
-	return threads;
+	if (!keys)
+		return -ENOMEM;
+	for (size_t i = 0; i < explanation->calls.count; i++)
+		keys[i] = thread_of(&explanation->calls.items[i]);
+	qsort(keys, threads->keys.count, sizeof(*keys), by_key);
+	threads->keys.count = 1;
+	for (size_t i = 1; i < explanation->calls.count; i++)
+		if (keys[i] != keys[threads->keys.count - 1])
+			keys[threads->keys.count++] = keys[i];
+	return 0;
 }
 
 struct heat_map {
@@ -181,7 +186,7 @@ struct heat_map {
 static void fill_cells(struct heat_map *map, const struct drawing *drawing,
 		       const struct threads *threads)
 {
-	array_for_each(at, &drawing->explanation->sightings) {
+	array_for_each(at, &drawing->explanation->calls) {
 		uint64_t key = thread_of(at);
 		const uint64_t *found = bsearch(&key, threads->keys.items, threads->keys.count,
 						sizeof(key), by_key);
@@ -217,36 +222,38 @@ static void paint(struct heat_map *map, double typical_ns)
 	}
 }
 
-static void draw_heat_map(const struct drawing *drawing, const struct threads *threads)
+static int draw_heat_map(const struct drawing *drawing, const struct threads *threads)
 {
 	const struct run *run = drawing->run;
-	struct heat_map *map = cli_need(calloc(1, sizeof(*map)));
-	size_t count = threads->keys.count, nr_writers = 1;
+	struct heat_map *map = calloc(1, sizeof(*map));
+	size_t count = threads->keys.count, nr_ranks = 1;
 	char label[32], texts[MAX_NAMED_ROWS][32];
 	struct plot plot = figure_over_run(run, drawing->span_ns, label);
 	const char *names[MAX_NAMED_ROWS];
 	struct plot_panel *panel;
 
+	if (!map)
+		return -ENOMEM;
 	map->nr_rows = (int)MIN(count, MAP_HEIGHT);
 	map->nr_columns =
-		(int)MAX(MIN(drawing->explanation->sightings.count / map->nr_rows / 2, MAX_COLUMNS),
+		(int)MAX(MIN(drawing->explanation->calls.count / map->nr_rows / 2, MAX_COLUMNS),
 			 8);
 	fill_cells(map, drawing, threads);
 	paint(map, drawing->explanation->typical_ns);
 
 	for (size_t i = 1; i < count; i++)
-		nr_writers += threads->keys.items[i] >> 32 != threads->keys.items[i - 1] >> 32;
-	panel = plot_add_panel(&plot, nr_writers == count ? "rank" :
-				      nr_writers > 1	  ? "rank.thread" :
+		nr_ranks += threads->keys.items[i] >> 32 != threads->keys.items[i - 1] >> 32;
+	panel = plot_add_panel(&plot, nr_ranks == count ? "rank" :
+				      nr_ranks > 1	  ? "rank.thread" :
 							    "thread");
 	for (size_t i = 0; count <= MAX_NAMED_ROWS && i < count; i++) {
-		int rank = run->writers.items[threads->keys.items[i] >> 32].rank;
+		int rank = run->ranks.items[threads->keys.items[i] >> 32].number;
 		uint32_t tid = (uint32_t)threads->keys.items[i];
 
-		if (nr_writers == 1)
+		if (nr_ranks == 1)
 			snprintf(texts[i], sizeof(texts[i]), "%u", tid);
 		else
-			snprintf(texts[i], sizeof(texts[i]), nr_writers == count ? "%d" : "%d.%u",
+			snprintf(texts[i], sizeof(texts[i]), nr_ranks == count ? "%d" : "%d.%u",
 				 rank, tid);
 		names[panel->nr_rows++] = texts[i];
 	}
@@ -258,25 +265,27 @@ static void draw_heat_map(const struct drawing *drawing, const struct threads *t
 	for (size_t i = ARRAY_SIZE(heats); i--;)
 		plot_add_series(panel, heats[i].title, PLOT_SWATCH, heats[i].color);
 	plot.height = count > 8 ? 360 : 240;
-	figure_of_region(drawing->html, &plot, drawing->title, drawing->number, "threads",
+	figure_of_region(drawing->document, &plot, drawing->drawn, "threads",
 			 "The mean call of each thread or rank, over the region's median.");
 	free(map);
+	return 0;
 }
 
-void figures_of_calls(struct html *html, const struct run *run, size_t region,
-		      const struct explanation *explanation, size_t number)
+void figures_of_calls(struct document *document, const struct summary *summary,
+		      const struct drawn_region *drawn, const struct explanation *explanation)
 {
-	struct drawing drawing = { html,	run,	run->regions.items[region].name,
-				   explanation, number, fmax((double)run->elapsed_ns, 1) };
-	struct threads threads;
+	struct drawing drawing = { document, &summary->run, drawn, explanation,
+				   fmax((double)summary->elapsed_ns, 1) };
+	struct threads threads = { 0 };
+	int err;
 
-	if (!explanation->sightings.count)
+	if (!explanation->calls.count)
 		return;
-	array_for_each(at, &explanation->sightings)
+	array_for_each(at, &explanation->calls)
 		drawing.span_ns = fmax(drawing.span_ns, at->begin_ns + length_of(at));
-	draw_dots(&drawing);
-	threads = list_threads(explanation);
-	if (threads.keys.count > 1)
-		draw_heat_map(&drawing, &threads);
+	err = draw_dots(&drawing) ?: list_threads(&threads, explanation);
+	if (!err && threads.keys.count > 1)
+		err = draw_heat_map(&drawing, &threads);
 	free(threads.keys.items);
+	document_fail(document, err, NULL);
 }

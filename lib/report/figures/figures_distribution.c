@@ -1,60 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A region's histogram, inverse CDF and tail. */
+/* Draws a region's histogram, its quantiles and its tail. */
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "cli.h"
 #include "report/figures/figures.h"
 
 #define BINS 60
 #define POINTS 200
+/* The first two figures end at this quantile, since outliers would squeeze the rest. */
 #define BULK 0.99
 
 struct drawing {
-	struct html *html;
-	size_t number;
-	const char *title;
-	struct sample sorted;
-	/* Null if there is too little noise to filter with. */
-	struct filter_result *filtered;
+	struct lengths *lengths;
+	/* The filter's estimate of the true lengths, or null. */
+	const struct curve *estimate;
 	struct plot_unit unit;
+	struct plot plot;
+	char label[32], description[96];
 };
 
-static void draw(const struct drawing *drawing, struct plot *plot, const char *kind,
-		 const char *description)
+/* Returns the share of the calls below @ns, by @curve or with null by the measured lengths. */
+static double share_below(const struct drawing *drawing, const struct curve *curve, double ns)
 {
-	plot->width = 480;
-	plot->height = 340;
-	plot->has_key_inside = true;
-	figure_of_region(drawing->html, plot, drawing->title, drawing->number, kind, description);
-}
-
-static double share_below(const struct sample *sorted, double ns)
-{
-	size_t low = 0, high = sorted->values.count;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (sorted->values.items[middle] < ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return (double)low / (double)sorted->values.count;
+	if (curve)
+		return curve_share_below(curve, ns);
+	return (double)lengths_below(drawing->lengths, ns) / (double)drawing->lengths->count;
 }
 
 static void add_bins(const struct drawing *drawing, struct plot_series *series,
 		     const struct curve *curve, double from_ns, double width_ns, int count)
 {
-	double below = curve ? curve_share_below(curve, from_ns) :
-			       share_below(&drawing->sorted, from_ns);
+	double below = share_below(drawing, curve, from_ns);
 
 	for (int i = 0; i < count; i++) {
 		double end_ns = from_ns + (i + 1) * width_ns;
-		double next = curve ? curve_share_below(curve, end_ns) :
-				      share_below(&drawing->sorted, end_ns);
+		double next = share_below(drawing, curve, end_ns);
 
 		plot_add_point(series, (end_ns - width_ns) / drawing->unit.ns,
 			       100 * (next - below));
@@ -63,21 +43,19 @@ static void add_bins(const struct drawing *drawing, struct plot_series *series,
 	}
 }
 
-static void draw_histogram(const struct drawing *drawing)
+static void plot_histogram(struct drawing *drawing)
 {
-	const struct sample *sorted = &drawing->sorted;
-	const struct curve *estimate = drawing->filtered ? &drawing->filtered->estimate : NULL;
-	double p90_ns = sample_quantile(sorted, 0.9), from_ns = sample_quantile(sorted, 0.001),
-	       to_ns, width_ns;
-	struct plot plot = { 0 };
-	struct plot_panel *panel = plot_add_panel(&plot, "calls (%%)");
-	char label[32], description[96];
+	const struct curve *estimate = drawing->estimate;
+	struct lengths *lengths = drawing->lengths;
+	double p90_ns = lengths_quantile(lengths, 0.9), from_ns = lengths_quantile(lengths, 0.001);
+	double to_ns = fmin(lengths_quantile(lengths, BULK), p90_ns + 3 * (p90_ns - from_ns));
+	struct plot_panel *panel = plot_add_panel(&drawing->plot, "calls (%%)");
+	double width_ns;
 	int count;
 
-	to_ns = fmin(sample_quantile(sorted, BULK), p90_ns + 3 * (p90_ns - from_ns));
 	from_ns = floor(fmin(from_ns, estimate ? curve_quantile(estimate, 0.001) : NAN)) - 0.5;
-	/* Whole nanoseconds, or some bins would hold more values than others. */
-	width_ns = ceil((to_ns - from_ns) / fmin(BINS, 2 + sqrt((double)sorted->values.count)));
+	/* The width is whole nanoseconds, or some bins would hold more values than others. */
+	width_ns = fmax(ceil((to_ns - from_ns) / fmin(BINS, 2 + sqrt((double)lengths->count))), 1);
 	count = (int)((to_ns - from_ns) / width_ns) + 3;
 	from_ns -= width_ns;
 
@@ -86,69 +64,119 @@ static void draw_histogram(const struct drawing *drawing)
 	if (estimate)
 		add_bins(drawing, plot_add_series(panel, "filtered", PLOT_LINE, plot_color(1)),
 			 estimate, from_ns, width_ns, count);
-	snprintf(label, sizeof(label), "time of a call (%s)", drawing->unit.name);
-	plot.x_label = label;
-	snprintf(description, sizeof(description), "Histogram of the fastest %.3g%%.",
-		 100 * share_below(sorted, from_ns + count * width_ns));
-	draw(drawing, &plot, "histogram", description);
+	snprintf(drawing->label, sizeof(drawing->label), "time of a call (%s)", drawing->unit.name);
+	snprintf(drawing->description, sizeof(drawing->description),
+		 "Histogram of the fastest %.3g%%.",
+		 100 * share_below(drawing, NULL, from_ns + count * width_ns));
+	drawing->plot.x_label = drawing->label;
 }
 
-static void draw_quantiles(const struct drawing *drawing)
+static void add_quantiles(const struct drawing *drawing, struct plot_series *series,
+			  const struct curve *curve)
 {
-	struct plot plot = { .x_label = "percentile", .x_max = 100 };
-	struct plot_panel *panel = plot_add_panel(&plot, "time of a call (%s)", drawing->unit.name);
+	for (int point = 1; point <= POINTS; point++) {
+		double p = BULK * point / POINTS;
+		double ns = curve ? curve_quantile(curve, p) : lengths_quantile(drawing->lengths, p);
 
-	for (int i = 0; i <= !!drawing->filtered; i++) {
-		struct plot_series *series = plot_add_series(panel,
-							     i		       ? "filtered" :
-							     drawing->filtered ? "raw" :
-										 "",
-							     PLOT_LINE, plot_color(i));
-
-		for (int point = 1; point <= POINTS; point++) {
-			double p = BULK * point / POINTS;
-
-			plot_add_point(series, 100 * p,
-				       (i ? curve_quantile(&drawing->filtered->estimate, p) :
-					    sample_quantile(&drawing->sorted, p)) /
-					       drawing->unit.ns);
-		}
+		plot_add_point(series, 100 * p, ns / drawing->unit.ns);
 	}
-	draw(drawing, &plot, "quantiles", "Inverse CDF, up to 99%.");
 }
 
-static void draw_tail(const struct drawing *drawing)
+static void plot_quantiles(struct drawing *drawing)
 {
-	struct plot plot = { .x_label = "one call in N is as slow", .is_logarithmic = true };
-	struct plot_panel *panel = plot_add_panel(&plot, "time of a call (%s)", drawing->unit.name);
+	struct plot_panel *panel =
+		plot_add_panel(&drawing->plot, "time of a call (%s)", drawing->unit.name);
+
+	add_quantiles(drawing,
+		      plot_add_series(panel, drawing->estimate ? "raw" : "", PLOT_LINE, plot_color(0)),
+		      NULL);
+	if (drawing->estimate)
+		add_quantiles(drawing, plot_add_series(panel, "filtered", PLOT_LINE, plot_color(1)),
+			      drawing->estimate);
+	drawing->plot.x_label = "percentile";
+	drawing->plot.x_max = 100;
+	snprintf(drawing->description, sizeof(drawing->description), "Inverse CDF, up to 99%%.");
+}
+
+static void plot_tail(struct drawing *drawing)
+{
+	struct plot_panel *panel =
+		plot_add_panel(&drawing->plot, "time of a call (%s)", drawing->unit.name);
 	struct plot_series *series = plot_add_series(panel, "", PLOT_LINE, plot_color(0));
-	size_t count = drawing->sorted.values.count;
+	uint64_t count = drawing->lengths->count;
 
-	panel->is_logarithmic = true;
-	for (size_t rank = 1; rank <= count; rank += 1 + rank / 12)
+	for (uint64_t rank = 1; rank <= count; rank += 1 + rank / 12)
 		plot_add_point(series, (double)count / (double)rank,
-			       drawing->sorted.values.items[count - rank] / drawing->unit.ns);
-	draw(drawing, &plot, "tail", "The tail, up to the slowest call.");
+			       (double)lengths_at(drawing->lengths, count - rank) / drawing->unit.ns);
+	panel->is_logarithmic = true;
+	drawing->plot.is_logarithmic = true;
+	drawing->plot.x_label = "one call in N is as slow";
+	snprintf(drawing->description, sizeof(drawing->description),
+		 "The tail, up to the slowest call.");
 }
 
-void figures_of_distribution(struct html *html, const struct run_region *region, size_t number)
+/* With a null @document this draws nothing, but still marks the bins that the figures need. */
+static void draw_all(struct document *document, const struct drawn_region *drawn)
 {
-	struct drawing drawing = { .html = html,
-				   .number = number,
-				   .title = region->name,
-				   .unit = plot_time_unit(region->distribution.median) };
+	static const struct {
+		const char *kind;
+		void (*fill)(struct drawing *drawing);
+	} figures[] = {
+		{ "histogram", plot_histogram },
+		{ "quantiles", plot_quantiles },
+		{ "tail", plot_tail },
+	};
 
-	if (sample_add_all(&drawing.sorted, region->lengths_ns.items, region->lengths_ns.count) ||
-	    sample_sort(&drawing.sorted))
-		cli_need(NULL);
-	if (region->verdict.is_filtered)
-		drawing.filtered = cli_need(filter_run(&drawing.sorted, &region->timer_noise));
+	for (size_t i = 0; i < ARRAY_SIZE(figures); i++) {
+		struct drawing drawing = {
+			.lengths = &drawn->region->lengths,
+			.estimate = drawn->filtered ? &drawn->filtered->estimate : NULL,
+			.unit = plot_time_unit(drawn->region->distribution.median),
+			.plot = { .width = 480, .height = 340, .has_key_inside = true },
+		};
 
-	fputs("<div class=row>\n", html->out);
-	draw_histogram(&drawing);
-	draw_quantiles(&drawing);
-	draw_tail(&drawing);
-	fputs("</div>\n", html->out);
-	free(drawing.filtered);
-	free(drawing.sorted.values.items);
+		figures[i].fill(&drawing);
+		if (document)
+			figure_of_region(document, &drawing.plot, drawn, figures[i].kind,
+					 drawing.description);
+		else
+			plot_free(&drawing.plot);
+	}
+}
+
+static int filter_again(struct summary *summary, struct drawn_region *drawn)
+{
+	struct sample lengths = { 0 };
+	int err = summary_collect_region(summary, drawn->region - summary->regions.items, &lengths);
+
+	err = err ?: sample_sort(&lengths);
+	if (!err)
+		drawn->filtered = filter_run(&lengths, &drawn->region->timer_noise);
+	free(lengths.values.items);
+	return err ?: drawn->filtered ? 0 : -ENOMEM;
+}
+
+int figures_prepare_distributions(struct summary *summary, struct drawn_region *drawn, size_t count)
+{
+	int result = 0;
+
+	for (size_t i = 0; !result && i < count; i++)
+		if (drawn[i].region->verdict.is_filtered)
+			result = filter_again(summary, &drawn[i]);
+	if (result)
+		return result;
+
+	do {
+		for (size_t i = 0; i < count; i++)
+			draw_all(NULL, &drawn[i]);
+		result = summary_refine(summary);
+	} while (result > 0);
+	return result;
+}
+
+void figures_of_distribution(struct document *document, const struct drawn_region *drawn)
+{
+	document_figure_row(document, true);
+	draw_all(document, drawn);
+	document_figure_row(document, false);
 }

@@ -1,27 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What the sampler has read, on one time axis. */
+/* Draws what the sampler has read, in panels that share the time axis of the run. */
 
-#include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 
-#include "analysis/visit.h"
-#include "cli.h"
 #include "report/figures/figures.h"
+#include "report/levels.h"
 
 #define BINS 400
-/* Of each kind of reading. */
+/* Each kind of reading has at most this many series in the figure. */
 #define MAX_TRACKS 6
-#define NR_KINDS (READING_METRIC + 1)
+#define NR_KINDS __builtin_popcount(ITEM_READINGS)
 
+/* One series of readings, in bins of time. */
 struct track {
-	const char *name, *unit;
-	/* Their ratio is a bin's value, though a counter's is over the bin's whole time. */
+	const char *name;
+	struct level_unit unit;
+	/* The ratio of these is a bin's value. Counters add up over the ranks, so their weight is 1. */
 	double sums[BINS], weights[BINS];
 };
 
 struct tracks {
-	struct reading_visitor visitor;
+	struct accumulator accumulator;
+	const struct run *run;
 	double bin_ns;
 	struct track all[NR_KINDS][MAX_TRACKS];
 	bool has_more;
@@ -31,48 +31,60 @@ struct plot figure_over_run(const struct run *run, double span_ns, char label[32
 {
 	struct plot_unit unit = plot_time_unit(span_ns);
 
-	snprintf(label, 32, "time in the %s (%s)", run->tacvar_ranks ? "regions" : "run",
+	snprintf(label, 32, "time in the %s (%s)", run->format->lacks_clock ? "regions" : "run",
 		 unit.name);
-	return (struct plot){
-		.x_label = label, .width = HTML_WIDTH, .x_max = span_ns / unit.ns, .key_length = 22
-	};
+	return (struct plot){ .x_label = label,
+			      .width = DOCUMENT_WIDTH,
+			      .x_max = span_ns / unit.ns,
+			      .key_length = 22 };
 }
 
-static struct track *find_track(struct tracks *tracks, enum reading_kind kind, const char *name)
+static struct track *tracks_of(struct tracks *tracks, enum item_kind kind)
 {
-	for (struct track *track = tracks->all[kind]; track < tracks->all[kind] + MAX_TRACKS;
-	     track++)
+	return tracks->all[__builtin_popcount(ITEM_READINGS & (kind - 1))];
+}
+
+/* Returns the track with that name, or else an unused one, or null if all are in use. */
+static struct track *find_track(struct tracks *tracks, enum item_kind kind, const char *name)
+{
+	struct track *first = tracks_of(tracks, kind);
+
+	for (struct track *track = first; track < first + MAX_TRACKS; track++)
 		if (!track->name || !strcmp(track->name, name))
 			return track;
 	return NULL;
 }
 
-static int take(struct reading_visitor *visitor, const struct reading *reading)
+static int take(struct accumulator *accumulator, const struct item *item)
 {
-	struct tracks *tracks = container_of(visitor, struct tracks, visitor);
-	double from = (double)reading->begin_ns / tracks->bin_ns,
-	       to = (double)reading->end_ns / tracks->bin_ns;
-	struct track *track = find_track(tracks, reading->kind, reading->name);
-	double value = reading->value;
+	struct tracks *tracks = container_of(accumulator, struct tracks, accumulator);
+	const struct reading *reading = &item->reading;
+	struct track *track = find_track(tracks, item->kind, reading->name);
+	double value = reading->value, from, to;
+	struct interval interval;
 
+	if (!reading_interval(&interval, tracks->run, item))
+		return 0;
+	from = (double)interval.begin_ns / tracks->bin_ns;
+	to = (double)interval.end_ns / tracks->bin_ns;
 	tracks->has_more |= !track;
-	if (reading->kind == READING_METRIC) {
+	if (reading->form == READING_POINT) {
 		from = floor(fmin(to, BINS - 1));
 		to = from + 1;
 	}
-	if (!track || reading->tid || to <= from || from >= BINS)
+	if (!track || item->tid || to <= from || from >= BINS)
 		return 0;
-	if (reading->kind == READING_COUNTER || reading->kind == READING_ENERGY_UJ)
+
+	if (reading->form == READING_AMOUNT)
 		value /= (to - from) * tracks->bin_ns;
 	track->name = reading->name;
-	track->unit = reading->unit;
+	track->unit = reading_level_unit(reading);
 	for (int bin = (int)fmax(from, 0); bin < to && bin < BINS; bin++) {
 		double cover = fmin(to, bin + 1) - fmax(from, bin);
 
 		track->sums[bin] += value * cover;
-		track->weights[bin] = reading->kind == READING_COUNTER ?
-					      1 :
-					      track->weights[bin] + cover;
+		track->weights[bin] =
+			item->kind == ITEM_COUNTER_READING ? 1 : track->weights[bin] + cover;
 	}
 	return 0;
 }
@@ -89,32 +101,26 @@ static void add_line(const struct plot *plot, struct plot_panel *panel, const st
 				       scale * track->sums[bin] / track->weights[bin]);
 }
 
-/* The prefix that keeps the highest of a counter's rates below a thousand. */
-static void add_counter(struct plot *plot, const struct run *run, const struct track *track)
+/* A rate of events gets the prefix that keeps its highest value below a thousand. */
+static void add_rate(struct plot *plot, const struct track *track)
 {
-	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P" };
+	static const char *const prefixes[] = { "1", "k", "M", "G", "T", "P" };
 	double scale = NS_PER_S, most = 0;
 	size_t prefix = 0;
 
-	for (size_t i = 0; i < run->nr_events; i++) {
-		if (run->events[i].is_time && !strcmp(run->events[i].name, track->name)) {
-			add_line(plot, plot_add_panel(plot, "CPUs"), track, 1);
-			return;
-		}
-	}
 	for (int bin = 0; bin < BINS; bin++)
 		most = fmax(most, track->sums[bin]);
 	for (; most * scale >= 1000 && prefix + 1 < ARRAY_SIZE(prefixes); prefix++)
 		scale /= 1000;
-	add_line(plot, plot_add_panel(plot, "%s/s", prefix ? prefixes[prefix] : "1"), track, scale);
+	add_line(plot, plot_add_panel(plot, "%s/s", prefixes[prefix]), track, scale);
 }
 
-/* Without a governor's record it is the job's cycles over its CPU time. */
+/* Without a governor's record, the frequency is the job's cycles over its CPU time. */
 static void derive_frequency(struct tracks *tracks)
 {
-	const struct track *cycles = find_track(tracks, READING_COUNTER, "cycles");
-	const struct track *time = find_track(tracks, READING_COUNTER, "task-clock");
-	struct track *frequency = tracks->all[READING_FREQUENCY_KHZ];
+	const struct track *cycles = find_track(tracks, ITEM_COUNTER_READING, "cycles");
+	const struct track *time = find_track(tracks, ITEM_COUNTER_READING, "task-clock");
+	struct track *frequency = tracks_of(tracks, ITEM_FREQUENCY_READING);
 
 	if (frequency->name || !cycles || !cycles->name || !time || !time->name)
 		return;
@@ -125,55 +131,61 @@ static void derive_frequency(struct tracks *tracks)
 	}
 }
 
-static void add_panels(struct plot *plot, const struct run *run, struct tracks *tracks)
+static void add_panels(struct plot *plot, struct tracks *tracks, enum item_kind kind)
 {
-	struct plot_panel *power = NULL;
+	const struct track *first = tracks_of(tracks, kind);
+	struct plot_panel *shared = NULL;
 
-	derive_frequency(tracks);
-	for (int kind = 0; kind < NR_KINDS; kind++) {
-		const struct track *end = tracks->all[kind] + MAX_TRACKS;
-
-		for (const struct track *track = tracks->all[kind]; track < end && track->name;
-		     track++) {
-			if (kind == READING_COUNTER) {
-				add_counter(plot, run, track);
-			} else if (kind == READING_ENERGY_UJ) {
-				power = power ?: plot_add_panel(plot, "W");
-				power->weight += 0.15;
-				add_line(plot, power, track, NS_PER_US);
-			} else if (kind == READING_FREQUENCY_KHZ) {
-				add_line(plot, plot_add_panel(plot, "GHz"), track, 1e-6);
-			} else {
-				add_line(plot, plot_add_panel(plot, "%s", track->unit), track, 1);
-			}
+	for (const struct track *track = first; track < first + MAX_TRACKS && track->name; track++) {
+		if (plot->nr_panels == PLOT_MAX_PANELS) {
+			tracks->has_more = true;
+		} else if (kind == ITEM_ENERGY_READING) {
+			shared = shared ?: plot_add_panel(plot, "%s", track->unit.name);
+			shared->weight += 0.15;
+			add_line(plot, shared, track, track->unit.per_ns);
+		} else if (kind == ITEM_FREQUENCY_READING) {
+			add_line(plot, plot_add_panel(plot, "GHz"), track, 1e-6);
+		} else if (track->unit.per_ns == NS_PER_S) {
+			add_rate(plot, track);
+		} else {
+			add_line(plot, plot_add_panel(plot, "%s", track->unit.name), track,
+				 track->unit.per_ns);
 		}
 	}
 }
 
-void figure_of_readings(struct html *html, struct run *run)
+int figure_of_readings(struct document *document, struct summary *summary)
 {
-	struct tracks *tracks = cli_need(calloc(1, sizeof(*tracks)));
+	double span_ns = fmax((double)summary->elapsed_ns, 1);
+	struct tracks *tracks = calloc(1, sizeof(*tracks));
+	struct run *run = &summary->run;
 	char label[32], description[256];
-	struct plot plot = figure_over_run(run, fmax((double)run->elapsed_ns, 1), label);
+	struct plot plot = figure_over_run(run, span_ns, label);
+	int err;
 
-	tracks->visitor.take = take;
-	tracks->bin_ns = fmax((double)run->elapsed_ns, 1) / BINS;
-	array_for_each(writer, &run->writers)
-		if (!run->tacvar_ranks && run_visit_readings(run, writer, &tracks->visitor))
-			cli_need(NULL);
-	add_panels(&plot, run, tracks);
+	if (!tracks)
+		return -ENOMEM;
+	tracks->accumulator = (struct accumulator){ ITEM_READINGS, take };
+	tracks->run = run;
+	tracks->bin_ns = span_ns / BINS;
+	err = run_rescan(run, NULL, &tracks->accumulator);
+
+	derive_frequency(tracks);
+	for (unsigned int left = ITEM_READINGS; !err && left; left &= left - 1)
+		add_panels(&plot, tracks, left & -left);
 	snprintf(description, sizeof(description), "%s%s%s",
 		 run->simulated ? "Simulated readings over the run." : "Readings over the run.",
-		 run->writers.count > 1 ?
+		 run->ranks.count > 1 ?
 			 " Counters are the job's sums, and the rest are means over its nodes." :
 			 "",
 		 tracks->has_more ? " perfvar export has further series." : "");
 	free(tracks);
 	if (!plot.nr_panels)
-		return;
+		return err;
 
 	plot.name = "readings";
 	plot.height = 70 + 110 * (int)plot.nr_panels;
-	html_element(html, "h2", "Counters, power, frequency and metrics");
-	html_figure(html, &plot, description);
+	document_heading(document, "Counters, power, frequency and metrics");
+	document_figure(document, &plot, description);
+	return 0;
 }

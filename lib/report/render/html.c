@@ -1,17 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Renders a document as one page that needs no network, with its figures inside. */
 
-#include <errno.h>
 #include <libgen.h>
-#include <stdarg.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "base/json.h"
+#include "base/staged.h"
+#include "base/temp_file.h"
 #include "base/text.h"
-#include "report/render/html.h"
+#include "report/render/renderer.h"
 
-#define MAX_TEXT 2048
+#define MAX_TEXT 4096
 #define MAX_NOTES 50
+
+struct page {
+	struct document document;
+	struct staged_files files;
+	/* The folder of the page, and the one in which gnuplot draws. */
+	char folder[PATH_MAX], figures[PATH_MAX];
+	bool keeps_figures;
+};
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -29,9 +38,10 @@ static const char head[] =
 	".finding p { margin: .15em 0 } .finding p:first-child { font-weight: 600; font-size: 1.08em }\n"
 	"table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }\n"
 	"th, td { text-align: right; padding: .25em .7em; border-bottom: 1px solid #e6e9ed }\n"
-	"th:first-child, td:first-child, th:last-child, td:last-child { text-align: left }\n"
+	"th:first-child, td:first-child { text-align: left; min-width: 9em }\n"
 	"td, h2, code { white-space: pre-wrap } .part { padding-left: 2em; color: #5a6472 }\n"
-	"td + td { white-space: nowrap } td:last-child { white-space: normal }\n"
+	"td + td { white-space: nowrap } .table { overflow-x: auto }\n"
+	".label { display: inline-block; width: 6em; font-weight: 600 }\n"
 	"th { overflow-wrap: normal }\n"
 	".slower { color: #b3420b; font-weight: 600 } .faster { color: #00775a; font-weight: 600 }\n"
 	"figure { margin: .6em 0 } img { max-width: 100% } .row { display: flex } .row figure { flex: 1 }\n"
@@ -59,11 +69,17 @@ static const char script[] =
 	"}));\n"
 	"</script>\n</html>\n";
 
-static void put_text(FILE *out, const char *raw)
+static struct page *page_of(struct document *document)
+{
+	return container_of(document, struct page, document);
+}
+
+/* Writes the first @length bytes of @raw, so that they stay text. */
+static void put_text(FILE *out, const char *raw, size_t length)
 {
 	char text[MAX_TEXT], escaped[TEXT_ESCAPED_SIZE(MAX_TEXT)];
 
-	snprintf(text, sizeof(text), "%s", raw);
+	snprintf(text, sizeof(text), "%.*s", (int)(length < MAX_TEXT ? length : MAX_TEXT), raw);
 	for (const char *at = text_escape(escaped, text); *at; at++) {
 		if (strchr("<>&\"'", *at))
 			fprintf(out, "&#%d;", *at);
@@ -72,42 +88,91 @@ static void put_text(FILE *out, const char *raw)
 	}
 }
 
-void html_element(struct html *html, const char *tag, const char *format, ...)
+/* @before and @after are markup. */
+static void put_between(FILE *out, const char *before, const char *text, const char *after)
 {
-	char text[MAX_TEXT];
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(text, sizeof(text), format, arguments);
-	va_end(arguments);
-	fprintf(html->out, "<%s>", tag);
-	put_text(html->out, text);
-	fprintf(html->out, "</%.*s>", (int)strcspn(tag, " "), tag);
+	fputs(before, out);
+	put_text(out, text, SIZE_MAX);
+	fputs(after, out);
 }
 
-void html_table(struct html *html, ...)
+static size_t row_limit(size_t in_text, size_t on_page)
 {
-	const char *heading;
-	va_list headings;
-
-	fputs("<table>\n<tr>", html->out);
-	va_start(headings, html);
-	while ((heading = va_arg(headings, const char *)))
-		html_element(html, "th", "%s", heading);
-	va_end(headings);
+	return on_page;
 }
 
-void html_notes(struct html *html, const char *title, const struct notes *notes)
+static void put_heading(struct document *document, const char *title)
+{
+	put_between(document->out, "<h2>", title, "</h2>\n");
+}
+
+static void put_paragraph(struct document *document, enum paragraph_style style, const char *text)
+{
+	if (*text)
+		put_between(document->out,
+			    style == PARAGRAPH_WARNING ? "<p class=warning>" : "<p class=aside>",
+			    text, "</p>\n");
+}
+
+static void put_table(struct document *document, const struct shown_table *table)
+{
+	FILE *out = document->out;
+
+	put_heading(document, table->title);
+	fputs("<div class=table><table>", out);
+	for (size_t i = 0; i < table->cells.count; i++) {
+		const struct table_cell *cell = &table->cells.items[i];
+		const char *tag = i < table->nr_columns ? "th" : "td";
+
+		fprintf(out, "%s<%s%s%s>", i % table->nr_columns ? "" : "\n<tr>", tag,
+			cell->style ? " class=" : "", cell->style ?: "");
+		put_text(out, cell->text, SIZE_MAX);
+		fprintf(out, "</%s>", tag);
+	}
+	fputs("</table></div>\n", out);
+	array_for_each(footnote, &table->footnotes)
+		put_paragraph(document, PARAGRAPH_LINE, *footnote);
+}
+
+static void put_fact(struct document *document, const char *label, bool is_alarming,
+		     const char *text)
+{
+	put_between(document->out,
+		    is_alarming ? "<p class=warning><span class=label>" :
+				  "<p class=aside><span class=label>",
+		    label, "</span> ");
+	put_between(document->out, "", text, "</p>\n");
+}
+
+static void put_entry(struct document *document, const struct document_entry *entry)
+{
+	const char *rest = entry->headline;
+	FILE *out = document->out;
+
+	fputs("<div class=finding><p>", out);
+	if (entry->name_length) {
+		/* The name's backquotes are for text, and give way to an element here. */
+		put_text(out, rest, entry->name_at - 1);
+		fputs("<code>", out);
+		put_text(out, rest + entry->name_at, entry->name_length);
+		fputs("</code>", out);
+		rest += entry->name_at + entry->name_length + 1;
+	}
+	put_between(out, "", rest, "</p>\n");
+	put_between(out, "<p>", entry->evidence, "</p>");
+	put_between(out, "<p>Try: ", entry->advice, ".</p></div>\n");
+}
+
+static void put_notes(struct document *document, const struct notes *notes)
 {
 	size_t count = notes_count(notes);
 
-	if (count)
-		html_element(html, "h2", "%s", title);
 	for (size_t i = 0; i < count && i < MAX_NOTES; i++)
-		html_element(html, "p class=aside", "%s: %s", notes_get(notes, i)->what,
-			     notes_get(notes, i)->why);
+		document_paragraph(document, PARAGRAPH_PLAIN, "%s: %s", notes_get(notes, i)->what,
+				   notes_get(notes, i)->why);
 	if (count > MAX_NOTES)
-		html_element(html, "p class=aside", "%zu more are in the JSON.", count - MAX_NOTES);
+		document_paragraph(document, PARAGRAPH_PLAIN, "%zu more are in the JSON.",
+				   count - MAX_NOTES);
 }
 
 static void put_base64(FILE *out, FILE *in)
@@ -127,78 +192,113 @@ static void put_base64(FILE *out, FILE *in)
 	}
 }
 
-/* As an image, nothing in it can act on the page. */
-void html_figure(struct html *html, struct plot *plot, const char *description)
+/* A figure goes in as an image, so that nothing in it can act on the page. */
+static void put_figure(struct document *document, struct plot *plot, const char *description)
 {
+	struct page *page = page_of(document);
 	char path[2 * PATH_MAX];
-	struct error later;
-	FILE *svg;
+	struct error error;
+	FILE *svg = NULL;
 	int err;
 
-	plot->folder = html->figures;
-	plot->formats = html->keeps_figures ? "svg png pdf eps" : "svg";
-	err = plot_draw(plot, html->err ? &later : &html->error);
-	html->err = html->err ?: err;
-	if (html->err)
-		return;
-
-	snprintf(path, sizeof(path), "%s/%s.svg", html->figures, plot->name);
-	svg = fopen(path, "re");
+	plot->folder = page->figures;
+	plot->formats = page->keeps_figures ? "svg png pdf eps" : "svg";
+	snprintf(path, sizeof(path), "%s/%s.svg", page->figures, plot->name);
+	err = plot_draw(plot, &error);
+	if (!err)
+		svg = fopen(path, "re");
 	if (!svg) {
-		html->err = error_set(&html->error, -errno, "cannot read %s: %s", path,
-				      strerror(errno));
+		err = err ?: error_set(&error, -errno, "cannot read %s: %s", path, strerror(errno));
+		document_fail(document, err, &error);
 		return;
 	}
-	fprintf(html->out, "<figure id=\"%s\"><img alt=\"", plot->name);
-	put_text(html->out, description);
-	fputs("\" src=\"data:image/svg+xml;base64,", html->out);
-	put_base64(html->out, svg);
+
+	fprintf(document->out, "<figure id=\"%s\">", plot->name);
+	put_between(document->out, "<img alt=\"", description,
+		    "\" src=\"data:image/svg+xml;base64,");
+	put_base64(document->out, svg);
 	fclose(svg);
-	fputs("\">", html->out);
-	html_element(html, "figcaption", "%s", description);
-	fputs("</figure>\n", html->out);
+	put_between(document->out, "\"><figcaption>", description, "</figcaption></figure>\n");
 }
 
-int html_open(struct html *html, const char *path, const char *figures, const char *title,
-	      struct error *error)
+static void put_figure_row(struct document *document, bool is_start)
 {
-	*html = (struct html){ .keeps_figures = figures };
-	snprintf(html->folder, sizeof(html->folder), "%s", path ?: "");
-	html->files.folder = dirname(html->folder);
-	if (path)
-		html->out = staged_open(&html->files, "%s", basename(strdupa(path)));
-	else
-		html->out = fopen("/dev/null", "we");
-	if (!html->out)
-		return staged_finish(&html->files, 0, error) ?: error_no_memory(error);
+	fputs(is_start ? "<div class=row>\n" : "</div>\n", document->out);
+}
 
-	snprintf(html->figures, sizeof(html->figures), "%s%s",
-		 figures		  ?:
-			 getenv("TMPDIR") ?:
-					    "/tmp",
-		 figures ? "" : "/perfvar-XXXXXX");
-	if (!figures && !mkdtemp(html->figures))
-		return staged_finish(&html->files,
-				     error_set(error, -errno, "cannot make %s: %s; set TMPDIR",
-					       html->figures, strerror(errno)),
-				     error);
-	fputs(head, html->out);
-	html_element(html, "title", "perfvar: %s", title);
-	html_element(html, "h1", "%s", title);
+static int close_page(struct document *document, int err, struct error *error)
+{
+	struct page *page = page_of(document);
+
+	if (document->out) {
+		put_paragraph(
+			document, PARAGRAPH_PLAIN,
+			"Made by perfvar " PERFVAR_VERSION
+			". With --figures DIR it also saves each figure as PNG, SVG, PDF and EPS.");
+		fputs(script, document->out);
+	}
+	if (document->out && !page->files.entries.count)
+		fclose(document->out);
+	if (!page->keeps_figures && *page->figures)
+		file_remove_tree(page->figures);
+	err = staged_finish(&page->files, err, error);
+	free(page);
+	return err;
+}
+
+static int open_files(struct page *page, const char *path, const char *figures, struct error *error)
+{
+	char folder[PATH_MAX];
+
+	snprintf(page->folder, sizeof(page->folder), "%s", path ?: "");
+	page->files.folder = dirname(page->folder);
+	page->document.out = path ? staged_open(&page->files, "%s", basename(strdupa(path))) :
+				    fopen("/dev/null", "we");
+	if (!page->document.out) {
+		*error = page->files.error;
+		return page->files.err ?: error_no_memory(error);
+	}
+
+	page->keeps_figures = figures;
+	snprintf(folder, sizeof(folder), "%s/perfvar-XXXXXX", temp_file_folder());
+	if (!figures && !mkdtemp(folder))
+		return error_set(error, -errno, "cannot make %s: %s; set TMPDIR", folder,
+				 strerror(errno));
+	snprintf(page->figures, sizeof(page->figures), "%s", figures ?: folder);
 	return 0;
 }
 
-int html_close(struct html *html, struct error *error)
+struct document *document_open_html(const char *path, const char *figures, const char *title,
+				    struct error *error)
 {
-	html_element(html, "p class=aside",
-		     "Made by perfvar " PERFVAR_VERSION
-		     ". With --figures DIR it also saves each figure as PNG, SVG, PDF and EPS.");
-	fputs(script, html->out);
-	if (!html->files.entries.count)
-		fclose(html->out);
-	if (!html->keeps_figures)
-		file_remove_tree(html->figures);
-	if (html->err)
-		*error = html->error;
-	return staged_finish(&html->files, html->err, error);
+	static const struct renderer_ops ops = {
+		.row_limit = row_limit,
+		.close = close_page,
+		.table = put_table,
+		.heading = put_heading,
+		.paragraph = put_paragraph,
+		.fact = put_fact,
+		.entry = put_entry,
+		.notes = put_notes,
+		.figure = put_figure,
+		.figure_row = put_figure_row,
+	};
+	struct page *page = calloc(1, sizeof(*page));
+	int err;
+
+	if (!page) {
+		error_no_memory(error);
+		return NULL;
+	}
+	page->document.ops = &ops;
+	err = open_files(page, path, figures, error);
+	if (err) {
+		close_page(&page->document, err, error);
+		return NULL;
+	}
+
+	fputs(head, page->document.out);
+	put_between(page->document.out, "<title>perfvar: ", title, "</title>");
+	put_between(page->document.out, "<h1>", title, "</h1>\n");
+	return &page->document;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Writes a plot's data and its gnuplot script, and runs gnuplot on them. */
 
 #include <limits.h>
 #include <math.h>
@@ -11,7 +12,7 @@
 #include "report/render/plot.h"
 #include "report/render/svg.h"
 
-/* In pixels. */
+/* These sizes are in pixels. */
 #define CHARACTER_WIDTH 8
 #define LINE_HEIGHT 18
 #define LEFT_MARGIN 80
@@ -36,7 +37,7 @@ struct plot_unit plot_time_unit(double ns)
 	return units[i];
 }
 
-/* Okabe and Ito's. */
+/* These are the colours of Okabe and Ito. */
 uint32_t plot_color(size_t index)
 {
 	static const uint32_t colors[] = { 0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
@@ -144,7 +145,7 @@ static struct extent extent_of(const struct plot_panel *panels, size_t count, bo
 				extent.high + (fabs(extent.high) / 10 ?: 1) };
 }
 
-/* 1, 2 or 5 times a power of ten. */
+/* Returns the first of 1, 2 or 5 times a power of ten that is at least @least. */
 static double round_step(double least)
 {
 	double power = pow(10, floor(log10(least)));
@@ -166,7 +167,7 @@ static void print_axis(FILE *out, char axis, struct extent range, bool is_logari
 		fprintf(out, "\tset %ctics %g\n", axis, step);
 		return;
 	}
-	/* gnuplot's own would leave a range within a decade with no label. */
+	/* gnuplot's own tics would leave a range within one decade without a label. */
 	fprintf(out, "\tset %ctics (", axis);
 	for (double at = decades < 0.8 ? step * ceil(range.low / step) : round_step(range.low);
 	     at <= range.high;) {
@@ -329,6 +330,18 @@ static void print_script(FILE *out, const struct plot *plot)
 	fputs("\tunset multiplot\n}\n", out);
 }
 
+void plot_free(struct plot *plot)
+{
+	for (; plot->nr_panels; plot->nr_panels--) {
+		struct plot_panel *panel = &plot->panels[plot->nr_panels - 1];
+
+		array_for_each(series, &panel->series)
+			free(series->points.items);
+		free(panel->spare.points.items);
+		free(panel->series.items);
+	}
+}
+
 int plot_draw(struct plot *plot, struct error *error)
 {
 	struct staged_files files = { .folder = plot->folder };
@@ -342,20 +355,17 @@ int plot_draw(struct plot *plot, struct error *error)
 	out = staged_open(&files, "%s.gp", plot->name);
 	if (out)
 		print_script(out, plot);
-	for (; plot->nr_panels; plot->nr_panels--) {
-		struct plot_panel *panel = &plot->panels[plot->nr_panels - 1];
+	for (size_t i = 0; i < plot->nr_panels; i++) {
+		const struct plot_panel *panel = &plot->panels[i];
 
 		out = panel->rgb ? staged_open(&files, "%s.rgb", plot->name) : NULL;
 		if (out)
 			fwrite(panel->rgb, 3UL * panel->width, panel->height, out);
-		array_for_each(series, &panel->series) {
+		array_for_each(series, &panel->series)
 			is_out_of_memory |= series->is_out_of_memory;
-			free(series->points.items);
-		}
 		is_out_of_memory |= panel->spare.is_out_of_memory;
-		free(panel->spare.points.items);
-		free(panel->series.items);
 	}
+	plot_free(plot);
 
 	snprintf(script, sizeof(script), "./%s.gp", plot->name);
 	err = staged_finish(&files, is_out_of_memory ? error_no_memory(error) : 0, error) ?:

@@ -18,11 +18,11 @@ enum plot_style {
 	PLOT_STEPS,
 	PLOT_AREA,
 	PLOT_DOTS,
-	/* Larger dots, for few. */
+	/* These dots are larger, for a series with few points. */
 	PLOT_MARKS,
 	/* Each point has a bar from @low to @high along x. */
 	PLOT_RANGES,
-	/* Only a colour in the key. */
+	/* The series has no points, and only shows a colour in the key. */
 	PLOT_SWATCH,
 };
 
@@ -31,7 +31,7 @@ struct plot_point {
 };
 
 struct plot_series {
-	/* It may be empty. */
+	/* A series with an empty title is not in the key. */
 	char title[160];
 	enum plot_style style;
 	uint32_t color;
@@ -45,14 +45,14 @@ struct plot_series {
 struct plot_panel {
 	char label[160];
 	bool is_logarithmic;
-	/* Its height beside the others'; 1 at first. */
+	/* The panel's height relative to the others. It starts as 1. */
 	double weight;
-	/* If they are equal, the range is that of the points, and from zero unless logarithmic. */
+	/* If these are equal, the range is that of the points, and from zero unless logarithmic. */
 	double y_min, y_max;
-	/* It fills the panel from the bottom row up, and stays the caller's. A plot has one at most. */
+	/* An image that fills the panel from the bottom row up. The caller owns it. */
 	const void *rgb;
 	int width, height;
-	/* In place of numbers, at 0.5, 1.5 and so on. They stay the caller's. */
+	/* Names that label the y axis at 0.5, 1.5 and so on. The caller owns them. */
 	const char *const *row_names;
 	size_t nr_rows;
 	DECLARE_ARRAY(struct plot_series, series);
@@ -60,19 +60,19 @@ struct plot_panel {
 	struct plot_series spare;
 };
 
-/* Panels above each other, on one x axis. Zero it to start. */
+/* A plot has panels above each other, which share one x axis. At most one has an image. */
 struct plot {
 	const char *folder, *name;
-	/* Of png, svg, pdf and eps, between spaces. */
+	/* Any of png, svg, pdf and eps, with spaces between them. */
 	const char *formats;
-	/* Each may be null. */
+	/* Each of these three may be null. */
 	const char *font, *title, *x_label;
-	/* In pixels. */
+	/* The size in pixels. */
 	int width, height;
 	bool is_logarithmic, has_key_inside;
 	/* The room for the key, in characters, so that figures line up; or zero for what it needs. */
 	size_t key_length;
-	/* If they are equal, the range is that of the points. */
+	/* If these are equal, the range is that of the points. */
 	double x_min, x_max;
 	struct plot_panel panels[PLOT_MAX_PANELS];
 	size_t nr_panels;
@@ -83,23 +83,26 @@ struct plot_unit {
 	double ns;
 };
 
-/* The largest of which @ns has several. */
+/* Returns the unit in which to label an axis that reaches @ns. */
 struct plot_unit plot_time_unit(double ns);
 
-/* Colours that most colour-blind readers can tell apart, in turn. */
+/* Returns one of a cycle of colours that most colour-blind readers can tell apart. */
 uint32_t plot_color(size_t index);
 
 struct plot_panel *plot_add_panel(struct plot *plot, const char *format, ...) __printf(2, 3);
 
-/* It is good until the panel's next one. */
+/* Each returned pointer is good until the next series, or point, is added beside it. */
 struct plot_series *plot_add_series(struct plot_panel *panel, const char *title,
 				    enum plot_style style, uint32_t color);
 struct plot_point *plot_add_point(struct plot_series *series, double x, double y);
 
-/* Writes NAME.dat and .gp, .rgb for an image, and the figures. It frees the series. */
+/* Writes NAME.dat, NAME.gp, NAME.rgb for an image, and the figures. It also frees the panels. */
 int plot_draw(struct plot *plot, struct error *error);
 
-/* Whether the system has it, as far as can be told. */
+/* Frees the panels of a plot that is not drawn. */
+void plot_free(struct plot *plot);
+
+/* Returns false only if fontconfig says that the system does not have @font. */
 bool plot_has_font(const char *font);
 
 #endif /* PERFVAR_REPORT_RENDER_PLOT_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Copies an SVG file, and replaces the sequences that gnuplot has failed to escape. */
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Holds the advice for each cause and pattern, with the conditions under which each step applies. */
 
 #include <stdio.h>
 
@@ -15,13 +16,13 @@ enum condition {
 	IS_ORDINARY_USER = 1 << 4,
 };
 
-struct step {
+struct advice_step {
 	/* All of these conditions must hold. */
 	unsigned int needs;
 	const char *text;
 };
 
-static const struct step by_cause[NR_CAUSES][MAX_STEPS] = {
+static const struct advice_step by_cause[NR_CAUSES][MAX_STEPS] = {
 	[PERFVAR_NOISE_IRQ] = {
 		{ 0, "find the busy interrupts in /proc/interrupts, and pin the program to other CPUs than theirs" },
 		{ IS_ADMINISTRATOR, "or move them, in /proc/irq/N/smp_affinity; for the timer tick, boot with nohz_full" },
@@ -70,7 +71,7 @@ static const struct step by_cause[NR_CAUSES][MAX_STEPS] = {
 };
 
 /* These are for a pattern with no known cause. */
-static const struct step by_pattern[PATTERN_WHOLE_RUN][MAX_STEPS] = {
+static const struct advice_step by_pattern[PATTERN_WHOLE_RUN][MAX_STEPS] = {
 	[PATTERN_WARM_UP] = { { 0, "run that many calls before those that you measure" } },
 	[PATTERN_DRIFT] = {
 		{ 0, "look for data that grows or fragments" },
@@ -95,35 +96,32 @@ static const struct step by_pattern[PATTERN_WHOLE_RUN][MAX_STEPS] = {
 	},
 };
 
-static const struct step for_our_doing[MAX_STEPS] = {
+static const struct advice_step for_perfvar[MAX_STEPS] = {
 	{ 0,
 	  "sample less often with -i, or leave a core free for perfvar; the program does not have this delay when it runs alone" },
 };
 
 /* Runs of the first release do not say what they can do, but may have counted a hardware event. */
-static bool has_counted_cycles(const struct run *run)
+static bool has_counted_cycles(const struct summary *summary)
 {
-	for (size_t i = 0; i < run->nr_events; i++)
-		if (run->events[i].total.known &&
-		    !strncmp(run->events[i].name, "cycles", strlen("cycles")))
+	for (size_t i = 0; i < summary->run.nr_events; i++)
+		if (summary->totals[i].known &&
+		    !strncmp(summary->run.events[i].name, "cycles", strlen("cycles")))
 			return true;
 	return false;
 }
 
-static unsigned int conditions_of(const struct run *run)
+static unsigned int conditions_of(const struct summary *summary)
 {
-	const json_t *end = run->writers.count ?
-				    json_object_get(run->writers.items->manifest, "end") :
-				    NULL;
-	const json_t *can = json_object_get(end, "can");
+	const json_t *can = json_object_get(run_rank_end(summary->run.ranks.items), "can");
 	unsigned int conditions = json_is_true(json_object_get(can, "administer")) ?
 					  IS_ADMINISTRATOR :
 					  IS_ORDINARY_USER;
 
-	if (json_is_true(json_object_get(can, "count_hardware")) || has_counted_cycles(run))
+	if (json_is_true(json_object_get(can, "count_hardware")) || has_counted_cycles(summary))
 		conditions |= CAN_ADD_COUNTS;
-	for (size_t i = 0; i < run->nr_region_events; i++)
-		if (strstr(run->region_events[i].name, "instructions"))
+	for (size_t i = 0; i < summary->run.nr_region_events; i++)
+		if (strstr(summary->run.region_events[i].name, "instructions"))
 			conditions &= ~CAN_ADD_COUNTS;
 	if (json_is_true(json_object_get(can, "read_frequency")))
 		conditions |= HAS_CPUFREQ;
@@ -132,14 +130,14 @@ static unsigned int conditions_of(const struct run *run)
 	return conditions;
 }
 
-void advice_write(char *text, size_t size, const struct run *run, const struct finding *finding)
+void advice_write(char *text, size_t size, const struct summary *summary, const struct finding *finding)
 {
-	const struct step *steps = by_cause[finding->cause];
-	unsigned int conditions = conditions_of(run);
+	const struct advice_step *steps = by_cause[finding->cause];
+	unsigned int conditions = conditions_of(summary);
 	size_t length = 0;
 
-	if (finding->is_our_doing)
-		steps = for_our_doing;
+	if (finding->is_by_perfvar)
+		steps = for_perfvar;
 	else if (finding->cause == CAUSE_UNEXPLAINED && finding->pattern != PATTERN_SLOW_CALLS)
 		steps = by_pattern[finding->pattern];
 

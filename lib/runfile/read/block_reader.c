@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the blocks of regions.bin by their magic number, and checks their checksums. */
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/macros.h"
 #include "runfile/read/block_reader.h"
@@ -10,28 +12,29 @@
 #define MAX_BLOCK (sizeof(struct block_header) + BLOCK_MAX_PAYLOAD)
 #define BUFFER_SIZE (4 * MAX_BLOCK)
 
-int region_file_open(struct region_file *reader, FILE *file)
+int block_reader_open(struct block_reader *reader, FILE *file)
 {
-	*reader = (struct region_file){ .file = file, .buffer = malloc(BUFFER_SIZE) };
+	*reader = (struct block_reader){ .file = file, .buffer = malloc(BUFFER_SIZE), .size = UINT64_MAX };
 	return reader->buffer ? 0 : -ENOMEM;
 }
 
-void region_file_close(struct region_file *reader)
+void block_reader_close(struct block_reader *reader)
 {
 	free(reader->buffer);
 }
 
-/* Returns the bytes at hand: a whole block's worth, unless the file ends first. */
-static size_t fill(struct region_file *reader)
+/* Returns how many bytes the buffer has: room for any block, unless the file ends first. */
+static size_t fill(struct block_reader *reader)
 {
 	size_t left = reader->filled - reader->next;
+	uint64_t unread = reader->size - (reader->offset + reader->filled);
 
-	if (left < MAX_BLOCK && !feof(reader->file) && !ferror(reader->file)) {
+	if (left < MAX_BLOCK && unread && !feof(reader->file) && !ferror(reader->file)) {
 		memmove(reader->buffer, reader->buffer + reader->next, left);
 		reader->offset += reader->next;
 		reader->next = 0;
 		reader->filled = left +
-				 fread(reader->buffer + left, 1, BUFFER_SIZE - left, reader->file);
+				 fread(reader->buffer + left, 1, MIN(BUFFER_SIZE - left, unread), reader->file);
 	}
 	return reader->filled - reader->next;
 }
@@ -60,8 +63,10 @@ static bool is_last(const struct block_header *block, size_t available)
 	return true;
 }
 
+/* Shortens a block that is cut off to its whole rows. */
 static const struct block_header *salvage(struct block_header *block, size_t available)
 {
+	struct row_detail details[ROW_MAX_DETAILS];
 	struct row_unpacker rows;
 	uint16_t whole = 0;
 
@@ -69,14 +74,14 @@ static const struct block_header *salvage(struct block_header *block, size_t ava
 		return NULL;
 
 	block->size = available - sizeof(*block);
-	rows = block_rows(block);
+	rows = block_rows(block, details);
 	while (whole < block->nr_rows && row_unpack(&rows))
 		whole++;
 	block->nr_rows = whole;
 	return block;
 }
 
-const struct block_header *region_file_next(struct region_file *reader)
+const struct block_header *block_reader_next(struct block_reader *reader)
 {
 	size_t available;
 

@@ -9,38 +9,41 @@
 #include "runfile/region_blocks.h"
 #include "runfile/region_rows.h"
 
-struct region_file {
+struct block_reader {
 	FILE *file;
 	char *buffer;
 	size_t next, filled;
-	/* Of the buffer's first byte. */
+	/* The place in the file of the buffer's first byte. */
 	uint64_t offset;
+	/* The file is taken to end here. There is no such limit until the caller sets one. */
+	uint64_t size;
 
 	uint64_t damaged_bytes;
 	uint64_t first_damage;
 	bool cut_off;
 };
 
-/* @file stays the caller's. */
-int region_file_open(struct region_file *reader, FILE *file);
-void region_file_close(struct region_file *reader);
+/* The caller keeps @file, and closes it. Fails with -ENOMEM. */
+int block_reader_open(struct block_reader *reader, FILE *file);
+void block_reader_close(struct block_reader *reader);
 
 /*
- * Returns the next block, good until the next call, or null at the end. A last
- * block of rows that was cut off comes with the rows that are whole.
+ * Returns the next block, which is good until the next call, or null at the end. If the last
+ * block of rows is cut off, it is returned with only its whole rows.
  */
-const struct block_header *region_file_next(struct region_file *reader);
+const struct block_header *block_reader_next(struct block_reader *reader);
 
 static inline const void *block_payload(const struct block_header *block)
 {
 	return block + 1;
 }
 
-static inline struct row_unpacker block_rows(const struct block_header *block)
+/* Each row's details are unpacked into @details, which has room for ROW_MAX_DETAILS. */
+static inline struct row_unpacker block_rows(const struct block_header *block, struct row_detail *details)
 {
 	const uint8_t *payload = block_payload(block);
 
-	return (struct row_unpacker){ .next = payload, .end = payload + block->size };
+	return (struct row_unpacker){ .next = payload, .end = payload + block->size, .details = details };
 }
 
 #endif /* PERFVAR_RUNFILE_READ_BLOCK_READER_H */

@@ -1,19 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads counters.csv. Its counts are running totals, so the last row of each wins. */
+/* Decodes counters.csv, whose rows hold the running totals of one thread or of the whole job. */
 
-#include <errno.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/cell.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "runfile/read/file.h"
 
-/* Two perf events on one thread differ by a little, which is not another thread. */
-#define OTHER_MIN_SHARE 1000
-
-enum {
+enum fixed_column {
 	TIME,
 	SCOPE,
 	PID,
@@ -22,84 +17,91 @@ enum {
 	NR_FIXED_COLUMNS
 };
 
-struct counters_reader {
-	struct run_file file;
-	int fixed[NR_FIXED_COLUMNS];
-	/* By the index in the run's events; -1 if this file does not have it. */
-	int values[RUN_MAX_EVENTS];
-	int coverages[RUN_MAX_EVENTS];
-	/* From the ids of threads that have not ended to their index in the run. */
-	json_t *live;
-	struct count job[RUN_MAX_EVENTS];
+/* The totals that the readings of a thread, or of the job, have reached. */
+struct reached {
+	uint64_t time_ns;
+	uint64_t values[RUN_MAX_EVENTS];
 };
 
-static struct run_event *get_event(struct run *run, const char *name)
+struct counters_file {
+	struct run_file file;
+	int fixed[NR_FIXED_COLUMNS];
+	/* The columns by the index in run.events, or -1 where this file has none. */
+	int values[RUN_MAX_EVENTS], coverages[RUN_MAX_EVENTS];
+	/* The number of each thread that has not ended, by its tid. */
+	struct map live;
+	size_t nr_threads;
+	/* The job comes first, and then the threads by number. */
+	DECLARE_ARRAY(struct reached, reached);
+};
+
+/* Returns the event's index in the run, which gains the event if need be, or -1. */
+static int get_event(struct run *run, const char *name)
 {
 	char escaped[TEXT_ESCAPED_SIZE(RUN_EVENT_NAME_SIZE)];
+	int index;
 
 	if (strlen(name) >= RUN_EVENT_NAME_SIZE ||
 	    strlen(text_escape(escaped, name)) >= RUN_EVENT_NAME_SIZE)
-		return NULL;
-	for (size_t i = 0; i < run->nr_events; i++)
-		if (!strcmp(run->events[i].name, escaped))
-			return &run->events[i];
-	if (run->nr_events == RUN_MAX_EVENTS)
-		return NULL;
+		return -1;
+	index = run_find_event(run, escaped);
+	if (index >= 0 || run->nr_events == RUN_MAX_EVENTS)
+		return index;
 
-	memcpy(run->events[run->nr_events].name, escaped, RUN_EVENT_NAME_SIZE);
-	return &run->events[run->nr_events++];
+	memcpy(run->events[run->nr_events].name, escaped, strlen(escaped) + 1);
+	return (int)run->nr_events++;
 }
 
-static int find_event_columns(struct counters_reader *reader, const struct table *table,
+static int find_event_columns(struct counters_file *counters, const struct table *table,
 			      const json_t *description, struct error *error)
 {
 	const char *column = json_get_text(description, "column", "");
 	char coverage[RUN_EVENT_NAME_SIZE + sizeof(RUN_COVERAGE_SUFFIX)];
-	struct run *run = reader->file.run;
-	struct run_event *event = get_event(run, json_get_text(description, "name", ""));
+	struct run *run = counters->file.run;
+	int index = get_event(run, json_get_text(description, "name", ""));
 
-	if (!event)
+	if (index < 0)
 		return error_set(error, -EINVAL,
 				 "the run has more than %d events, or one has too long a name",
 				 RUN_MAX_EVENTS);
 
-	event->is_time = text_ends_with(column, "_ns");
-	snprintf(coverage, sizeof(coverage), "%s" RUN_COVERAGE_SUFFIX, event->name);
-	reader->coverages[event - run->events] = table_column(table, coverage);
-	return table_require(table, column, &reader->values[event - run->events], error);
+	run->events[index].is_time = text_ends_with(column, "_ns");
+	snprintf(coverage, sizeof(coverage), "%s" RUN_COVERAGE_SUFFIX, run->events[index].name);
+	counters->coverages[index] = table_column(table, coverage);
+	return table_require(table, column, &counters->values[index], error);
 }
 
-static int read_header(void *data, const struct table *table, struct error *error)
+static int read_header(struct run_file *file, const struct table *table, struct error *error)
 {
 	static const char *const names[] = { "time_ns", "scope", "pid", "tid", "name" };
-	struct counters_reader *reader = data;
-	const json_t *events = json_object_get(reader->file.writer->manifest, "events"), *event;
+	struct counters_file *counters = container_of(file, struct counters_file, file);
+	const json_t *events = json_object_get(file->rank->manifest, "events"), *event;
 	int err = 0;
 	size_t i;
 
 	for (i = 0; !err && i < NR_FIXED_COLUMNS; i++)
-		err = table_require(table, names[i], &reader->fixed[i], error);
+		err = table_require(table, names[i], &counters->fixed[i], error);
 
-	memset(reader->values, -1, sizeof(reader->values));
+	memset(counters->values, -1, sizeof(counters->values));
 	json_array_foreach(events, i, event)
 		if (!err && json_get_text(event, "source", NULL))
-			err = find_event_columns(reader, table, event, error);
+			err = find_event_columns(counters, table, event, error);
 	return err;
 }
 
-static int read_counts(const struct counters_reader *reader, const struct table *table,
+static int read_counts(const struct counters_file *counters, const struct table *table,
 		       struct count *counts, struct error *error)
 {
-	for (size_t i = 0; i < reader->file.run->nr_events; i++) {
+	for (size_t i = 0; i < counters->file.run->nr_events; i++) {
 		uint64_t value, coverage = PPM;
 		int err;
 
-		if (!*table_text(table, reader->values[i]))
+		if (!*table_text(table, counters->values[i]))
 			continue;
 
-		err = table_number(table, reader->values[i], &value, error);
-		if (!err && reader->coverages[i] >= 0)
-			err = table_number(table, reader->coverages[i], &coverage, error);
+		err = table_number(table, counters->values[i], &value, error);
+		if (!err && counters->coverages[i] >= 0)
+			err = table_number(table, counters->coverages[i], &coverage, error);
 		if (err)
 			return err;
 		counts[i] = (struct count){ value, MIN(coverage, PPM), true };
@@ -107,159 +109,108 @@ static int read_counts(const struct counters_reader *reader, const struct table 
 	return 0;
 }
 
-static struct run_thread *add_thread(struct counters_reader *reader)
+static int read_thread(struct counters_file *counters, const struct table *table, bool has_ended,
+		       struct item *item, struct error *error)
 {
-	struct run *run = reader->file.run;
-	struct run_thread *thread = array_push(&run->threads);
-
-	if (thread)
-		thread->writer = reader->file.writer - run->writers.items;
-	return thread;
-}
-
-static void set_name(struct run_thread *thread, const char *name)
-{
-	char shortened[sizeof(thread->name)], escaped[TEXT_ESCAPED_SIZE(sizeof(thread->name))];
-	size_t length = sizeof(shortened);
-
-	name += *name == CELL_GUARD;
-	do
-		snprintf(shortened, length--, "%s", name);
-	while (strlen(text_escape(escaped, shortened)) >= sizeof(thread->name));
-	memcpy(thread->name, escaped, sizeof(thread->name));
-}
-
-static int read_thread(struct counters_reader *reader, const struct table *table,
-		       const struct count *counts, bool has_ended, struct error *error)
-{
-	const char *key = table_text(table, reader->fixed[TID]);
-	const json_t *index = json_object_get(reader->live, key);
-	struct run *run = reader->file.run;
-	struct run_thread *thread;
+	const char *name = table_text(table, counters->fixed[NAME]);
 	uint64_t pid, tid;
-	int err;
+	ssize_t number;
+	int err = table_number(table, counters->fixed[PID], &pid, error) ?:
+			  table_number(table, counters->fixed[TID], &tid, error);
 
-	err = table_number(table, reader->fixed[PID], &pid, error);
-	if (!err)
-		err = table_number(table, reader->fixed[TID], &tid, error);
 	if (err)
 		return err;
-
-	thread = index ? &run->threads.items[json_integer_value(index)] : add_thread(reader);
-	if (!thread || (!index && json_object_set_new(reader->live, key,
-						      json_integer(thread - run->threads.items))))
-		return error_no_memory(error);
-	/* The kernel may give the id to a later thread. */
-	if (has_ended)
-		json_object_del(reader->live, key);
-
-	thread->pid = pid;
-	thread->tid = tid;
-	set_name(thread, table_text(table, reader->fixed[NAME]));
-	memcpy(thread->counts, counts, sizeof(thread->counts));
-	return 0;
-}
-
-static int read_row(void *data, const struct table *table, struct error *error)
-{
-	struct counters_reader *reader = data;
-	const char *scope = table_text(table, reader->fixed[SCOPE]);
-	bool has_ended = !strcasecmp(scope, RUN_SCOPE_ENDED);
-	struct count counts[RUN_MAX_EVENTS] = { 0 };
-	uint64_t time_ns;
-	int err;
-
-	err = table_number(table, reader->fixed[TIME], &time_ns, error);
-	if (!err)
-		err = read_counts(reader, table, counts, error);
-	if (err)
-		return err;
-
-	run_file_saw_time(&reader->file, time_ns);
-	if (has_ended || !strcasecmp(scope, RUN_SCOPE_THREAD))
-		return read_thread(reader, table, counts, has_ended, error);
-	if (strcasecmp(scope, RUN_SCOPE_JOB) != 0)
-		return error_set(error, -EINVAL, "line %lu has the unknown scope '%.40s'",
-				 table->line_number, scope);
-
-	memcpy(reader->job, counts, sizeof(counts));
-	return 0;
-}
-
-static void add_count(struct count *sum, struct count count)
-{
-	if (!count.known)
-		return;
-	sum->coverage_ppm = sum->known ? MIN(sum->coverage_ppm, count.coverage_ppm) :
-					 count.coverage_ppm;
-	sum->value += count.value;
-	sum->known = true;
-}
-
-/* Adds the writer's totals to the run's, and a row for what its threads leave over. */
-static int add_totals(struct counters_reader *reader, size_t first_thread)
-{
-	struct count left_over[RUN_MAX_EVENTS] = { 0 };
-	struct run *run = reader->file.run;
-	struct run_thread *other;
-	bool matters = false;
-
-	for (size_t i = 0; i < run->nr_events; i++) {
-		struct count job = reader->job[i], threads = { 0 };
-
-		for (size_t t = first_thread; t < run->threads.count; t++)
-			add_count(&threads, run->threads.items[t].counts[i]);
-
-		/* The difference of two estimates would be mostly error. */
-		if (!job.known || job.coverage_ppm < PPM ||
-		    (threads.known && threads.coverage_ppm < PPM)) {
-			add_count(&run->events[i].total, job.known ? job : threads);
-			continue;
-		}
-
-		/* The job's row comes last, so it is behind in a file that is cut off. */
-		job.value = MAX(job.value, threads.value);
-		add_count(&run->events[i].total, job);
-		left_over[i] = (struct count){ job.value - threads.value, PPM, true };
-		matters |= left_over[i].value > job.value / OTHER_MIN_SHARE;
+	number = map_get_number(&counters->live, tid);
+	if (number == MAP_ABSENT) {
+		number = (ssize_t)counters->nr_threads++;
+		err = map_put_number(&counters->live, tid, number);
 	}
-	if (!matters)
-		return 0;
+	/* The kernel may give the tid to a later thread. */
+	if (has_ended)
+		map_remove_number(&counters->live, tid);
 
-	other = add_thread(reader);
-	if (!other)
-		return -ENOMEM;
-	set_name(other, "other");
-	memcpy(other->counts, left_over, sizeof(left_over));
-	return 0;
-}
-
-static int read_file(struct run *run, struct run_writer *writer)
-{
-	static const struct run_table_reader format = { "time_ns", read_header, read_row };
-	struct counters_reader reader = { 0 };
-	size_t first_thread = run->threads.count;
-	int err;
-
-	if (!run_file_open(&reader.file, run, writer, RUN_COUNTERS))
-		return 0;
-
-	reader.live = json_object();
-	err = run_file_read_table(&reader.file, &format, &reader);
-	if (!err)
-		err = add_totals(&reader, first_thread);
-	json_decref(reader.live);
-	run_file_close(&reader.file);
+	item->pid = pid;
+	item->tid = tid;
+	item->counts.thread = number;
+	item->counts.thread_name = name + (*name == CELL_GUARD);
 	return err;
 }
 
-int run_read_counters(struct run *run)
+/* Gives the growth of each total since the last row of the same thread. */
+static int emit_readings(struct counters_file *counters, const struct item *row)
 {
-	array_for_each(writer, &run->writers) {
-		int err = read_file(run, writer);
+	const struct run *run = counters->file.run;
+	size_t index = row->counts.is_job ? 0 : row->counts.thread + 1;
+	struct reached *reached;
+	int err = 0;
 
-		if (err)
-			return err;
+	while (counters->reached.count <= index) {
+		reached = array_push(&counters->reached);
+		if (!reached)
+			return -ENOMEM;
+		reached->time_ns = row->rank->start_ns;
 	}
-	return 0;
+
+	reached = &counters->reached.items[index];
+	for (size_t i = 0; !err && i < run->nr_events; i++) {
+		/* A total that is scaled up from part of the time can fall a little. */
+		uint64_t total = MAX(row->counts.values[i].value, reached->values[i]);
+		struct item item = { ITEM_COUNTER_READING, row->rank, row->pid, row->tid,
+				     .reading = { .group = "counter",
+						  .form = READING_AMOUNT,
+						  .name = run->events[i].name,
+						  .unit = run->events[i].is_time ? "ns" : "",
+						  .index = i,
+						  .cpu = RUN_UNKNOWN,
+						  .begin_ns = reached->time_ns,
+						  .end_ns = row->counts.time_ns,
+						  .value = (double)(total - reached->values[i]),
+						  .amount = total - reached->values[i] } };
+
+		reached->values[i] = total;
+		if (row->counts.values[i].known)
+			err = scan_emit(counters->file.scan, &item);
+	}
+	reached->time_ns = row->counts.time_ns;
+	return err;
 }
+
+static int read_row(struct run_file *file, const struct table *table, struct error *error)
+{
+	struct counters_file *counters = container_of(file, struct counters_file, file);
+	const char *scope = table_text(table, counters->fixed[SCOPE]);
+	bool has_ended = !strcasecmp(scope, RUN_SCOPE_ENDED);
+	struct count values[RUN_MAX_EVENTS] = { 0 };
+	struct item item = { ITEM_COUNTS, file->rank, .counts.values = values };
+	int err = table_number(table, counters->fixed[TIME], &item.counts.time_ns, error) ?:
+			  read_counts(counters, table, values, error);
+
+	if (err)
+		return err;
+
+	run_file_saw_time(file, item.counts.time_ns);
+	item.counts.is_job = !strcasecmp(scope, RUN_SCOPE_JOB);
+	if (has_ended || !strcasecmp(scope, RUN_SCOPE_THREAD))
+		err = read_thread(counters, table, has_ended, &item, error);
+	else if (!item.counts.is_job)
+		err = error_set(error, -EINVAL, "line %lu has the unknown scope '%.40s'",
+				table->line_number, scope);
+
+	err = err ?: scan_emit(file->scan, &item);
+	if (!err && scan_wants(file->scan, ITEM_COUNTER_READING))
+		err = emit_readings(counters, &item);
+	return err;
+}
+
+static int decode(struct scan *scan, struct run_rank *rank)
+{
+	static const struct run_table_format format = { "time_ns", read_header, read_row };
+	struct counters_file counters = { 0 };
+	int err = run_file_decode_table(&counters.file, scan, rank, RUN_COUNTERS, &format);
+
+	map_free(&counters.live);
+	free(counters.reached.items);
+	return err;
+}
+
+const struct decoder_ops counters_decoder = { ITEM_COUNTS | ITEM_COUNTER_READING, NULL, decode };

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads one interval of a policy from a table. */
+/* Finds the columns of a policy's intervals, and converts their cells. */
 
 #include <errno.h>
 
-#include "analysis/replay/input.h"
+#include "runfile/read/decision_row.h"
 
 static const struct {
 	const char *name;
@@ -14,10 +14,10 @@ static const struct {
 	{ "duration_ms", NS_PER_MS },
 };
 
-int interval_find_columns(struct interval_columns *columns, const struct table *table,
+int decision_find_columns(struct decision_columns *columns, const struct table *table,
 			  bool for_budget, struct error *error)
 {
-	*columns = (struct interval_columns){
+	*columns = (struct decision_columns){
 		.instructions = table_column(table, "instructions"),
 		.cycles = table_column(table, "cycles"),
 		.duration = -1,
@@ -38,7 +38,7 @@ int interval_find_columns(struct interval_columns *columns, const struct table *
 		return error_set(
 			error, -EINVAL,
 			"budget also needs the columns duration_ns (or _us or _ms), cycles and freq_khz, the frequency in force");
-	/* The others do not use them, so whatever they hold is no error. */
+	/* Other policies do not use these columns, so nothing in a user's cells there is an error. */
 	if (!for_budget && columns->next_khz < 0) {
 		columns->duration = -1;
 		columns->cycles = -1;
@@ -54,7 +54,7 @@ int interval_find_columns(struct interval_columns *columns, const struct table *
 	return table_require(table, "llc_misses", &columns->misses, error);
 }
 
-int interval_read(const struct interval_columns *columns, const struct table *table,
+int decision_read(const struct decision_columns *columns, const struct table *table,
 		  struct perfvar_decision *interval, struct error *error)
 {
 	bool is_blind = columns->next_khz >= 0 && !*table_text(table, columns->instructions);

@@ -1,80 +1,71 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Shared by the readers of a run folder's files. They fail only for lack of memory. */
+/*
+ * One file of one rank, while a decoder reads it. This counts its rows, checks them against the
+ * manifest, and turns what is wrong into a note.
+ */
 #ifndef PERFVAR_RUNFILE_READ_FILE_H
 #define PERFVAR_RUNFILE_READ_FILE_H
 
 #include <limits.h>
 #include <stdio.h>
 
-#include "analysis/summary/interrupt_rates.h"
-#include "analysis/summary/summary.h"
-#include "analysis/visit.h"
 #include "base/table.h"
+#include "runfile/read/decoder.h"
 
-/* One file of one writer, while it is being read. */
 struct run_file {
+	struct scan *scan;
 	struct run *run;
-	struct run_writer *writer;
+	struct run_rank *rank;
+	/* The file's name without and with its rank's prefix. */
 	const char *kind;
 	char name[NAME_MAX + 1];
 	FILE *stream;
-	uint64_t rows;
-	uint64_t bad_rows;
-	/* Its contents show that another run wrote it. */
+	uint64_t rows, bad_rows;
+	/* The contents show that another run has written this file. */
 	bool is_foreign;
-	/* The first thing found wrong. */
+	/* The first thing that was found wrong, or an empty text. */
 	struct error problem;
 };
 
-/* Opens a regular file of the folder. Null with errno set otherwise. */
+/* Opens a regular file of the folder. Returns null, with errno set, if that fails. */
 FILE *run_open_stream(const struct run *run, const char *name);
 
-void run_note_damage(struct run *run, const char *what, const char *why);
-
-/* For a file that not every run has: whether it is there, or has rows in the manifest. */
-bool run_file_is_expected(const struct run *run, const struct run_writer *writer, const char *kind);
+/* Returns whether a file that not every run has is there, or should be by the manifest. */
+bool run_file_is_expected(const struct run *run, const struct run_rank *rank, const char *kind);
 
 /* Returns false, after noting why, if the file cannot be read. */
-bool run_file_open(struct run_file *file, struct run *run, struct run_writer *writer,
+bool run_file_open(struct run_file *file, struct scan *scan, struct run_rank *rank,
 		   const char *kind);
 
-/* Notes any problem, and any difference from what the manifest says. Returns whether it was whole. */
-bool run_file_close(struct run_file *file);
+/* Closes the file, and notes any problem and any difference from what the manifest says. */
+void run_file_close(struct run_file *file);
 
-/* Call this with the time of each row or block. */
+/*
+ * A file of calls may still be growing, but each scan must give the same calls. So its decoder
+ * keeps how far it has read, in a unit of its own, and reads no further in later scans. The extent
+ * is UINT64_MAX until one has been kept. Keeping one fails with -ENOMEM.
+ */
+uint64_t run_file_extent(const struct run_file *file);
+int run_file_keep_extent(struct run_file *file, uint64_t extent);
+
+/* Checks that the time of a row lies within the run, or extends a run whose end is unknown. */
 void run_file_saw_time(struct run_file *file, uint64_t time_ns);
 
-struct run_table_reader {
+/* How to decode a CSV file. The functions describe an -EINVAL in @error. */
+struct run_table_format {
+	/* The header is the first line with this column. */
 	const char *key_column;
-	/* -EINVAL gives up on the file. */
-	int (*header)(void *data, const struct table *table, struct error *error);
-	/* -EINVAL skips the row. */
-	int (*row)(void *data, const struct table *table, struct error *error);
+	/* After -EINVAL the whole file is left out. */
+	int (*header)(struct run_file *file, const struct table *table, struct error *error);
+	/* After -EINVAL only the row is left out. */
+	int (*row)(struct run_file *file, const struct table *table, struct error *error);
 };
 
-int run_file_read_table(struct run_file *file, const struct run_table_reader *reader, void *data);
+/* Reads @stream, which holds the file's rows as CSV. Damage is noted, and is no failure. */
+int run_file_read_table(struct run_file *file, FILE *stream, const struct run_table_format *format);
 
-int run_read_manifests(struct run *run, struct error *error);
-int run_read_counters(struct run *run);
-int run_read_regions(struct run *run);
-int run_visit_regions(struct run *run, struct run_writer *writer, struct call_visitor *visitor);
-void run_describe_regions(struct run *run);
-int run_read_metrics(struct run *run);
-int run_read_interrupts(struct run *run, struct run_writer *writer, struct interrupt_rates *rates);
-
-/* The calls that are read go to @visitor, as those of @loaded. */
-struct revisit {
-	const struct run *loaded;
-	struct call_visitor *visitor;
-};
-
-/* In place of all the others. Fails with -ENOENT if this is not such a folder. */
-int run_read_tacvar(struct run *run, const struct revisit *revisit);
-
-/* After the others, since it needs to know how long each writer lasted. */
-int run_read_energy(struct run *run);
-
-/* After the counters. */
-int run_read_decisions(struct run *run);
+/* Opens the CSV file @kind of @rank, reads it and closes it. */
+int run_file_decode_table(struct run_file *file, struct scan *scan, struct run_rank *rank,
+			  const char *kind, const struct run_table_format *format);
 
 #endif /* PERFVAR_RUNFILE_READ_FILE_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads run.json, and the ranks' own manifests. */
+/* Reads and checks run.json, and in a job each rank's own manifest. */
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,21 +8,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/byte_order_mark.h"
 #include "base/notes.h"
 #include "base/text.h"
 #include "runfile/read/file.h"
 #include "runfile/stored_notes.h"
 
-/* Several times the longest command line that Linux allows. */
+/* This is several times the longest command line that Linux allows. */
 #define MAX_MANIFEST_MIB 32
 
-static void skip_byte_order_mark(FILE *stream)
+/* Returns the mark at the start of @stream, and moves past it if it is that of UTF-8. */
+static enum byte_order_mark read_mark(FILE *stream)
 {
-	char start[3];
+	char start[UTF8_MARK_SIZE];
+	enum byte_order_mark mark = byte_order_mark(start, fread(start, 1, sizeof(start), stream));
 
-	if (fread(start, 1, sizeof(start), stream) != sizeof(start) ||
-	    memcmp(start, "\xef\xbb\xbf", sizeof(start)) != 0)
+	if (mark != MARK_UTF8)
 		rewind(stream);
+	return mark;
 }
 
 static int parse(const struct run *run, const char *name, json_t **manifest, struct error *error)
@@ -30,7 +33,7 @@ static int parse(const struct run *run, const char *name, json_t **manifest, str
 	FILE *stream = run_open_stream(run, name);
 	json_error_t problem;
 	struct stat status;
-	int err = 0, first;
+	int err = 0;
 
 	if (!stream && errno == ENOENT && !faccessat(run->fd, RUN_SET_PREFIX "1", F_OK, 0))
 		return error_set(error, -ENOENT,
@@ -46,16 +49,13 @@ static int parse(const struct run *run, const char *name, json_t **manifest, str
 		return error_set(error, -errno, "cannot read %s/%s: %s", run->path, name,
 				 strerror(errno));
 
-	first = getc(stream);
-	ungetc(first, stream);
 	if (!fstat(fileno(stream), &status) && status.st_size > MAX_MANIFEST_MIB << 20) {
 		err = error_set(error, -EFBIG, "%s/%s is larger than the limit of %d MiB",
 				run->path, name, MAX_MANIFEST_MIB);
-	} else if (first == 0xff || first == 0xfe) {
+	} else if (read_mark(stream) >= MARK_UTF16_LE) {
 		err = error_set(error, -EINVAL, "%s/%s is in UTF-16; save it as UTF-8", run->path,
 				name);
 	} else {
-		skip_byte_order_mark(stream);
 		*manifest = json_loadf(stream, 0, &problem);
 		if (!*manifest)
 			err = error_set(
@@ -146,25 +146,25 @@ static void merge_notes(struct run *run, const json_t *manifest)
 	notes_free(missing);
 }
 
-/* Takes over @manifest. */
-static int add_writer(struct run *run, json_t *manifest, int rank, struct error *error)
+/* The run takes over @manifest, also if this fails. */
+static int add_rank(struct run *run, json_t *manifest, int number, struct error *error)
 {
 	const json_t *end_ns = json_object_get(json_object_get(manifest, "end"), "end_ns");
 	uint64_t start_ns = json_integer_value(json_object_get(manifest, "start_ns"));
-	struct run_writer *writer = array_push(&run->writers);
+	struct run_rank *rank = array_push(&run->ranks);
 
-	if (!writer) {
+	if (!rank) {
 		json_decref(manifest);
 		return error_no_memory(error);
 	}
 
-	*writer = (struct run_writer){ .manifest = manifest,
-				       .rank = rank,
+	*rank = (struct run_rank){ .manifest = manifest,
+				       .number = number,
 				       .host = json_get_text(manifest, "host", ""),
 				       .start_ns = start_ns,
 				       .last_ns = start_ns };
 	if ((uint64_t)json_integer_value(end_ns) > start_ns)
-		writer->last_ns = json_integer_value(end_ns);
+		rank->last_ns = json_integer_value(end_ns);
 	run->simulated |= json_is_true(json_object_get(manifest, "simulated"));
 	merge_notes(run, manifest);
 	return 0;
@@ -201,19 +201,19 @@ static int add_ranks(struct run *run, const json_t *job, struct error *error)
 		if (load(run, name, &manifest, &why))
 			run_note_damage(run, name, why.text);
 		else if (!err)
-			err = add_writer(run, manifest, rank_of(name), error);
+			err = add_rank(run, manifest, rank_of(name), error);
 		else
 			json_decref(manifest);
 		free(entries[i]);
 	}
 	free(entries);
 
-	if (!err && !run->writers.count)
+	if (!err && !run->ranks.count)
 		return error_set(error, -ENOENT, "%s is a job's folder, but has no readable %sN.%s",
 				 run->path, RUN_RANK_PREFIX, RUN_MANIFEST);
-	if (size > (json_int_t)run->writers.count) {
+	if (size > (json_int_t)run->ranks.count) {
 		error_set(&why, 0, "%s holds %zu of the job's %lld ranks", run->path,
-			  run->writers.count, size);
+			  run->ranks.count, size);
 		run_note_damage(run, "some ranks", why.text);
 	}
 	return err;
@@ -228,5 +228,5 @@ int run_read_manifests(struct run *run, struct error *error)
 		return err;
 	if (json_is_object(job))
 		return add_ranks(run, job, error);
-	return add_writer(run, json_incref(run->manifest), RUN_UNKNOWN, error);
+	return add_rank(run, json_incref(run->manifest), RUN_UNKNOWN, error);
 }

@@ -1,77 +1,94 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads metrics.csv. Ranks of a host take turns at recording the same metrics. */
+/* Decodes metrics.csv, whose rows hold the value of each file metric at one time. */
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/json.h"
 #include "runfile/read/file.h"
 
 struct metric_column {
 	int number;
-	/* The present row's, until all of the row has proved good; NAN in a gap. */
+	/* The present row's value waits here until all of the row has proved good. */
 	double value;
 };
 
-struct metrics_reader {
+struct metrics_file {
 	struct run_file file;
 	int time;
-	/* Of its metrics, among the run's. */
-	size_t first, count;
 	DECLARE_ARRAY(struct metric_column, columns);
 };
 
-static int read_header(void *data, const struct table *table, struct error *error)
+static const json_t *listed_metrics(const struct run_rank *rank)
 {
-	struct metrics_reader *reader = data;
-	struct run *run = reader->file.run;
-	int err = table_require(table, "time_ns", &reader->time, error);
+	return json_object_get(rank->manifest, "metrics");
+}
 
-	for (size_t i = reader->first; !err && i < reader->first + reader->count; i++) {
-		const char *heading = json_get_text(run->metrics.items[i].description, "column",
-						    "");
-		struct metric_column *column = array_push(&reader->columns);
+/* @firsts has the index in run.metrics at which each host's metrics start. */
+static int add_metrics(struct run *run, struct run_rank *rank, struct map *firsts)
+{
+	ssize_t first = map_get(firsts, rank->host);
+	const json_t *description;
+	size_t i;
+
+	/* The ranks of a host take turns at recording the same metrics. */
+	if (first != MAP_ABSENT &&
+	    json_equal(listed_metrics(rank), listed_metrics(run->metrics.items[first].rank))) {
+		rank->first_metric = first;
+		return 0;
+	}
+
+	rank->first_metric = run->metrics.count;
+	json_array_foreach(listed_metrics(rank), i, description) {
+		struct run_metric *metric = array_push(&run->metrics);
+
+		if (!metric)
+			return -ENOMEM;
+		*metric = (struct run_metric){ description, rank };
+	}
+	return map_put(firsts, rank->host, rank->first_metric);
+}
+
+static int prepare(struct run *run)
+{
+	struct map firsts = { 0 };
+	int err = 0;
+
+	array_for_each(rank, &run->ranks)
+		if (!err && json_array_size(listed_metrics(rank)))
+			err = add_metrics(run, rank, &firsts);
+	map_free(&firsts);
+	return err;
+}
+
+static int read_header(struct run_file *file, const struct table *table, struct error *error)
+{
+	struct metrics_file *metrics = container_of(file, struct metrics_file, file);
+	int err = table_require(table, "time_ns", &metrics->time, error);
+	const json_t *description;
+	size_t i;
+
+	json_array_foreach(listed_metrics(file->rank), i, description) {
+		const char *heading = json_get_text(description, "column", "");
+		struct metric_column *column = array_push(&metrics->columns);
 
 		if (!column)
-			return error_no_memory(error);
+			return -ENOMEM;
 		column->number = table_guarded_column(table, heading);
-		if (column->number < 0)
+		if (!err && column->number < 0)
 			err = table_require(table, heading, &column->number, error);
 	}
 	return err;
 }
 
-static void add_value(struct run_metric *metric, double value, uint64_t time_ns)
+static int read_row(struct run_file *file, const struct table *table, struct error *error)
 {
-	if (isnan(value)) {
-		metric->gaps++;
-		return;
-	}
-	if (!metric->samples++) {
-		metric->min = value;
-		metric->max = value;
-	}
-	if (metric->samples == 1 || time_ns < metric->first_ns) {
-		metric->first = value;
-		metric->first_ns = time_ns;
-	}
-	if (time_ns >= metric->last_ns) {
-		metric->last = value;
-		metric->last_ns = time_ns;
-	}
-	metric->min = fmin(metric->min, value);
-	metric->max = fmax(metric->max, value);
-	metric->mean += value / (double)metric->samples - metric->mean / (double)metric->samples;
-}
+	struct metrics_file *metrics = container_of(file, struct metrics_file, file);
+	struct item item = { ITEM_METRIC_READING, file->rank,
+			     .reading = { "metric", READING_POINT, .cpu = RUN_UNKNOWN } };
+	struct reading *reading = &item.reading;
+	int err = table_number(table, metrics->time, &reading->end_ns, error);
 
-static int read_row(void *data, const struct table *table, struct error *error)
-{
-	struct metrics_reader *reader = data;
-	uint64_t time_ns;
-	int err = table_number(table, reader->time, &time_ns, error);
-
-	array_for_each(column, &reader->columns) {
+	array_for_each(column, &metrics->columns) {
 		column->value = NAN;
 		if (!err && *table_text(table, column->number))
 			err = table_real(table, column->number, &column->value, error);
@@ -79,64 +96,30 @@ static int read_row(void *data, const struct table *table, struct error *error)
 	if (err)
 		return err;
 
-	run_file_saw_time(&reader->file, time_ns);
-	for (size_t i = 0; i < reader->columns.count; i++)
-		add_value(&reader->file.run->metrics.items[reader->first + i],
-			  reader->columns.items[i].value, time_ns);
-	return 0;
-}
+	run_file_saw_time(file, reading->end_ns);
+	reading->begin_ns = reading->end_ns;
+	for (size_t i = 0; !err && i < metrics->columns.count; i++) {
+		const json_t *description = json_array_get(listed_metrics(file->rank), i);
 
-/* @known goes from each host's name to where its metrics begin. */
-static int find_metrics(struct metrics_reader *reader, struct run *run, struct run_writer *writer,
-			json_t *known)
-{
-	const json_t *listed = json_object_get(writer->manifest, "metrics"), *description;
-	const json_t *first = json_object_get(known, writer->host);
-	size_t i;
-
-	reader->count = json_array_size(listed);
-	reader->first = json_integer_value(first);
-	if (!reader->count ||
-	    (first &&
-	     json_equal(listed, json_object_get(run->metrics.items[reader->first].writer->manifest,
-						"metrics"))))
-		return 0;
-
-	reader->first = run->metrics.count;
-	json_object_set_new(known, writer->host, json_u64(reader->first));
-	json_array_foreach(listed, i, description) {
-		struct run_metric *metric = array_push(&run->metrics);
-
-		if (!metric)
-			return -ENOMEM;
-		metric->description = description;
-		metric->writer = writer;
+		reading->index = file->rank->first_metric + i;
+		reading->name = json_get_text(description, "name", "");
+		reading->unit = json_get_text(description, "unit", "");
+		reading->value = metrics->columns.items[i].value;
+		err = scan_emit(file->scan, &item);
 	}
-	return 0;
-}
-
-static int read_writer(struct run *run, struct run_writer *writer, json_t *known)
-{
-	static const struct run_table_reader format = { "time_ns", read_header, read_row };
-	struct metrics_reader reader = { 0 };
-	int err = find_metrics(&reader, run, writer, known);
-
-	if (err || !reader.count || !run_file_open(&reader.file, run, writer, RUN_METRICS))
-		return err;
-
-	err = run_file_read_table(&reader.file, &format, &reader);
-	run_file_close(&reader.file);
-	free(reader.columns.items);
 	return err;
 }
 
-int run_read_metrics(struct run *run)
+static int decode(struct scan *scan, struct run_rank *rank)
 {
-	json_t *known = json_object();
+	static const struct run_table_format format = { "time_ns", read_header, read_row };
+	struct metrics_file metrics = { 0 };
 	int err = 0;
 
-	array_for_each(writer, &run->writers)
-		err = err ?: read_writer(run, writer, known);
-	json_decref(known);
+	if (json_array_size(listed_metrics(rank)))
+		err = run_file_decode_table(&metrics.file, scan, rank, RUN_METRICS, &format);
+	free(metrics.columns.items);
 	return err;
 }
+
+const struct decoder_ops metrics_decoder = { ITEM_METRIC_READING, prepare, decode };

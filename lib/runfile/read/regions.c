@@ -1,230 +1,310 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads regions.bin. Regions of one name are one region, in whatever process. */
+/* Decodes regions.bin, which holds the calls of every thread, and the names of their regions. */
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
-#include "analysis/summary/balance.h"
-#include "analysis/summary/call_details.h"
-#include "base/notes.h"
 #include "base/text.h"
 #include "runfile/mpi_regions.h"
 #include "runfile/read/block_reader.h"
 #include "runfile/read/file.h"
 
-struct regions_reader {
-	struct run_file file;
-	struct details_reader details;
-	struct steps_reader steps;
-	/* From names to their index in the run. */
-	json_t *indices;
-	/* From this file's ids to that index plus one. */
-	DECLARE_ARRAY(size_t, known);
-	/* The range of the times at which this file's blocks end, and the sum of their checksums. */
-	uint64_t earliest_ns, latest_ns;
-	uint32_t checksum;
-	/* If there is one, it gets the rows, and the run stays as it is. */
-	struct call_visitor *visitor;
+/* A batch with its details fits the processor's first cache. */
+#define BATCH_CALLS 256
+#define BATCH_DETAILS (8 * ROW_MAX_DETAILS)
+
+/* Each end of a call comes up to one period after the snapshot of energy that it reads. */
+#define MIN_ENERGY_PERIODS 2
+
+/* What a region's id in the file stands for, if that is not a region of the run. */
+enum special_id {
+	ID_UNNAMED = -1,
+	ID_HIDDEN = -2,
+	ID_FIRST_BARRIER = -3,
+	ID_LAST_BARRIER = -4,
 };
 
-/* This stands for a region that the run does not show. */
-#define HIDDEN SIZE_MAX
+struct regions_file {
+	struct run_file file;
+	/* For each id in the file, its index in run.regions or an enum special_id. */
+	DECLARE_ARRAY(ssize_t, ids);
+	/* The range of the times at which blocks end, and the sum of the blocks' checksums. */
+	uint64_t earliest_ns, latest_ns;
+	uint32_t checksum;
 
-static int name_region(struct regions_reader *reader, uint32_t id, const char *raw)
+	const struct block_header *block;
+	struct call calls[BATCH_CALLS];
+	struct row_detail details[BATCH_DETAILS];
+	size_t nr_details;
+};
+
+static int get_region_event(struct run *run, const json_t *description)
+{
+	const char *name = json_get_text(description, "name", "?");
+	struct run_event *event;
+
+	for (size_t i = 0; i < run->nr_region_events; i++)
+		if (!strncmp(run->region_events[i].name, name, sizeof(event->name) - 1))
+			return (int)i;
+	if (run->nr_region_events == ARRAY_SIZE(run->region_events))
+		return -1;
+
+	event = &run->region_events[run->nr_region_events];
+	snprintf(event->name, sizeof(event->name), "%s", name);
+	event->is_time = json_is_true(json_object_get(description, "is_time"));
+	return (int)run->nr_region_events++;
+}
+
+static void read_layout(struct run *run, struct run_rank *rank)
+{
+	const json_t *rows = json_object_get(rank->manifest, "rows");
+	const json_t *events = json_object_get(rows, "events");
+	json_int_t period_ns = json_integer_value(json_object_get(rows, "energy_period_ns"));
+	struct detail_layout *layout = &rank->details;
+
+	layout->noise_counted = noise_mask_from_json(json_object_get(rows, "noise_counted"));
+	layout->noise_timed = noise_mask_from_json(json_object_get(rows, "noise_timed"));
+	layout->infers_migration = !(layout->noise_counted & NOISE_BIT(MIGRATION)) &&
+				   run_source(rank->manifest, "noise");
+	layout->min_energy_ns = MIN_ENERGY_PERIODS * (uint64_t)MAX(period_ns, 0);
+	for (size_t i = 0; i < ARRAY_SIZE(layout->events); i++)
+		layout->events[i] = i < json_array_size(events) ?
+					    get_region_event(run, json_array_get(events, i)) :
+					    -1;
+}
+
+static int prepare(struct run *run)
+{
+	array_for_each(rank, &run->ranks)
+		read_layout(run, rank);
+	return 0;
+}
+
+static int name_region(struct regions_file *regions, uint32_t id, const char *raw_name)
 {
 	char name[TEXT_ESCAPED_SIZE(2 * NAME_MAX)];
-	const json_t *index = json_object_get(reader->indices, text_escape(name, raw));
-	struct run *run = reader->file.run;
-	struct run_region *region;
+	struct run *run = regions->file.run;
+	ssize_t index = map_get(&run->region_indices, text_escape(name, raw_name));
 
 	if (id >= BLOCK_MAX_REGIONS)
 		return -EINVAL;
-	if (id >= reader->known.count &&
-	    !array_extend(&reader->known, id + 1 - reader->known.count))
-		return -ENOMEM;
+	while (regions->ids.count <= id) {
+		ssize_t *added = array_push(&regions->ids);
 
-	if (index || reader->visitor || text_after(name, MPI_UNRANKED)) {
-		reader->known.items[id] = index ? (size_t)json_integer_value(index) + 1 : HIDDEN;
-		return 0;
+		if (!added)
+			return -ENOMEM;
+		*added = ID_UNNAMED;
 	}
 
-	region = array_push(&run->regions);
-	if (!region)
-		return -ENOMEM;
-	region->name = strdup(name);
-	reader->known.items[id] = run->regions.count;
-	if (!region->name || json_object_set_new_nocheck(reader->indices, name,
-							 json_integer(region - run->regions.items)))
-		return -ENOMEM;
+	if (!strcmp(name, MPI_CLOCK_AT_START)) {
+		index = ID_FIRST_BARRIER;
+	} else if (!strcmp(name, MPI_CLOCK_AT_END)) {
+		index = ID_LAST_BARRIER;
+	} else if (text_after(name, MPI_UNRANKED)) {
+		index = ID_HIDDEN;
+	} else if (index == MAP_ABSENT) {
+		index = scan_add_region(regions->file.scan, name, name);
+		if (index < 0)
+			return (int)index;
+	}
+	regions->ids.items[id] = index;
 	return 0;
 }
 
-static int name_lost_region(struct regions_reader *reader, uint32_t id)
+static int read_name(struct regions_file *regions, const struct block_name *payload)
+{
+	if (!memchr(payload->name, '\0', sizeof(payload->name)))
+		return -EINVAL;
+	return name_region(regions, payload->region, payload->name);
+}
+
+static inline ssize_t look_up(const struct regions_file *regions, uint32_t id)
+{
+	return id < regions->ids.count ? regions->ids.items[id] : ID_UNNAMED;
+}
+
+/* An id has no name if the block with its name is damaged. Its calls are still kept. */
+static int ensure_named(struct regions_file *regions, uint32_t id)
 {
 	char name[2 * NAME_MAX];
 
-	snprintf(name, sizeof(name), "(name lost: %" PRIu32 " in %s)", id, reader->file.name);
-	return name_region(reader, id, name);
-}
-
-static inline int find_region(struct regions_reader *reader, uint32_t id,
-			      struct run_region **region)
-{
-	int err = id < reader->known.count && reader->known.items[id] ?
-			  0 :
-			  name_lost_region(reader, id);
-
-	*region = NULL;
-	if (!err && reader->known.items[id] != HIDDEN)
-		*region = &reader->file.run->regions.items[reader->known.items[id] - 1];
-	return err;
-}
-
-static int read_name(struct regions_reader *reader, const struct block_name *item)
-{
-	if (!memchr(item->name, '\0', sizeof(item->name)))
-		return -EINVAL;
-	return name_region(reader, item->region, item->name);
-}
-
-static int visit_row(struct regions_reader *reader, const struct row_unpacker *rows,
-		     const struct block_header *block, size_t region, uint64_t length_ns)
-{
-	struct call_visitor *visitor = reader->visitor;
-	const struct run_writer *writer = reader->file.writer;
-	const struct region_row *row = &rows->row;
-	struct run_region details;
-	int64_t begin_ns;
-
-	if (visitor->wants && !visitor->wants(visitor, region, length_ns))
+	if (look_up(regions, id) != ID_UNNAMED)
 		return 0;
-	details = (struct run_region){ .lengths_ns = { .items = &length_ns, .count = 1 } };
-	details_reader_add(&reader->details, &details, rows, length_ns);
-	begin_ns = run_time_ns(reader->file.run, writer, row->begin_ns);
-	return visitor->take(visitor,
-			     &(struct call){ writer, region, block->pid, block->tid, row->begin_cpu,
-					     row->end_cpu, begin_ns,
-					     run_time_ns(reader->file.run, writer, row->end_ns),
-					     length_ns, &details });
+	snprintf(name, sizeof(name), "(name lost: %" PRIu32 " in %s)", id, regions->file.name);
+	return name_region(regions, id, name);
 }
 
-static int read_row(struct regions_reader *reader, const struct row_unpacker *rows,
-		    const struct block_header *block)
+static int emit(const struct regions_file *regions, struct item item)
 {
-	struct run *run = reader->file.run;
-	const struct region_row *row = &rows->row;
-	uint64_t length_ns = row->end_ns - row->begin_ns, *slot;
-	struct run_region *region;
-	int err;
+	item.rank = regions->file.rank;
+	item.pid = regions->block->pid;
+	item.tid = regions->block->tid;
+	return scan_emit(regions->file.scan, &item);
+}
 
-	if (row->end_ns < row->begin_ns || row->end_ns > INT64_MAX)
-		return -EINVAL;
-	err = find_region(reader, row->region, &region);
-	if (!region)
+/* Gives out the first @count calls, which leaves the batch empty. */
+static int emit_batch(struct regions_file *regions, size_t count)
+{
+	struct call_batch batch = { regions->calls, count };
+
+	regions->file.rows += batch.count;
+	regions->nr_details = 0;
+	return batch.count ? emit(regions, (struct item){ ITEM_CALLS, .calls = batch }) : 0;
+}
+
+/*
+ * Completes @call from a row that has details, or whose id is not yet known to be a region's.
+ * Returns 1 if the row is a call, and 0 if it is not and has been dealt with.
+ */
+static int read_special_row(struct regions_file *regions, struct call *call, uint32_t id)
+{
+	int err = ensure_named(regions, id);
+	ssize_t index = look_up(regions, id);
+
+	if (err || index == ID_HIDDEN)
 		return err;
+	if (index < 0) {
+		struct barrier barrier = { call->begin_ns, call->end_ns, index == ID_LAST_BARRIER };
 
-	reader->file.rows++;
-	for (const struct row_detail *at = rows->details; at < rows->details + rows->nr_details;
-	     at++) {
-		if (at->key == DETAIL_GAUGE)
-			return reader->visitor ? 0 :
-						 sample_add(&region->timer_noise,
-							    (double)length_ns - (double)at->first);
-		if (at->key == DETAIL_PAUSED)
-			length_ns -= MIN(at->first, length_ns);
+		regions->file.rows++;
+		return emit(regions, (struct item){ ITEM_BARRIER, .barrier = barrier });
 	}
 
-	if (reader->visitor)
-		return visit_row(reader, rows, block, region - run->regions.items, length_ns);
+	for (size_t i = 0; i < call->nr_details; i++) {
+		const struct row_detail *detail = &call->details[i];
 
-	slot = array_push(&region->lengths_ns);
-	if (!slot)
-		return -ENOMEM;
-	*slot = length_ns;
-	region->sum_ns += length_ns;
-	region->max_ns = MAX(region->max_ns, length_ns);
-	region->migrated += row->begin_cpu != row->end_cpu;
-	details_reader_add(&reader->details, region, rows, length_ns);
-	if (run->writers.count == 1)
-		return 0;
-	return steps_add_row(&reader->steps, run, reader->file.writer,
-			     (struct region_row){ .begin_ns = row->begin_ns,
-						  .end_ns = row->end_ns,
-						  .region = region - run->regions.items },
-			     block->tid);
+		if (detail->key == DETAIL_PAUSED)
+			call->length_ns -= MIN(detail->first, call->length_ns);
+		if (detail->key == DETAIL_GAUGE) {
+			struct gauge gauge = { index,
+					       (double)call->length_ns - (double)detail->first };
+
+			regions->file.rows++;
+			return emit(regions, (struct item){ ITEM_GAUGE, .gauge = gauge });
+		}
+	}
+	call->region = index;
+	regions->nr_details += call->nr_details;
+	return 1;
 }
 
-static int read_rows(struct regions_reader *reader, const struct block_header *block)
+/*
+ * Unpacks at most @count rows into @calls, and returns how many it has. It stops after a row that
+ * is not a plain call, or with -EINVAL in *@err before a bad one. Reading a run spends most of its
+ * time in this loop, so the loop is kept apart, with its state in registers.
+ */
+static __attribute__((noinline)) size_t unpack_calls(const struct regions_file *regions,
+						     struct row_unpacker *state, struct call *calls,
+						     size_t count, int *err)
 {
-	struct row_unpacker rows = block_rows(block);
+	const ssize_t *ids = regions->ids.items;
+	size_t nr_ids = regions->ids.count;
+	struct row_unpacker rows = *state;
+	struct call *call = calls;
 
-	for (size_t i = 0; i < block->nr_rows; i++) {
-		int err = row_unpack(&rows) ? read_row(reader, &rows, block) : -EINVAL;
+	while (call < calls + count) {
+		ssize_t index;
 
-		if (err)
-			return err;
+		if (!row_unpack(&rows) || rows.row.end_ns < rows.row.begin_ns ||
+		    rows.row.end_ns > INT64_MAX) {
+			*err = -EINVAL;
+			break;
+		}
+		index = rows.row.region < nr_ids ? ids[rows.row.region] : ID_UNNAMED;
+		*call++ = (struct call){ .begin_ns = rows.row.begin_ns,
+					 .end_ns = rows.row.end_ns,
+					 .length_ns = rows.row.end_ns - rows.row.begin_ns,
+					 .details = rows.details,
+					 .region = index,
+					 .begin_cpu = rows.row.begin_cpu,
+					 .end_cpu = rows.row.end_cpu,
+					 .nr_details = rows.nr_details,
+					 .has_migrated = rows.row.begin_cpu != rows.row.end_cpu };
+		if (index < 0 || rows.nr_details)
+			break;
 	}
-	if (block->nr_rows) {
-		reader->earliest_ns = MIN(reader->earliest_ns, rows.row.end_ns);
-		reader->latest_ns = MAX(reader->latest_ns, rows.row.end_ns);
-	}
-	return 0;
+	*state = rows;
+	return call - calls;
 }
 
-static int read_tally(struct regions_reader *reader, const struct block_tally *tally)
+static int read_rows(struct regions_file *regions)
 {
-	struct run_region *region;
-	int err = find_region(reader, tally->region, &region);
+	struct row_unpacker rows = block_rows(regions->block, regions->details);
+	size_t left = regions->block->nr_rows, nr_calls = 0;
+	int err = 0;
 
-	if (!region || reader->visitor)
+	while (!err && left) {
+		size_t count;
+
+		rows.details = regions->details + regions->nr_details;
+		count = unpack_calls(regions, &rows, regions->calls + nr_calls,
+				     MIN(left, BATCH_CALLS - nr_calls), &err);
+		left -= count;
+		nr_calls += count;
+		if (!err && (rows.nr_details || look_up(regions, rows.row.region) < 0)) {
+			int is_call = read_special_row(regions, &regions->calls[nr_calls - 1],
+						       rows.row.region);
+
+			nr_calls -= is_call <= 0;
+			err = MIN(is_call, 0);
+		}
+		if (!err && (nr_calls == BATCH_CALLS ||
+			     regions->nr_details > BATCH_DETAILS - ROW_MAX_DETAILS)) {
+			err = emit_batch(regions, nr_calls);
+			nr_calls = 0;
+		}
+	}
+
+	if (!err && regions->block->nr_rows) {
+		regions->earliest_ns = MIN(regions->earliest_ns, rows.row.end_ns);
+		regions->latest_ns = MAX(regions->latest_ns, rows.row.end_ns);
+	}
+	return emit_batch(regions, nr_calls) ?: err;
+}
+
+static int read_tally(struct regions_file *regions, const struct block_tally *payload)
+{
+	struct item item = { ITEM_UNRECORDED, .unrecorded = *payload };
+	int err = ensure_named(regions, payload->region);
+
+	if (err || look_up(regions, payload->region) < 0)
 		return err;
-
-	region->dropped += tally->dropped;
-	region->skipped += tally->skipped;
-	region->unmatched += tally->unmatched;
-	region->sum_ns += tally->dropped_sum_ns;
-	region->max_ns = MAX(region->max_ns, tally->dropped_max_ns);
-	return 0;
+	item.unrecorded.region = look_up(regions, payload->region);
+	return emit(regions, item);
 }
 
-static int read_block(struct regions_reader *reader, const struct block_header *block)
+static int read_block(struct regions_file *regions)
 {
-	switch (block->type) {
+	switch (regions->block->type) {
 	case BLOCK_ROWS:
-		return read_rows(reader, block);
+		return read_rows(regions);
 	case BLOCK_NAME:
-		return read_name(reader, block_payload(block));
+		return read_name(regions, block_payload(regions->block));
 	case BLOCK_TALLY:
-		return read_tally(reader, block_payload(block));
+		return read_tally(regions, block_payload(regions->block));
 	case BLOCK_GAP:
-		reader->file.run->region_gaps += !reader->visitor;
-		return 0;
+		return emit(regions, (struct item){ ITEM_GAP });
 	default:
 		return 0;
 	}
 }
 
-static int read_blocks(struct regions_reader *reader)
+static int read_blocks(struct regions_file *regions)
 {
-	struct error *problem = &reader->file.problem;
-	const struct block_header *block;
-	struct region_file blocks;
-	int err = region_file_open(&blocks, reader->file.stream);
+	struct error *problem = &regions->file.problem;
+	struct block_reader blocks;
+	int err = block_reader_open(&blocks, regions->file.stream);
 
-	reader->earliest_ns = UINT64_MAX;
-	reader->latest_ns = 0;
-	reader->checksum = 0;
-	while (!err && (block = region_file_next(&blocks))) {
-		reader->checksum += block->checksum;
-		err = read_block(reader, block);
+	blocks.size = run_file_extent(&regions->file);
+	while (!err && (regions->block = block_reader_next(&blocks))) {
+		regions->checksum += regions->block->checksum;
+		err = read_block(regions);
 		if (err == -EINVAL)
 			err = error_set(problem, 0, "a block holds impossible values");
 	}
 
-	if (ferror(reader->file.stream))
+	if (ferror(regions->file.stream))
 		error_set(problem, 0, "%s", strerror(errno));
 	else if (blocks.damaged_bytes)
 		error_set(problem, 0,
@@ -233,100 +313,41 @@ static int read_blocks(struct regions_reader *reader)
 	else if (blocks.cut_off)
 		error_set(problem, 0, "it is cut off at byte %" PRIu64,
 			  blocks.offset + blocks.filled);
-	region_file_close(&blocks);
+	err = err ?: run_file_keep_extent(&regions->file, blocks.offset + blocks.filled);
+	block_reader_close(&blocks);
 	return err;
 }
 
-/* The first release stored no checksum, and a recorder that was killed has stored none. */
-static void check_origin(struct regions_reader *reader)
+/* The first release stored no checksum, and neither does a recorder that is killed. */
+static void check_origin(struct regions_file *regions)
 {
-	struct run_file *file = &reader->file;
-	const json_t *end = json_object_get(file->writer->manifest, "end");
+	struct run_file *file = &regions->file;
+	const json_t *end = run_rank_end(file->rank);
 	const json_t *checksum = json_object_get(end, "regions_checksum");
 
 	/* A file that has lost blocks cannot match, and is reported as damaged. */
 	if (checksum)
 		file->is_foreign = !*file->problem.text &&
-				   reader->checksum != json_integer_value(checksum);
-	else if (reader->latest_ns)
+				   regions->checksum != json_integer_value(checksum);
+	else if (regions->latest_ns)
 		/* Only the earliest block must lie within the run, since processes may outlive it. */
-		run_file_saw_time(file,
-				  json_is_object(end) ? reader->earliest_ns : reader->latest_ns);
+		run_file_saw_time(file, end ? regions->earliest_ns : regions->latest_ns);
 }
 
-void run_describe_regions(struct run *run)
+static int decode(struct scan *scan, struct run_rank *rank)
 {
-	uint64_t dropped = 0, unmatched = 0;
+	struct regions_file regions = { .earliest_ns = UINT64_MAX };
+	int err;
 
-	array_for_each(region, &run->regions) {
-		if (region->lengths_ns.count)
-			region->distribution = statistics_describe(region->lengths_ns.items,
-								   region->lengths_ns.count);
-		dropped += region->dropped;
-		unmatched += region->unmatched;
-	}
-
-	if (dropped)
-		notes_add(
-			run->missing, NOTE_ABSENT, "rows of some calls",
-			"a full ring dropped %" PRIu64 " in %" PRIu64
-			" gap%s; counts, sums and maxima still include them; fix: a larger --ring-rows, or --every",
-			dropped, run->region_gaps, run->region_gaps == 1 ? "" : "s");
-	if (unmatched)
-		notes_add(run->missing, NOTE_ABSENT, "unmatched calls",
-			  "%" PRIu64 " begins or ends had no partner in their thread", unmatched);
-}
-
-int run_read_regions(struct run *run)
-{
-	struct regions_reader reader = { .indices = json_object() };
-	int err = 0;
-
-	array_for_each(writer, &run->writers) {
-		if (err || !run_file_open(&reader.file, run, writer, RUN_REGIONS))
-			continue;
-		reader.known.count = 0;
-		details_reader_open(&reader.details, run, writer);
-		err = run_read_interrupts(run, writer, &reader.details.interrupts) ?:
-			      read_blocks(&reader);
-		details_reader_close(&reader.details);
-		check_origin(&reader);
-		run_file_close(&reader.file);
-		if (!err && run->writers.count > 1)
-			err = steps_end_writer(&reader.steps, run, writer);
-	}
-	free(reader.steps.rows.items);
-	free(reader.known.items);
-	json_decref(reader.indices);
-
-	if (!err) {
-		steps_finish(run);
-		run_describe_regions(run);
-		details_note_gaps(run);
-	}
+	if (!run_file_open(&regions.file, scan, rank, RUN_REGIONS))
+		return 0;
+	err = read_blocks(&regions);
+	check_origin(&regions);
+	run_file_close(&regions.file);
+	free(regions.ids.items);
 	return err;
 }
 
-int run_visit_regions(struct run *run, struct run_writer *only, struct call_visitor *visitor)
-{
-	struct regions_reader reader = { .indices = json_object(), .visitor = visitor };
-	struct run_writer *end = only ? only + 1 : run->writers.items + run->writers.count;
-	int err = 0;
-
-	for (size_t i = 0; !err && i < run->regions.count; i++)
-		if (json_object_set_new_nocheck(reader.indices, run->regions.items[i].name,
-						json_u64(i)))
-			err = -ENOMEM;
-	for (struct run_writer *writer = only ?: run->writers.items; !err && writer < end;
-	     writer++) {
-		if (!run_file_open(&reader.file, run, writer, RUN_REGIONS))
-			continue;
-		reader.known.count = 0;
-		details_reader_open(&reader.details, run, writer);
-		err = read_blocks(&reader);
-		fclose(reader.file.stream);
-	}
-	free(reader.known.items);
-	json_decref(reader.indices);
-	return err;
-}
+const struct decoder_ops regions_decoder = {
+	ITEM_CALLS | ITEM_UNRECORDED | ITEM_GAP | ITEM_GAUGE | ITEM_BARRIER, prepare, decode
+};

@@ -1,38 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads TacVar's data folder as a run that has only regions. */
+/*
+ * Decodes TacVar's data folder as a run that has only calls. Each thread has a CSV file of rows,
+ * or still has its journal if its process did not end properly.
+ */
 
 #include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/notes.h"
 #include "base/text.h"
-#include "compat/tacvar/journal.h"
 #include "runfile/read/file.h"
+#include "runfile/read/journal_stream.h"
+#include "runfile/tacvar_journal.h"
 
 #define ROWS_PATTERN "*_r[0-9]*_t[0-9]*_p[0-9]*"
 #define REGION_INFO "region_info.csv"
 #define DELTA_SUFFIX "_delta"
-#define LABEL_SIZE 512
+#define KEY_SIZE 512
 
-struct tacvar_reader {
+struct tacvar_folder {
 	struct run_file file;
+	/* The columns of the present file. */
 	int id, elapsed, migrated, valid, timer, rank, name;
-	int names[3];
-	/* By the index in the run's region events; -1 if this file lacks it. */
+	int programs[3];
+	/* The columns by the index in run.region_events, or -1 where this file has none. */
 	int deltas[RUN_MAX_REGION_EVENTS];
-	/* From a label to its name in region_info.csv, and to its index in the run. */
-	json_t *region_names, *indices;
-	json_t *ranks;
-	/* It may be null. Each file counts as a thread. */
-	const struct revisit *revisit;
+	/* The names from region_info.csv, by each region's key. */
+	json_t *region_names;
+	/* The ranks that have rows. Only the keys are used. */
+	struct map ranks;
+	/* Each file counts as a thread, whose time is the sum of its calls so far. */
 	uint32_t nr_files;
-	int64_t file_ns;
+	uint64_t file_ns;
+	/* How many rows the present file had when it was first read. */
+	uint64_t max_rows;
 };
 
 static int is_rows_file(const struct dirent *entry)
@@ -41,44 +44,44 @@ static int is_rows_file(const struct dirent *entry)
 	       !fnmatch(ROWS_PATTERN TACVAR_JOURNAL_SUFFIX, entry->d_name, 0);
 }
 
-static int find_label_columns(void *data, const struct table *table, struct error *error)
+static int find_key_columns(struct run_file *file, const struct table *table, struct error *error)
 {
 	static const char *const headings[] = { "benchmark", "class", "test_tag" };
-	struct tacvar_reader *reader = data;
+	struct tacvar_folder *folder = container_of(file, struct tacvar_folder, file);
 
 	for (size_t i = 0; i < ARRAY_SIZE(headings); i++)
-		reader->names[i] = table_column(table, headings[i]);
-	reader->name = table_column(table, "region_name");
-	return table_require(table, "region_id", &reader->id, error);
+		folder->programs[i] = table_column(table, headings[i]);
+	folder->name = table_column(table, "region_name");
+	return table_require(table, "region_id", &folder->id, error);
 }
 
-/* As in "dt.S.BH 1000". Returns the length of what comes before the number. */
-static int label_of(const struct tacvar_reader *reader, const struct table *table,
-		    char label[LABEL_SIZE])
+/* A region's key is its program and its id, as in "dt.S.BH 1000". Returns the program's length. */
+static int key_of(const struct tacvar_folder *folder, const struct table *table, char key[KEY_SIZE])
 {
 	int length = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(reader->names); i++) {
-		const char *text = table_text(table, reader->names[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(folder->programs); i++) {
+		const char *text = table_text(table, folder->programs[i]);
 
 		if (*text && strcmp(text, "X") != 0)
-			length += sprintf(label + length, "%s%.100s", length ? "." : "", text);
+			length += sprintf(key + length, "%s%.100s", length ? "." : "", text);
 	}
-	sprintf(label + length, " %.100s", table_text(table, reader->id));
+	sprintf(key + length, " %.100s", table_text(table, folder->id));
 	return length;
 }
 
-static int read_info_row(void *data, const struct table *table, struct error *error)
+static int read_info_row(struct run_file *file, const struct table *table, struct error *error)
 {
-	struct tacvar_reader *reader = data;
-	char label[LABEL_SIZE];
+	struct tacvar_folder *folder = container_of(file, struct tacvar_folder, file);
+	char key[KEY_SIZE];
 
-	label_of(reader, table, label);
-	json_object_set_new_nocheck(reader->region_names, label,
-				    json_text(table_text(table, reader->name)));
+	key_of(folder, table, key);
+	json_object_set_new_nocheck(folder->region_names, key,
+				    json_text(table_text(table, folder->name)));
 	return 0;
 }
 
+/* Returns the event's index in run.region_events, or RUN_MAX_REGION_EVENTS if that is full. */
 static size_t get_event(struct run *run, const char *heading)
 {
 	char name[RUN_EVENT_NAME_SIZE], escaped[TEXT_ESCAPED_SIZE(sizeof(name))];
@@ -96,179 +99,152 @@ static size_t get_event(struct run *run, const char *heading)
 	return index;
 }
 
-static int read_header(void *data, const struct table *table, struct error *error)
+static int read_header(struct run_file *file, const struct table *table, struct error *error)
 {
-	struct tacvar_reader *reader = data;
+	struct tacvar_folder *folder = container_of(file, struct tacvar_folder, file);
 	const char *heading;
 
-	memset(reader->deltas, -1, sizeof(reader->deltas));
+	memset(folder->deltas, -1, sizeof(folder->deltas));
 	for (int column = 0; (heading = table_heading(table, column)); column++) {
-		size_t index = text_ends_with(heading, DELTA_SUFFIX) ?
-				       get_event(reader->file.run, heading) :
-				       SIZE_MAX;
+		size_t index = text_ends_with(heading, DELTA_SUFFIX) ? get_event(file->run, heading) :
+								       SIZE_MAX;
 
 		if (index < RUN_MAX_REGION_EVENTS)
-			reader->deltas[index] = column;
+			folder->deltas[index] = column;
 	}
-	reader->migrated = table_column(table, "migrated");
-	reader->valid = table_column(table, "valid");
-	reader->timer = table_column(table, "timer");
-	reader->rank = table_column(table, "rank");
-	return find_label_columns(data, table, error) ?:
-		       table_require(table, "elapsed_ns", &reader->elapsed, error);
+	folder->migrated = table_column(table, "migrated");
+	folder->valid = table_column(table, "valid");
+	folder->timer = table_column(table, "timer");
+	folder->rank = table_column(table, "rank");
+	return find_key_columns(file, table, error) ?:
+		       table_require(table, "elapsed_ns", &folder->elapsed, error);
 }
 
-static struct run_region *get_region(struct tacvar_reader *reader, const struct table *table)
+/* Returns the index of the row's region in the run, which gains it if need be, or -errno. */
+static ssize_t get_region(struct tacvar_folder *folder, const struct table *table)
 {
-	char label[LABEL_SIZE], name[2 * LABEL_SIZE];
-	int length = label_of(reader, table, label);
-	const json_t *index = json_object_get(reader->indices, label);
-	const char *known = json_get_text(reader->region_names, label, "");
-	struct run *run = reader->file.run;
-	struct run_region *region;
+	char key[KEY_SIZE], name[2 * KEY_SIZE], escaped[TEXT_ESCAPED_SIZE(sizeof(name))];
+	int length = key_of(folder, table, key);
+	struct run *run = folder->file.run;
+	ssize_t index = map_get(&run->region_indices, key);
+	const char *known;
 
-	if (index)
-		return &run->regions.items[json_integer_value(index)];
+	if (index != MAP_ABSENT)
+		return index;
 
-	region = array_push(&run->regions);
-	if (!region)
-		return NULL;
-	snprintf(name, sizeof(name), "%.*s %.256s%s", length, label, *known ? known : "region",
-		 *known ? "" : label + length);
-	region->name = text_escape_dup(name + !length);
-	region->is_step = strtol(table_text(table, reader->id), NULL, 10) == TACVAR_REGION_STEP;
-	region->noise_uncounted = UINT32_MAX;
-	json_object_set_new_nocheck(reader->indices, label,
-				    json_integer(region - run->regions.items));
-	return region->name ? region : NULL;
+	known = json_get_text(folder->region_names, key, "");
+	snprintf(name, sizeof(name), "%.*s %.256s%s", length, key, *known ? known : "region",
+		 *known ? "" : key + length);
+	index = scan_add_region(folder->file.scan, key, text_escape(escaped, name + !length));
+	if (index >= 0)
+		run->regions.items[index].is_step = strtol(table_text(table, folder->id), NULL,
+							   10) == TACVAR_JOURNAL_STEP_REGION;
+	return index;
 }
 
-static int visit_row(struct tacvar_reader *reader, size_t region, uint64_t ns,
-		     const uint64_t *deltas)
+static int read_deltas(const struct tacvar_folder *folder, const struct table *table,
+		       uint64_t length_ns, struct row_detail *details, struct error *error)
 {
-	struct call_visitor *visitor = reader->revisit->visitor;
-	struct run_region details = { .noise_uncounted = UINT32_MAX };
-	struct call call = { .writer = reader->revisit->loaded->writers.items,
-			     .region = region,
-			     .tid = reader->nr_files,
+	/* TacVar's own counters do not follow a thread to another CPU, and it marks such rows. */
+	bool has_counts = strcmp(table_text(table, folder->valid), "0") != 0;
+
+	for (size_t i = 0; i < folder->file.run->nr_region_events; i++) {
+		uint64_t delta = TACVAR_JOURNAL_UNKNOWN;
+
+		if (has_counts && *table_text(table, folder->deltas[i]) &&
+		    table_number(table, folder->deltas[i], &delta, error))
+			return -EINVAL;
+		if (delta == TACVAR_JOURNAL_UNKNOWN)
+			details[i] = (struct row_detail){ DETAIL_UNCOUNTED + i, length_ns };
+		else
+			details[i] = (struct row_detail){ DETAIL_COUNTER + i, delta, length_ns };
+	}
+	return 0;
+}
+
+/* All rows of a file have the same timer and rank, so its first row tells them. */
+static int read_first_row(struct tacvar_folder *folder, const struct table *table)
+{
+	struct run *run = folder->file.run;
+
+	if (!folder->file.scan->is_first)
+		return 0;
+	free(run->timer);
+	run->timer = text_escape_dup(table_text(table, folder->timer));
+	return run->timer ? map_put(&folder->ranks, table_text(table, folder->rank), 0) : -ENOMEM;
+}
+
+static int read_row(struct run_file *file, const struct table *table, struct error *error)
+{
+	struct tacvar_folder *folder = container_of(file, struct tacvar_folder, file);
+	struct row_detail details[RUN_MAX_REGION_EVENTS];
+	struct call call = { .begin_ns = folder->file_ns,
+			     .details = details,
 			     .begin_cpu = RUN_UNKNOWN,
 			     .end_cpu = RUN_UNKNOWN,
-			     .begin_ns = reader->file_ns,
-			     .end_ns = (int64_t)((reader->file_ns + ns) & INT64_MAX),
-			     .length_ns = ns,
-			     .details = &details };
+			     .nr_details = file->run->nr_region_events,
+			     .has_migrated = !strcmp(table_text(table, folder->migrated), "1") };
+	ssize_t region;
+	int err;
 
-	reader->file_ns = call.end_ns;
-	/* The folder may have grown since it was loaded. */
-	if (region >= reader->revisit->loaded->regions.count ||
-	    (visitor->wants && !visitor->wants(visitor, region, ns)))
+	if (file->rows >= folder->max_rows)
 		return 0;
-	for (size_t i = 0; i < reader->file.run->nr_region_events; i++)
-		details.counters[i] = (struct run_region_counter){
-			.value = deltas[i], .calls = deltas[i] != TACVAR_UNKNOWN
-		};
-	return visitor->take(visitor, &call);
+	err = table_number(table, folder->elapsed, &call.length_ns, error) ?:
+		      read_deltas(folder, table, call.length_ns, details, error);
+	if (!err && !file->rows)
+		err = read_first_row(folder, table);
+	region = err ?: get_region(folder, table);
+	if (region < 0)
+		return (int)region;
+
+	call.region = region;
+	call.end_ns = (call.begin_ns + call.length_ns) & INT64_MAX;
+	folder->file_ns = call.end_ns;
+	return scan_emit(file->scan, &(struct item){ ITEM_CALLS, file->rank, .tid = folder->nr_files,
+						     .calls = { &call, 1 } });
 }
 
-static int read_row(void *data, const struct table *table, struct error *error)
+static int read_journal(struct run_file *file, const struct run_table_format *format)
 {
-	struct tacvar_reader *reader = data;
-	struct run *run = reader->file.run;
-	/* TacVar's own counters do not follow a thread to another CPU. */
-	bool has_counts = strcmp(table_text(table, reader->valid), "0") != 0;
-	uint64_t ns, deltas[RUN_MAX_REGION_EVENTS] = { 0 }, *slot;
-	struct run_region *region;
-	int err = table_number(table, reader->elapsed, &ns, error);
+	struct journal_stream journal;
+	int err = journal_stream_open(&journal, file->stream);
 
-	for (size_t i = 0; i < run->nr_region_events; i++) {
-		deltas[i] = TACVAR_UNKNOWN;
-		if (!err && has_counts && *table_text(table, reader->deltas[i]))
-			err = table_number(table, reader->deltas[i], &deltas[i], error);
-	}
 	if (err)
 		return err;
-
-	region = get_region(reader, table);
-	if (region && reader->revisit)
-		return visit_row(reader, region - run->regions.items, ns, deltas);
-	slot = region ? array_push(&region->lengths_ns) : NULL;
-	if (!slot)
-		return error_no_memory(error);
-	*slot = ns;
-	region->sum_ns += ns;
-	region->max_ns = MAX(region->max_ns, ns);
-	region->migrated += !strcmp(table_text(table, reader->migrated), "1");
-	for (size_t i = 0; i < run->nr_region_events; i++) {
-		struct run_region_counter *counter = &region->counters[i];
-
-		*(deltas[i] == TACVAR_UNKNOWN ? &counter->uncounted_ns :
-						&counter->running_ns) += ns;
-		counter->value += deltas[i] == TACVAR_UNKNOWN ? 0 : deltas[i];
-		counter->calls += deltas[i] != TACVAR_UNKNOWN;
-	}
-
-	if (!reader->file.rows) {
-		json_put(run->manifest, "timer", json_text(table_text(table, reader->timer)));
-		json_object_set_nocheck(reader->ranks, table_text(table, reader->rank),
-					json_true());
-	}
-	return 0;
-}
-
-/* Puts its rows, as CSV, in place of the file's stream. */
-static int recover(struct run_file *file, char **text)
-{
-	int fd = fileno(file->stream), err = -EINVAL;
-	struct stat status = { 0 };
-	FILE *out, *rows;
-	void *journal;
-	size_t size;
-
-	out = open_memstream(text, &size);
-	if (!out)
-		return -ENOMEM;
-	fstat(fd, &status);
-	journal = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (journal != MAP_FAILED) {
-		err = tacvar_journal_print(journal, status.st_size, out);
-		munmap(journal, status.st_size);
-	}
-	rows = fclose(out) ? NULL : fmemopen(*text, size, "r");
-	if (!rows)
-		return -ENOMEM;
-
-	fclose(file->stream);
-	file->stream = rows;
-	if (err)
-		error_set(&file->problem, 0, "%s",
-			  err == -EPROTO ? "it has a later format; update perfvar" :
-					   "it is cut off, or no journal");
-	run_note_damage(file->run, "the end of some processes",
+	if (file->scan->is_first)
+		run_note_damage(
+			file->run, "the end of some processes",
 			"they crashed or are still running, so their rows are from their journals");
-	return 0;
+	err = run_file_read_table(file, journal.csv, format);
+	journal_stream_close(&journal);
+	if (journal.err == -EPROTO)
+		error_set(&file->problem, 0, "it has a later format; update perfvar");
+	else if (journal.err)
+		error_set(&file->problem, 0, "it is cut off, or no journal");
+	return journal.err == -ENOMEM ? -ENOMEM : err;
 }
 
-static int read_file(struct tacvar_reader *reader, struct run *run, const char *name,
-		     const struct run_table_reader *format)
+static int read_file(struct tacvar_folder *folder, struct scan *scan, const char *name,
+		     const struct run_table_format *format)
 {
-	struct run_file *file = &reader->file;
-	char *text = NULL;
-	int err = 0;
+	struct run_file *file = &folder->file;
+	int err;
 
-	if (!run_file_open(file, run, run->writers.items, name))
+	if (!run_file_open(file, scan, scan->run->ranks.items, name))
 		return 0;
-	reader->nr_files++;
-	reader->file_ns = 0;
+	folder->nr_files++;
+	folder->file_ns = 0;
+	folder->max_rows = run_file_extent(file);
 	if (text_ends_with(name, TACVAR_JOURNAL_SUFFIX))
-		err = recover(file, &text);
-	if (!err)
-		err = run_file_read_table(file, format, reader);
+		err = read_journal(file, format);
+	else
+		err = run_file_read_table(file, file->stream, format);
+	err = err ?: run_file_keep_extent(file, file->rows);
 	run_file_close(file);
-	free(text);
 	return err;
 }
 
-/* A crash between the two steps of its end leaves both. */
+/* A process that crashes between writing its CSV file and removing its journal leaves both. */
 static bool is_superseded(const struct run *run, const char *name)
 {
 	char csv[NAME_MAX + sizeof(".csv")];
@@ -279,51 +255,56 @@ static bool is_superseded(const struct run *run, const char *name)
 	return !faccessat(run->fd, csv, F_OK, 0);
 }
 
-static int read_files(struct run *run, struct dirent **entries, int count,
-		      const struct revisit *revisit)
+static void free_entries(struct dirent **entries, int count)
 {
-	static const struct run_table_reader info = { "region_id", find_label_columns,
-						      read_info_row };
-	static const struct run_table_reader rows = { "region_id", read_header, read_row };
-	struct tacvar_reader reader = { .region_names = json_object(),
-					.indices = json_object(),
-					.ranks = json_object(),
-					.revisit = revisit };
-	int err = 0;
-
-	if (!faccessat(run->fd, REGION_INFO, F_OK, 0))
-		err = read_file(&reader, run, REGION_INFO, &info);
-	for (int i = 0; !err && i < count; i++)
-		if (!is_superseded(run, entries[i]->d_name))
-			err = read_file(&reader, run, entries[i]->d_name, &rows);
-
-	run->tacvar_ranks = MAX(json_object_size(reader.ranks), 1);
-	json_decref(reader.region_names);
-	json_decref(reader.indices);
-	json_decref(reader.ranks);
-	return err;
-}
-
-int run_read_tacvar(struct run *run, const struct revisit *revisit)
-{
-	struct dirent **entries = NULL;
-	int count = scandirat(run->fd, ".", &entries, is_rows_file, versionsort);
-	int err = count > 0 ? -ENOMEM : -ENOENT;
-
-	if (count > 0 && array_push(&run->writers)) {
-		run->manifest = json_object();
-		*run->writers.items = (struct run_writer){ .manifest = json_incref(run->manifest),
-							   .rank = RUN_UNKNOWN,
-							   .host = "" };
-		err = read_files(run, entries, count, revisit);
-	}
 	while (count-- > 0)
 		free(entries[count]);
 	free(entries);
+}
 
-	run->exit_status = RUN_UNKNOWN;
-	run->timer = json_get_text(run->manifest, "timer", NULL);
-	if (!err)
-		run_describe_regions(run);
+static int decode(struct scan *scan, struct run_rank *rank)
+{
+	static const struct run_table_format info = { "region_id", find_key_columns,
+						      read_info_row };
+	static const struct run_table_format rows = { "region_id", read_header, read_row };
+	struct tacvar_folder folder = { .region_names = json_object() };
+	struct run *run = scan->run;
+	struct dirent **entries = NULL;
+	int count = scandirat(run->fd, ".", &entries, is_rows_file, versionsort), err = 0;
+
+	if (!faccessat(run->fd, REGION_INFO, F_OK, 0))
+		err = read_file(&folder, scan, REGION_INFO, &info);
+	for (int i = 0; !err && i < count; i++) {
+		const char *name = entries[i]->d_name;
+
+		/* Later scans leave out the files that have appeared since the first. */
+		if (scan->is_first ? !is_superseded(run, name) :
+					 map_get(&run->file_extents, name) != MAP_ABSENT)
+			err = read_file(&folder, scan, name, &rows);
+	}
+
+	run->nr_ranks = MAX(run->nr_ranks, map_count(&folder.ranks));
+	free_entries(entries, count);
+	json_decref(folder.region_names);
+	map_free(&folder.ranks);
 	return err;
 }
+
+/* A call's counters have the numbers of the run's events. */
+static int prepare(struct run *run)
+{
+	for (int i = 0; i < RUN_MAX_REGION_EVENTS; i++)
+		run->ranks.items->details.events[i] = i;
+	return 0;
+}
+
+bool tacvar_has_rows(const struct run *run)
+{
+	struct dirent **entries = NULL;
+	int count = scandirat(run->fd, ".", &entries, is_rows_file, NULL);
+
+	free_entries(entries, count);
+	return count > 0;
+}
+
+const struct decoder_ops tacvar_decoder = { ITEM_CALLS, prepare, decode };
