@@ -163,7 +163,7 @@ FIXTURE_TEARDOWN(sampler)
 static int record_shell(FIXTURE_DATA(sampler) * self, const struct source_ops *const *table,
 			char *script)
 {
-	char *argv[] = { "sh", "-c", script, NULL };
+	char *argv[4] = { "sh", "-c", script, NULL };
 	struct sampler *sampler = &self->sampler;
 	int status;
 
