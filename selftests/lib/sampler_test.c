@@ -41,7 +41,10 @@ static int export_variable(const struct source *source)
 
 static void count_wakeup(struct watch *watch, uint32_t events)
 {
-	container_of(watch, struct tracer, watch)->nr_wakeups++;
+	struct tracer *tracer = container_of(watch, struct tracer, watch);
+
+	tracer->nr_wakeups++;
+	tracer->due_ns = perfvar_now_ns() + 50 * NS_PER_MS;
 }
 
 static int open_tracer(struct source *source, struct error *error)
@@ -59,7 +62,7 @@ static void describe_tracer(const struct source *source, json_t *manifest)
 
 static void start_tracer(struct source *source, uint64_t now_ns)
 {
-	((struct tracer *)source->state)->due_ns = now_ns + NS_PER_MS;
+	((struct tracer *)source->state)->due_ns = LOOP_NEVER;
 }
 
 /* The deadline ends the command, so a loop that ignored it would not end. */
@@ -67,7 +70,7 @@ static uint64_t poll_tracer(struct source *source, uint64_t now_ns)
 {
 	struct tracer *tracer = source->state;
 
-	if (now_ns >= tracer->due_ns && tracer->nr_wakeups) {
+	if (now_ns >= tracer->due_ns) {
 		tracer->nr_deadlines++;
 		tracer->due_ns = LOOP_NEVER;
 		kill(source->sampler->target->tree.root, SIGKILL);
