@@ -36,7 +36,7 @@ static const char head[] =
 	".warning { background: #fff4d6; padding: .5em .9em; border-radius: 4px }\n"
 	".finding { border-left: 4px solid #d55e00; background: #f6f7f9; padding: .5em 1em; margin: .7em 0 }\n"
 	".finding p { margin: .15em 0 } .finding p:first-child { font-weight: 600; font-size: 1.08em }\n"
-	"table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }\n"
+	"table { border-collapse: collapse; min-width: 50%; font-variant-numeric: tabular-nums }\n"
 	"th, td { text-align: right; padding: .25em .7em; border-bottom: 1px solid #e6e9ed }\n"
 	"th:first-child, td:first-child { text-align: left; min-width: 9em }\n"
 	"td, h2, code { white-space: pre-wrap } .part { padding-left: 2em; color: #5a6472 }\n"
