@@ -27,7 +27,7 @@ foreach source : [
   'lib/budget_test.c', 'lib/filter_test.c', 'lib/timers_test.c', 'lib/policies_test.c',
   'lib/backends_test.c', 'lib/interrupts_test.c',
   'lib/clock_fit_test.c', 'lib/clock_test.c', 'lib/names_test.c',
-  'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c',
+  'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c', 'lib/sampler_test.c',
   'lib/statistics_test.c', 'lib/text_test.c', 'lib/metrics_test.c',
   'lib/papi_formula_test.c', 'lib/steps_test.c', 'lib/change_test.c',
   'lib/sweep_test.c', 'lib/sorter_test.c', 'lib/stream_test.c',

@@ -26,7 +26,7 @@ if libnl.found()
 endif
 
 shared_tools = static_library('tools', shared_sources, dependencies: tool_needs)
-executable('perfvar', tool_sources, link_with: shared_tools, dependencies: [tool_needs, urja],
+executable('perfvar', tool_sources, link_with: shared_tools, dependencies: tool_needs,
   install: true)
 
 executable('urja', 'urja.c', 'cli.c', 'options.c', dependencies: urja, install: true)
