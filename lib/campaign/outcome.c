@@ -9,17 +9,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "campaign/cell.h"
-
-/*
- * These are parts of the messages in which TacVar's library and the adapters say why they do not
- * measure. The words must not change: a workload has the library linked in, and so keeps printing
- * those of the release that it was built with.
- */
-#define TACVAR_SAYS_PREFIX "tacvar: "
-#define TACVAR_SAYS_NO_COUNTERS "cannot count "
-#define TACVAR_SAYS_NO_TIMER "cannot use the timer "
-#define TACVAR_SAYS_ONLY_FOR "it is only for "
-#define TACVAR_SAYS_UNKNOWN_EVENT "name is unknown"
+#include "compat/tacvar/messages.h"
 
 /* NPB prints this word if its result is wrong. */
 #define NPB_WRONG_RESULT "UNSUCCESSFUL"
@@ -34,8 +24,8 @@ static const char *const skip_messages[] = {
 const char *const cell_outcome_names[CELL_NR_OUTCOMES] = { "PASS", "SKIP", "MISSING", "FAIL" };
 
 /*
- * Looks for the messages above. A failure counts before a reason to skip, since a misspelt event is
- * a fault in the campaign and not a limit of the machine.
+ * Looks for the messages of NPB and of TacVar's library. A failure counts before a reason to skip,
+ * since a misspelt event is a fault in the campaign and not a limit of the machine.
  */
 static enum cell_outcome outcome_of_log(const char *folder, struct error *why)
 {

@@ -12,6 +12,7 @@
 #include "base/byte_order_mark.h"
 #include "base/macros.h"
 #include "compat/tacvar/config.h"
+#include "compat/tacvar/messages.h"
 
 #define BLANKS " \t"
 #define MAX_NS_PER_TICK 1e6
@@ -220,9 +221,10 @@ static bool check_timer(struct tacvar_config *config, const char *architecture)
 			       is_own && !strcasecmp(name, "native") ? "native" : rule->name) != 0)
 			continue;
 		if (rule->consumer && !is_own)
-			return refuse(config, TACVAR_KEY_TIMER, "it is only for ", rule->consumer);
+			return refuse(config, TACVAR_KEY_TIMER, TACVAR_SAYS_ONLY_FOR,
+				      rule->consumer);
 		if (rule->architecture && strcmp(rule->architecture, architecture) != 0)
-			return refuse(config, TACVAR_KEY_TIMER, "it is only for ",
+			return refuse(config, TACVAR_KEY_TIMER, TACVAR_SAYS_ONLY_FOR,
 				      rule->architecture);
 		config->settings.timer = rule->name;
 		return check_tick(config, rule);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "compat/tacvar/internal.h"
+#include "compat/tacvar/messages.h"
 
 #define USUAL_SOURCE_LENGTH 31
 #define COPY_NAME(name, text) snprintf(name, sizeof(name), "%s", text)
@@ -47,7 +48,7 @@ int tacvar_warn(int err, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	fprintf(stderr, "tacvar: %s\n", text);
+	fprintf(stderr, TACVAR_SAYS_PREFIX "%s\n", text);
 	return err;
 }
 

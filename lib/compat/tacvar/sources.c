@@ -8,6 +8,7 @@
 #include <perfvar/timers.h>
 
 #include "compat/tacvar/internal.h"
+#include "compat/tacvar/messages.h"
 
 double tacvar_ns_per_tick = 1;
 
@@ -25,7 +26,7 @@ int tacvar_timer_open(const struct tacvar_settings *settings)
 	int err = perfvar_timer_open(&timer, settings->timer);
 
 	if (err)
-		return tacvar_warn(err, "cannot use the timer %s: %s", settings->timer,
+		return tacvar_warn(err, TACVAR_SAYS_NO_TIMER "%s: %s", settings->timer,
 				   err == -EAGAIN  ? "call MPI_Init() first" :
 				   err == -ELIBACC ? "its library is not found" :
 						     strerror(-err));
@@ -53,7 +54,8 @@ static const char *explain(int err)
 {
 	switch (-err) {
 	case EINVAL:
-		return "an event's name is unknown; perfvar run --help lists the names, and PAPI's own need the backend papi_read";
+		return "an event's " TACVAR_SAYS_UNKNOWN_EVENT
+		       "; perfvar run --help lists the names, and PAPI's own need the backend papi_read";
 	case ENOENT:
 		return "this machine lacks one of these events; see perfvar doctor";
 	case EACCES:
@@ -76,7 +78,8 @@ static int open_for_thread(void)
 	has_failed = result < 0;
 	pthread_setspecific(closer, counters);
 	if (has_failed)
-		return tacvar_warn(result, "cannot count %s: %s", chosen.events, explain(result));
+		return tacvar_warn(result, TACVAR_SAYS_NO_COUNTERS "%s: %s", chosen.events,
+				   explain(result));
 	return 0;
 }
 
