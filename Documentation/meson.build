@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-pages = {'perfvar.4': 'perfvar.4'}
+pages = {'libperfvar.3': 'libperfvar.3', 'perfvar.4': 'perfvar.4'}
 foreach name : ['perfvar', 'perfvar-campaign', 'perfvar-config', 'perfvar-doctor', 'perfvar-filter',
                 'perfvar-governor', 'perfvar-metrics', 'perfvar-partes', 'perfvar-report', 'perfvar-run',
                 'perfvar-compare', 'perfvar-export', 'perfvar-selfcheck', 'perfvar-sim',
@@ -22,4 +22,11 @@ foreach name, page : {'scorsa-sched': 'perfvar-sim', 'scorsa-plot': 'perfvar-sim
                       'test-distance': 'perfvar-sim', 'filt.x': 'perfvar-filter',
                       'partes-mpi.x': 'perfvar-partes', 'rapl_read.sh': 'urja'}
   install_symlink(name + '.1', pointing_to: page + '.1', install_dir: get_option('mandir') / 'man1')
+endforeach
+
+foreach name : ['region', 'begin', 'end', 'now_ns', 'clock_name', 'counters_open', 'counters_read',
+                'counters_source', 'counters_close', 'reading_between', 'reading_coverage',
+                'reading_scaled', 'timer_open', 'timer_name']
+  install_symlink('perfvar_' + name + '.3', pointing_to: 'libperfvar.3',
+    install_dir: get_option('mandir') / 'man3')
 endforeach
