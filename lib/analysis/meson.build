@@ -4,7 +4,7 @@ analysis_needs = [runfile_read, gsl, math]
 
 # The filter's loops have to be vectorised.
 filter = static_library('filter',
-  'filter/blur.c',
+  'filter/convolution.c',
   'filter/curve.c',
   'filter/filter.c',
   'filter/fit.c',

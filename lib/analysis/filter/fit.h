@@ -12,7 +12,7 @@
 #ifndef PERFVAR_ANALYSIS_FILTER_FIT_H
 #define PERFVAR_ANALYSIS_FILTER_FIT_H
 
-#include "analysis/filter/blur.h"
+#include "analysis/filter/convolution.h"
 
 #define FIT_MAX_BINS 128
 #define FIT_MAX_CELLS 320

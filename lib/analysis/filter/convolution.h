@@ -3,8 +3,8 @@
  * The convolution of true times with the noise: what is measured if an independent draw of the
  * noise is added to each true time.
  */
-#ifndef PERFVAR_ANALYSIS_FILTER_BLUR_H
-#define PERFVAR_ANALYSIS_FILTER_BLUR_H
+#ifndef PERFVAR_ANALYSIS_FILTER_CONVOLUTION_H
+#define PERFVAR_ANALYSIS_FILTER_CONVOLUTION_H
 
 #include "analysis/filter/curve.h"
 
@@ -31,4 +31,4 @@ void convolution_init(struct convolution *convolution, const struct curve *noise
 void convolution_shares_below(const struct convolution *convolution, const struct curve *times,
 			      double measured, double *shares_below);
 
-#endif /* PERFVAR_ANALYSIS_FILTER_BLUR_H */
+#endif /* PERFVAR_ANALYSIS_FILTER_CONVOLUTION_H */

@@ -14,7 +14,7 @@
 
 #include <math.h>
 
-#include "analysis/filter/blur.h"
+#include "analysis/filter/convolution.h"
 
 void convolution_init(struct convolution *convolution, const struct curve *noise)
 {
