@@ -11,31 +11,31 @@
 
 #include "governor.h"
 
-#define BALLOT_BITS 20
-#define FREQ_REQUEST_TOP (1U << (BALLOT_BITS - 1))
+#define FREQ_REQUEST_BITS 20
+#define FREQ_REQUEST_TOP (1U << (FREQ_REQUEST_BITS - 1))
 
 /* Returns whether the CPUs that run @policy pool their requests. */
-static inline bool governor_votes(const struct governor_policy *policy)
+static inline bool governor_pools_requests(const struct governor_policy *policy)
 {
 	return policy == &governor_budget;
 }
 
 /* Returns the request that follows from the latest step. A CPU that was idle requests nothing. */
-static inline uint32_t governor_vote(const struct governor *governor)
+static inline uint32_t governor_freq_request(const struct governor *governor)
 {
-	if (!governor_votes(governor->policy) || !governor->was_busy)
+	if (!governor_pools_requests(governor->policy) || !governor->was_busy)
 		return 0;
 	return governor_scale(governor->khz, FREQ_REQUEST_TOP,
 			      governor_fastest(&governor->settings.budget.pstates));
 }
 
 /* Returns the frequency to run at, given the @highest request of the group. */
-static inline uint32_t governor_follow(const struct governor *governor, uint32_t highest)
+static inline uint32_t governor_khz_for_request(const struct governor *governor, uint32_t highest)
 {
 	const struct governor_states *states = &governor->settings.budget.pstates;
 	size_t i = 0;
 
-	if (!governor_votes(governor->policy) || !highest)
+	if (!governor_pools_requests(governor->policy) || !highest)
 		return governor->khz;
 
 	while (i + 1 < states->count &&

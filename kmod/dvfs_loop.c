@@ -203,7 +203,7 @@ struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned 
 
 	governor_decide(&loop->governor, &decision);
 	perfvar_freq_request_submit(&loop->freq_request, decision.serial,
-				    governor_vote(&loop->governor));
+				    governor_freq_request(&loop->governor));
 	loop->next = (struct perfvar_decision){};
 	loop->since_ns = decision.time_ns;
 
@@ -216,7 +216,7 @@ struct perfvar_decision perfvar_loop_decide(struct perfvar_loop *loop, unsigned 
 
 unsigned int perfvar_loop_khz(const struct perfvar_loop *loop)
 {
-	return governor_follow(&loop->governor, READ_ONCE(loop->freq_request.highest));
+	return governor_khz_for_request(&loop->governor, READ_ONCE(loop->freq_request.highest));
 }
 
 u64 perfvar_loop_serial(const struct perfvar_loop *loop)
@@ -291,7 +291,7 @@ int perfvar_loop_start(struct perfvar_loop *loop, struct cpufreq_policy *policy,
 			reopen_events(loop, cpu);
 	}
 
-	if (governor_votes(config->policy))
+	if (governor_pools_requests(config->policy))
 		err = perfvar_freq_request_join(&loop->freq_request, &owner->key,
 						owner->highest_raised);
 	if (err) {

@@ -234,10 +234,10 @@ static void check_rapl(struct doctor_result *result)
 
 	energy_init(&meter, NULL);
 	energy_open(&meter, NULL);
-	if (meter.source) {
+	if (meter.backend) {
 		set_status(result, DOCTOR_OK, "%zu energy domains, read through %s%s",
-			   meter.domains.count, meter.source == &energy_from_module ? "the " : "",
-			   meter.source->name);
+			   meter.domains.count, meter.backend == &energy_from_module ? "the " : "",
+			   meter.backend->name);
 	} else if (has_pmu && module_is_loaded()) {
 		set_status(result, DOCTOR_LIMITED,
 			   "present, but you lack the module's energy right");

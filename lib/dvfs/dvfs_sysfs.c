@@ -92,7 +92,7 @@ static uint64_t read_energy_uj(const struct dvfs *dvfs, struct controller *contr
 static void apply(struct dvfs *dvfs, struct controller *controller)
 {
 	const struct through_sysfs *state = dvfs->route_data;
-	uint32_t khz = governor_follow(&controller->governor, state->highest_request);
+	uint32_t khz = governor_khz_for_request(&controller->governor, state->highest_request);
 	int err = 0;
 
 	if (controller->has_table)
@@ -182,7 +182,7 @@ static void request_and_apply(struct dvfs *dvfs)
 
 	array_for_each(controller, &state->controllers)
 		if (controller->is_running)
-			request = MAX(request, governor_vote(&controller->governor));
+			request = MAX(request, governor_freq_request(&controller->governor));
 	state->highest_request = freq_requests_add(&state->requests, state->round, request);
 	array_for_each(controller, &state->controllers)
 		if (controller->is_running)
@@ -336,7 +336,7 @@ static int open_sysfs(struct dvfs *dvfs, struct error *error)
 	if (!state->claim || !state->stat)
 		return error_no_memory(error);
 
-	if (governor_votes(dvfs->config->policy) && *state->claim)
+	if (governor_pools_requests(dvfs->config->policy) && *state->claim)
 		freq_requests_open(&state->requests, state->claim);
 	array_for_each(group, &dvfs->list.groups)
 		err = err ?: add_controller(dvfs, group, error);

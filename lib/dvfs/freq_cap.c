@@ -309,7 +309,7 @@ static int restore_as_owner(const char *path, void (*tell)(const char *message))
 	return child < 0 || waitpid(child, &status, 0) != child || status;
 }
 
-int limits_restore_all(void (*tell)(const char *message))
+int freq_cap_restore_all(void (*tell)(const char *message))
 {
 	int failures = restore_own(tell);
 	glob_t folders;

@@ -50,7 +50,7 @@ int freq_cap_restore(struct freq_cap *cap, struct error *error);
  * Restores the caps that the caller's killed jobs have left, and for root those of every user.
  * Calls @tell for each, and returns the number of failures.
  */
-int limits_restore_all(void (*tell)(const char *message));
+int freq_cap_restore_all(void (*tell)(const char *message));
 
 /*
  * Opens the file through which ranks share their frequency requests. Returns a descriptor, or a

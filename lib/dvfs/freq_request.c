@@ -41,7 +41,7 @@ void freq_requests_close(struct freq_requests *requests)
 
 uint32_t freq_requests_add(const struct freq_requests *requests, uint64_t round, uint32_t request)
 {
-	uint64_t ours = (round + requests->job_hash) << BALLOT_BITS | request, *slot, seen;
+	uint64_t ours = (round + requests->job_hash) << FREQ_REQUEST_BITS | request, *slot, seen;
 
 	if (!requests->slots)
 		return request;
@@ -49,7 +49,7 @@ uint32_t freq_requests_add(const struct freq_requests *requests, uint64_t round,
 	slot = &requests->slots[(2 * requests->job_hash + round % 2) % NR_SLOTS];
 	seen = __atomic_load_n(slot, __ATOMIC_RELAXED);
 	do {
-		if (seen >> BALLOT_BITS == ours >> BALLOT_BITS && seen >= ours)
+		if (seen >> FREQ_REQUEST_BITS == ours >> FREQ_REQUEST_BITS && seen >= ours)
 			return seen - ours + request;
 	} while (!__atomic_compare_exchange_n(slot, &seen, ours, true, __ATOMIC_RELAXED,
 					      __ATOMIC_RELAXED));

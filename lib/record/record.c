@@ -165,7 +165,7 @@ int record(const struct record_request *request, struct record_result *result, s
 
 	result->stage = RECORD_NOT_SET_UP;
 	/* A frequency cap that a killed job has left behind would slow this run down. */
-	limits_restore_all(request->warn);
+	freq_cap_restore_all(request->warn);
 
 	err = sampler_init(&recording.sampler, source_table, &request->settings, &recording.sink,
 			   error);

@@ -209,7 +209,7 @@ int vkern_run(struct vkern_result *result, const struct team_member *member,
 	};
 	if (!err)
 		err = measure_timers(&vkern, settings, result, error);
-	if (!err && perfvar_recorder_find())
+	if (!err && perfvar_ring_client_settings())
 		run_as_region(&vkern);
 
 	gauge_timing_close(&vkern.timing);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The kernel ABI and the ring protocol. Lines may be added here, but never changed. */
+/* The kernel ABI and the ring protocol. Lines may be added here, but no number may change. */
 
 #include <stddef.h>
 
@@ -227,9 +227,9 @@ FIELD(perfvar_ring, nr_rows, 8);
 FIELD(perfvar_ring, head, 128);
 FIELD(perfvar_ring, nr_regions, 136);
 FIELD(perfvar_ring, calls_with_bad_id, 144);
-FIELD(perfvar_ring, trouble, 152);
-FIELD(perfvar_ring, trouble.has_lost_switches, 164);
-FIELD(perfvar_ring, trouble.timer_error, 168);
+FIELD(perfvar_ring, errors, 152);
+FIELD(perfvar_ring, errors.has_lost_switches, 164);
+FIELD(perfvar_ring, errors.timer_error, 168);
 FIELD(perfvar_ring, timers, 172);
 FIELD(perfvar_ring, limit, 256);
 FIELD(perfvar_ring, tail, 264);
@@ -240,9 +240,9 @@ FIELD(perfvar_ring_offer, error, 4);
 FIELD(perfvar_ring_offer, token, 8);
 
 VALUE(sizeof(struct perfvar_row), 24);
-VALUE(sizeof(struct perfvar_tally), 64);
-FIELD(perfvar_tally, skipped, 48);
-FIELD(perfvar_tally, unmatched, 56);
+VALUE(sizeof(struct perfvar_unrecorded_calls), 64);
+FIELD(perfvar_unrecorded_calls, skipped, 48);
+FIELD(perfvar_unrecorded_calls, unmatched, 56);
 
 VALUE(PERFVAR_ROW_IN_NS, 0x40000000);
 VALUE(PERFVAR_ROW_THREAD, 0x20000000);

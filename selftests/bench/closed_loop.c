@@ -178,9 +178,10 @@ struct result closed_loop_run(const struct experiment *experiment,
 		uint32_t highest = 0;
 
 		for (size_t i = 0; i < THREADS; i += share)
-			highest = MAX(highest, governor_vote(&governors[i]));
+			highest = MAX(highest, governor_freq_request(&governors[i]));
 		for (size_t i = 0; i < THREADS; i++)
-			machine.khz[i] = governor_follow(&governors[i - i % share], highest);
+			machine.khz[i] = governor_khz_for_request(&governors[i - i % share],
+								  highest);
 		advance(&machine, stride * INTERVAL_S);
 		take_readings(&machine, &sample);
 		for (size_t i = 0; i < THREADS; i += share)

@@ -22,5 +22,5 @@ int governor_restore_main(int argc, char **argv)
 	/* The only option is --help, which ends the program. */
 	cli_next_option(argc, argv, &usage);
 	cli_expect_no_arguments(argc, argv);
-	return limits_restore_all(cli_warn) ? EXIT_FAILURE : EXIT_SUCCESS;
+	return freq_cap_restore_all(cli_warn) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -91,7 +91,7 @@ int governor_sweep_main(int argc, char **argv)
 	parse_options(&request, &shared, argc, argv);
 
 	/* A limit that a killed job has left would hide the frequencies above it. */
-	limits_restore_all(cli_warn);
+	freq_cap_restore_all(cli_warn);
 	err = sweep_measure(&sweep, &request, &error);
 	if (!err) {
 		if (shared.as_json)

@@ -132,8 +132,8 @@ static void connect_energy(struct monitor *monitor, struct energy_meters *meters
 
 	if (*meters->script_failure.text)
 		urja_error("%s: %s",
-			   rapl->source ? "energy is read without the script" :
-					  "not measured: energy",
+			   rapl->backend ? "energy is read without the script" :
+					   "not measured: energy",
 			   meters->script_failure.text);
 	urja_log_name_domains(&monitor->log, rapl);
 	meters->take = take_energy;
@@ -317,7 +317,7 @@ static int start(struct monitor *monitor, const int *numbers, const char *comman
 	uint64_t now_ns;
 	int err;
 
-	limits_restore_all(inform);
+	freq_cap_restore_all(inform);
 	read_settings(monitor);
 	err = sampler_init(sampler, source_table, &monitor->sampling, &monitor->sink, error);
 	if (err)

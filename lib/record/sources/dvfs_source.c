@@ -29,7 +29,7 @@ static uint64_t read_package_uj(void *data, uint32_t package, uint64_t now_ns)
 		energy_init(meter, NULL);
 		energy_open(meter, NULL);
 	}
-	if (meter->source && meter->read_ns != now_ns)
+	if (meter->backend && meter->read_ns != now_ns)
 		energy_read(meter, now_ns);
 
 	array_for_each(domain, &meter->domains)

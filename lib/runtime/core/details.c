@@ -24,7 +24,7 @@ static void record_error(struct perfvar_details *details, enum perfvar_detail_so
 		return;
 	details->failed_sources |= 1U << source;
 	PERFVAR_RELEASE(ring->nr_failed_threads[source], ring->nr_failed_threads[source] + 1);
-	PERFVAR_RELEASE(ring->trouble.errors[source], -result);
+	PERFVAR_RELEASE(ring->errors.of_source[source], -result);
 }
 
 static void touch_starts(struct perfvar_details *details, uint64_t depth)
@@ -118,7 +118,7 @@ uint32_t perfvar_details_take_noise(struct perfvar_details *details,
 	mark_disturbed(details, stack, depth, noise->totals);
 	sequence = perfvar_noise_update(noise);
 	if (noise->records.has_lost_switches)
-		PERFVAR_RELEASE(details->ring->trouble.has_lost_switches, 1);
+		PERFVAR_RELEASE(details->ring->errors.has_lost_switches, 1);
 	return sequence;
 }
 

@@ -61,7 +61,7 @@ static bool is_call_of(const struct perfvar_call *call, uint32_t id)
 	return (call->region & ~CALL_FLAGS) == id;
 }
 
-static struct perfvar_tally *tally_of(struct perfvar_writer *writer, uint32_t id)
+static struct perfvar_unrecorded_calls *tally_of(struct perfvar_writer *writer, uint32_t id)
 {
 	return &perfvar_writer_region(writer, id)->tally;
 }
@@ -153,7 +153,7 @@ static const struct perfvar_timer *use_timer(struct perfvar_writer *writer, unsi
 	int err = perfvar_timer_open_id(&timer, id);
 
 	if (err)
-		PERFVAR_RELEASE(ring->trouble.timer_error, -err);
+		PERFVAR_RELEASE(ring->errors.timer_error, -err);
 	else if (!(ring->timers & 1U << id))
 		PERFVAR_RELEASE(ring->timers, ring->timers | 1U << id);
 	return timer;

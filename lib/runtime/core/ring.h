@@ -116,7 +116,7 @@ struct perfvar_ring_offer {
  * Running counts of a region's calls that left no row: those dropped from a full ring, those
  * skipped by --every, and begins or ends without a partner. The recorder takes differences.
  */
-struct perfvar_tally {
+struct perfvar_unrecorded_calls {
 	struct perfvar_dropped {
 		uint64_t count;
 		uint64_t sum;
@@ -127,7 +127,7 @@ struct perfvar_tally {
 };
 
 struct perfvar_ring_region {
-	struct perfvar_tally tally;
+	struct perfvar_unrecorded_calls tally;
 	/* Only the thread uses the remaining fields. */
 	uint64_t calls_to_skip;
 	uint64_t typical_ns;
@@ -142,8 +142,8 @@ enum perfvar_detail_source {
 };
 
 /* Says why some rows lack details. The errors are positive errnos. */
-struct perfvar_ring_trouble {
-	int32_t errors[PERFVAR_NR_DETAIL_SOURCES];
+struct perfvar_ring_errors {
+	int32_t of_source[PERFVAR_NR_DETAIL_SOURCES];
 	uint32_t has_lost_switches;
 	int32_t timer_error;
 };
@@ -160,7 +160,7 @@ struct perfvar_ring {
 	/* Only version 1 uses this field. */
 	uint64_t nr_regions;
 	uint64_t calls_with_bad_id;
-	struct perfvar_ring_trouble trouble;
+	struct perfvar_ring_errors errors;
 	/* A bit for the id of each timer that was used in place of the clock. */
 	uint32_t timers;
 	/*

@@ -88,7 +88,7 @@ static void read_settings(void)
 	perfvar_restore_caller_state(caller);
 }
 
-const struct perfvar_recorder *perfvar_recorder_find(void)
+const struct perfvar_recorder *perfvar_ring_client_settings(void)
 {
 	pthread_once(&settings_once, read_settings);
 	return have_settings ? &settings : NULL;
@@ -97,7 +97,7 @@ const struct perfvar_recorder *perfvar_recorder_find(void)
 /* Read the settings at load time, since the program may clear its environment later. */
 static __attribute__((constructor)) void read_settings_early(void)
 {
-	perfvar_recorder_find();
+	perfvar_ring_client_settings();
 }
 
 static int connect_to_recorder(int fd)

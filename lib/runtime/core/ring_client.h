@@ -8,7 +8,7 @@
 #include "ring.h"
 
 /* Returns the recorder's settings, or null if this process is not being recorded. */
-const struct perfvar_recorder *perfvar_recorder_find(void);
+const struct perfvar_recorder *perfvar_ring_client_settings(void);
 
 /* Sends @memfd to the recorder, or the error if @memfd is negative. Returns 0 or -errno. */
 int perfvar_ring_client_offer(int memfd);

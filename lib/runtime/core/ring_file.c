@@ -91,7 +91,7 @@ static void unmap_file(void)
 
 static int add_ring(struct perfvar_ring **ring, size_t other_bytes)
 {
-	const struct perfvar_recorder *recorder = perfvar_recorder_find();
+	const struct perfvar_recorder *recorder = perfvar_ring_client_settings();
 	uint64_t space = limit_of(RLIMIT_AS) / ADDRESS_SPACE_SHARE;
 	uint64_t space_left = space - MIN(space, process->mapped_bytes + other_bytes);
 	uint64_t wanted = MIN(space_left, process->file_bytes_left) / RING_SHARE;

@@ -136,7 +136,7 @@ struct perfvar_writer *perfvar_thread_writer(void)
 {
 	if (perfvar_this_thread->mode == PERFVAR_MODE_UNSET) {
 		struct perfvar_caller_state caller = perfvar_save_caller_state();
-		const struct perfvar_recorder *recorder = perfvar_recorder_find();
+		const struct perfvar_recorder *recorder = perfvar_ring_client_settings();
 
 		perfvar_this_thread = recorder ? set_up_thread(recorder) : &unrecorded_thread;
 		perfvar_restore_caller_state(caller);

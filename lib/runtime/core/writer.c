@@ -108,7 +108,8 @@ static void drop(struct perfvar_writer *writer, const struct perfvar_row *slots,
 {
 	const struct perfvar_row *row = &slots[count - 1];
 	uint32_t in_ns = row->region & PERFVAR_ROW_IN_NS;
-	struct perfvar_tally *tally = &perfvar_writer_region(writer, row->region - in_ns)->tally;
+	struct perfvar_unrecorded_calls *tally =
+		&perfvar_writer_region(writer, row->region - in_ns)->tally;
 	struct perfvar_dropped *dropped =
 		&tally->dropped[in_ns ? PERFVAR_UNIT_NS : PERFVAR_UNIT_CYCLES];
 	uint64_t length = row->end > row->begin ? row->end - row->begin : 0;

@@ -108,7 +108,7 @@ int energy_try(struct energy_meter *meter, const struct energy_backend *backend,
 	if (err)
 		energy_close(meter);
 	else
-		meter->source = backend;
+		meter->backend = backend;
 	return err;
 }
 
@@ -140,11 +140,11 @@ void energy_open_group(struct energy_meter *meter, const struct energy_group *gr
 		notes_add(failures, NOTE_ABSENT, what, "%s", why.text);
 	}
 
-	if (meter->source)
+	if (meter->backend)
 		notes_add_all(passed_over, failures);
 	else
 		note_all_reasons(meter->missing, group->name, failures);
-	if (meter->source && group->note_absent_domains)
+	if (meter->backend && group->note_absent_domains)
 		group->note_absent_domains(meter);
 	notes_free(failures);
 }
@@ -174,7 +174,7 @@ void energy_open(struct energy_meter *meter, struct notes *passed_over)
 
 void energy_read(struct energy_meter *meter, uint64_t now_ns)
 {
-	meter->source->read(meter, now_ns);
+	meter->backend->read(meter, now_ns);
 	meter->read_ns = now_ns;
 }
 

@@ -56,7 +56,7 @@ struct energy_channel {
 
 struct energy_meter {
 	/* The backend in use. If this is null, the meter must not be read. */
-	const struct energy_backend *source;
+	const struct energy_backend *backend;
 	DECLARE_ARRAY(struct energy_domain, domains);
 	DECLARE_ARRAY(struct energy_channel, channels);
 	struct module_energy snapshot;

@@ -53,7 +53,7 @@ int energy_source_open_groups(struct source *source, const struct energy_group *
 			open_with_script(&added->meter, script, &meters->script_failure);
 		else
 			energy_open_group(&added->meter, *groups, sampler->passed_over);
-		has_any |= added->meter.source != NULL;
+		has_any |= added->meter.backend != NULL;
 	}
 	return has_any ? 0 : SOURCE_UNUSED;
 }
@@ -72,7 +72,7 @@ static void describe_energy(const struct source *source, json_t *manifest)
 	json_t *names = json_array();
 
 	array_for_each(each, &meters->groups) {
-		const struct energy_backend *backend = each->meter.source;
+		const struct energy_backend *backend = each->meter.backend;
 
 		json_put(json_object_get(manifest, "sources"), each->group->name,
 			 json_text(backend ? backend->name : NULL));
@@ -115,7 +115,7 @@ static void connect_file(struct source *source)
 static void read_meters(struct energy_meters *meters, uint64_t now_ns)
 {
 	array_for_each(each, &meters->groups)
-		if (each->meter.source)
+		if (each->meter.backend)
 			energy_read(&each->meter, now_ns);
 }
 
@@ -143,8 +143,8 @@ static uint64_t poll_energy(struct source *source, uint64_t now_ns)
 		return LOOP_NEVER;
 
 	array_for_each(each, &meters->groups) {
-		uint64_t due_ns = each->meter.source ? energy_poll(&each->meter, now_ns) :
-						       LOOP_NEVER;
+		uint64_t due_ns = each->meter.backend ? energy_poll(&each->meter, now_ns) :
+							LOOP_NEVER;
 
 		deadline_ns = MIN(deadline_ns, due_ns);
 	}

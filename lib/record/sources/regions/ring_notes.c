@@ -37,7 +37,7 @@ static void note_source(struct ring_reader *reader, enum perfvar_detail_source s
 {
 	static const char *const subjects[] = { "noise of some threads", "counters of some calls",
 						"energy of some calls" };
-	int error = PERFVAR_ACQUIRE(reader->ring->trouble.errors[source]);
+	int error = PERFVAR_ACQUIRE(reader->ring->errors.of_source[source]);
 	/*
 	 * Version 1 of the protocol does not count the failed threads, and has one thread in each
 	 * ring.
@@ -71,16 +71,16 @@ static void note_bad_ids(struct ring_reader *reader)
 
 void ring_notes_take(struct ring_reader *reader)
 {
-	struct perfvar_ring_trouble trouble = reader->ring->trouble;
+	struct perfvar_ring_errors errors = reader->ring->errors;
 	struct notes *missing = reader->context->missing;
 
 	for (int source = 0; source < PERFVAR_NR_DETAIL_SOURCES; source++)
 		note_source(reader, source);
-	if (trouble.timer_error)
+	if (errors.timer_error)
 		notes_add(missing, NOTE_ABSENT, "the chosen timer",
 			  "process %d used the run's clock instead, since %s", reader->pid,
-			  timer_strerror(-trouble.timer_error));
-	if (trouble.has_lost_switches)
+			  timer_strerror(-errors.timer_error));
+	if (errors.has_lost_switches)
 		notes_add(
 			missing, NOTE_ABSENT, "exact times of some switches",
 			"perf's ring overflowed between two calls, so they are estimated from the thread's CPU time; the module has no such limit");

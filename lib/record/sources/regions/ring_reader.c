@@ -258,9 +258,10 @@ static uint64_t length_ns(const struct ring_context *context, uint64_t length, s
 	return ((__uint128_t)length * context->line.mult) >> PERFVAR_TIME_SHIFT;
 }
 
-static void write_tally(struct ring_reader *reader, size_t index, const struct perfvar_tally *now)
+static void write_tally(struct ring_reader *reader, size_t index,
+			const struct perfvar_unrecorded_calls *now)
 {
-	struct perfvar_tally *before = &reader->tallies.items[index];
+	struct perfvar_unrecorded_calls *before = &reader->tallies.items[index];
 	struct block_tally item = {
 		.region = reader->names->ids.items[index],
 		.skipped = now->skipped - before->skipped,
@@ -306,7 +307,7 @@ void ring_reader_write_tallies(struct ring_reader *reader)
 	learn_names(reader);
 	for (size_t i = 0; i < reader->names->ids.count; i++) {
 		const struct perfvar_ring_region *region = region_of(reader, i);
-		struct perfvar_tally now;
+		struct perfvar_unrecorded_calls now;
 
 		if (!region || reader->names->ids.items[i] < 0)
 			continue;

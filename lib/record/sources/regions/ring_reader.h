@@ -57,7 +57,7 @@ struct ring_reader {
 	/* Set this only on Zen, to drop rows from our cache once they are read. */
 	bool evicts_rows;
 	/* The ring's counts as they were when they were last read. */
-	DECLARE_ARRAY(struct perfvar_tally, tallies);
+	DECLARE_ARRAY(struct perfvar_unrecorded_calls, tallies);
 	uint64_t own_faults, calls_with_bad_id;
 	uint32_t nr_failed_threads[PERFVAR_NR_DETAIL_SOURCES];
 };
