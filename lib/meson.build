@@ -2,7 +2,7 @@
 # Only the runtime and the drop-ins are installed. The other libraries are linked into the tools.
 
 includes = declare_dependency(
-  include_directories: [include_directories('.', '..', '../tools'), uapi_includes])
+  include_directories: [include_directories('.', '..'), uapi_includes])
 
 # An installed tree may be moved, so its parts find each other by relative paths.
 tree_paths = ['-DPERFVAR_BIN="@0@"'.format(get_option('prefix') / get_option('bindir'))]

@@ -16,7 +16,7 @@ BEGIN {
 	may["lib/analysis"] = "lib/runfile lib/runfile/read"
 	may["lib/report/render"] = ""
 	may["lib/report"] = "lib/report/render lib/analysis " may["lib/analysis"]
-	may["lib/timers"] = may["lib/report"] " lib/platform lib/runtime"
+	may["lib/timers"] = "lib/report " may["lib/report"] " lib/platform lib/runtime"
 	may["lib/campaign"] = may["lib/report"] " lib/compat/tacvar"
 	may["lib/checks"] = may["lib/report"] " lib/record " may["lib/record"]
 	may["lib/tuning"] = may["lib/checks"]

@@ -94,32 +94,6 @@ int cli_end_as_command(int wait_status)
 	return EXIT_SIGNAL_BASE + number;
 }
 
-void cli_help_old(const char *text)
-{
-	fputs(text, stdout);
-	exit(cli_finish(EXIT_SUCCESS));
-}
-
-bool cli_only_json_old(int argc, char **argv, const char *help)
-{
-	static const struct option options[] = {
-		{ "json", no_argument, NULL, 'j' },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
-	bool as_json = false;
-	int option;
-
-	while ((option = cli_next_option_old(argc, argv, ":h", options)) != -1) {
-		if (option == 'h')
-			cli_help_old(help);
-		as_json = true;
-	}
-	if (optind < argc)
-		cli_wrong_usage("unexpected argument '%s'", argv[optind]);
-	return as_json;
-}
-
 void cli_progress(const char *format, ...)
 {
 	va_list arguments;
@@ -184,24 +158,6 @@ void cli_wrong_usage(const char *format, ...)
 	va_end(arguments);
 	fprintf(stderr, "See '%s --help'.\n", program);
 	exit(EXIT_USAGE);
-}
-
-int cli_next_option_old(int argc, char **argv, const char *letters, const struct option *options)
-{
-	int option = getopt_long(argc, argv, letters, options, NULL);
-	const char *word = argv[optind - 1];
-	struct text_match match = { .wanted = text_after(word, "--") };
-
-	if (option == ':')
-		cli_wrong_usage("%s needs a value", word);
-	if (option != '?')
-		return option;
-	if (!match.wanted)
-		cli_wrong_usage("unknown option -%c", optopt);
-
-	for (; options->name; options++)
-		text_match_offer(&match, options->name);
-	cli_wrong_usage("unknown option %s; did you mean --%s?", word, match.nearest);
 }
 
 void *cli_need(void *memory)

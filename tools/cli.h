@@ -49,11 +49,6 @@ int cli_status_of_failed_exec(int err);
 /* Returns the exit status in @wait_status, or ends this process by the signal in it. */
 int cli_end_as_command(int wait_status);
 
-_Noreturn void cli_help_old(const char *text);
-
-/* For a command with no other arguments: returns whether it has --json. */
-bool cli_only_json_old(int argc, char **argv, const char *help);
-
 /*
  * Shows a line of progress if standard error is a terminal. The next call replaces the line, and a
  * null @format removes it.
@@ -77,9 +72,6 @@ void cli_tell_notes(const struct notes *notes);
 
 /* Prints a message and a pointer to --help, and ends the program with EXIT_USAGE. */
 _Noreturn void cli_wrong_usage(const char *format, ...) __printf(1, 2);
-
-/* getopt_long(), except that a wrong option ends the program. @letters starts with "+:" or ":". */
-int cli_next_option_old(int argc, char **argv, const char *letters, const struct option *options);
 
 /* Returns the result of an allocation, or ends the program if it is null. */
 void *cli_need(void *memory);

@@ -3,7 +3,7 @@
 tool_sources = files('config.c', 'doctor.c', 'metrics.c', 'perfvar.c', 'unavailable.c')
 # These files are also part of perfvar-mpi, the program that is linked with MPI.
 shared_sources = files('cli.c', 'options.c')
-tool_needs = [checks, record, tacvar, tacvar_config, tuning]
+tool_needs = [declare_dependency(include_directories: include_directories('.')), checks, record, tacvar, tacvar_config, tuning]
 
 subdir('governor')
 subdir('run')

@@ -20,6 +20,7 @@
 
 /* A table of options ends with an entry of zeros. Every command also has -h and --help. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the members in order. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables rely on this order. */
 struct cli_option {
 	/* What cli_next_option() returns. A key below OPTION_WITHOUT_LETTER is also the letter. */
 	int key;

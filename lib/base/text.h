@@ -22,7 +22,6 @@ int text_to_real(const char *text, double *value);
  */
 int text_to_local_real(const char *text, char doubtful, double *value);
 
-#define TEXT_UTF8_MARK "\xef\xbb\xbf"
 #define TEXT_DECIMAL_SIZE 400
 
 /* Prints @value with at most @decimals places and no trailing zeros. Returns @out. */
