@@ -46,7 +46,8 @@ struct turn {
 static const struct cli_option options[] = {
 	{ OPTION_RUN, "run", NULL, "take A and B as shell commands, and record them in turns" },
 	{ OPTION_REPEAT, "repeat", "N",
-	  "record each command N times (default: " OPTION_TEXT(DEFAULT_REPEATS) "); implies --run" },
+	  "record each command N times (default: " OPTION_TEXT(
+		  DEFAULT_REPEATS) "); implies --run" },
 	{ 'o', "output", "DIR", "the folder for those runs (default: a new one, which it names)" },
 	{ OPTION_TOLERANCE, "tolerance", "SHARE",
 	  "the largest change that counts as the same (default: 2%)" },
@@ -59,16 +60,18 @@ static const struct cli_option options[] = {
 };
 
 static const struct cli_usage usage = {
-	.synopsis = "perfvar compare [OPTION]... A B\n"
-		    "       perfvar compare [OPTION]... --run 'COMMAND A' 'COMMAND B' [-- RUN OPTION...]",
+	.synopsis =
+		"perfvar compare [OPTION]... A B\n"
+		"       perfvar compare [OPTION]... --run 'COMMAND A' 'COMMAND B' [-- RUN OPTION...]",
 	.description =
 		"Gives the change from A to B in time, each region's median and sum, counters and\n"
 		"energy. A and B are run folders, or sets of runs from perfvar run --repeat. On a\n"
 		"noisy machine, --run gives the most reliable result.",
 	.options = options,
-	.remarks = "The limit of --fail-above applies to the total time, and to each region's median\n"
-		   "and sum. Only the medians, or the total time if there are no regions, must be\n"
-		   "shown to stay within it.",
+	.remarks =
+		"The limit of --fail-above applies to the total time, and to each region's median\n"
+		"and sum. Only the medians, or the total time if there are no regions, must be\n"
+		"shown to stay within it.",
 	.example = "perfvar compare --run ./solver.old ./solver --fail-above 5%",
 	.keeps_order = true,
 };
@@ -216,8 +219,8 @@ int compare_main(int argc, char **argv)
 			      draws, &error);
 	if (!err) {
 		cli_warn_of_notes(comparison.warnings);
-		err = fill(document_open(stdout, request.as_json, &error), &comparison, request.limit,
-			   &error);
+		err = fill(document_open(stdout, request.as_json, &error), &comparison,
+			   request.limit, &error);
 	}
 	if (!err && !isnan(request.limit))
 		status = apply_gate(&comparison, request.limit);

@@ -43,7 +43,8 @@ static const struct cli_usage usage = {
 
 /* @document is null if opening it has failed. */
 static int fill(struct document *document, struct summary *summary,
-		const struct diagnosis *diagnosis, const struct request *request, struct error *error)
+		const struct diagnosis *diagnosis, const struct request *request,
+		struct error *error)
 {
 	if (!document)
 		return -EIO;

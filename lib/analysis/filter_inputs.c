@@ -46,10 +46,11 @@ static int take_region(struct filter_inputs *inputs, const struct filter_sources
 			  "this is the region '%s'; --region chooses another", chosen->name);
 	inputs->noise = chosen->timer_noise;
 	chosen->timer_noise = (struct sample){ 0 };
-	return summary_explain_error(
-		summary,
-		summary_collect_region(summary, chosen - summary->regions.items, &inputs->measured),
-		error);
+	return summary_explain_error(summary,
+				     summary_collect_region(summary,
+							    chosen - summary->regions.items,
+							    &inputs->measured),
+				     error);
 }
 
 static int read_run(struct filter_inputs *inputs, const struct filter_sources *sources,
@@ -101,11 +102,14 @@ int filter_inputs_read(struct filter_inputs *inputs, const struct filter_sources
 	if (is_run)
 		err = read_run(inputs, sources, error);
 	else
-		err = sample_read(&inputs->measured, sources->measured_path, sources->column, error);
+		err = sample_read(&inputs->measured, sources->measured_path, sources->column,
+				  error);
 	if (!err && (!is_run || sources->noise_path))
 		err = read_noise(inputs, sources, error);
 
-	err = err ?: prepare(&inputs->measured, sources->measured_cut, sources->ticks_per_ns, error);
+	err = err   ?:
+		      prepare(&inputs->measured, sources->measured_cut, sources->ticks_per_ns,
+			      error);
 	return err ?: prepare(&inputs->noise, sources->noise_cut, sources->ticks_per_ns, error);
 }
 

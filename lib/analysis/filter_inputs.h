@@ -9,7 +9,9 @@
 struct filter_sources {
 	/* Either may be "-". Without @noise_path, the noise is a run's own, or else in tf.csv. */
 	const char *measured_path, *noise_path;
-	/* The columns, if the files are tables. The noise has @column too, unless it has only one. */
+	/*
+	 * The columns, if the files are tables. The noise has @column too, unless it has only one.
+	 */
 	const char *column, *noise_column;
 	/* The region, if @measured_path is a run. Null means the one that took longest. */
 	const char *region;

@@ -227,6 +227,7 @@ int sample_read(struct sample *sample, const char *path, const char *column, str
 void sample_note_title(const struct sample *sample, const char *path, struct notes *notes)
 {
 	if (sample->title_line)
-		notes_add(notes, NOTE_INPUT, path, "%s: the text up to line %lu is taken as a title",
-			  path, sample->title_line);
+		notes_add(notes, NOTE_INPUT, path,
+			  "%s: the text up to line %lu is taken as a title", path,
+			  sample->title_line);
 }

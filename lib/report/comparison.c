@@ -30,9 +30,9 @@ static void write_side(struct document *document, const struct run_set *set, int
 	document_leave(document);
 
 	command_to_text(command, sizeof(command), set->command);
-	document_paragraph(document, PARAGRAPH_LINE, "%c: %s, %zu %srun%s%s%s", 'A' + side, set->path,
-			   nr_runs, set->simulated ? "simulated " : "", nr_runs == 1 ? "" : "s",
-			   *command ? " of " : "", command);
+	document_paragraph(document, PARAGRAPH_LINE, "%c: %s, %zu %srun%s%s%s", 'A' + side,
+			   set->path, nr_runs, set->simulated ? "simulated " : "",
+			   nr_runs == 1 ? "" : "s", *command ? " of " : "", command);
 }
 
 static void write_warnings(struct document *document, const struct notes *warnings)
@@ -77,7 +77,8 @@ static void write_change(struct document *document, const struct compared *row)
 	document_cell(document, "change", "change",
 		      value_shown_as(estimate.text, value_real(change->estimate, UNIT_SHARE)));
 	document_json(document, "interval",
-		      json_pack("[oo]", json_real_or_null(change->low), json_real_or_null(change->high)));
+		      json_pack("[oo]", json_real_or_null(change->low),
+				json_real_or_null(change->high)));
 	document_text_cell(document, "interval", "%s to %s", format_change(change->low).text,
 			   format_change(change->high).text);
 	document_member(document, "confidence", value_real(row->confidence, UNIT_SHARE));
@@ -88,7 +89,8 @@ static void write_change(struct document *document, const struct compared *row)
 	verdict.style = verdict.text;
 	document_cell(document, "verdict", "verdict", verdict);
 	document_member(document, "repeats_needed",
-			value_if(change->nr_runs_needed, value_whole(change->nr_runs_needed, UNIT_PLAIN)));
+			value_if(change->nr_runs_needed,
+				 value_whole(change->nr_runs_needed, UNIT_PLAIN)));
 }
 
 static void write_row(struct document *document, const struct compared *row)
@@ -118,8 +120,8 @@ static void write_rows(struct document *document, const struct comparison *compa
 		const char *key;
 		bool is_list;
 	} kinds[] = {
-		[QUANTITY_TIME] = { "time", false },	   [QUANTITY_REGION] = { "regions", true },
-		[QUANTITY_SUM] = { "sums", true },	   [QUANTITY_COUNTER] = { "counters", true },
+		[QUANTITY_TIME] = { "time", false },	 [QUANTITY_REGION] = { "regions", true },
+		[QUANTITY_SUM] = { "sums", true },	 [QUANTITY_COUNTER] = { "counters", true },
 		[QUANTITY_ENERGY] = { "energy", false },
 	};
 	size_t limit = document_row_limit(document, SIZE_MAX, MAX_REGIONS_ON_PAGE);

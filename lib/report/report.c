@@ -39,8 +39,8 @@ void report_write(struct document *document, struct summary *summary,
 	struct report report = { summary, diagnosis, settings };
 
 	report.regions = select_heaviest(summary, document, summary->regions.count,
-					 report_row_limit(&report, document, MAX_REGION_ROWS), false,
-					 weigh_region);
+					 report_row_limit(&report, document, MAX_REGION_ROWS),
+					 false, weigh_region);
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
 		sections[i](&report, document);
 	free(report.regions.items);

@@ -11,8 +11,8 @@
 #define MPI_CLOCK_AT_END "(clocks at MPI_Finalize)"
 
 /*
- * A rank of several names one of these, and makes no call of it, if its recorder is not one of a job.
- * The second says that other nodes may have ranks too.
+ * A rank of several names one of these, and makes no call of it, if its recorder is not one of a
+ * job. The second says that other nodes may have ranks too.
  */
 #define MPI_UNRANKED "(ranks under one recorder)"
 #define MPI_UNRANKED_REMOTE MPI_UNRANKED " and elsewhere"

@@ -220,7 +220,9 @@ FIELD(perfvar_time_page, mult, 16);
 FIELD(perfvar_time_page, offset_ns, 24);
 FIELD(perfvar_time_page, offset_fraction, 32);
 
-/* The ring protocol, as far as all versions share it. ring_1_writer.c pins the rest of version 1. */
+/*
+ * The ring protocol, as far as all versions share it. ring_1_writer.c pins the rest of version 1.
+ */
 HOLDS(perfvar_ring, 384);
 FIELD(perfvar_ring, version, 0);
 FIELD(perfvar_ring, nr_rows, 8);

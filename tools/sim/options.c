@@ -1,4 +1,4 @@
-// SPDX-License-Identifier: GPL-2.0-or-state
+// SPDX-License-Identifier: GPL-2.0-or-later
 /* Turns the options of perfvar sim run and of scorsa-sched into a request for the runner. */
 
 #include <math.h>

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Yuen's test: a t-test on trimmed means, so that a disturbed run or two cost little. If more are
- * disturbed, the faster halves of the runs may still show a change, since other load only adds time.
+ * disturbed, the faster halves of the runs may still show a change, since other load only adds
+ * time.
  */
 
 #include <gsl/gsl_cdf.h>
@@ -124,7 +125,9 @@ struct change change_judge(struct draws a, struct draws b, struct change_rules r
 	if (!second_risk)
 		return change;
 
-	/* The faster halves can show a change but not rule one out, since it may be in the others. */
+	/*
+	 * The faster halves can show a change but not rule one out, since it may be in the others.
+	 */
 	halves = change_of(difference(trimmed_mean(a, 0, a.count / 2),
 				      trimmed_mean(b, 0, b.count / 2)),
 			   1 - second_risk, rules.tolerance);

@@ -205,7 +205,10 @@ enum gate comparison_gate(const struct comparison *comparison, double limit,
 		enum quantity_kind kind = row->sides[0]->kind;
 		enum gate gate = gate_of(&row->change, limit);
 
-		/* Totals take in every stall of the machine, so they count only if they show a slowdown. */
+		/*
+		 * Totals take in every stall of the machine, so they count only if they show a
+		 * slowdown.
+		 */
 		if (kind > QUANTITY_SUM || (kind != must_pass && gate != GATE_FAILED))
 			continue;
 		/* A region says more than the total time, which comes first. */

@@ -19,7 +19,9 @@ struct comparison {
 	struct run_set sets[2];
 	double tolerance;
 	bool is_paired;
-	/* The rows are in order of kind. The longest region comes first, and each has its sum next. */
+	/*
+	 * The rows are in order of kind. The longest region comes first, and each has its sum next.
+	 */
 	DECLARE_ARRAY(struct compared, rows);
 	struct notes *warnings;
 };

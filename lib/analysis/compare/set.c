@@ -133,10 +133,10 @@ static int observe_region(struct run_set *set, struct region_summary *region,
 static int observe_regions(struct run_set *set, struct summary *summary, bool is_alone)
 {
 	struct diagnosis diagnosis = { 0 };
-	int err = is_alone ? diagnosis_sample(&diagnosis, summary) : 0;
+	int err = set->has_curves ? refine_curves(summary) : 0;
 
-	if (!err && set->has_curves)
-		err = refine_curves(summary);
+	if (!err && is_alone)
+		err = diagnosis_sample(&diagnosis, summary);
 	for (size_t i = 0; !err && i < summary->regions.count; i++)
 		if (region_recorded(&summary->regions.items[i]))
 			err = observe_region(set, &summary->regions.items[i],
@@ -208,9 +208,10 @@ static json_t *conditions_of(const struct summary *summary)
 
 	for (size_t i = 0; i < ARRAY_SIZE(kept); i++)
 		add_condition(conditions, kept[i].name,
-			      json_object_get(kept[i].section ? json_object_get(summary->run.manifest,
-										kept[i].section) :
-								summary->run.manifest,
+			      json_object_get(kept[i].section ?
+						      json_object_get(summary->run.manifest,
+								      kept[i].section) :
+						      summary->run.manifest,
 					      kept[i].key));
 	json_put(conditions, "timer of TacVar's", json_text(summary->run.timer ?: "null"));
 	return conditions;
@@ -240,7 +241,8 @@ static void note_run(struct run_set *set, const struct summary *summary, struct 
 		set->conditions = json_incref(conditions);
 		set->command = json_incref(command);
 	}
-	conditions_compare(set->conditions, conditions, "the set's first run", summary->run.path, warnings);
+	conditions_compare(set->conditions, conditions, "the set's first run", summary->run.path,
+			   warnings);
 	json_decref(conditions);
 	if (command && !json_equal(command, set->command))
 		notes_add(warnings, NOTE_INPUT, set->path, "%s holds runs of different commands",
@@ -261,11 +263,12 @@ static void note_run(struct run_set *set, const struct summary *summary, struct 
 			  "the command of %s failed, with exit status %d", summary->run.path,
 			  summary->exit_status);
 	else if (notes_count(summary->run.damage))
-		notes_add(warnings, NOTE_INPUT, summary->run.path, "%s", notes_get(summary->run.damage, 0)->why);
+		notes_add(warnings, NOTE_INPUT, summary->run.path, "%s",
+			  notes_get(summary->run.damage, 0)->why);
 }
 
-static int add_run(struct run_set *set, struct summary *summary, bool is_alone, struct notes *warnings,
-		   struct error *error)
+static int add_run(struct run_set *set, struct summary *summary, bool is_alone,
+		   struct notes *warnings, struct error *error)
 {
 	const json_t *offset_ns = json_object_get(json_object_get(summary->run.manifest, "clock"),
 						  "realtime_offset_ns");
@@ -292,7 +295,8 @@ static int add_member(struct run_set *set, const char *name, bool is_alone, stru
 	snprintf(path, sizeof(path), "%s/%s", set->path, name);
 	if (stat(path, &status) || !S_ISDIR(status.st_mode))
 		return 0;
-	err = summary_load(&summary, path, SUMMARY_QUANTILES, &why) ?: add_run(set, &summary, is_alone, warnings, &why);
+	err = summary_load(&summary, path, SUMMARY_QUANTILES, &why) ?:
+		      add_run(set, &summary, is_alone, warnings, &why);
 	summary_free(&summary);
 	if (err == -ENOENT)
 		notes_add(warnings, NOTE_INPUT, path, "%s holds no run, and is left out", path);
@@ -306,16 +310,19 @@ static int is_visible(const struct dirent *entry)
 	return *entry->d_name != '.';
 }
 
-int run_set_load(struct run_set *set, const char *path, bool has_curves, struct notes *warnings, struct error *error)
+int run_set_load(struct run_set *set, const char *path, bool has_curves, struct notes *warnings,
+		 struct error *error)
 {
 	struct dirent **entries = NULL;
 	struct summary summary;
 	int err, count;
 
 	*set = (struct run_set){ .path = path, .has_curves = has_curves };
-	err = summary_load(&summary, path, SUMMARY_QUANTILES, error) ?: add_run(set, &summary, true, warnings, error);
-	count = err == -ENOENT && !summary.run.manifest ? scandir(path, &entries, is_visible, versionsort) :
-						  0;
+	err = summary_load(&summary, path, SUMMARY_QUANTILES, error) ?:
+		      add_run(set, &summary, true, warnings, error);
+	count = err == -ENOENT && !summary.run.manifest ?
+			scandir(path, &entries, is_visible, versionsort) :
+			0;
 	summary_free(&summary);
 	if (count <= 0)
 		return err;

@@ -15,7 +15,7 @@
 #define MAX_REGION_BUDGET 30000
 #define MIN_RANK_BUDGET 30
 /* If the samples of a run would take more memory than this, they all shrink in proportion. */
-#define MAX_SAMPLE_BYTES 75e6
+#define MAX_SAMPLE_BYTES 70e6
 /* Sorting and explaining the sample of one region takes this much more for each of its calls. */
 #define SCRATCH_BYTES 56
 
@@ -213,7 +213,9 @@ static struct sampling_rates rates_of(const struct summary *summary, struct regi
 		.outlier_ns = outlier_ns_of(shape),
 	};
 
-	/* Only the longest outliers are then certain, and the others are drawn as any slow call is. */
+	/*
+	 * Only the longest outliers are then certain, and the others are drawn as any slow call is.
+	 */
 	if (scale < 1 && nr_calls)
 		rates.outlier_ns = lengths_bound_top(&region->lengths,
 						     (uint64_t)(scale * count_outliers(region)));

@@ -44,7 +44,8 @@ static double running_ns(const struct sampled_call *call)
 /* Replaces each call's cycles by the time that they took beyond that at the typical frequency. */
 static void convert_cycles(struct region_analysis *analysis)
 {
-	bool knows_running = details_time_noise(&analysis->region->details, PERFVAR_NOISE_PREEMPTED);
+	bool knows_running = details_time_noise(&analysis->region->details,
+						PERFVAR_NOISE_PREEMPTED);
 	double ns_per_cycle;
 
 	array_for_each(at, &analysis->all) {
@@ -57,7 +58,10 @@ static void convert_cycles(struct region_analysis *analysis)
 		float *values = (*at)->values;
 		double lost_ns = running_ns(*at) * (1 - ns_per_cycle / values[FIELD_CYCLES]);
 
-		/* User-mode cycles stand still in the kernel's handlers, which have their own times. */
+		/*
+		 * User-mode cycles stand still in the kernel's handlers, which have their own
+		 * times.
+		 */
 		lost_ns -= fmin(fmax(lost_ns, 0), running_ns(*at) - values[REST]);
 		if (fabs(lost_ns) < 0.03 * length_of(*at))
 			lost_ns = 0;
@@ -197,7 +201,7 @@ void causes_attribute(struct region_analysis *analysis)
 		attribute_count(analysis, &counted_causes[i]);
 	for (size_t cause = 0; cause < CAUSE_UNEXPLAINED; cause++)
 		if (explanation->known & 1U << cause)
-			explanation->typical[cause] = (float)subset_quantile(analysis, analysis->uniform,
-									     cause, 0.5);
+			explanation->typical[cause] =
+				(float)subset_quantile(analysis, analysis->uniform, cause, 0.5);
 	sum_up(analysis);
 }

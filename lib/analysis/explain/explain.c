@@ -81,10 +81,10 @@ static int explain_region(struct diagnosis *diagnosis, const struct summary *sum
 	size_t count = explanation->calls.count;
 	struct sampled_call **lists = calloc(4 * count + 1, sizeof(void *));
 	struct region_analysis analysis = { .summary = summary,
-				   .region = &summary->regions.items[index],
-				   .explanation = explanation,
-				   .diagnosis = diagnosis,
-				   .numbers = calloc(count + 1, sizeof(double)) };
+					    .region = &summary->regions.items[index],
+					    .explanation = explanation,
+					    .diagnosis = diagnosis,
+					    .numbers = calloc(count + 1, sizeof(double)) };
 
 	analysis.lacks_memory = !lists || !analysis.numbers;
 	if (!analysis.lacks_memory) {
@@ -112,7 +112,9 @@ static int costliest_first(const void *left, const void *right)
 	return (a->run_share < b->run_share) - (a->run_share > b->run_share);
 }
 
-/* Returns whether @outer only repeats @inner, because its region's calls enclose those of @inner. */
+/*
+ * Returns whether @outer only repeats @inner, because its region's calls enclose those of @inner.
+ */
 static bool encloses(const struct diagnosis *diagnosis, const struct finding *outer,
 		     const struct finding *inner)
 {

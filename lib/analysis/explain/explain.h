@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finds out why calls took longer than the typical one. Documentation/explaining.rst has the method. */
+/*
+ * Finds out why calls took longer than the typical one. Documentation/explaining.rst has the
+ * method.
+ */
 #ifndef PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H
 #define PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H
 
@@ -119,7 +122,9 @@ struct finding {
 };
 
 struct diagnosis {
-	/* These have the indices of the run's regions. One with too few calls has no known causes. */
+	/*
+	 * These have the indices of the run's regions. One with too few calls has no known causes.
+	 */
 	struct explanation *regions;
 	size_t nr_regions;
 	/* The finding with the largest share of the run comes first. */

@@ -26,7 +26,8 @@ static double most_faults_of_a_process(const struct summary *summary, const stru
 	double most = 0;
 
 	event = event < 0 ? run_find_event(&summary->run, "minor-faults") : event;
-	for (; *next < summary->threads.count && summary->threads.items[*next].rank == rank; ++*next) {
+	for (; *next < summary->threads.count && summary->threads.items[*next].rank == rank;
+	     ++*next) {
 		const struct thread_summary *thread = &summary->threads.items[*next];
 		ssize_t index = map_get_number(&indices, thread->pid);
 
@@ -56,7 +57,8 @@ int find_repeated_faults(struct diagnosis *diagnosis, const struct summary *summ
 				   .is_estimate = true,
 				   .rank = RUN_UNKNOWN,
 				   .cpu = RUN_UNKNOWN };
-	double busy_ns = (double)(summary->usage.user_ns + summary->usage.system_ns), explained_ns = 0;
+	double busy_ns = (double)(summary->usage.user_ns + summary->usage.system_ns),
+	       explained_ns = 0;
 	struct finding *kept;
 	size_t next = 0;
 
@@ -69,9 +71,12 @@ int find_repeated_faults(struct diagnosis *diagnosis, const struct summary *summ
 		faults -= (double)run_rank_total(rank, "largest_rss_pages");
 		finding.lost_ns += fmax(faults, 0) * summary->usage.fault_ns;
 	}
-	/* Threads that work side by side each lose their part, and a program that waits loses less. */
+	/*
+	 * Threads that work side by side each lose their part, and a program that waits loses less.
+	 */
 	finding.run_share = finding.lost_ns /
-			    fmax(busy_ns, (double)summary->elapsed_ns * (double)summary->run.ranks.count);
+			    fmax(busy_ns,
+				 (double)summary->elapsed_ns * (double)summary->run.ranks.count);
 
 	array_for_each(other, &diagnosis->findings)
 		explained_ns += other->cause == finding.cause ? other->lost_ns : 0;

@@ -11,7 +11,9 @@
 #define MIN_MODE 8
 #define GAP 3
 #define MIN_GAP_FACTOR 1.25
-/* Close modes count if calls switch between them at this share of the rate that chance would give. */
+/*
+ * Close modes count if calls switch between them at this share of the rate that chance would give.
+ */
 #define MIN_ALTERNATION 0.3
 
 static int by_length(const void *left, const void *right)
@@ -53,8 +55,8 @@ static bool alternates(const struct region_analysis *analysis, double border_ns,
 	for (size_t i = 1; i < analysis->uniform.count; i++)
 		nr_changes += (length_of(analysis->uniform.items[i]) > border_ns) !=
 			      (length_of(analysis->uniform.items[i - 1]) > border_ns);
-	return nr_changes >=
-	       MIN_ALTERNATION * 2 * slow_share * (1 - slow_share) * (double)analysis->uniform.count;
+	return nr_changes >= MIN_ALTERNATION * 2 * slow_share * (1 - slow_share) *
+				     (double)analysis->uniform.count;
 }
 
 /* Returns the number of modes. @starts gets the index at which each starts, and then the end. */
@@ -101,13 +103,14 @@ void find_modes(struct region_analysis *analysis)
 				      subset_slice(sorted, 0, starts[1]));
 	for (finding.nr_modes = 0; finding.nr_modes < count; finding.nr_modes++) {
 		struct subset mode = subset_slice(sorted, starts[finding.nr_modes],
-					   starts[finding.nr_modes + 1]);
+						  starts[finding.nr_modes + 1]);
 
-		finding.modes[finding.nr_modes] = (struct mode){
-			percentile_ns(mode, 50), (double)mode.count / (double)analysis->uniform.count
-		};
+		finding.modes[finding.nr_modes] =
+			(struct mode){ percentile_ns(mode, 50),
+				       (double)mode.count / (double)analysis->uniform.count };
 	}
-	if (finding_keep(analysis, &finding, subset_slice(sorted, starts[1], sorted.count), MIN_PATTERN_LOSS))
+	if (finding_keep(analysis, &finding, subset_slice(sorted, starts[1], sorted.count),
+			 MIN_PATTERN_LOSS))
 		array_for_each(at, &analysis->all)
 			(*at)->is_explained |= length_of(*at) < 1.5 * finding.modes[count - 1].ns;
 }

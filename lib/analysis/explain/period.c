@@ -17,8 +17,8 @@
 
 /*
  * Puts the gaps between disturbances into analysis->numbers, and returns their number. It takes the
- * calls of at least @least_ns, and only those of one thread if @thread is a call. Calls that overlap
- * or follow each other closely were hit by the same disturbance.
+ * calls of at least @least_ns, and only those of one thread if @thread is a call. Calls that
+ * overlap or follow each other closely were hit by the same disturbance.
  */
 static size_t list_gaps(struct region_analysis *analysis, struct subset slow, double least_ns,
 			const struct sampled_call *thread)
@@ -32,7 +32,9 @@ static size_t list_gaps(struct region_analysis *analysis, struct subset slow, do
 		if (length_of(hit) < least_ns ||
 		    (thread && (hit->tid != thread->tid || hit->rank != thread->rank)))
 			continue;
-		/* The sample has left out calls like this one, so its gaps are not the true ones. */
+		/*
+		 * The sample has left out calls like this one, so its gaps are not the true ones.
+		 */
 		if (hit->weight > 1)
 			return 0;
 		if (hit->begin_ns > end_ns + 1.5 * analysis->explanation->typical_ns) {
@@ -74,8 +76,9 @@ static double period_of(struct region_analysis *analysis, size_t nr_gaps)
 	double period_ns = 0;
 
 	for (size_t i = 0; nr_gaps >= MIN_GAPS && !period_ns && i < ARRAY_SIZE(guesses); i++)
-		period_ns = fit_period_ns(analysis->numbers, nr_gaps,
-					  statistics_nearest(analysis->numbers, nr_gaps, guesses[i]));
+		period_ns =
+			fit_period_ns(analysis->numbers, nr_gaps,
+				      statistics_nearest(analysis->numbers, nr_gaps, guesses[i]));
 	/* Calls of one length would make any gaps look like multiples of that. */
 	return period_ns > 4 * analysis->explanation->typical_ns ? period_ns : 0;
 }
@@ -92,7 +95,8 @@ double find_period_ns(struct region_analysis *analysis, struct subset slow)
 			(typical_ns + subset_quantile(analysis, slow, FIELD_LENGTH, sizes[i])) / 2;
 
 		period_ns = period_of(analysis, list_gaps(analysis, slow, least_ns, NULL)) ?:
-				    period_of(analysis, list_gaps(analysis, slow, least_ns, middle));
+				    period_of(analysis,
+					      list_gaps(analysis, slow, least_ns, middle));
 	}
 	return period_ns;
 }

@@ -24,7 +24,8 @@ struct subset unexplained_calls(struct region_analysis *analysis)
 	return subset;
 }
 
-double subset_quantile(struct region_analysis *analysis, struct subset subset, size_t field, double p)
+double subset_quantile(struct region_analysis *analysis, struct subset subset, size_t field,
+		       double p)
 {
 	size_t count = 0;
 
@@ -81,12 +82,13 @@ static double run_length_ns(const struct summary *summary)
 	if (!summary->run.format->lacks_clock)
 		return fmax((double)summary->elapsed_ns, 1);
 	array_for_each(region, &summary->regions)
-		longest_ns = fmax(longest_ns, (double)region->sum_ns / (double)summary->run.nr_ranks);
+		longest_ns = fmax(longest_ns,
+				  (double)region->sum_ns / (double)summary->run.nr_ranks);
 	return longest_ns;
 }
 
-bool finding_keep(struct region_analysis *analysis, const struct finding *finding, struct subset calls,
-		  double least_share)
+bool finding_keep(struct region_analysis *analysis, const struct finding *finding,
+		  struct subset calls, double least_share)
 {
 	const struct region_summary *region = analysis->region;
 	double recorded = (double)region_recorded(region);

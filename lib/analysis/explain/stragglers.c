@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds a place whose calls are slower than others' at the same time: a node, rank, thread or CPU. */
+/*
+ * Finds a place whose calls are slower than others' at the same time: a node, rank, thread or CPU.
+ */
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -27,7 +29,7 @@ static uint64_t place_of(const struct sampled_call *call, enum pattern level)
 static int by_place(const void *left, const void *right, void *level)
 {
 	const struct sampled_call *a = *(struct sampled_call *const *)left,
-			      *b = *(struct sampled_call *const *)right;
+				  *b = *(struct sampled_call *const *)right;
 	uint64_t here = place_of(a, *(enum pattern *)level),
 		 there = place_of(b, *(enum pattern *)level);
 
@@ -82,7 +84,8 @@ static bool stands_out(struct region_analysis *analysis, struct subset place, do
 		       FALSE_ALARMS / (double)nr_places;
 }
 
-static void name_place(const struct region_analysis *analysis, struct subset place, struct finding *finding)
+static void name_place(const struct region_analysis *analysis, struct subset place,
+		       struct finding *finding)
 {
 	const struct sampled_call *first = *place.items;
 	const struct run_rank *rank = &analysis->summary->run.ranks.items[first->rank];
@@ -97,7 +100,8 @@ static void name_place(const struct region_analysis *analysis, struct subset pla
 		finding->cpu = first->cpu;
 }
 
-static void mark_explained(struct region_analysis *analysis, const struct sampled_call *member, enum pattern level)
+static void mark_explained(struct region_analysis *analysis, const struct sampled_call *member,
+			   enum pattern level)
 {
 	array_for_each(at, &analysis->all)
 		(*at)->is_explained |= place_of(*at, level) == place_of(member, level);
@@ -105,7 +109,8 @@ static void mark_explained(struct region_analysis *analysis, const struct sample
 
 static bool find_at(struct region_analysis *analysis, enum pattern level)
 {
-	struct subset sorted = { analysis->spare[0], analysis->uniform.count }, slowest = { 0 }, others;
+	struct subset sorted = { analysis->spare[0], analysis->uniform.count }, slowest = { 0 },
+		      others;
 	struct subset place = { 0 };
 	struct finding finding;
 	double most_ns = 0;
@@ -116,7 +121,8 @@ static bool find_at(struct region_analysis *analysis, enum pattern level)
 	memcpy(sorted.items, analysis->uniform.items, sorted.count * sizeof(void *));
 	qsort_r(sorted.items, sorted.count, sizeof(void *), by_place, &level);
 	for (; next_place(&place, sorted, level); nr_places++) {
-		double ns = place.count >= EXPLAIN_MIN_CALLS ? subset_median_ns(analysis, place) : 0;
+		double ns = place.count >= EXPLAIN_MIN_CALLS ? subset_median_ns(analysis, place) :
+							       0;
 
 		if (ns > most_ns)
 			slowest = place;
@@ -140,7 +146,9 @@ static bool find_at(struct region_analysis *analysis, enum pattern level)
 		finding.nr_others += place.items != slowest.items;
 		mark_explained(analysis, *place.items, level);
 	}
-	/* One place among many has a small part of the region's time, though all may wait for it. */
+	/*
+	 * One place among many has a small part of the region's time, though all may wait for it.
+	 */
 	finding_keep(analysis, &finding, slowest, MIN_LOSS / (double)nr_places);
 	return true;
 }

@@ -44,13 +44,15 @@ void find_warm_up(struct region_analysis *analysis)
 	    finding.slow_ns < MIN_PHASE_FACTOR * finding.usual_ns)
 		return;
 	if (finding_keep(analysis, &finding, subset_slice(calls, 0, count), MIN_PATTERN_LOSS))
-		for (struct sampled_call *at = *analysis->all.items; at <= calls.items[count - 1]; at++)
+		for (struct sampled_call *at = *analysis->all.items; at <= calls.items[count - 1];
+		     at++)
 			at->is_explained = true;
 }
 
 static struct subset stage_of(struct subset calls, size_t stage)
 {
-	return subset_slice(calls, stage * calls.count / NR_STAGES, (stage + 1) * calls.count / NR_STAGES);
+	return subset_slice(calls, stage * calls.count / NR_STAGES,
+			    (stage + 1) * calls.count / NR_STAGES);
 }
 
 void find_drift(struct region_analysis *analysis)
@@ -92,5 +94,5 @@ void find_drift(struct region_analysis *analysis)
 	if (finding_keep(analysis, &finding, calls, MIN_PATTERN_LOSS))
 		array_for_each(at, &analysis->all)
 			(*at)->is_explained |= length_of(*at) <
-					     1.2 * fmax(finding.usual_ns, finding.slow_ns);
+					       1.2 * fmax(finding.usual_ns, finding.slow_ns);
 }

@@ -9,7 +9,9 @@
 
 #include "analysis/explain/region_analysis.h"
 
-/* Two calls end together if the gap is this share of the longer one, or the time to wake a thread. */
+/*
+ * Two calls end together if the gap is this share of the longer one, or the time to wake a thread.
+ */
 #define TOGETHER_SHARE 0.25
 #define WAKE_NS 100e3
 #define MIN_WAITING_SHARE 0.6
@@ -37,7 +39,8 @@ static bool has_released(const struct sampled_call *partner, const struct sample
 	       (came_late || kept_running);
 }
 
-static bool waits_for_partner(const struct explanation *explanation, const struct sampled_call *call)
+static bool waits_for_partner(const struct explanation *explanation,
+			      const struct sampled_call *call)
 {
 	const struct sampled_call *all = explanation->calls.items, *partner = NULL;
 	size_t index = call - all, first = index > MAX_NEIGHBOURS ? index - MAX_NEIGHBOURS : 0;

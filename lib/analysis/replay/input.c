@@ -66,10 +66,13 @@ static int read_rows(struct trace_reader *reader, struct table *table, struct er
 	struct perfvar_decision interval;
 	int err = decision_find_columns(&columns, table, reader->for_budget, error);
 
-	while (!err && (err = table_next(table, error)) > 0)
-		err = decision_read(&columns, table, &interval, error) ?:
-			      add_interval(reader, columns.cpu < 0 ? RUN_UNKNOWN : (int)interval.cpu,
+	while (!err && (err = table_next(table, error)) > 0) {
+		err = decision_read(&columns, table, &interval, error);
+		if (!err)
+			err = add_interval(reader,
+					   columns.cpu < 0 ? RUN_UNKNOWN : (int)interval.cpu,
 					   interval, columns.serial >= 0);
+	}
 	return err;
 }
 
@@ -152,7 +155,8 @@ static int take_counts(struct accumulator *accumulator, const struct item *item)
 					.misses = misses.value };
 
 	if (!item->counts.is_job || !instructions.known || !misses.known ||
-	    (reader->for_budget && (!cycles.known || run_find_event(reader->run, "task-clock") < 0)))
+	    (reader->for_budget &&
+	     (!cycles.known || run_find_event(reader->run, "task-clock") < 0)))
 		return 0;
 	if (reader->for_budget) {
 		now.cycles = cycles.value;
@@ -177,12 +181,14 @@ static void note_missing_events(const struct trace_reader *reader, struct notes 
 	const struct run *run = reader->run;
 
 	if (run_find_event(run, "instructions") < 0 || run_find_event(run, "llc-misses") < 0)
-		notes_add(notes, NOTE_EVENT, RUN_COUNTERS,
-			  "it has no counts of instructions and llc-misses; record the run where they can be counted");
+		notes_add(
+			notes, NOTE_EVENT, RUN_COUNTERS,
+			"it has no counts of instructions and llc-misses; record the run where they can be counted");
 	else if (reader->for_budget &&
-	    (run_find_event(run, "cycles") < 0 || run_find_event(run, "task-clock") < 0))
-		notes_add(notes, NOTE_EVENT, RUN_COUNTERS,
-			  "budget also needs counts of cycles and task-clock; record the run with those events");
+		 (run_find_event(run, "cycles") < 0 || run_find_event(run, "task-clock") < 0))
+		notes_add(
+			notes, NOTE_EVENT, RUN_COUNTERS,
+			"budget also needs counts of cycles and task-clock; record the run with those events");
 }
 
 static void offer_recorded_states(struct trace_group *group, const json_t *manifest)

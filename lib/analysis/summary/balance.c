@@ -96,7 +96,8 @@ static void add_to_step(struct step *step, const struct run_rank *rank, const st
 
 static int take(struct accumulator *accumulator, const struct item *item)
 {
-	struct summary *summary = container_of(accumulator, struct step_matcher, accumulator)->summary;
+	struct summary *summary =
+		container_of(accumulator, struct step_matcher, accumulator)->summary;
 
 	array_for_each(call, &item->calls) {
 		struct balance *balance = &summary->regions.items[call->region].balance;
@@ -130,7 +131,8 @@ static int make_windows(struct summary *summary, uint64_t total)
 		if (!balance->nr_steps)
 			continue;
 		balance->window_size =
-			MIN(balance->nr_steps, MAX(balance->nr_steps * MAX_IN_MEMORY / total, MIN_WINDOW));
+			MIN(balance->nr_steps,
+			    MAX(balance->nr_steps * MAX_IN_MEMORY / total, MIN_WINDOW));
 		balance->window = calloc(balance->window_size, sizeof(struct step));
 		if (!balance->window)
 			return -ENOMEM;
@@ -208,9 +210,10 @@ int summarise_balance(struct summary *summary)
 	/* The rest of the report does not need the temporary file. */
 	array_for_each(region, &summary->regions)
 		region->balance.nr_steps = 0;
-	notes_add(summary->run.missing, NOTE_ABSENT, "the balance across ranks",
-		  "so many steps need a temporary file in %s, which failed: %s; fix: set TMPDIR to a folder with %.0f MB free",
-		  temp_file_folder(), strerror(-err), (double)total * sizeof(struct step) / PPM + 1);
+	notes_add(
+		summary->run.missing, NOTE_ABSENT, "the balance across ranks",
+		"so many steps need a temporary file in %s, which failed: %s; fix: set TMPDIR to a folder with %.0f MB free",
+		temp_file_folder(), strerror(-err), (double)total * sizeof(struct step) / PPM + 1);
 	return 0;
 }
 

@@ -50,7 +50,8 @@ uint64_t details_add_values(struct call_details *details, const struct detail_la
 		else if (class == DETAIL_UNCOUNTED && event >= 0)
 			details->counters[event].uncounted_ns += detail->first;
 		else if (detail->key == DETAIL_ENERGY)
-			add_energy(&details->energy, detail, call->length_ns, layout->min_energy_ns);
+			add_energy(&details->energy, detail, call->length_ns,
+				   layout->min_energy_ns);
 
 		if (detail->key == DETAIL_NOISE + PERFVAR_NOISE_PREEMPTED ||
 		    detail->key == DETAIL_NOISE + PERFVAR_NOISE_BLOCKED)

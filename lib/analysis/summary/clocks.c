@@ -49,8 +49,7 @@ static bool align_by_barriers(const struct clock_aligner *aligner, struct run_ra
 		.error_ns = fmax(first.error_ns, last.error_ns),
 	};
 	/* Two ranks of a host have one clock, unless the bounds say otherwise. */
-	if (!strcmp(rank->host, aligner->reference_rank->host) &&
-	    fabs(first.ns) <= first.error_ns)
+	if (!strcmp(rank->host, aligner->reference_rank->host) && fabs(first.ns) <= first.error_ns)
 		rank->clock = (struct run_clock){ .source = "barriers" };
 	return true;
 }
@@ -64,8 +63,7 @@ static struct wall_clock wall_clock_of(const struct run_rank *rank)
 {
 	const json_t *clock = json_object_get(rank->manifest, "clock");
 	const json_t *error = json_object_get(clock, "realtime_error_ns");
-	const json_t *at_end = json_object_get(run_rank_end(rank),
-					       "realtime_offset_ns");
+	const json_t *at_end = json_object_get(run_rank_end(rank), "realtime_offset_ns");
 	struct wall_clock wall = { json_integer_value(json_object_get(clock, "realtime_offset_ns")),
 				   0, json_is_integer(error) ? json_number_value(error) : NAN };
 
@@ -96,7 +94,8 @@ static void align_by_wall_clocks(const struct run_rank *reference, struct run_ra
 
 static int take(struct accumulator *accumulator, const struct item *item)
 {
-	struct clock_aligner *aligner = container_of(accumulator, struct clock_aligner, accumulator);
+	struct clock_aligner *aligner = container_of(accumulator, struct clock_aligner,
+						     accumulator);
 	struct barriers *own = &aligner->own[item->barrier.is_at_end];
 
 	if (own->count < CLOCKS_MAX_BARRIERS)

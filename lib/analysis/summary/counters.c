@@ -102,7 +102,9 @@ int summarise_counters(struct summary *summary)
 	int err = 0;
 
 	array_for_each(rank, &summary->run.ranks) {
-		struct rank_counts counts = { { ITEM_COUNTS, take }, summary, summary->threads.count };
+		struct rank_counts counts = { { ITEM_COUNTS, take },
+					      summary,
+					      summary->threads.count };
 
 		err = err ?: summary_scan(summary, rank, &counts.accumulator);
 		err = err ?: add_totals(&counts, rank);

@@ -10,7 +10,9 @@
 struct decision_sums {
 	struct accumulator accumulator;
 	struct dvfs_summary *dvfs;
-	/* The latest estimate of the slowdown in each cpufreq policy, and where each policy's is. */
+	/*
+	 * The latest estimate of the slowdown in each cpufreq policy, and where each policy's is.
+	 */
 	DECLARE_ARRAY(int64_t, slowdowns_ppm);
 	struct map indices;
 };

@@ -13,7 +13,8 @@
 double summary_fault_ns(const struct summary *summary, const struct region_summary *region)
 {
 	const struct call_details *details = &region->details;
-	double ns = (double)details->noise[PERFVAR_NOISE_PAGE_FAULT].count * summary->usage.fault_ns;
+	double ns = (double)details->noise[PERFVAR_NOISE_PAGE_FAULT].count *
+		    summary->usage.fault_ns;
 
 	if (!summary->usage.fault_ns || !details_count_noise(details, PERFVAR_NOISE_PAGE_FAULT) ||
 	    details_time_noise(details, PERFVAR_NOISE_PAGE_FAULT))

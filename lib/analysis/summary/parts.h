@@ -17,7 +17,9 @@ int summarise_ends(struct summary *summary);
 int summarise_quantiles(struct summary *summary);
 int summarise_verdicts(struct summary *summary);
 
-/* Gives one rank's items to one accumulator, or with a null @rank those of all, and notes damage. */
+/*
+ * Gives one rank's items to one accumulator, or with a null @rank those of all, and notes damage.
+ */
 int summary_scan(struct summary *summary, const struct run_rank *rank,
 		 struct accumulator *accumulator);
 

@@ -6,12 +6,18 @@
 
 #include "analysis/summary/parts.h"
 
-/* The marked bins of a pass share this many parts, of 32 bytes each. */
-#define SHARED_PARTS (3UL << 18)
-/* Between passes, the regions keep at most about this many bins, of 48 bytes each. */
-#define SHARED_KEPT_BINS (1UL << 17)
+/*
+ * The marked bins of a pass share SHARED_PARTS parts, of 32 bytes each. If that leaves each only a
+ * few, as with thousands of regions, they share up to MOST_PARTS, which saves several passes.
+ */
+#define SHARED_PARTS (1UL << 17)
+#define MOST_PARTS (3UL << 18)
 #define MIN_PARTS 8
+#define WANTED_PARTS 40
 #define MAX_PARTS (1UL << 14)
+
+/* Between passes, the regions keep at most about this many bins, of 48 bytes each. */
+#define SHARED_KEPT_BINS (1UL << 16)
 
 struct refinement {
 	struct accumulator accumulator;
@@ -32,6 +38,13 @@ static int refine(struct accumulator *accumulator, const struct item *item)
 	return 0;
 }
 
+static size_t parts_for_each(size_t nr_marked)
+{
+	size_t least = MAX(MIN(MOST_PARTS / nr_marked, WANTED_PARTS), MIN_PARTS);
+
+	return MAX(MIN(SHARED_PARTS / nr_marked, MAX_PARTS), least);
+}
+
 int summary_refine(struct summary *summary)
 {
 	struct refinement pass = { { ITEM_CALLS, refine }, summary->regions.items };
@@ -49,10 +62,7 @@ int summary_refine(struct summary *summary)
 		return 0;
 
 	array_for_each(region, &summary->regions)
-		err = err   ?:
-			      lengths_begin_pass(&region->lengths,
-						 MAX(MIN(SHARED_PARTS / nr_marked, MAX_PARTS),
-						     MIN_PARTS));
+		err = err ?: lengths_begin_pass(&region->lengths, parts_for_each(nr_marked));
 	err = err ?: run_rescan(&summary->run, NULL, &pass.accumulator);
 	array_for_each(region, &summary->regions)
 		err = err ?: lengths_end_pass(&region->lengths);

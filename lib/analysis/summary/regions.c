@@ -39,7 +39,9 @@ static int follow_regions(struct summary *summary)
 	return 0;
 }
 
-/* Estimates a call's interrupts from its CPU's rates. Returns the mask of the kinds that it knows. */
+/*
+ * Estimates a call's interrupts from its CPU's rates. Returns the mask of the kinds that it knows.
+ */
 static uint32_t add_interrupts(struct interrupt_rates *rates, struct call_details *details,
 			       const struct call *call, uint64_t away_ns)
 {

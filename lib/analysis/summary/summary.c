@@ -44,8 +44,7 @@ int summary_explain_error(const struct summary *summary, int err, struct error *
 	return 0;
 }
 
-int summary_load(struct summary *summary, const char *path, unsigned int parts,
-		 struct error *error)
+int summary_load(struct summary *summary, const char *path, unsigned int parts, struct error *error)
 {
 	int err;
 

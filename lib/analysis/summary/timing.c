@@ -104,13 +104,16 @@ int summarise_verdicts(struct summary *summary)
 	err = filter_regions(summary);
 	array_for_each(region, &summary->regions) {
 		if (!region_recorded(region))
-			region->verdict = (struct verdict){ .error_ns = NAN, .filtered_error_ns = NAN };
+			region->verdict = (struct verdict){ .error_ns = NAN,
+							    .filtered_error_ns = NAN };
 		else if (!can_filter(region))
 			region->verdict = verdict_of_unfiltered(region->distribution.median,
 								&region->timer_noise,
 								summary->timer_cost_ns);
 
-		/* The timer's least cost can show that a region is too short, but not the opposite. */
+		/*
+		 * The timer's least cost can show that a region is too short, but not the opposite.
+		 */
 		if (!summary->is_calibrated && region->verdict.kind == VERDICT_TRUSTED)
 			region->verdict.kind = VERDICT_NONE;
 	}

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Converts a run to other tools' formats. All times are from its start, on the first rank's clock. */
+/*
+ * Converts a run to other tools' formats. All times are from its start, on the first rank's clock.
+ */
 #ifndef PERFVAR_REPORT_EXPORT_EXPORT_H
 #define PERFVAR_REPORT_EXPORT_EXPORT_H
 

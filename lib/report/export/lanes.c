@@ -21,7 +21,10 @@ struct lanes {
 	const struct run_rank *rank;
 	const struct columns *columns;
 	struct lane_writer *writer;
-	/* All calls; and those of the present thread that wait because they are not in its first lane. */
+	/*
+	 * All calls; and those of the present thread that wait because they are not in its first
+	 * lane.
+	 */
 	struct sorter all, overlapping;
 	/* The call that was read last, and later the one that was written last. */
 	struct span last;
@@ -38,8 +41,10 @@ static int by_lane_and_time(const void *left, const void *right)
 {
 	const struct span *a = left, *b = right;
 
-	return by_thread(a, b) ?: ORDER(a->lane, b->lane) ?: ORDER(a->begin_ns, b->begin_ns) ?:
-			       ORDER(b->end_ns, a->end_ns);
+	return by_thread(a, b)			       ?:
+		       ORDER(a->lane, b->lane)	       ?:
+		       ORDER(a->begin_ns, b->begin_ns) ?:
+							 ORDER(b->end_ns, a->end_ns);
 }
 
 static void set_values(struct span *span, const struct columns *columns,
@@ -67,7 +72,10 @@ static int take(struct accumulator *accumulator, const struct item *item)
 	struct span *span = &lanes->last;
 	struct call_details details;
 
-	/* A chosen timer starts just after the begin, so a call may seem to end before one inside it. */
+	/*
+	 * A chosen timer starts just after the begin, so a call may seem to end before one inside
+	 * it.
+	 */
 	if (span->pid != item->pid || span->tid != item->tid)
 		span->end_ns = 0;
 	span->pid = item->pid;
@@ -197,7 +205,11 @@ static int write_threads(struct lanes *lanes)
 int lanes_write(struct summary *summary, const struct run_rank *rank, const struct columns *columns,
 		struct lane_writer *writer, struct error *error)
 {
-	struct lanes lanes = { { ITEM_CALLS, take }, summary, rank, columns, writer,
+	struct lanes lanes = { { ITEM_CALLS, take },
+			       summary,
+			       rank,
+			       columns,
+			       writer,
 			       .all = { by_lane_and_time, SORTER_CAPACITY },
 			       .overlapping = { by_lane_and_time, SORTER_CAPACITY } };
 	int err = run_rescan(&summary->run, rank, &lanes.accumulator) ?: write_threads(&lanes);

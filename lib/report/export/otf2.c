@@ -41,11 +41,16 @@ struct otf2 {
 	DECLARE_ARRAY(char *, strings);
 	DECLARE_ARRAY(struct location, locations);
 	DECLARE_ARRAY(struct metric, metrics);
-	/* The indices in those three lists by name. Only the present rank's series are in the second. */
+	/*
+	 * The indices in those three lists by name. Only the present rank's series are in the
+	 * second.
+	 */
 	struct map string_indices, series_indices, metric_indices;
 	uint64_t last_ns;
 
-	/* The rank and the lane that are being written, and the calls that are open in that lane. */
+	/*
+	 * The rank and the lane that are being written, and the calls that are open in that lane.
+	 */
 	const struct run_rank *rank;
 	struct location *lane;
 	DECLARE_ARRAY(struct span, open);
@@ -227,7 +232,8 @@ static int write_reading(struct accumulator *accumulator, const struct item *ite
 		return 0;
 	metric = get_metric(trace, &level, item->reading.form == READING_POINT);
 	index = map_get(&trace->series_indices, level.name);
-	if (index == MAP_ABSENT && map_put(&trace->series_indices, level.name, trace->locations.count))
+	if (index == MAP_ABSENT &&
+	    map_put(&trace->series_indices, level.name, trace->locations.count))
 		return -ENOMEM;
 
 	location = index == MAP_ABSENT ? add_location(trace, level.name, metric) :
@@ -252,8 +258,9 @@ static void write_events(struct otf2 *trace, struct summary *summary, const stru
 	if (trace->locations.count == first)
 		add_location(trace, "no regions", OTF2_UNDEFINED_METRIC);
 
-	err = err ?: summary_explain_error(summary, run_rescan(trace->run, rank, &trace->readings),
-					   &error);
+	err = err   ?:
+		      summary_explain_error(summary, run_rescan(trace->run, rank, &trace->readings),
+					    &error);
 	if (err && !trace->err) {
 		trace->err = err;
 		*trace->error = error;
@@ -282,7 +289,8 @@ static void define_machine(struct otf2 *trace, OTF2_GlobalDefWriter *out)
 		if (map_get(&hosts, rank->host) == MAP_ABSENT) {
 			if (map_put(&hosts, rank->host, map_count(&hosts) + 1))
 				lack_memory(trace);
-			OTF2_GlobalDefWriter_WriteSystemTreeNode(out, map_count(&hosts), host, node, 0);
+			OTF2_GlobalDefWriter_WriteSystemTreeNode(out, map_count(&hosts), host, node,
+								 0);
 		}
 		OTF2_GlobalDefWriter_WriteLocationGroup(out, run_rank_index(trace->run, rank), name,
 							OTF2_LOCATION_GROUP_TYPE_PROCESS,
@@ -343,10 +351,11 @@ static void write_definitions(struct otf2 *trace, OTF2_GlobalDefWriter *out)
 	}
 }
 
+static const OTF2_FlushCallbacks flushing = { .otf2_pre_flush = always_flush };
+static const OTF2_MemoryCallbacks memory = { allocate_chunk, free_chunk };
+
 static void write_archive(struct otf2 *trace, struct summary *summary)
 {
-	static const OTF2_FlushCallbacks flushing = { .otf2_pre_flush = always_flush };
-	static const OTF2_MemoryCallbacks memory = { allocate_chunk, free_chunk };
 	OTF2_Archive *archive = trace->archive;
 	OTF2_GlobalDefWriter *definitions;
 

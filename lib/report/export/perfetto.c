@@ -108,7 +108,8 @@ static int write_process(struct perfetto *trace, struct summary *summary,
 	trace->process = 1 + run_rank_index(trace->run, rank);
 	put_name(trace, "process_name", trace->process, lanes_name_rank(name, trace->run, rank));
 	return lanes_write(summary, rank, &trace->columns, &trace->lanes, error) ?:
-		       summary_explain_error(summary, run_rescan(&summary->run, rank, &trace->readings),
+		       summary_explain_error(summary,
+					     run_rescan(&summary->run, rank, &trace->readings),
 					     error);
 }
 

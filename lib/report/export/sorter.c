@@ -123,7 +123,8 @@ static void sift_down(struct sorter *sorter, size_t parent)
 static int start_merging(struct sorter *sorter)
 {
 	size_t count = sorter->pieces.count;
-	size_t size = MAX(sorter->capacity / count, MIN_WINDOW) / sizeof(uint64_t) * sizeof(uint64_t);
+	size_t size = MAX(sorter->capacity / count, MIN_WINDOW) / sizeof(uint64_t) *
+		      sizeof(uint64_t);
 	int err = 0;
 
 	free(sorter->buffer);

@@ -11,7 +11,9 @@ struct drawn_region {
 	struct region_summary *region;
 	/* The number in the names of the region's files. */
 	size_t number;
-	/* The filter's result, in memory to free(), or null if there was too little noise for one. */
+	/*
+	 * The filter's result, in memory to free(), or null if there was too little noise for one.
+	 */
 	struct filter_result *filtered;
 };
 
@@ -19,11 +21,12 @@ struct drawn_region {
 struct plot figure_over_run(const struct run *run, double span_ns, char label[32]);
 
 /* Adds @plot to the document as the figure @kind of a region. */
-void figure_of_region(struct document *document, struct plot *plot, const struct drawn_region *drawn,
-		      const char *kind, const char *description);
+void figure_of_region(struct document *document, struct plot *plot,
+		      const struct drawn_region *drawn, const char *kind, const char *description);
 
 /* Makes the passes over the calls that figures_of_distribution() needs. Fails as a scan does. */
-int figures_prepare_distributions(struct summary *summary, struct drawn_region *drawn, size_t count);
+int figures_prepare_distributions(struct summary *summary, struct drawn_region *drawn,
+				  size_t count);
 void figures_of_distribution(struct document *document, const struct drawn_region *drawn);
 
 void figures_of_calls(struct document *document, const struct summary *summary,

@@ -62,8 +62,8 @@ static int bin_of(double share, int count)
 	return (int)fmin(fmax(share * count, 0), count - 1);
 }
 
-void figure_of_region(struct document *document, struct plot *plot, const struct drawn_region *drawn,
-		      const char *kind, const char *description)
+void figure_of_region(struct document *document, struct plot *plot,
+		      const struct drawn_region *drawn, const char *kind, const char *description)
 {
 	char name[32];
 
@@ -78,7 +78,8 @@ void figure_of_region(struct document *document, struct plot *plot, const struct
  * Sets each call's colour, or UINT8_MAX to leave it out, and returns how many are kept. A cell of
  * a grid keeps one dot of each colour, so that dots are lost only where they crowd.
  */
-static size_t thin_dots(const struct drawing *drawing, double coarseness, uint16_t (*seen)[GRID_HEIGHT], uint8_t *colors)
+static size_t thin_dots(const struct drawing *drawing, double coarseness,
+			uint16_t (*seen)[GRID_HEIGHT], uint8_t *colors)
 {
 	const struct explanation *explanation = drawing->explanation;
 	double low = INFINITY, high = 0;
@@ -236,16 +237,15 @@ static int draw_heat_map(const struct drawing *drawing, const struct threads *th
 		return -ENOMEM;
 	map->nr_rows = (int)MIN(count, MAP_HEIGHT);
 	map->nr_columns =
-		(int)MAX(MIN(drawing->explanation->calls.count / map->nr_rows / 2, MAX_COLUMNS),
-			 8);
+		(int)MAX(MIN(drawing->explanation->calls.count / map->nr_rows / 2, MAX_COLUMNS), 8);
 	fill_cells(map, drawing, threads);
 	paint(map, drawing->explanation->typical_ns);
 
 	for (size_t i = 1; i < count; i++)
 		nr_ranks += threads->keys.items[i] >> 32 != threads->keys.items[i - 1] >> 32;
 	panel = plot_add_panel(&plot, nr_ranks == count ? "rank" :
-				      nr_ranks > 1	  ? "rank.thread" :
-							    "thread");
+				      nr_ranks > 1	? "rank.thread" :
+							  "thread");
 	for (size_t i = 0; count <= MAX_NAMED_ROWS && i < count; i++) {
 		int rank = run->ranks.items[threads->keys.items[i] >> 32].number;
 		uint32_t tid = (uint32_t)threads->keys.items[i];

@@ -59,7 +59,8 @@ static void draw_changes(struct document *document, const struct comparison *com
 	document_figure(document, &plot, "Each change of time or energy, with its interval.");
 }
 
-static void draw_row(struct document *document, const struct compared *row, size_t number, bool as_curves)
+static void draw_row(struct document *document, const struct compared *row, size_t number,
+		     bool as_curves)
 {
 	struct plot_unit unit = plot_time_unit(row->values[0]);
 	char name[32];

@@ -76,7 +76,8 @@ static void add_quantiles(const struct drawing *drawing, struct plot_series *ser
 {
 	for (int point = 1; point <= POINTS; point++) {
 		double p = BULK * point / POINTS;
-		double ns = curve ? curve_quantile(curve, p) : lengths_quantile(drawing->lengths, p);
+		double ns = curve ? curve_quantile(curve, p) :
+				    lengths_quantile(drawing->lengths, p);
 
 		plot_add_point(series, 100 * p, ns / drawing->unit.ns);
 	}
@@ -84,11 +85,12 @@ static void add_quantiles(const struct drawing *drawing, struct plot_series *ser
 
 static void plot_quantiles(struct drawing *drawing)
 {
-	struct plot_panel *panel =
-		plot_add_panel(&drawing->plot, "time of a call (%s)", drawing->unit.name);
+	struct plot_panel *panel = plot_add_panel(&drawing->plot, "time of a call (%s)",
+						  drawing->unit.name);
 
 	add_quantiles(drawing,
-		      plot_add_series(panel, drawing->estimate ? "raw" : "", PLOT_LINE, plot_color(0)),
+		      plot_add_series(panel, drawing->estimate ? "raw" : "", PLOT_LINE,
+				      plot_color(0)),
 		      NULL);
 	if (drawing->estimate)
 		add_quantiles(drawing, plot_add_series(panel, "filtered", PLOT_LINE, plot_color(1)),
@@ -100,14 +102,15 @@ static void plot_quantiles(struct drawing *drawing)
 
 static void plot_tail(struct drawing *drawing)
 {
-	struct plot_panel *panel =
-		plot_add_panel(&drawing->plot, "time of a call (%s)", drawing->unit.name);
+	struct plot_panel *panel = plot_add_panel(&drawing->plot, "time of a call (%s)",
+						  drawing->unit.name);
 	struct plot_series *series = plot_add_series(panel, "", PLOT_LINE, plot_color(0));
 	uint64_t count = drawing->lengths->count;
 
 	for (uint64_t rank = 1; rank <= count; rank += 1 + rank / 12)
 		plot_add_point(series, (double)count / (double)rank,
-			       (double)lengths_at(drawing->lengths, count - rank) / drawing->unit.ns);
+			       (double)lengths_at(drawing->lengths, count - rank) /
+				       drawing->unit.ns);
 	panel->is_logarithmic = true;
 	drawing->plot.is_logarithmic = true;
 	drawing->plot.x_label = "one call in N is as slow";

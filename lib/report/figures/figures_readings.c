@@ -15,7 +15,10 @@
 struct track {
 	const char *name;
 	struct level_unit unit;
-	/* The ratio of these is a bin's value. Counters add up over the ranks, so their weight is 1. */
+	/*
+	 * The ratio of these is a bin's value. Counters add up over the ranks, so their weight is
+	 * 1.
+	 */
 	double sums[BINS], weights[BINS];
 };
 
@@ -83,8 +86,9 @@ static int take(struct accumulator *accumulator, const struct item *item)
 		double cover = fmin(to, bin + 1) - fmax(from, bin);
 
 		track->sums[bin] += value * cover;
-		track->weights[bin] =
-			item->kind == ITEM_COUNTER_READING ? 1 : track->weights[bin] + cover;
+		track->weights[bin] = item->kind == ITEM_COUNTER_READING ?
+					      1 :
+					      track->weights[bin] + cover;
 	}
 	return 0;
 }
@@ -136,7 +140,8 @@ static void add_panels(struct plot *plot, struct tracks *tracks, enum item_kind 
 	const struct track *first = tracks_of(tracks, kind);
 	struct plot_panel *shared = NULL;
 
-	for (const struct track *track = first; track < first + MAX_TRACKS && track->name; track++) {
+	for (const struct track *track = first; track < first + MAX_TRACKS && track->name;
+	     track++) {
 		if (plot->nr_panels == PLOT_MAX_PANELS) {
 			tracks->has_more = true;
 		} else if (kind == ITEM_ENERGY_READING) {

@@ -124,7 +124,9 @@ void document_heading(struct document *document, const char *title);
 void document_paragraph(struct document *document, enum paragraph_style style, const char *format,
 			...) __printf(3, 4);
 
-/* Adds one of the facts at the top, such as "Machine". A page makes it stand out if @is_alarming. */
+/*
+ * Adds one of the facts at the top, such as "Machine". A page makes it stand out if @is_alarming.
+ */
 void document_fact(struct document *document, const char *label, bool is_alarming,
 		   const char *format, ...) __printf(4, 5);
 

@@ -20,7 +20,9 @@ struct json_document {
 	/* The top object, and those that have been entered. One that could not be made is null. */
 	json_t *objects[MAX_DEPTH];
 	size_t depth;
-	/* An empty list stands in for each series. The map has its index, by that list's address. */
+	/*
+	 * An empty list stands in for each series. The map has its index, by that list's address.
+	 */
 	DECLARE_ARRAY(struct document_series, series);
 	struct map series_indices;
 };

@@ -87,7 +87,10 @@ static void quote(FILE *out, const char *before, const char *text, size_t most, 
 	fprintf(out, "%s\"", before);
 	for (; *at && (most || (*at & 0xc0) == 0x80); at++) {
 		most -= (*at & 0xc0) != 0x80;
-		/* An escape that starts with a zero has four digits, or it would take in the next one. */
+		/*
+		 * An escape that starts with a zero has four digits, or it would take in the next
+		 * one.
+		 */
 		if (strchr("\"'`\\@#{};", *at))
 			fprintf(out, "\\%0*o", *at < 0100 ? 4 : 3, *at);
 		else
@@ -216,7 +219,9 @@ static void print_series(FILE *out, const struct plot_series *series, int *block
 	quote(out, " title ", series->title, MAX_KEY_LENGTH, "");
 }
 
-/* gnuplot takes the label of a tic for a format, and cuts it by bytes, so names are plain labels. */
+/*
+ * gnuplot takes the label of a tic for a format, and cuts it by bytes, so names are plain labels.
+ */
 static void print_row_names(FILE *out, const struct plot_panel *panel)
 {
 	fputs("\tunset label\n", out);

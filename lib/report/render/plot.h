@@ -70,7 +70,9 @@ struct plot {
 	/* The size in pixels. */
 	int width, height;
 	bool is_logarithmic, has_key_inside;
-	/* The room for the key, in characters, so that figures line up; or zero for what it needs. */
+	/*
+	 * The room for the key, in characters, so that figures line up; or zero for what it needs.
+	 */
 	size_t key_length;
 	/* If these are equal, the range is that of the points. */
 	double x_min, x_max;

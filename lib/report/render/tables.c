@@ -160,5 +160,6 @@ void document_end_table(struct document *document)
 	free(document->row_starts.items);
 	free(document->table.cells.items);
 	free(document->table.footnotes.items);
-	*document = (struct document){ document->ops, document->out, document->err, document->error };
+	*document = (struct document){ document->ops, document->out, document->err,
+				       document->error };
 }

@@ -45,7 +45,10 @@ struct value {
 	const char *shown;
 	/* The true value may be higher. */
 	bool is_lower_bound;
-	/* The value is not worth a column of its own, so a column with only such values is left out. */
+	/*
+	 * The value is not worth a column of its own, so a column with only such values is left
+	 * out.
+	 */
 	bool is_minor;
 	/* How many steps the cell is indented, and its class on a page, or null. */
 	int indent;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Holds the advice for each cause and pattern, with the conditions under which each step applies. */
+/*
+ * Holds the advice for each cause and pattern, with the conditions under which each step applies.
+ */
 
 #include <stdio.h>
 
@@ -130,7 +132,8 @@ static unsigned int conditions_of(const struct summary *summary)
 	return conditions;
 }
 
-void advice_write(char *text, size_t size, const struct summary *summary, const struct finding *finding)
+void advice_write(char *text, size_t size, const struct summary *summary,
+		  const struct finding *finding)
 {
 	const struct advice_step *steps = by_cause[finding->cause];
 	unsigned int conditions = conditions_of(summary);

@@ -6,6 +6,7 @@
 #include "analysis/explain/explain.h"
 
 /* Writes clauses that are joined by semicolons. There is always at least one. */
-void advice_write(char *text, size_t size, const struct summary *summary, const struct finding *finding);
+void advice_write(char *text, size_t size, const struct summary *summary,
+		  const struct finding *finding);
 
 #endif /* PERFVAR_REPORT_SECTIONS_ADVICE_H */

@@ -37,14 +37,17 @@ static void write_steps(struct summary *summary, struct document *document, size
 
 	snprintf(late, sizeof(late), "rank %d (%zu)", balance->late_rank, balance->times_late);
 	document_cell(document, NULL, "steps", value_whole(balance->nr_steps, UNIT_PLAIN));
-	document_cell(document, "imbalance", "imbalance", value_real(balance->imbalance, UNIT_SHARE));
+	document_cell(document, "imbalance", "imbalance",
+		      value_real(balance->imbalance, UNIT_SHARE));
 	document_cell(document, "lost_ns", "lost", value_rounded(balance->lost_ns, UNIT_NS));
 	document_cell(document, "late_rank", "most often late",
 		      value_shown_as(late, value_of_rank(balance->late_rank)));
 	document_series(document, "late_ranks",
-			(struct document_series){ balance->nr_steps, get_late_rank, summary, region });
+			(struct document_series){ balance->nr_steps, get_late_rank, summary,
+						  region });
 	document_series(document, "step_lost_ns",
-			(struct document_series){ balance->nr_steps, get_lost_ns, summary, region });
+			(struct document_series){ balance->nr_steps, get_lost_ns, summary,
+						  region });
 }
 
 /* JSON has each rank's clock. People are told only of the one that is least certain. */
@@ -88,12 +91,13 @@ void write_balance(const struct report *report, struct document *document)
 	document_table(document, report->regions.count ? "Balance across ranks" : NULL);
 	write_clocks(&report->summary->run, document);
 	array_for_each(index, &report->regions) {
-		const struct region_summary *region =
-			begin_region_row(report, document, *index, "Across ranks");
+		const struct region_summary *region = begin_region_row(report, document, *index,
+								       "Across ranks");
 
 		document_json(document, "ranks", NULL);
 		/* All ranks leave a collective together, so none is late from it. */
-		if (!region->balance.nr_steps || text_after(region->name, MPI_WAITING_PREFIX "MPI_"))
+		if (!region->balance.nr_steps ||
+		    text_after(region->name, MPI_WAITING_PREFIX "MPI_"))
 			continue;
 		document_enter(document, "ranks");
 		write_steps(report->summary, document, *index);

@@ -61,7 +61,8 @@ void write_figures(const struct report *report, struct document *document)
 			report->settings->progress("drawing region %zu", each->number);
 		document_heading(document, each->region->name);
 		if (!err) {
-			figures_of_calls(document, summary, each, &report->diagnosis->regions[index]);
+			figures_of_calls(document, summary, each,
+					 &report->diagnosis->regions[index]);
 			figures_of_distribution(document, each);
 		}
 		free(each->filtered);

@@ -36,7 +36,8 @@ static __printf(2, 3) void add(struct wording *wording, const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(wording->headline + length, sizeof(wording->headline) - length, format, arguments);
+	vsnprintf(wording->headline + length, sizeof(wording->headline) - length, format,
+		  arguments);
 	va_end(arguments);
 }
 
@@ -86,7 +87,8 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 {
 	switch (finding->pattern) {
 	case PATTERN_SLOW_CALLS:
-		add(wording, "%s of ", percent(finding->nr_calls / (double)region_recorded(region)).text);
+		add(wording, "%s of ",
+		    percent(finding->nr_calls / (double)region_recorded(region)).text);
 		add_name(wording, region);
 		add(wording, " calls are %s slower", factor(finding).text);
 		break;

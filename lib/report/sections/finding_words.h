@@ -8,7 +8,9 @@
 struct wording {
 	/* One sentence on what is slow and why, one on what that costs, and what to try. */
 	char headline[4096], evidence[512], advice[512];
-	/* Where the headline has the region's name, between backquotes. The length is zero if not. */
+	/*
+	 * Where the headline has the region's name, between backquotes. The length is zero if not.
+	 */
 	size_t name_at, name_length;
 };
 

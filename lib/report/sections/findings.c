@@ -8,9 +8,11 @@ static void write_place(struct document *document, const struct finding *finding
 {
 	document_member(document, "host", value_text(finding->host));
 	document_member(document, "rank", value_of_rank(finding->rank));
-	document_member(document, "tid", value_if(finding->tid, value_whole(finding->tid, UNIT_PLAIN)));
+	document_member(document, "tid",
+			value_if(finding->tid, value_whole(finding->tid, UNIT_PLAIN)));
 	document_member(document, "cpu",
-			value_if(finding->cpu != RUN_UNKNOWN, value_whole(finding->cpu, UNIT_PLAIN)));
+			value_if(finding->cpu != RUN_UNKNOWN,
+				 value_whole(finding->cpu, UNIT_PLAIN)));
 }
 
 static void write_modes(struct document *document, const struct finding *finding)
@@ -51,9 +53,9 @@ static void write_finding(const struct summary *summary, struct document *docume
 	document_member(document, "summary", value_text(wording.headline));
 	document_member(document, "evidence", value_text(wording.evidence));
 	document_member(document, "advice", value_text(wording.advice));
-	document_entry(document, &(struct document_entry){ number, wording.headline, wording.name_at,
-							   wording.name_length, wording.evidence,
-							   wording.advice });
+	document_entry(document, &(struct document_entry){ number, wording.headline,
+							   wording.name_at, wording.name_length,
+							   wording.evidence, wording.advice });
 }
 
 /* Returns what a better recording could tell apart, or null. */

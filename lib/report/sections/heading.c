@@ -36,7 +36,8 @@ static void write_members(const struct summary *summary, struct document *docume
 	document_member(document, "signal",
 			value_if(summary->signal, value_whole(summary->signal, UNIT_PLAIN)));
 	document_member(document, "elapsed_ns",
-			value_if(!run->format->lacks_clock, value_whole(summary->elapsed_ns, UNIT_NS)));
+			value_if(!run->format->lacks_clock,
+				 value_whole(summary->elapsed_ns, UNIT_NS)));
 	document_member(document, "recorder_cpu_ns",
 			value_if(summary->recorder_cpu_ns,
 				 value_whole(summary->recorder_cpu_ns, UNIT_NS)));
@@ -106,7 +107,8 @@ void write_heading(const struct report *report, struct document *document)
 			      "simulated hardware: no figure here describes a real machine");
 	if (summary->exit_status > 0)
 		document_paragraph(document, PARAGRAPH_WARNING,
-				   "The command failed, with exit status %d.", summary->exit_status);
+				   "The command failed, with exit status %d.",
+				   summary->exit_status);
 	if (notes_count(run->damage))
 		document_paragraph(document, PARAGRAPH_WARNING,
 				   "The recording is incomplete; see the end of this page.");

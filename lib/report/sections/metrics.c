@@ -18,11 +18,14 @@ static void write_metric(struct document *document, const struct run_metric *met
 	document_member(document, "name", value_text(json_get_text(description, "name", "")));
 	document_member(document, "unit", value_text(json_get_text(description, "unit", NULL)));
 	document_member(document, "host", value_text(metric->rank->host));
-	document_cell(document, "min", "min", value_if(is_known, value_real(values->min, UNIT_PLAIN)));
+	document_cell(document, "min", "min",
+		      value_if(is_known, value_real(values->min, UNIT_PLAIN)));
 	document_cell(document, "mean", "mean",
 		      value_if(is_known, value_real(values->mean, UNIT_PLAIN)));
-	document_cell(document, "max", "max", value_if(is_known, value_real(values->max, UNIT_PLAIN)));
-	document_member(document, "first", value_if(is_known, value_real(values->first, UNIT_PLAIN)));
+	document_cell(document, "max", "max",
+		      value_if(is_known, value_real(values->max, UNIT_PLAIN)));
+	document_member(document, "first",
+			value_if(is_known, value_real(values->first, UNIT_PLAIN)));
 	document_cell(document, "last", "last",
 		      value_if(is_known, value_real(values->last, UNIT_PLAIN)));
 	document_cell(document, "samples", "samples", value_whole(values->samples, UNIT_COUNT));

@@ -44,8 +44,8 @@ void write_region_counts(const struct report *report, struct document *document)
 
 	document_table(document, "Counts in the regions");
 	array_for_each(index, &report->regions) {
-		const struct region_summary *region =
-			begin_region_row(report, document, *index, "Counts");
+		const struct region_summary *region = begin_region_row(report, document, *index,
+								       "Counts");
 
 		write_events(&summary->run, document, region);
 		write_call_energy(summary, document, region);
@@ -56,7 +56,8 @@ void write_region_counts(const struct report *report, struct document *document)
 
 		if (counted && counted < region_calls(region))
 			document_footnote(document,
-					  "The counts of %s are of %" PRIu64 " of its %" PRIu64 " calls.",
+					  "The counts of %s are of %" PRIu64 " of its %" PRIu64
+					  " calls.",
 					  region->name, counted, region_calls(region));
 	}
 	document_end_table(document);

@@ -15,7 +15,8 @@ static bool write_kind(struct document *document, const struct call_details *det
 	char shown[64];
 
 	if (estimated_ns > 0)
-		snprintf(shown, sizeof(shown), "%s: ~%s", number.text, format_time(estimated_ns).text);
+		snprintf(shown, sizeof(shown), "%s: ~%s", number.text,
+			 format_time(estimated_ns).text);
 	else if (is_timed && noise->count)
 		snprintf(shown, sizeof(shown), "%s: %s", number.text,
 			 format_time((double)noise->ns).text);
@@ -24,7 +25,8 @@ static bool write_kind(struct document *document, const struct call_details *det
 
 	/* Only the kinds that have occurred get a column. */
 	document_cell(document, "count", noise_names[kind],
-		      value_minor_if(!count, value_shown_as(shown, value_whole(count, UNIT_COUNT))));
+		      value_minor_if(!count,
+				     value_shown_as(shown, value_whole(count, UNIT_COUNT))));
 	document_member(document, "ns", value_if(is_timed, value_whole(noise->ns, UNIT_NS)));
 	document_member(document, "calls",
 			value_if(!is_estimate, value_whole(noise->calls, UNIT_COUNT)));
@@ -38,8 +40,8 @@ void write_region_noise(const struct report *report, struct document *document)
 
 	document_table(document, report->regions.count ? "Noise" : NULL);
 	array_for_each(index, &report->regions) {
-		const struct region_summary *region =
-			begin_region_row(report, document, *index, "Noise");
+		const struct region_summary *region = begin_region_row(report, document, *index,
+								       "Noise");
 		double fault_ns = summary_fault_ns(report->summary, region);
 
 		document_enter(document, "noise");
@@ -51,11 +53,13 @@ void write_region_noise(const struct report *report, struct document *document)
 			}
 			document_enter(document, noise_names[kind]);
 			has_estimate |= write_kind(document, &region->details, kind,
-						   kind == PERFVAR_NOISE_PAGE_FAULT ? fault_ns : NAN);
+						   kind == PERFVAR_NOISE_PAGE_FAULT ? fault_ns :
+										      NAN);
 			document_leave(document);
 		}
 		document_leave(document);
-		document_member(document, "page_fault_estimate_ns", value_rounded(fault_ns, UNIT_NS));
+		document_member(document, "page_fault_estimate_ns",
+				value_rounded(fault_ns, UNIT_NS));
 	}
 	document_footnote(document, "How often, and for how long in all.%s",
 			  has_estimate ? " ~: an estimate." : "");

@@ -26,7 +26,8 @@ static void write_times(struct document *document, const struct region_summary *
 		{ "sum_ns", "sum", value_if(was_timed, value_whole(region->sum_ns, UNIT_NS)) },
 		{ "min_ns", "min", value_if(has_rows, value_whole(shape->min, UNIT_NS)) },
 		{ "p25_ns", NULL, value_if(has_rows, value_rounded(shape->p25, UNIT_NS)) },
-		{ "median_ns", "median", value_if(has_rows, value_rounded(shape->median, UNIT_NS)) },
+		{ "median_ns", "median",
+		  value_if(has_rows, value_rounded(shape->median, UNIT_NS)) },
 		{ "p75_ns", NULL, value_if(has_rows, value_rounded(shape->p75, UNIT_NS)) },
 		{ "p90_ns", "p90", value_if(has_rows, value_rounded(shape->p90, UNIT_NS)) },
 		{ "p99_ns", "p99", value_if(has_rows, value_rounded(shape->p99, UNIT_NS)) },
@@ -51,8 +52,8 @@ void write_region_times(const struct report *report, struct document *document)
 	document_json(document, "regions", json_array());
 	document_table(document, "Regions");
 	array_for_each(index, &report->regions) {
-		const struct region_summary *region =
-			begin_region_row(report, document, *index, "Region");
+		const struct region_summary *region = begin_region_row(report, document, *index,
+								       "Region");
 
 		write_counts(document, region, any_dropped || any_skipped ? "rows" : NULL);
 		write_times(document, region);

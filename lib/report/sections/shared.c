@@ -16,8 +16,9 @@ struct weighing {
 size_t report_row_limit(const struct report *report, const struct document *document,
 			size_t in_text)
 {
-	return report->settings->lists_all ? SIZE_MAX :
-					     document_row_limit(document, in_text, MAX_ROWS_ON_PAGE);
+	return report->settings->lists_all ?
+		       SIZE_MAX :
+		       document_row_limit(document, in_text, MAX_ROWS_ON_PAGE);
 }
 
 static int heaviest_first(const void *left, const void *right, void *data)
@@ -88,7 +89,9 @@ void write_count_cells(struct document *document, const struct run_event *events
 				 format_in_unit(value.real, value.unit).text,
 				 counts[i].coverage_ppm / (PPM / 100));
 			value.shown = scaled;
-			document_footnote(document, "(N%%): counted for that share of the time, and scaled up.");
+			document_footnote(
+				document,
+				"(N%%): counted for that share of the time, and scaled up.");
 		}
 		document_cell(document, counts[i].known ? events[i].name : NULL,
 			      heading_of(&events[i]), value_if(counts[i].known, value));
@@ -99,7 +102,8 @@ void write_count_cells(struct document *document, const struct run_event *events
 	for (size_t i = 0; i < nr_events; i++)
 		if (counts[i].known && counts[i].coverage_ppm < PPM)
 			document_member(document, events[i].name,
-					value_real((double)counts[i].coverage_ppm / PPM, UNIT_SHARE));
+					value_real((double)counts[i].coverage_ppm / PPM,
+						   UNIT_SHARE));
 	document_leave(document);
 }
 

@@ -20,7 +20,8 @@ static uint64_t weigh_thread(const struct summary *summary, size_t index)
 static void write_thread(const struct run *run, struct document *document,
 			 const struct thread_summary *thread, const char *rank_heading)
 {
-	document_member(document, "pid", value_if(thread->tid, value_whole(thread->pid, UNIT_PLAIN)));
+	document_member(document, "pid",
+			value_if(thread->tid, value_whole(thread->pid, UNIT_PLAIN)));
 	document_cell(document, "name", "Thread",
 		      value_shown_as(*thread->name ? NULL : "?", value_text(thread->name)));
 	document_cell(document, "rank", rank_heading, value_of_rank(thread->rank->number));
@@ -35,14 +36,16 @@ void write_threads(const struct report *report, struct document *document)
 	const struct summary *summary = report->summary;
 	const struct run *run = &summary->run;
 	const char *rank_heading = run->ranks.items->number == RUN_UNKNOWN ? NULL : "rank";
-	struct selection shown = select_heaviest(summary, document, summary->threads.count,
-						 report_row_limit(report, document, MAX_THREAD_ROWS),
-						 false, weigh_thread);
+	struct selection shown =
+		select_heaviest(summary, document, summary->threads.count,
+				report_row_limit(report, document, MAX_THREAD_ROWS), false,
+				weigh_thread);
 
 	document_json(document, "threads", json_array());
 	document_table(document, summary->threads.count && run->nr_events ? "Threads" : NULL);
 	if (shown.nr_left_out)
-		document_footnote(document, "The total includes %zu smaller rows; --all lists them.",
+		document_footnote(document,
+				  "The total includes %zu smaller rows; --all lists them.",
 				  shown.nr_left_out);
 	array_for_each(index, &shown) {
 		document_row(document, "threads", *index);

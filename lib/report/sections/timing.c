@@ -38,7 +38,8 @@ static void write_verdict(struct document *document, const struct region_summary
 	document_cell(document, "verdict", "verdict",
 		      value_shown_as(describe_verdict(words, sizeof(words), verdict),
 				     value_text(verdict_name(verdict->kind))));
-	document_member(document, "filtered_error_ns", value_real(verdict->filtered_error_ns, UNIT_NS));
+	document_member(document, "filtered_error_ns",
+			value_real(verdict->filtered_error_ns, UNIT_NS));
 	document_member(document, "needed_ns", value_real(needed_ns(verdict->error_ns), UNIT_NS));
 	document_member(document, "needed_filtered_ns",
 			value_real(needed_ns(verdict->filtered_error_ns), UNIT_NS));
@@ -62,13 +63,15 @@ static void write_verdicts(const struct report *report, struct document *documen
 {
 	const struct summary *summary = report->summary;
 
-	document_table(document,
-		       summary->is_calibrated && report->regions.count ? "The timer's error" : NULL);
-	document_footnote(document, "Trusted: the error of the timer, %s, is under 1%% of the median.",
+	document_table(document, summary->is_calibrated && report->regions.count ?
+					 "The timer's error" :
+					 NULL);
+	document_footnote(document,
+			  "Trusted: the error of the timer, %s, is under 1%% of the median.",
 			  summary->timer ?: "which is unknown");
 	array_for_each(index, &report->regions) {
-		const struct region_summary *region =
-			begin_region_row(report, document, *index, "Timer");
+		const struct region_summary *region = begin_region_row(report, document, *index,
+								       "Timer");
 
 		document_enter(document, "timing");
 		write_verdict(document, region);

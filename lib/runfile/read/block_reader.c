@@ -14,7 +14,9 @@
 
 int block_reader_open(struct block_reader *reader, FILE *file)
 {
-	*reader = (struct block_reader){ .file = file, .buffer = malloc(BUFFER_SIZE), .size = UINT64_MAX };
+	*reader = (struct block_reader){ .file = file,
+					 .buffer = malloc(BUFFER_SIZE),
+					 .size = UINT64_MAX };
 	return reader->buffer ? 0 : -ENOMEM;
 }
 
@@ -33,8 +35,8 @@ static size_t fill(struct block_reader *reader)
 		memmove(reader->buffer, reader->buffer + reader->next, left);
 		reader->offset += reader->next;
 		reader->next = 0;
-		reader->filled = left +
-				 fread(reader->buffer + left, 1, MIN(BUFFER_SIZE - left, unread), reader->file);
+		reader->filled = left + fread(reader->buffer + left, 1,
+					      MIN(BUFFER_SIZE - left, unread), reader->file);
 	}
 	return reader->filled - reader->next;
 }

@@ -39,11 +39,14 @@ static inline const void *block_payload(const struct block_header *block)
 }
 
 /* Each row's details are unpacked into @details, which has room for ROW_MAX_DETAILS. */
-static inline struct row_unpacker block_rows(const struct block_header *block, struct row_detail *details)
+static inline struct row_unpacker block_rows(const struct block_header *block,
+					     struct row_detail *details)
 {
 	const uint8_t *payload = block_payload(block);
 
-	return (struct row_unpacker){ .next = payload, .end = payload + block->size, .details = details };
+	return (struct row_unpacker){ .next = payload,
+				      .end = payload + block->size,
+				      .details = details };
 }
 
 #endif /* PERFVAR_RUNFILE_READ_BLOCK_READER_H */

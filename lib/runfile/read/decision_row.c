@@ -38,7 +38,9 @@ int decision_find_columns(struct decision_columns *columns, const struct table *
 		return error_set(
 			error, -EINVAL,
 			"budget also needs the columns duration_ns (or _us or _ms), cycles and freq_khz, the frequency in force");
-	/* Other policies do not use these columns, so nothing in a user's cells there is an error. */
+	/*
+	 * Other policies do not use these columns, so nothing in a user's cells there is an error.
+	 */
 	if (!for_budget && columns->next_khz < 0) {
 		columns->duration = -1;
 		columns->cycles = -1;

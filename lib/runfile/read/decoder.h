@@ -8,7 +8,9 @@
 struct decoder_ops {
 	/* A mask of the kinds of item that the decoder gives. */
 	unsigned int kinds;
-	/* Takes what the decoder needs from the manifests when the run is opened. It may be null. */
+	/*
+	 * Takes what the decoder needs from the manifests when the run is opened. It may be null.
+	 */
 	int (*prepare)(struct run *run);
 	/* Gives the items of @rank to scan_emit(), if the rank has such a file. */
 	int (*decode)(struct scan *scan, struct run_rank *rank);

@@ -80,8 +80,7 @@ bool run_file_open(struct run_file *file, struct scan *scan, struct run_rank *ra
 
 static bool has_extra_rows(const struct run_file *file)
 {
-	const json_t *rows = json_object_get(run_rank_end(file->rank),
-					     "rows");
+	const json_t *rows = json_object_get(run_rank_end(file->rank), "rows");
 
 	return json_object_get(rows, file->kind) &&
 	       (json_int_t)file->rows > promised_rows(file->rank, file->kind);

@@ -80,7 +80,8 @@ int journal_stream_open(struct journal_stream *stream, FILE *journal)
 	struct tacvar_journal_header *header = malloc(sizeof(*header) + PIECE_SIZE);
 
 	*stream = (struct journal_stream){ .journal = journal, .piece = header, .err = -EINVAL };
-	stream->csv = header ? fopencookie(stream, "r", (cookie_io_functions_t){ .read = read_text }) :
+	stream->csv = header ? fopencookie(stream, "r",
+					   (cookie_io_functions_t){ .read = read_text }) :
 			       NULL;
 	if (!stream->csv) {
 		free(header);

@@ -159,10 +159,10 @@ static int add_rank(struct run *run, json_t *manifest, int number, struct error 
 	}
 
 	*rank = (struct run_rank){ .manifest = manifest,
-				       .number = number,
-				       .host = json_get_text(manifest, "host", ""),
-				       .start_ns = start_ns,
-				       .last_ns = start_ns };
+				   .number = number,
+				   .host = json_get_text(manifest, "host", ""),
+				   .start_ns = start_ns,
+				   .last_ns = start_ns };
 	if ((uint64_t)json_integer_value(end_ns) > start_ns)
 		rank->last_ns = json_integer_value(end_ns);
 	run->simulated |= json_is_true(json_object_get(manifest, "simulated"));

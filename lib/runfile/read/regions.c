@@ -330,7 +330,9 @@ static void check_origin(struct regions_file *regions)
 		file->is_foreign = !*file->problem.text &&
 				   regions->checksum != json_integer_value(checksum);
 	else if (regions->latest_ns)
-		/* Only the earliest block must lie within the run, since processes may outlive it. */
+		/*
+		 * Only the earliest block must lie within the run, since processes may outlive it.
+		 */
 		run_file_saw_time(file, end ? regions->earliest_ns : regions->latest_ns);
 }
 

@@ -27,7 +27,9 @@ struct run_format {
 	const struct decoder_ops *const *decoders;
 	/* Nothing tells of the command, the machine or the way that the run ended. */
 	bool lacks_manifest;
-	/* Calls have only lengths, so each thread's calls are taken to follow each other at once. */
+	/*
+	 * Calls have only lengths, so each thread's calls are taken to follow each other at once.
+	 */
 	bool lacks_clock;
 };
 
@@ -80,7 +82,9 @@ struct run_domain {
 };
 
 struct run_metric {
-	/* The metric's entry in the manifest of @rank, which is the first of its host to have it. */
+	/*
+	 * The metric's entry in the manifest of @rank, which is the first of its host to have it.
+	 */
 	const json_t *description;
 	const struct run_rank *rank;
 };
@@ -119,7 +123,9 @@ struct run {
 	/* The timer that TacVar's rows name, or null. */
 	char *timer;
 
-	/* How far the first scan has read each file of calls, by its name. See run_file_extent(). */
+	/*
+	 * How far the first scan has read each file of calls, by its name. See run_file_extent().
+	 */
 	struct map file_extents;
 
 	struct notes *missing, *passed_over;

@@ -124,7 +124,9 @@ struct item {
 	uint32_t pid, tid;
 	union {
 		struct call_batch calls;
-		/* Counts of a region's calls that left no row. Its @region is an index in the run. */
+		/*
+		 * Counts of a region's calls that left no row. Its @region is an index in the run.
+		 */
 		struct block_tally unrecorded;
 		struct gauge gauge;
 		struct barrier barrier;

@@ -106,8 +106,9 @@ static int read_header(struct run_file *file, const struct table *table, struct 
 
 	memset(folder->deltas, -1, sizeof(folder->deltas));
 	for (int column = 0; (heading = table_heading(table, column)); column++) {
-		size_t index = text_ends_with(heading, DELTA_SUFFIX) ? get_event(file->run, heading) :
-								       SIZE_MAX;
+		size_t index = text_ends_with(heading, DELTA_SUFFIX) ?
+				       get_event(file->run, heading) :
+				       SIZE_MAX;
 
 		if (index < RUN_MAX_REGION_EVENTS)
 			folder->deltas[index] = column;
@@ -200,8 +201,9 @@ static int read_row(struct run_file *file, const struct table *table, struct err
 	call.region = region;
 	call.end_ns = (call.begin_ns + call.length_ns) & INT64_MAX;
 	folder->file_ns = call.end_ns;
-	return scan_emit(file->scan, &(struct item){ ITEM_CALLS, file->rank, .tid = folder->nr_files,
-						     .calls = { &call, 1 } });
+	return scan_emit(file->scan,
+			 &(struct item){ ITEM_CALLS, file->rank, .tid = folder->nr_files,
+					 .calls = { &call, 1 } });
 }
 
 static int read_journal(struct run_file *file, const struct run_table_format *format)
@@ -279,7 +281,7 @@ static int decode(struct scan *scan, struct run_rank *rank)
 
 		/* Later scans leave out the files that have appeared since the first. */
 		if (scan->is_first ? !is_superseded(run, name) :
-					 map_get(&run->file_extents, name) != MAP_ABSENT)
+				     map_get(&run->file_extents, name) != MAP_ABSENT)
 			err = read_file(&folder, scan, name, &rows);
 	}
 
