@@ -30,17 +30,17 @@ static double most_faults_of_a_process(const struct summary *summary, const stru
 	     ++*next) {
 		const struct thread_summary *thread = &summary->threads.items[*next];
 		ssize_t index = map_get_number(&indices, thread->pid);
+		double *sum;
 
 		if (!thread->pid)
 			continue;
-		index = index == MAP_ABSENT ? (ssize_t)sums.count : index;
-		if ((index == (ssize_t)sums.count && !array_push(&sums)) ||
-		    map_put_number(&indices, thread->pid, index)) {
+		sum = index != MAP_ABSENT && sums.items ? &sums.items[index] : array_push(&sums);
+		if (!sum || map_put_number(&indices, thread->pid, sum - sums.items)) {
 			most = NAN;
 			break;
 		}
-		sums.items[index] += event < 0 ? 0 : (double)thread->counts[event].value;
-		most = fmax(most, sums.items[index]);
+		*sum += event < 0 ? 0 : (double)thread->counts[event].value;
+		most = fmax(most, *sum);
 	}
 	if (sums.count == 1)
 		most = (double)run_rank_total(rank, "minor_faults");

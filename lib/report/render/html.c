@@ -120,7 +120,7 @@ static void put_table(struct document *document, const struct shown_table *table
 
 	put_heading(document, table->title);
 	fputs("<div class=table><table>", out);
-	for (size_t i = 0; i < table->cells.count; i++) {
+	for (size_t i = 0; table->nr_columns && i < table->cells.count; i++) {
 		const struct table_cell *cell = &table->cells.items[i];
 		const char *tag = i < table->nr_columns ? "th" : "td";
 

@@ -96,8 +96,8 @@ static void print_notes(struct document *document, const struct notes *notes)
 	char text[4096];
 	size_t length = 0;
 
-	for (size_t i = 0; i < notes_count(notes); i++) {
-		const struct note *note = notes_get(notes, i), *next = notes_get(notes, i + 1);
+	notes_for_each(note, notes) {
+		const struct note *next = notes_get(notes, note - notes->list.items + 1);
 		bool is_shared = next && !strcmp(note->why, next->why);
 
 		length += snprintf(text + length, sizeof(text) - length, "%s%s%s", note->what,
