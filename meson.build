@@ -26,6 +26,9 @@ otf2 = dependency('otf2', version: '>= 3', required: false)
 mpi = dependency(meson.is_cross_build() ? '' : 'mpi', language: 'c', include_type: 'system',
   required: false)
 libnl = dependency('libnl-genl-3.0', include_type: 'system', required: false)
+libdw = dependency('libdw', include_type: 'system', required: false)
+libiberty = cc.find_library('iberty', has_headers: 'libiberty/demangle.h', required: false)
+can_read_symbols = libdw.found() and libiberty.found()
 rst2man = find_program('rst2man', 'rst2man.py', required: false)
 
 # Callbacks share their signatures, and the rows of a table may leave out their last members.
@@ -34,6 +37,7 @@ add_project_arguments(
   '-DPERFVAR_VERSION="@0@"'.format(meson.project_version()),
   can_analyse ? ['-DHAVE_ANALYSIS'] : [],
   can_simulate ? ['-DHAVE_SIM'] : [],
+  can_read_symbols ? ['-DHAVE_SYMBOLS'] : [],
   otf2.found() ? ['-DHAVE_OTF2'] : [],
   zlib.found() ? ['-DHAVE_ZLIB'] : [],
   libnl.found() ? ['-DHAVE_LIBNL'] : [],
@@ -66,6 +70,7 @@ endif
 summary({
   'commands that analyse (libcsv, GSL)': can_analyse,
   'the simulator (those, and inih)': can_simulate,
+  'names of call sites (libdw, libiberty)': can_read_symbols,
   'export to OTF2 (otf2 3)': otf2.found(),
   'gzipped input (zlib)': zlib.found(),
   'vkern and partes on ranks (MPI)': mpi.found(),
