@@ -24,8 +24,8 @@ foreach name, page : {'scorsa-sched': 'perfvar-sim', 'scorsa-plot': 'perfvar-sim
   install_symlink(name + '.1', pointing_to: page + '.1', install_dir: get_option('mandir') / 'man1')
 endforeach
 
-foreach name : ['region', 'begin', 'end', 'now_ns', 'clock_name', 'counters_open', 'counters_read',
-                'counters_source', 'counters_close', 'reading_between', 'reading_coverage',
+foreach name : ['region', 'begin', 'end', 'cancel', 'now_ns', 'clock_name', 'counters_open',
+                'counters_read', 'counters_source', 'counters_close', 'reading_between', 'reading_coverage',
                 'reading_scaled', 'timer_open', 'timer_name']
   install_symlink('perfvar_' + name + '.3', pointing_to: 'libperfvar.3',
     install_dir: get_option('mandir') / 'man3')

@@ -310,3 +310,12 @@ __attribute__((noinline)) void(perfvar_end)(int id)
 
 	end_call(writer, id, timer, timer ? timer->end() : 0, 0);
 }
+
+void perfvar_cancel(int id)
+{
+	struct perfvar_writer *writer = perfvar_thread_writer();
+	struct perfvar_call *call = writer ? find_call(writer, id) : NULL;
+
+	if (call)
+		remove_call(writer, call);
+}

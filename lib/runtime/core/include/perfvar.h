@@ -72,6 +72,15 @@ PERFVAR_API void perfvar_begin(int id);
 PERFVAR_API PERFVAR_BOUND_EARLY void perfvar_end(int id);
 
 /**
+ * perfvar_cancel() - drop this thread's latest open call of a region
+ * @id: as given to perfvar_begin()
+ *
+ * Use this in place of perfvar_end() for a call that should not be recorded, such
+ * as one that has failed. The call leaves no row and is not counted.
+ */
+PERFVAR_API void perfvar_cancel(int id);
+
+/**
  * perfvar_now_ns() - read the time
  *
  * The read is not ordered against the instructions around it: use it for
