@@ -17,6 +17,7 @@ endforeach
 subdir('base')
 subdir('runtime')
 subdir('runfile')
+subdir('symbols')
 subdir('platform')
 subdir('dvfs')
 subdir('record')
@@ -45,9 +46,10 @@ shared_library('urja', urja_preload_sources, c_args: tree_paths,
   dependencies: [includes, threads, dependency('dl')],
   gnu_symbol_visibility: 'hidden', link_args: '-Wl,-z,now,-z,nodelete', install: true)
 
-if mpi.found()
-  shared_module('perfvar-mpi', mpi_adapter_sources,
+foreach name, adapter : adapters
+  shared_module('perfvar-' + name, adapter['sources'], adapter_channel_sources,
     dependencies: [includes, core_shared, dependency('dl')], gnu_symbol_visibility: 'hidden',
-    link_args: '-Wl,-soname,libperfvar-mpi.so',
-    install: true, install_rpath: '$ORIGIN')
-endif
+    c_args: adapter.get('c_args', []), link_whole: adapter.get('link_whole', []),
+    link_args: ['-Wl,-soname,libperfvar-@0@.so'.format(name), adapter.get('link_args', [])],
+    override_options: adapter.get('options', []), install: true, install_rpath: '$ORIGIN')
+endforeach

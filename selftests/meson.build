@@ -31,7 +31,7 @@ foreach source : [
   'lib/statistics_test.c', 'lib/text_test.c', 'lib/metrics_test.c',
   'lib/papi_formula_test.c', 'lib/steps_test.c', 'lib/change_test.c',
   'lib/sweep_test.c', 'lib/sorter_test.c', 'lib/stream_test.c',
-]
+] + (import('fs').exists('lib/nesting_test.c') ? ['lib/nesting_test.c'] : [])
   test_programs += executable(import('fs').stem(source), source,
     dependencies: harness, build_by_default: false)
 endforeach
@@ -96,6 +96,10 @@ endforeach
 test_programs += static_library('stand_ins',
   'suites/lmbench_program.c', 'suites/lmbench_timing.c', 'suites/npb_kernel.c',
   build_by_default: false)
+
+subdir('annotations')
+subdir('mpi')
+subdir('openmp')
 
 fuzz_sources = files('fuzz/files.c', 'fuzz/folders.c', 'fuzz/main.c')
 if get_option('fuzzer')

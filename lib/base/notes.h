@@ -19,6 +19,8 @@ enum note_kind {
 	NOTE_CALL_DETAIL,
 	/* A file metric cannot be read. */
 	NOTE_METRIC,
+	/* The command cannot load the adapters that were asked for. */
+	NOTE_PRELOAD,
 	/* The total energy leaves out a domain that usually belongs to it. */
 	NOTE_PARTIAL_ENERGY,
 	/* Some of the command's processes were still running when it ended. */

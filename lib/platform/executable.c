@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "platform/executable.h"
@@ -60,4 +61,14 @@ bool executable_takes_preload(const char *path)
 		takes = has_interpreter(fd, &header);
 	close(fd);
 	return takes;
+}
+
+bool executable_gains_rights(const char *path)
+{
+	struct stat status;
+
+	return !stat(path, &status) &&
+	       ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
+		(status.st_mode & S_ISGID && status.st_gid != getgid()) ||
+		(getuid() && getxattr(path, "security.capability", NULL, 0) > 0));
 }

@@ -15,4 +15,7 @@ bool executable_find(char path[PATH_MAX], const char *name);
  */
 bool executable_takes_preload(const char *path);
 
+/* Returns whether the program would run with rights that we lack, and so in secure mode. */
+bool executable_gains_rights(const char *path);
+
 #endif /* PERFVAR_PLATFORM_EXECUTABLE_H */

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-record_needs = [dvfs]
+record_needs = [dvfs, symbols]
 record = declare_dependency(dependencies: record_needs,
   link_with: static_library('record',
     'end_time.c',
@@ -11,6 +11,13 @@ record = declare_dependency(dependencies: record_needs,
     'repetition.c',
     'sampler.c',
     'source_table.c',
+    'sources/adapters/adapters_source.c',
+    'sources/adapters/annotations_source.c',
+    'sources/adapters/mpi_source.c',
+    'sources/adapters/openmp_source.c',
+    'sources/adapters/preload.c',
+    'sources/adapters/server.c',
+    'sources/adapters/sites.c',
     'sources/clock_source.c',
     'sources/counters/counter_log.c',
     'sources/counters/counters.c',
@@ -43,5 +50,6 @@ record = declare_dependency(dependencies: record_needs,
     'target/target.c',
     'target/task_events.c',
     'warnings.c',
+    adapter_message_sources,
     metrics_sources,
     dependencies: record_needs))

@@ -20,8 +20,8 @@ struct sampler_settings {
 	uint64_t ring_rows;
 	/* Only every Nth call of a region is timed. */
 	uint64_t every;
-	/* The command gets libperfvar-mpi.so preloaded. */
-	bool wraps_mpi;
+	/* Each of these has the command load an adapter, which makes regions for it. */
+	bool wraps_mpi, wraps_openmp, takes_annotations;
 	struct row_settings rows;
 
 	struct event_list events;

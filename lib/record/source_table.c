@@ -5,16 +5,23 @@
  */
 
 #include "record/source.h"
+#include "record/sources/adapters/adapters_source.h"
 #include "record/sources/counters/counters_source.h"
 #include "record/sources/dvfs_source.h"
 #include "record/sources/energy/energy_source.h"
 #include "record/sources/regions/regions_source.h"
 
 /* No other file refers to these sources, so they need no header. */
-extern const struct source_ops clock_source, interrupts_source, metrics_source;
+extern const struct source_ops annotations_source, clock_source, interrupts_source, metrics_source,
+	mpi_source, openmp_source;
 
 const struct source_ops *const source_table[] = {
 	&clock_source,
+	/* The sources of the single adapters need this one to be open. */
+	&adapters_source,
+	&mpi_source,
+	&openmp_source,
+	&annotations_source,
 	/* This source asks the next one whether there are regions, so it is read after that one. */
 	&interrupts_source,
 	&regions_source,

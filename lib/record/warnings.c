@@ -16,6 +16,8 @@ void warnings_tell_absent(const struct record_request *request, const struct sam
 	struct error warning;
 
 	notes_for_each(note, sampler->missing) {
+		if (note->kind == NOTE_PRELOAD)
+			request->warn(note->why);
 		if (!was_asked_for(request, note->kind))
 			continue;
 		error_set(&warning, 0, "cannot %s %s: %s",

@@ -12,8 +12,13 @@ metrics_sources = files(
   'metrics/value.c',
 )
 
-mpi_adapter_sources = files(
-  'adapters/mpi/clocks.c',
-  'adapters/mpi/collectives.c',
-  'adapters/mpi/symbols.c',
-)
+adapter_message_sources = files('adapters/message.c')
+adapter_channel_sources = [adapter_message_sources, files('adapters/channel.c')]
+
+# Each of these folders adds its library's sources and any arguments for its link to this table.
+adapters = {}
+subdir('adapters/annotations')
+subdir('adapters/mpi')
+subdir('adapters/openmp')
+
+subdir('python')

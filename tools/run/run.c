@@ -11,7 +11,6 @@
 #include "cli.h"
 #include "governor/governor.h"
 #include "metrics.h"
-#include "platform/installation.h"
 #include "record/record.h"
 #include "repeat.h"
 #include "runtime/core/timers.h"
@@ -33,6 +32,8 @@ enum {
 	OPTION_CALIBRATE,
 	OPTION_METRIC,
 	OPTION_MPI,
+	OPTION_OPENMP,
+	OPTION_ANNOTATIONS,
 	OPTION_REPEAT,
 };
 
@@ -51,7 +52,11 @@ static const struct cli_option options[] = {
 	  "also record numbers from files, or one of the presets cpufreq, temperatures, "
 	  "memory and network; may be repeated; see perfvar metrics" },
 	{ OPTION_MPI, "mpi", NULL,
-	  "time MPI's collectives, and the computing between them, as regions" },
+	  "time the waits in MPI, and the computing between them, as regions" },
+	{ OPTION_OPENMP, "openmp", NULL,
+	  "time OpenMP's parallel constructs, and each thread's share" },
+	{ OPTION_ANNOTATIONS, "annotations", NULL,
+	  "time the marks for Kokkos, NVTX, LIKWID and PAPI that the program has" },
 	{ OPTION_RING_ROWS, "ring-rows", "N",
 	  "the most rows of 24 bytes that a thread's buffer of calls may hold, rounded up "
 	  "to a power of two (default: " OPTION_TEXT(SAMPLER_DEFAULT_RING_ROWS) ")" },
@@ -71,6 +76,8 @@ static const struct cli_option options[] = {
 	{ OPTION_GOVERNOR, "governor", "POLICY",
 	  "scale the frequency of the command's CPUs with this policy" },
 	{ OPTION_SET, "set", "KEY=VALUE", "set a tunable of that policy; may be repeated" },
+	/* These abbreviations would have become ambiguous when options were added. */
+	{ 'o', "o", "DIR" },
 	{ 0 },
 };
 
@@ -143,33 +150,6 @@ static void add_region_events(struct row_settings *rows, struct region_event_lis
 	free(lists->texts.items);
 }
 
-static void put_first_in(const char *variable, const char *item)
-{
-	if (!installation_add_to_list(variable, item, true))
-		cli_need(NULL);
-}
-
-static void preload_mpi_regions(void)
-{
-	char library[PATH_MAX];
-
-	if (!installation_find_library(library, "libperfvar-mpi.so")) {
-		cli_message(
-			"--mpi needs " PERFVAR_LIB_FROM_BIN
-			"/libperfvar-mpi.so from perfvar's folder, at a path with no space or colon; it is built where MPI is found");
-		exit(EXIT_FAILURE);
-	}
-	/*
-	 * Our library must come first. Another profiler would call MPI directly and bypass ours,
-	 * whereas ours passes each call on to the next library.
-	 */
-	put_first_in("LD_PRELOAD", library);
-	/*
-	 * A program that was built with AddressSanitizer otherwise refuses any preloaded library.
-	 */
-	put_first_in("ASAN_OPTIONS", "verify_asan_link_order=0");
-}
-
 static _Noreturn void refuse_launcher(char *const *argv)
 {
 	char words[512] = "";
@@ -236,6 +216,12 @@ static uint64_t parse_options(int argc, char **argv, struct record_request *requ
 			break;
 		case OPTION_MPI:
 			settings->wraps_mpi = true;
+			break;
+		case OPTION_OPENMP:
+			settings->wraps_openmp = true;
+			break;
+		case OPTION_ANNOTATIONS:
+			settings->takes_annotations = true;
 			break;
 		case OPTION_RING_ROWS:
 			settings->ring_rows = round_up_to_power_of_two(
@@ -340,8 +326,6 @@ int run_main(int argc, char **argv)
 	request.argv = argv + optind;
 	if (request.settings.wraps_mpi && launcher_is_program(*request.argv))
 		refuse_launcher(request.argv);
-	if (request.settings.wraps_mpi)
-		preload_mpi_regions();
 
 	status = nr_runs ? record_set(&request, nr_runs) : record_one(request.folder, &request);
 	metric_set_free(&metrics);

@@ -156,15 +156,6 @@ static bool may_clear_environment(const char *word, bool *is_env)
 	return false;
 }
 
-static bool changes_identity(const char *program)
-{
-	struct stat status;
-
-	return !stat(program, &status) &&
-	       ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
-		(status.st_mode & S_ISGID && status.st_gid != getgid()));
-}
-
 /*
  * A program may end before any walk sees it, or be hidden from us, so the words of the command are
  * examined too.
@@ -181,7 +172,7 @@ static void look_at_command(char *const *argv, struct notes *missing)
 			is_cleared |= may_clear_environment(word, &is_env);
 			if (!*word || !executable_find(program, word))
 				continue;
-			if (changes_identity(program) && links_library(program))
+			if (executable_gains_rights(program) && links_library(program))
 				notes_set(
 					missing, NOTE_LOSS, SUBJECT,
 					"%s is setuid or setgid, and libperfvar records nothing in such a program; fix: run a copy without those bits",

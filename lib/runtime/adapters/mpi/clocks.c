@@ -14,8 +14,8 @@
 #include <perfvar.h>
 
 #include "runfile/mpi_regions.h"
+#include "runtime/adapters/channel.h"
 #include "runtime/adapters/mpi/clocks.h"
-#include "runtime/adapters/mpi/symbols.h"
 
 #define ROUNDS 16
 /* The value of MPI_COMM_WORLD in MPICH, and in the libraries that share its ABI. */
@@ -102,11 +102,11 @@ static bool find_world(const void *caller)
 {
 	/* The program may have its own copy of this variable, and that is the one in use. */
 	void *open_mpi = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") ?:
-				 mpi_find_next("ompi_mpi_comm_world", caller);
+				 adapter_find_next("ompi_mpi_comm_world", caller);
 
 	if (open_mpi)
 		world = (long)open_mpi;
-	else if (mpi_find_next("MPIR_Dup_fn", caller))
+	else if (adapter_find_next("MPIR_Dup_fn", caller))
 		world = MPICH_COMM_WORLD;
 	return world;
 }
@@ -139,8 +139,8 @@ void mpi_clocks_start(const void *caller)
 	long rank;
 	const char *roll = find_roll(&rank);
 
-	is_initialised = mpi_find_next("PMPI_Initialized", caller);
-	get_size = mpi_find_next("PMPI_Comm_size", caller);
+	is_initialised = adapter_find_next("PMPI_Initialized", caller);
+	get_size = adapter_find_next("PMPI_Comm_size", caller);
 	if (!is_initialised || !get_size || !find_world(caller) || is_initialised(&is_ready) ||
 	    !is_ready || get_size(world, &nr_ranks) || nr_ranks < 2)
 		return;
@@ -149,7 +149,7 @@ void mpi_clocks_start(const void *caller)
 		perfvar_region(count_local_ranks() == nr_ranks ? MPI_UNRANKED :
 								 MPI_UNRANKED_REMOTE);
 	else if (all_take_part(roll, nr_ranks))
-		barrier = mpi_find_next("PMPI_Barrier", caller);
+		barrier = adapter_find_next("PMPI_Barrier", caller);
 	else if (rank == first_rank(roll))
 		fputs("perfvar: not every rank is recorded with --mpi into this folder, so the ranks' clocks are aligned only by the time of day; fix: start all ranks with the same perfvar run --mpi\n",
 		      stderr);

@@ -14,8 +14,8 @@
 #include <perfvar.h>
 
 #include "runfile/mpi_regions.h"
+#include "runtime/adapters/channel.h"
 #include "runtime/adapters/mpi/clocks.h"
-#include "runtime/adapters/mpi/symbols.h"
 
 /* A site takes two regions, so the sites that can be named fill at most half of this table. */
 #define SITES PERFVAR_MAX_REGIONS
@@ -146,7 +146,7 @@ static void leave(enum role role, struct site site)
 		int result;                                                                    \
                                                                                                \
 		if (!next)                                                                     \
-			next = mpi_find_next(#symbol, __builtin_return_address(0));            \
+			next = adapter_find_next(#symbol, __builtin_return_address(0));        \
 		if (!next)                                                                     \
 			return NO_SUCH_FUNCTION;                                               \
 		site = enter(role, function, __builtin_return_address(0));                     \

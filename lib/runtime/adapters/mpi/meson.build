@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+adapters += {'mpi': {'sources': files('clocks.c', 'collectives.c')}}
