@@ -7,6 +7,7 @@
 #include <sched.h>
 
 #include "pause.h"
+#include "private.h"
 #include "system_clock.h"
 #include "thread.h"
 
@@ -318,4 +319,25 @@ void perfvar_cancel(int id)
 
 	if (call)
 		remove_call(writer, call);
+}
+
+void perfvar_raise_call(int id, unsigned int nr_later)
+{
+	struct perfvar_writer *writer = perfvar_thread_writer();
+	struct perfvar_call_stack *stack = writer ? writer->thread.stack : NULL;
+
+	for (uint64_t i = stack ? stack->depth : 0; i--;) {
+		struct perfvar_call_start start;
+		struct perfvar_call call;
+
+		if (!is_call_of(&stack->calls[i], id) || nr_later--)
+			continue;
+		perfvar_details_prefault(&writer->details, stack, stack->depth);
+		call = stack->calls[i];
+		start = writer->details.starts[i];
+		remove_call(writer, &stack->calls[i]);
+		writer->details.starts[stack->depth] = start;
+		stack->calls[stack->depth++] = call;
+		return;
+	}
 }
