@@ -321,10 +321,12 @@ static int open_three_groups(struct source *source, struct error *error)
 
 TEST_F(sampler, energy_groups_run_side_by_side_each_with_its_first_backend_that_works)
 {
-	struct source_ops energy = energy_source;
+	/* The teardown still uses the operations. */
+	static struct source_ops energy;
 	const struct source_ops *const table[] = { &energy, NULL };
 	const json_t *sources;
 
+	energy = energy_source;
 	energy.open = open_three_groups;
 	ASSERT_EQ(0, record_shell(self, table, "true"));
 	EXPECT_STREQ("begin_ns,end_ns,board_uj,card_uj\n1000,2000,5,4", contents(self, RUN_ENERGY));
