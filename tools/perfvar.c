@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,8 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
 	fill_closed_streams();
+	/* glibc would otherwise raise this as large arrays are freed, and keep their memory. */
+	mallopt(M_MMAP_THRESHOLD, 1 << 20);
 	for (size_t i = 0; i < ARRAY_SIZE(old_names); i++) {
 		if (!strcmp(program_invocation_short_name, old_names[i].name)) {
 			cli_set_name(old_names[i].name);
