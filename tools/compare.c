@@ -168,11 +168,11 @@ static void explain_gate(enum gate gate, const struct compared *row, double limi
 
 	if (row && gate == GATE_FAILED)
 		cli_message("%s%s is %.1f%% slower, which is above the limit of %g%%", part,
-			    row->sides[0]->name, 100 * row->change.estimate, 100 * limit);
+			    row->sides[0]->label, 100 * row->change.estimate, 100 * limit);
 	else if (row)
 		cli_message(
 			"%s may be up to %.1f%% slower, which is above the limit of %g%%; record more runs",
-			row->sides[0]->name, 100 * row->change.high, 100 * limit);
+			row->sides[0]->label, 100 * row->change.high, 100 * limit);
 	else if (gate == GATE_UNDECIDED)
 		cli_message(
 			"some runs have failed or are incomplete, so a slowdown cannot be ruled out");

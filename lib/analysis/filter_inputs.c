@@ -25,8 +25,9 @@ static int take_region(struct filter_inputs *inputs, const struct filter_sources
 	array_for_each(region, &summary->regions) {
 		if (!region_recorded(region))
 			continue;
+		text_match_offer(&match, region->label);
 		text_match_offer(&match, region->name);
-		if (sources->region ? !strcmp(region->name, sources->region) :
+		if (sources->region ? region_is_named(region, sources->region) :
 				      !chosen || region->sum_ns > chosen->sum_ns)
 			chosen = region;
 	}
@@ -39,11 +40,11 @@ static int take_region(struct filter_inputs *inputs, const struct filter_sources
 		return error_set(
 			error, -ENODATA,
 			"%s has no noise sample for '%s'; record it with perfvar run --calibrate, or give one with -s",
-			path, chosen->name);
+			path, chosen->label);
 
 	if (!sources->region && summary->regions.count > 1)
 		notes_add(inputs->remarks, NOTE_INPUT, path,
-			  "this is the region '%s'; --region chooses another", chosen->name);
+			  "this is the region '%s'; --region chooses another", chosen->label);
 	inputs->noise = chosen->timer_noise;
 	chosen->timer_noise = (struct sample){ 0 };
 	return summary_explain_error(summary,

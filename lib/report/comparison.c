@@ -96,19 +96,20 @@ static void write_change(struct document *document, const struct compared *row)
 static void write_row(struct document *document, const struct compared *row)
 {
 	const struct quantity *quantity = row->sides[0];
-	struct value name = value_text(quantity->name);
+	struct value label = value_text(quantity->label);
 	enum unit unit = quantity->is_time ? UNIT_NS : UNIT_COUNT;
 
 	if (quantity->kind == QUANTITY_ENERGY)
 		unit = UNIT_UJ;
 	if (quantity->kind == QUANTITY_REGION)
-		name.indent = 1;
+		label.indent = 1;
 	if (quantity->kind == QUANTITY_SUM) {
-		name.indent = 2;
-		name.shown = "all its calls";
-		name.style = "part";
+		label.indent = 2;
+		label.shown = "all its calls";
+		label.style = "part";
 	}
-	document_cell(document, "name", "", name);
+	document_member(document, "name", value_text(quantity->name));
+	document_cell(document, "label", "", label);
 	document_cell(document, "a", "A", value_real(row->values[0], unit));
 	document_cell(document, "b", "B", value_real(row->values[1], unit));
 	write_change(document, row);
@@ -167,6 +168,7 @@ static void write_gate(struct document *document, const struct comparison *compa
 	document_member(document, "limit", value_real(limit, UNIT_SHARE));
 	document_member(document, "result", value_text(result));
 	document_member(document, "name", value_text(row ? row->sides[0]->name : NULL));
+	document_member(document, "label", value_text(row ? row->sides[0]->label : NULL));
 	document_member(document, "judged", value_text(judged));
 	document_leave(document);
 	document_paragraph(document, PARAGRAPH_LINE, "The gate of %g%% judged %s: %s.", 100 * limit,

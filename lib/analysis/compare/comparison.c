@@ -28,14 +28,14 @@ static int list_rows(struct comparison *comparison)
 		const struct run_set *own = &comparison->sets[side];
 
 		array_for_each(quantity, &own->quantities) {
-			const struct quantity *other = run_set_find(&comparison->sets[!side],
-								    quantity->kind, quantity->name);
+			const struct quantity *other = run_set_match(own, quantity,
+								     &comparison->sets[!side]);
 
 			if (!other && quantity->kind != QUANTITY_SUM)
 				notes_add(comparison->warnings, NOTE_INPUT, quantity->name,
 					  "only %s has %s%s", own->path,
 					  quantity->kind == QUANTITY_REGION ? "the region " : "",
-					  quantity->name);
+					  quantity->label);
 			if (!other || side)
 				continue;
 			if (!array_push(&comparison->rows))

@@ -23,20 +23,42 @@ static const char *key_of(char key[KEY_SIZE], enum quantity_kind kind, const cha
 	return key;
 }
 
-const struct quantity *run_set_find(const struct run_set *set, enum quantity_kind kind,
-				    const char *name)
+static struct quantity *find(const struct run_set *set, const struct map *indices,
+			     enum quantity_kind kind, const char *name)
 {
 	char key[KEY_SIZE];
-	ssize_t index = map_get(&set->indices, key_of(key, kind, name));
+	ssize_t index = map_get(indices, key_of(key, kind, name));
 
 	return index == MAP_ABSENT ? NULL : &set->quantities.items[index];
+}
+
+static struct quantity *find_by_label(const struct run_set *set, const struct quantity *quantity)
+{
+	return quantity->has_portable_label ?
+		       find(set, &set->label_indices, quantity->kind, quantity->label) :
+		       NULL;
+}
+
+/*
+ * A new build moves the sites, so that a stored name may be gone or may mean another site. A label
+ * that both sets have therefore counts first.
+ */
+const struct quantity *run_set_match(const struct run_set *own, const struct quantity *quantity,
+				     const struct run_set *other)
+{
+	const struct quantity *match = find_by_label(other, quantity);
+
+	if (match)
+		return match;
+	match = find(other, &other->indices, quantity->kind, quantity->name);
+	return match && !find_by_label(own, match) ? match : NULL;
 }
 
 /* Adds the present run's value to a quantity, and returns that, or null without memory. */
 static struct quantity *observe(struct run_set *set, enum quantity_kind kind, const char *name,
 				struct observed observed)
 {
-	struct quantity *quantity = (struct quantity *)run_set_find(set, kind, name);
+	struct quantity *quantity = find(set, &set->indices, kind, name);
 	char key[KEY_SIZE];
 
 	if (!quantity) {
@@ -45,8 +67,9 @@ static struct quantity *observe(struct run_set *set, enum quantity_kind kind, co
 			return NULL;
 		*quantity = (struct quantity){ .kind = kind,
 					       .name = strdup(name),
+					       .label = strdup(name),
 					       .is_time = kind <= QUANTITY_SUM };
-		if (!quantity->name ||
+		if (!quantity->name || !quantity->label ||
 		    map_put(&set->indices, key_of(key, kind, name), set->quantities.count - 1))
 			return NULL;
 	}
@@ -105,7 +128,30 @@ static int refine_curves(struct summary *summary)
 	return result;
 }
 
-static int observe_region(struct run_set *set, struct region_summary *region,
+/* The first run that knows a region's site gives the label. */
+static int take_label(struct run_set *set, struct quantity *quantity, const struct run *run,
+		      const struct region_summary *region)
+{
+	const struct site_label *site = site_labels_find(&run->sites, region->name);
+	char key[KEY_SIZE];
+
+	if (!site || strcmp(quantity->label, quantity->name) != 0)
+		return 0;
+	free(quantity->label);
+	quantity->label = strdup(region->label);
+	if (!quantity->label)
+		return -ENOMEM;
+
+	/* A number depends on which other sites the run has reached. */
+	quantity->has_portable_label = !site->number && !find(set, &set->label_indices,
+							      quantity->kind, quantity->label);
+	if (!quantity->has_portable_label)
+		return 0;
+	return map_put(&set->label_indices, key_of(key, quantity->kind, quantity->label),
+		       quantity - set->quantities.items);
+}
+
+static int observe_region(struct run_set *set, const struct run *run, struct region_summary *region,
 			  const struct explanation *explanation)
 {
 	struct observed observed = { .value = region->distribution.median,
@@ -116,7 +162,7 @@ static int observe_region(struct run_set *set, struct region_summary *region,
 		find_curve(region, observed.quantiles_ns);
 	if (!isnan(observed.within))
 		quantity = observe(set, QUANTITY_REGION, region->name, observed);
-	if (!quantity)
+	if (!quantity || take_label(set, quantity, run, region))
 		return -ENOMEM;
 	quantity->sum_ns += (double)region->sum_ns;
 
@@ -124,7 +170,7 @@ static int observe_region(struct run_set *set, struct region_summary *region,
 	observed.value = (double)region->sum_ns * (double)region_calls(region) /
 			 (double)(region_calls(region) - region->skipped);
 	quantity = observe(set, QUANTITY_SUM, region->name, observed);
-	if (!quantity)
+	if (!quantity || take_label(set, quantity, run, region))
 		return -ENOMEM;
 	quantity->sum_ns += (double)region->sum_ns;
 	return 0;
@@ -139,7 +185,7 @@ static int observe_regions(struct run_set *set, struct summary *summary, bool is
 		err = diagnosis_sample(&diagnosis, summary);
 	for (size_t i = 0; !err && i < summary->regions.count; i++)
 		if (region_recorded(&summary->regions.items[i]))
-			err = observe_region(set, &summary->regions.items[i],
+			err = observe_region(set, &summary->run, &summary->regions.items[i],
 					     is_alone ? &diagnosis.regions[i] : NULL);
 	diagnosis_free(&diagnosis);
 	return err;
@@ -340,11 +386,13 @@ void run_set_free(struct run_set *set)
 {
 	array_for_each(quantity, &set->quantities) {
 		free(quantity->name);
+		free(quantity->label);
 		free(quantity->runs.items);
 	}
 	free(set->quantities.items);
 	free(set->starts_s.items);
 	map_free(&set->indices);
+	map_free(&set->label_indices);
 	json_decref(set->command);
 	json_decref(set->conditions);
 }

@@ -31,7 +31,10 @@ struct observed {
 
 struct quantity {
 	enum quantity_kind kind;
-	char *name;
+	/* People see the label. See struct run_region. */
+	char *name, *label;
+	/* The label names a site without a number, and so means the same in another build. */
+	bool has_portable_label;
 	bool is_time;
 	/* For a region: the time in its calls over all runs. */
 	double sum_ns;
@@ -44,8 +47,8 @@ struct run_set {
 	/* When each run began, as Unix time in seconds, or NAN if that is not known. */
 	DECLARE_ARRAY(double, starts_s);
 	DECLARE_ARRAY(struct quantity, quantities);
-	/* The index of each quantity, by its kind and name. */
-	struct map indices;
+	/* The index of each quantity, by its kind and name, and by its kind and portable label. */
+	struct map indices, label_indices;
 	/* The first run's command, and its conditions, such as the host, as texts by name. */
 	json_t *command, *conditions;
 	bool simulated;
@@ -61,9 +64,9 @@ int run_set_load(struct run_set *set, const char *path, bool has_curves, struct 
 		 struct error *error);
 void run_set_free(struct run_set *set);
 
-/* Returns null if no run of the set has that quantity. */
-const struct quantity *run_set_find(const struct run_set *set, enum quantity_kind kind,
-				    const char *name);
+/* Returns the quantity of @other that is the same as @quantity of @own, or null. */
+const struct quantity *run_set_match(const struct run_set *own, const struct quantity *quantity,
+				     const struct run_set *other);
 
 /* Adds a warning for each condition that differs. */
 void conditions_compare(json_t *first, json_t *second, const char *first_name,

@@ -34,6 +34,7 @@ static int follow_regions(struct summary *summary)
 		       run->regions.count << precision > SHARED_BINS)
 			precision--;
 		region->name = run->regions.items[summary->regions.count - 1].name;
+		region->label = run->regions.items[summary->regions.count - 1].label;
 		region->lengths.precision = precision;
 	}
 	return 0;

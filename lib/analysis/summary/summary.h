@@ -56,7 +56,8 @@ struct distribution {
 };
 
 struct region_summary {
-	const char *name;
+	/* Code and JSON go by the stored name. People see the label. */
+	const char *name, *label;
 	/* The calls that left a row. region_recorded() gives their number. */
 	struct lengths lengths;
 	struct call_details details;
@@ -171,6 +172,12 @@ int summary_collect_region(struct summary *summary, size_t region, struct sample
 
 /* Returns the estimated time that a region has lost to faults which were not timed, or NAN. */
 double summary_fault_ns(const struct summary *summary, const struct region_summary *region);
+
+/* Returns whether a user who gives @name means this region. */
+static inline bool region_is_named(const struct region_summary *region, const char *name)
+{
+	return !strcmp(region->name, name) || !strcmp(region->label, name);
+}
 
 static inline uint64_t region_recorded(const struct region_summary *region)
 {

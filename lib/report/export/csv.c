@@ -41,9 +41,10 @@ static void write_call(const struct csv_writer *writer, const struct item *item,
 {
 	char line[NUMBER_SIZE * (MAX_COLUMNS + 10)], *at = line;
 	const struct run_rank *rank = item->rank;
+	const struct run_region *region = &writer->run->regions.items[call->region];
 	struct call_details details;
 
-	put_name_and_host(writer->out, writer->run->regions.items[call->region].name, rank);
+	put_name_and_host(writer->out, region->name, rank);
 	at = put_if(at, rank->number != RUN_UNKNOWN, rank->number);
 	at = put_if(at, true, item->pid);
 	at = put_if(at, true, item->tid);
@@ -60,8 +61,12 @@ static void write_call(const struct csv_writer *writer, const struct item *item,
 
 		at = put_if(at, is_known, value);
 	}
-	*at++ = '\n';
 	fwrite_unlocked(line, 1, at - line, writer->out);
+	if (writer->run->sites.list.count) {
+		fputc_unlocked(',', writer->out);
+		cell_print(writer->out, region->label, strlen(region->label));
+	}
+	fputc_unlocked('\n', writer->out);
 }
 
 static int write_calls(struct accumulator *accumulator, const struct item *item)
@@ -81,7 +86,7 @@ int export_calls_csv(struct summary *summary, FILE *out, struct error *error)
 		fputc(',', out);
 		cell_print(out, writer.columns.items[i].name, strlen(writer.columns.items[i].name));
 	}
-	fputc('\n', out);
+	fputs(summary->run.sites.list.count ? ",label\n" : "\n", out);
 	return summary_explain_error(summary, run_rescan(&summary->run, NULL, &writer.accumulator),
 				     error);
 }

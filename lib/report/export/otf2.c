@@ -305,10 +305,14 @@ static void define_regions(struct otf2 *trace, OTF2_GlobalDefWriter *out)
 	OTF2_StringRef empty = string(trace, "");
 
 	for (size_t i = 0; i < trace->run->regions.count; i++) {
-		OTF2_StringRef name = string(trace, trace->run->regions.items[i].name);
+		const struct run_region *region = &trace->run->regions.items[i];
+		OTF2_StringRef name = string(trace, region->name);
+		OTF2_StringRef label = strcmp(region->label, region->name) ?
+					       string(trace, region->label) :
+					       name;
 
 		if (out)
-			OTF2_GlobalDefWriter_WriteRegion(out, i, name, name, empty,
+			OTF2_GlobalDefWriter_WriteRegion(out, i, label, name, empty,
 							 OTF2_REGION_ROLE_CODE, OTF2_PARADIGM_USER,
 							 OTF2_REGION_FLAG_NONE, empty, 0, 0);
 	}

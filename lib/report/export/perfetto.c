@@ -72,7 +72,7 @@ static void write_span(struct lane_writer *writer, const struct span *span)
 	const struct perfetto *trace = container_of(writer, struct perfetto, lanes);
 	const uint64_t *value = span->values;
 
-	begin_event(trace, 'X', trace->run->regions.items[span->region].name);
+	begin_event(trace, 'X', trace->run->regions.items[span->region].label);
 	put_time(trace->out, ",\"ts\":", span->begin_ns);
 	put_time(trace->out, ",\"dur\":", span->end_ns - span->begin_ns);
 	put_number(trace->out, ",\"tid\":", trace->last_track);

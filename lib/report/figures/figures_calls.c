@@ -69,7 +69,7 @@ void figure_of_region(struct document *document, struct plot *plot,
 
 	snprintf(name, sizeof(name), "region-%zu-%s", drawn->number, kind);
 	plot->name = name;
-	plot->title = drawn->region->name;
+	plot->title = drawn->region->label;
 	document_figure(document, plot, description);
 	plot->name = NULL;
 }

@@ -40,7 +40,7 @@ static void draw_changes(struct document *document, const struct comparison *com
 		for (size_t i = 0; i < count; i++) {
 			const struct change *change = &rows[count - 1 - i]->change;
 
-			names[i] = rows[count - 1 - i]->sides[0]->name;
+			names[i] = rows[count - 1 - i]->sides[0]->label;
 			reach = fmax(reach, fmin(fmax(change->high, -change->low),
 						 1 + fabs(change->estimate)));
 			if (change->verdict == verdict)
@@ -65,7 +65,7 @@ static void draw_row(struct document *document, const struct compared *row, size
 	struct plot_unit unit = plot_time_unit(row->values[0]);
 	char name[32];
 	struct plot plot = { .name = name,
-			     .title = row->sides[0]->name,
+			     .title = row->sides[0]->label,
 			     .x_label = as_curves ? "percentile" : "run",
 			     .width = DOCUMENT_WIDTH / 2,
 			     .height = 320,
@@ -111,7 +111,7 @@ static void draw_rows(struct document *document, const struct comparison *compar
 			if (count == MAX_DRAWN || row->sides[0]->kind > QUANTITY_REGION ||
 			    (row->change.verdict >= CHANGE_FASTER) != has_changed)
 				continue;
-			document_heading(document, row->sides[0]->name);
+			document_heading(document, row->sides[0]->label);
 			document_figure_row(document, true);
 			draw_row(document, row, ++count, false);
 			if (row->sides[0]->kind == QUANTITY_REGION)

@@ -59,7 +59,7 @@ void write_figures(const struct report *report, struct document *document)
 
 		if (report->settings->progress)
 			report->settings->progress("drawing region %zu", each->number);
-		document_heading(document, each->region->name);
+		document_heading(document, each->region->label);
 		if (!err) {
 			figures_of_calls(document, summary, each,
 					 &report->diagnosis->regions[index]);

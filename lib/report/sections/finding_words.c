@@ -44,8 +44,8 @@ static __printf(2, 3) void add(struct wording *wording, const char *format, ...)
 static void add_name(struct wording *wording, const struct region_summary *region)
 {
 	wording->name_at = strlen(wording->headline) + 1;
-	wording->name_length = strnlen(region->name, sizeof(wording->headline) / 2);
-	add(wording, "`%.*s`", (int)wording->name_length, region->name);
+	wording->name_length = strnlen(region->label, sizeof(wording->headline) / 2);
+	add(wording, "`%.*s`", (int)wording->name_length, region->label);
 }
 
 static struct number_text percent(double share)

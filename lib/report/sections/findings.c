@@ -29,12 +29,13 @@ static void write_modes(struct document *document, const struct finding *finding
 static void write_finding(const struct summary *summary, struct document *document,
 			  const struct finding *finding, size_t number)
 {
-	const char *region = finding_has_region(finding) ?
-				     summary->regions.items[finding->region].name :
-				     NULL;
+	const struct region_summary *region = finding_has_region(finding) ?
+						      &summary->regions.items[finding->region] :
+						      NULL;
 	struct wording wording = finding_words(summary, finding);
 
-	document_member(document, "region", value_text(region));
+	document_member(document, "region", value_text(region ? region->name : NULL));
+	document_member(document, "label", value_text(region ? region->label : NULL));
 	document_member(document, "cause", value_text(finding_cause_name(finding)));
 	document_member(document, "share", value_real(finding->share, UNIT_SHARE));
 	document_member(document, "pattern", value_text(pattern_name(finding->pattern)));

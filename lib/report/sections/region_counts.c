@@ -58,7 +58,7 @@ void write_region_counts(const struct report *report, struct document *document)
 			document_footnote(document,
 					  "The counts of %s are of %" PRIu64 " of its %" PRIu64
 					  " calls.",
-					  region->name, counted, region_calls(region));
+					  region->label, counted, region_calls(region));
 	}
 	document_end_table(document);
 }

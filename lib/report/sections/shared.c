@@ -63,7 +63,8 @@ const struct region_summary *begin_region_row(const struct report *report,
 	const struct region_summary *region = &report->summary->regions.items[index];
 
 	document_row(document, "regions", index);
-	document_cell(document, "name", heading, value_text(region->name));
+	document_member(document, "name", value_text(region->name));
+	document_cell(document, "label", heading, value_text(region->label));
 	return region;
 }
 

@@ -87,7 +87,7 @@ static void write_quantile_row(struct document *document, const struct region_su
 								   "p75", "p90", "p99" };
 
 	document_row(document, NULL, 0);
-	document_cell(document, NULL, "Times", value_text(is_filtered ? "" : region->name));
+	document_cell(document, NULL, "Times", value_text(is_filtered ? "" : region->label));
 	document_cell(document, NULL, "", value_text(is_filtered ? "filtered" : "raw"));
 	for (size_t i = 0; i < FILTER_NR_QUANTILES; i++) {
 		const struct filter_quantile *quantile = &region->verdict.quantiles[i];
@@ -132,7 +132,7 @@ static void warn_of_short_regions(const struct summary *summary, struct document
 	document_paragraph(
 		document, PARAGRAPH_PLAIN,
 		"Too short for the timer: %s%s. It adds at least %s to each call, which is 1%% of %s; fix: perfvar run --calibrate, or longer regions.",
-		largest->name, others, format_time(summary->timer_cost_ns).text,
+		largest->label, others, format_time(summary->timer_cost_ns).text,
 		format_time(needed_ns(summary->timer_cost_ns)).text);
 }
 

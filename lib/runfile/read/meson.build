@@ -15,6 +15,7 @@ runfile_read = declare_dependency(dependencies: runfile_read_needs,
     'metrics.c',
     'regions.c',
     'run.c',
+    'site_labels.c',
     'stream.c',
     'tacvar.c',
     dependencies: runfile_read_needs))

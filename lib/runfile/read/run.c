@@ -45,6 +45,14 @@ static int prepare_decoders(struct run *run, struct error *error)
 	return 0;
 }
 
+static int read_sites(struct run *run, struct error *error)
+{
+	array_for_each(rank, &run->ranks)
+		if (site_labels_add(&run->sites, json_object_get(run_rank_end(rank), "sites")))
+			return error_no_memory(error);
+	return site_labels_finish(&run->sites) ? error_no_memory(error) : 0;
+}
+
 int run_open(struct run *run, const char *path, struct error *error)
 {
 	int err;
@@ -65,15 +73,18 @@ int run_open(struct run *run, const char *path, struct error *error)
 	if (err == -ENOENT && !run->manifest && tacvar_has_rows(run))
 		err = open_tacvar(run, error);
 	run->nr_ranks = run->ranks.count;
-	return err ?: prepare_decoders(run, error);
+	return err ?: read_sites(run, error) ?: prepare_decoders(run, error);
 }
 
 void run_close(struct run *run)
 {
 	array_for_each(rank, &run->ranks)
 		json_decref(rank->manifest);
-	array_for_each(region, &run->regions)
+	array_for_each(region, &run->regions) {
 		free(region->name);
+		free(region->label);
+	}
+	site_labels_free(&run->sites);
 	free(run->ranks.items);
 	free(run->domains.items);
 	free(run->metrics.items);

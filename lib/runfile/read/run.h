@@ -13,6 +13,7 @@
 #include "base/map.h"
 #include "base/notes.h"
 #include "runfile/domain.h"
+#include "runfile/read/site_labels.h"
 #include "runfile/region_rows.h"
 #include "runfile/run_folder.h"
 
@@ -90,7 +91,8 @@ struct run_metric {
 };
 
 struct run_region {
-	char *name;
+	/* The stored name, and the one that people see, which differs if it ends in a known site. */
+	char *name, *label;
 	/* This is the region that TacVar's data uses for a time step. */
 	bool is_step;
 };
@@ -120,6 +122,7 @@ struct run {
 	DECLARE_ARRAY(struct run_metric, metrics);
 	DECLARE_ARRAY(struct run_region, regions);
 	struct map region_indices;
+	struct site_labels sites;
 	/* The timer that TacVar's rows name, or null. */
 	char *timer;
 

@@ -27,18 +27,21 @@ ssize_t scan_add_region(const struct scan *scan, const char *key, const char *na
 {
 	struct run *run = scan->run;
 	struct run_region *region;
-	char *copy;
+	char *copy, *label;
 
 	/* The accumulators of a later scan have a place only for the regions of the first. */
 	if (!scan->is_first)
 		return -ESTALE;
 	copy = strdup(name);
-	region = copy ? array_push(&run->regions) : NULL;
+	label = site_labels_apply(&run->sites, name);
+	region = copy && label ? array_push(&run->regions) : NULL;
 	if (!region) {
 		free(copy);
+		free(label);
 		return -ENOMEM;
 	}
 	region->name = copy;
+	region->label = label;
 	return map_put(&run->region_indices, key, run->regions.count - 1) ?:
 		       (ssize_t)run->regions.count - 1;
 }
