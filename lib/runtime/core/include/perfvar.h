@@ -184,4 +184,63 @@ PERFVAR_API uint64_t perfvar_reading_scaled(struct perfvar_reading reading);
 #include <perfvar/timers.h>
 #endif
 
+#if defined(__cplusplus) && __cplusplus >= 201103L
+extern "C++" {
+
+/* <perfvar/timers.h> has not defined these yet if the program includes it before this header. */
+#if defined(PERFVAR_TIMER) && !defined(PERFVAR_CHOSEN)
+extern "C" {
+static inline void perfvar_begin_chosen(int id);
+static inline void perfvar_end_chosen(int id);
+}
+#undef perfvar_begin
+#undef perfvar_end
+#define perfvar_begin(id) perfvar_begin_chosen(id)
+#define perfvar_end(id) perfvar_end_chosen(id)
+#endif
+
+/*
+ * Times a call of a region for as long as the object lives, however its scope is left. The region is
+ * given by its id, or by a name that is looked up each time. The members are always inlined, so the
+ * files of one program may choose different timers.
+ */
+class perfvar_scope
+{
+      public:
+	PERFVAR_ALWAYS explicit perfvar_scope(int id) noexcept : region_(id)
+	{
+		perfvar_begin(region_);
+	}
+
+	PERFVAR_ALWAYS explicit perfvar_scope(const char *name) noexcept
+	    : region_(perfvar_region(name))
+	{
+		perfvar_begin(region_);
+	}
+
+	PERFVAR_ALWAYS ~perfvar_scope()
+	{
+		perfvar_end(region_);
+	}
+
+	perfvar_scope(const perfvar_scope &) = delete;
+	perfvar_scope &operator=(const perfvar_scope &) = delete;
+
+      private:
+	const int region_;
+};
+}
+
+/*
+ * Times the rest of the enclosing block. @name is looked up only once, so it must be a constant,
+ * such as a string literal or __func__.
+ */
+#define PERFVAR_SCOPE(name) PERFVAR_SCOPE_AT(name, __LINE__)
+#define PERFVAR_SCOPE_AT(name, line) PERFVAR_SCOPE_DECLARE(name, line)
+#define PERFVAR_SCOPE_DECLARE(name, line)                                         \
+	constexpr const char *perfvar_name_##line = name;                         \
+	static const int perfvar_id_##line = perfvar_region(perfvar_name_##line); \
+	const perfvar_scope perfvar_scope_##line(perfvar_id_##line)
+#endif /* __cplusplus */
+
 #endif /* PERFVAR_H */
