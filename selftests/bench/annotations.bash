@@ -5,7 +5,7 @@
 # mark_row LABEL SCENARIO NAME: a figure counts only if all calls were recorded.
 mark_row() {
 	for _ in $(seq "$REPEATS"); do
-		perfvar run -o "$scratch/run" --annotations -- marks_cost "$2" "$3"
+		perfvar run -o "$scratch/run" --annotations -- build/selftests/annotations/marks_cost "$2" "$3"
 		perfvar report --json "$scratch/run" | jq -e '.regions[0].count == 1000001' >/dev/null
 		rm -r "$scratch/run"
 	done >"$scratch/marks"

@@ -58,6 +58,37 @@ setup() {
 	run ! cc -DPERFVAR_TIMER=sundial -c example.c $(pkg-config --cflags perfvar)
 }
 
+@test "the C++ scope guard ends its call on every way out, under both compilers" {
+	local strict=(-Wall -Wextra -Wconversion -Wshadow -pedantic -Werror "$top/selftests/annotations/scopes.cpp")
+	local compiler options
+
+	for compiler in g++ clang++; do
+		for options in -std=c++11 '-std=c++20 -O2 -fno-exceptions' '-std=c++11 -DPERFVAR_TIMER=gettimeofday' \
+			'-O2 -DPERFVAR_TIMER=gettimeofday -include perfvar/timers.h'; do
+			# shellcheck disable=SC2086 # split on purpose
+			"$compiler" $options "${strict[@]}" -o scopes $(pkg-config --cflags --libs perfvar)
+			record -- ./scopes
+			holds '[.regions[] | select(.unmatched == 0) | {(.name): .count}] | add | del(.thrown)
+				== {outer: 1, loop: 100, "by id": 100, "parity 0": 50, "parity 1": 50, descend: 10}'
+			[[ $options = *no-exceptions* ]] || holds 'region("thrown").count == 50'
+			[[ $options != *TIMER* ]] || holds '.timer == "gettimeofday" and region("parity 1").min_ns % 1000 == 0'
+		done
+	done
+	run ! c++ -fsyntax-only -x c++ $(pkg-config --cflags perfvar) -include perfvar.h - \
+		<<<'void f(const char *name) { PERFVAR_SCOPE(name); }'
+	says 'constant expression'
+}
+
+@test "Python finds the module in a user's prefix or by its folder, and the module finds the library" {
+	sed -n '/^    import perfvar/,/^[^ ]/s/^    //p' "$top/Documentation/regions.rst" >example.py
+	export PYTHONDONTWRITEBYTECODE=1
+	for setting in "PYTHONUSERBASE=$prefix" "PYTHONPATH=$prefix/lib/perfvar/python"; do
+		env "$setting" python3 example.py
+		record -- env "$setting" python3 example.py
+		holds 'region("solve").count == 100 and region("step").count == 100'
+	done
+}
+
 @test "the old names work, also on ranks" {
 	private_mpirun -n 2 partes-mpi.x --ta 1000 --tb 2000 --ntests 300 --timer mpi_wtime
 	filt.x -m partes_tb_r1.csv -s <(seq 300)
@@ -155,7 +186,7 @@ setup() {
 
 @test "the installed files are those that are listed" {
 	diff <(grep -v '^#' "$top/selftests/abi/installed_files.txt") \
-		<(find "$prefix" ! -type d -printf '%P\n' | LC_ALL=C sort)
+		<(find "$prefix" ! -type d -printf '%P\n' | sed 's|^lib/python3[.0-9]*/|lib/python3.X/|' | LC_ALL=C sort)
 }
 
 @test "each installed library has the symbols that are listed" {

@@ -26,7 +26,7 @@ NAMES_IN_A_RUN = 6
 SHOWN_IN_FIGURES = 28
 
 
-def invent_name(generator, length):
+def invent_name(generator: random.Random, length: int) -> bytes:
     name = b""
     while len(name) < length:
         name += generator.choice(PIECES[127:] if generator.random() < 0.7
@@ -34,9 +34,9 @@ def invent_name(generator, length):
     return name[:255]
 
 
-def as_shown(name):
+def as_shown(name: bytes) -> str:
     """A byte that is not printable text is spelled as its number."""
-    def spell(match):
+    def spell(match: re.Match[str]) -> str:
         raw = match.group().encode(errors="surrogateescape")
         return "".join(f"\\x{byte:02x}" for byte in raw)
 
@@ -44,48 +44,50 @@ def as_shown(name):
                   name.decode(errors="surrogateescape"))
 
 
-def run(*words):
+def run(*words: str | bytes) -> str:
     return subprocess.run(words, check=True,
                           stdout=subprocess.PIPE).stdout.decode()
 
 
 class Page(html.parser.HTMLParser):
-    def __init__(self, path):
+    def __init__(self, path: str) -> None:
         super().__init__()
-        self.texts, self.figures = [], {}
+        self.texts: list[str] = []
+        self.figures: dict[str, list[str]] = {}
         with open(path, encoding="utf-8") as file:
             self.feed(file.read())
 
-    def handle_starttag(self, tag, attrs):
-        attrs = dict(attrs)
+    def handle_starttag(self, tag: str,
+                        attrs: list[tuple[str, str | None]]) -> None:
+        values = {key: value or "" for key, value in attrs}
         if tag == "figure":
-            self.figure = attrs["id"]
+            self.figure = values["id"]
         if tag == "img":
             self.figures[self.figure] = texts_of_svg(
-                base64.b64decode(attrs["src"].split(",")[1]))
+                base64.b64decode(values["src"].split(",")[1]))
 
-    def handle_data(self, data):
+    def handle_data(self, data: str) -> None:
         self.texts.append(data)
 
 
-def texts_of_svg(data):
+def texts_of_svg(data: bytes) -> list[str]:
     root = xml.etree.ElementTree.fromstring(data)
     return ["".join(text.itertext()) for text in root.iter()
             if text.tag.endswith("}text")]
 
 
-def is_drawn(name, texts):
+def is_drawn(name: str, texts: list[str]) -> bool:
     return name in texts or any(
         text.endswith("...") and len(text) > SHOWN_IN_FIGURES and
         name.startswith(text[:-3]) for text in texts)
 
 
-def expect(is_true, name, where):
+def expect(is_true: bool, name: str, where: str) -> None:
     if not is_true:
         sys.exit(f"{name!r} is not as typed in {where}")
 
 
-def check_reports(names):
+def check_reports(names: list[str]) -> None:
     report = json.loads(run("perfvar", "report", "--json", "run"))
     compared = json.loads(run("perfvar", "compare", "--json", "run", "run"))
     texts = [run("perfvar", "report", "run"),
@@ -97,7 +99,7 @@ def check_reports(names):
         expect(all(name in text for text in texts), name, "the text")
 
 
-def check_pages(names):
+def check_pages(names: list[str]) -> None:
     run("perfvar", "report", "--html", "report.html", "run")
     run("perfvar", "compare", "--html", "compare.html", "run", "run")
     report, compared = Page("report.html"), Page("compare.html")
@@ -108,7 +110,7 @@ def check_pages(names):
                name, "the report's figures")
 
 
-def check_exports(names):
+def check_exports(names: list[str]) -> None:
     for kind in "csv", "perfetto", "otf2":
         run("perfvar", "export", "--format", kind, "-o", kind, "run")
     with open("csv/calls.csv", encoding="utf-8", newline="") as file:
@@ -124,7 +126,7 @@ def check_exports(names):
         expect(f'"{name}"' in definitions, name, "OTF2")
 
 
-def main():
+def main() -> None:
     generator = random.Random(int(sys.argv[1]))
     names = {invent_name(generator, length) for length in
              [255] + [generator.randrange(1, 12)

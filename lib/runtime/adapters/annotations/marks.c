@@ -10,10 +10,11 @@
 
 /* A program that numbers its marks must leave some regions for the other adapters and itself. */
 #define MAX_REGIONS (PERFVAR_MAX_REGIONS * 3 / 4)
-#define BUCKET_BITS 15
+#define BUCKET_BITS 14
 #define NR_BUCKETS (1U << BUCKET_BITS)
 /* The table stays about half empty, so a search always meets an empty bucket. */
 #define MAX_MARKS (NR_BUCKETS / 2)
+#define MIN_PAGE_SIZE 4096
 /* This is 2^64 divided by the golden ratio, as in the kernel's hash_64(). */
 #define MULTIPLIER 0x9e3779b97f4a7c15ULL
 
@@ -52,6 +53,18 @@ static void note_too_many(const char *text, size_t length)
 		length < 100 ? (int)length : 100, text, MAX_REGIONS);
 }
 
+/* Otherwise each new name would cause page faults in the calls that are open around it. */
+static void fault_in_buckets(void)
+{
+	for (size_t i = 0; i < NR_BUCKETS; i += MIN_PAGE_SIZE / sizeof(void *)) {
+		struct mark *none = NULL;
+
+		/* This is a write that cannot undo another thread's. */
+		__atomic_compare_exchange_n(&buckets[i], &none, NULL, false, __ATOMIC_RELAXED,
+					    __ATOMIC_RELAXED);
+	}
+}
+
 static struct mark *create_mark(const struct mark *domain, const char *text, size_t length,
 				uint64_t hash)
 {
@@ -87,7 +100,8 @@ static __attribute__((noinline)) struct mark *fill_bucket(struct mark **bucket,
 		free(mark);
 		return other;
 	}
-	__atomic_fetch_add(&nr_marks, 1, __ATOMIC_RELAXED);
+	if (!__atomic_fetch_add(&nr_marks, 1, __ATOMIC_RELAXED))
+		fault_in_buckets();
 	return mark;
 }
 
