@@ -29,6 +29,14 @@ libnl = dependency('libnl-genl-3.0', include_type: 'system', required: false)
 libdw = dependency('libdw', include_type: 'system', required: false)
 libiberty = cc.find_library('iberty', has_headers: 'libiberty/demangle.h', required: false)
 can_read_symbols = libdw.found() and libiberty.found()
+# arm64 needs no decoder, since its instructions have one size.
+is_x86 = host_machine.cpu_family() == 'x86_64'
+zydis = is_x86 ? cc.find_library('Zydis', has_headers: 'Zydis/Zydis.h', required: false) : []
+has_decoder = host_machine.cpu_family() == 'aarch64'
+if is_x86 and zydis.found()
+  has_decoder = cc.has_function('ZydisDecoderDecodeFull', dependencies: zydis)
+endif
+can_patch = can_read_symbols and has_decoder
 rst2man = find_program('rst2man', 'rst2man.py', required: false)
 
 # Callbacks share their signatures, and the rows of a table may leave out their last members.
@@ -38,6 +46,7 @@ add_project_arguments(
   can_analyse ? ['-DHAVE_ANALYSIS'] : [],
   can_simulate ? ['-DHAVE_SIM'] : [],
   can_read_symbols ? ['-DHAVE_SYMBOLS'] : [],
+  can_patch ? ['-DHAVE_PATCHING'] : [],
   otf2.found() ? ['-DHAVE_OTF2'] : [],
   zlib.found() ? ['-DHAVE_ZLIB'] : [],
   libnl.found() ? ['-DHAVE_LIBNL'] : [],
@@ -71,6 +80,7 @@ summary({
   'commands that analyse (libcsv, GSL)': can_analyse,
   'the simulator (those, and inih)': can_simulate,
   'names of call sites (libdw, libiberty)': can_read_symbols,
+  'timing functions (those, and on x86 Zydis 4)': can_patch,
   'export to OTF2 (otf2 3)': otf2.found(),
   'gzipped input (zlib)': zlib.found(),
   'vkern and partes on ranks (MPI)': mpi.found(),

@@ -11,9 +11,10 @@ BEGIN {
 	may["lib/runfile/read"] = "lib/runfile"
 	may["lib/runfile/write"] = "lib/runfile"
 	may["lib/symbols"] = ""
+	may["lib/functions"] = "lib/symbols lib/runtime"
 	may["lib/platform"] = "lib/runtime lib/runfile"
 	may["lib/dvfs"] = "lib/platform lib/runtime lib/runfile lib/runfile/write"
-	may["lib/record"] = "lib/dvfs lib/symbols " may["lib/dvfs"]
+	may["lib/record"] = "lib/dvfs lib/functions lib/symbols " may["lib/dvfs"]
 	may["lib/analysis"] = "lib/runfile lib/runfile/read"
 	may["lib/report/render"] = ""
 	may["lib/report"] = "lib/report/render lib/analysis " may["lib/analysis"]

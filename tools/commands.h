@@ -7,6 +7,7 @@
 #define PERFVAR_TOOLS_COMMANDS_H
 
 int run_main(int argc, char **argv);
+int functions_main(int argc, char **argv);
 int report_main(int argc, char **argv);
 int compare_main(int argc, char **argv);
 int export_main(int argc, char **argv);

@@ -15,6 +15,10 @@ if can_analyse
   subdir('timers')
 endif
 
+if can_patch
+  tool_sources += files('functions.c')
+endif
+
 if can_simulate
   tool_needs += sim
   subdir('sim')

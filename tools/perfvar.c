@@ -18,6 +18,7 @@ static const struct cli_command commands[] = {
 	{ "compare", compare_main,
 	  "tell whether one program or set of runs is faster than another" },
 	{ "export", export_main, "convert a run for pandas, Vampir or Perfetto" },
+	{ "functions", functions_main, "list the functions of a program that can be timed" },
 	{ "metrics", metrics_main, "read numbers from files, such as those of /proc and /sys" },
 	{ "timers", timers_main, "compare the timers, and recommend one" },
 	{ "vkern", vkern_main, "time work of known lengths, to show a timer's error" },

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
+#include "functions/pattern.h"
 #include "governor/governor.h"
 
 #ifndef HAVE_ANALYSIS
@@ -45,6 +46,14 @@ int sim_plot_main(int argc, char **argv) AS_SIM;
 int sim_convert_main(int argc, char **argv) AS_SIM;
 int sim_layout_main(int argc, char **argv) AS_SIM;
 int sim_distance_main(int argc, char **argv) AS_SIM;
+#endif
+
+#ifndef HAVE_PATCHING
+int functions_main(int argc, char **argv)
+{
+	cli_message(FUNCTIONS_UNAVAILABLE);
+	return EXIT_FAILURE;
+}
 #endif
 
 #ifndef HAVE_LIBNL

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-record_needs = [dvfs, symbols]
+record_needs = [dvfs, functions]
 record = declare_dependency(dependencies: record_needs,
   link_with: static_library('record',
     'end_time.c',
@@ -13,6 +13,8 @@ record = declare_dependency(dependencies: record_needs,
     'source_table.c',
     'sources/adapters/adapters_source.c',
     'sources/adapters/annotations_source.c',
+    can_patch ? ['sources/adapters/function_notes.c', 'sources/adapters/function_plans.c'] : [],
+    'sources/adapters/functions_source.c',
     'sources/adapters/mpi_source.c',
     'sources/adapters/openmp_source.c',
     'sources/adapters/preload.c',

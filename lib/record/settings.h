@@ -4,6 +4,7 @@
 #define PERFVAR_RECORD_SETTINGS_H
 
 #include "base/notes.h"
+#include "functions/pattern.h"
 #include "governors/config.h"
 #include "record/sources/regions/row_sources.h"
 #include "runtime/metrics/set.h"
@@ -22,6 +23,7 @@ struct sampler_settings {
 	uint64_t every;
 	/* Each of these has the command load an adapter, which makes regions for it. */
 	bool wraps_mpi, wraps_openmp, takes_annotations;
+	struct patterns functions;
 	struct row_settings rows;
 
 	struct event_list events;

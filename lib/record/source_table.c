@@ -12,13 +12,14 @@
 #include "record/sources/regions/regions_source.h"
 
 /* No other file refers to these sources, so they need no header. */
-extern const struct source_ops annotations_source, clock_source, interrupts_source, metrics_source,
-	mpi_source, openmp_source;
+extern const struct source_ops annotations_source, clock_source, functions_source,
+	interrupts_source, metrics_source, mpi_source, openmp_source;
 
 const struct source_ops *const source_table[] = {
 	&clock_source,
 	/* The sources of the single adapters need this one to be open. */
 	&adapters_source,
+	&functions_source,
 	&mpi_source,
 	&openmp_source,
 	&annotations_source,

@@ -18,6 +18,9 @@ adapter_channel_sources = [adapter_message_sources, files('adapters/channel.c')]
 # Each of these folders adds its library's sources and any arguments for its link to this table.
 adapters = {}
 subdir('adapters/annotations')
+if can_patch
+  subdir('adapters/functions')
+endif
 subdir('adapters/mpi')
 subdir('adapters/openmp')
 

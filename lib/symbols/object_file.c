@@ -67,7 +67,9 @@ bool object_file_function(const struct object_file *file, size_t index,
 
 	if ((type != STT_FUNC && type != STT_GNU_IFUNC) || section == SHN_UNDEF || !*name)
 		return false;
-	*symbol = (struct function_symbol){ name, address, entry.st_size, type == STT_GNU_IFUNC };
+	*symbol = (struct function_symbol){ name, address, entry.st_size,
+					    GELF_ST_BIND(entry.st_info) != STB_LOCAL,
+					    type == STT_GNU_IFUNC };
 	return true;
 }
 

@@ -23,6 +23,7 @@ struct function_symbol {
 	/* The name as the file has it, which is valid until the file is closed. */
 	const char *name;
 	uint64_t address, size;
+	bool is_global;
 	/* The symbol is an IFUNC, whose code only chooses the real function. */
 	bool is_indirect;
 };

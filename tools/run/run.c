@@ -31,6 +31,8 @@ enum {
 	OPTION_TIMER,
 	OPTION_CALIBRATE,
 	OPTION_METRIC,
+	OPTION_FUNCTION,
+	OPTION_STEP,
 	OPTION_MPI,
 	OPTION_OPENMP,
 	OPTION_ANNOTATIONS,
@@ -51,6 +53,10 @@ static const struct cli_option options[] = {
 	{ OPTION_METRIC, "metric", "SPEC",
 	  "also record numbers from files, or one of the presets cpufreq, temperatures, "
 	  "memory and network; may be repeated; see perfvar metrics" },
+	{ OPTION_FUNCTION, "function", "PATTERN",
+	  "time each call of the functions that match, such as solve or '*::build'; may be repeated; see perfvar functions" },
+	{ OPTION_STEP, "step", "PATTERN",
+	  "time from each call of such a function to its next; may be repeated" },
 	{ OPTION_MPI, "mpi", NULL,
 	  "time the waits in MPI, and the computing between them, as regions" },
 	{ OPTION_OPENMP, "openmp", NULL,
@@ -78,6 +84,7 @@ static const struct cli_option options[] = {
 	{ OPTION_SET, "set", "KEY=VALUE", "set a tunable of that policy; may be repeated" },
 	/* These abbreviations would have become ambiguous when options were added. */
 	{ 'o', "o", "DIR" },
+	{ OPTION_SET, "s", "KEY=VALUE" },
 	{ 0 },
 };
 
@@ -117,6 +124,14 @@ static void add_events(struct event_list *events, const char *list)
 	struct error error;
 
 	if (events_parse(events, list, &error))
+		cli_wrong_usage("%s", error.text);
+}
+
+static void add_pattern(struct patterns *patterns, bool makes_steps)
+{
+	struct error error;
+
+	if (patterns_add(patterns, optarg, makes_steps, &error))
 		cli_wrong_usage("%s", error.text);
 }
 
@@ -213,6 +228,12 @@ static uint64_t parse_options(int argc, char **argv, struct record_request *requ
 			break;
 		case OPTION_METRIC:
 			metrics_add(settings->metrics, optarg, settings->absent);
+			break;
+		case OPTION_FUNCTION:
+			add_pattern(&settings->functions, false);
+			break;
+		case OPTION_STEP:
+			add_pattern(&settings->functions, true);
 			break;
 		case OPTION_MPI:
 			settings->wraps_mpi = true;
@@ -328,6 +349,7 @@ int run_main(int argc, char **argv)
 		refuse_launcher(request.argv);
 
 	status = nr_runs ? record_set(&request, nr_runs) : record_one(request.folder, &request);
+	patterns_free(&request.settings.functions);
 	metric_set_free(&metrics);
 	notes_free(request.settings.absent);
 	return status;

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,23 +22,28 @@
 
 static uint64_t socket_number, token;
 
-/*
- * The variable is read at load time, since the program may clear its environment later. getenv()
- * would not work in an adapter whose constructors run before those of libc.
- */
+const char *adapter_find_variable(char **environment, const char *name)
+{
+	size_t length = strlen(name);
+
+	for (; !getauxval(AT_SECURE) && environment && *environment; environment++)
+		if (!strncmp(*environment, name, length) && (*environment)[length] == '=')
+			return *environment + length + 1;
+	return NULL;
+}
+
+/* The variable is read at load time, since the program may clear its environment later. */
 static __attribute__((constructor(ADAPTER_CHANNEL_PRIORITY))) void read_variable(int argc,
 										 char **argv,
 										 char **environment)
 {
-	const char prefix[] = ADAPTER_VARIABLE "=";
+	const char *text = adapter_find_variable(environment, ADAPTER_VARIABLE);
 	char *end;
 
-	for (; !getauxval(AT_SECURE) && environment && *environment; environment++) {
-		if (strncmp(*environment, prefix, strlen(prefix)) != 0)
-			continue;
-		socket_number = strtoull(*environment + strlen(prefix), &end, 16);
-		token = *end ? strtoull(end + 1, NULL, 16) : 0;
-	}
+	if (!text)
+		return;
+	socket_number = strtoull(text, &end, 16);
+	token = *end ? strtoull(end + 1, NULL, 16) : 0;
 }
 
 int adapter_connect(void)
@@ -70,17 +76,17 @@ int adapter_send(int connection, struct adapter_message *message, int file)
 	return adapter_message_send(connection, message, file);
 }
 
-int adapter_open_object(const struct link_map *object, struct adapter_message *message)
+int adapter_open_object(const char *name, struct adapter_message *message)
 {
-	const char *path = object->l_name;
+	const char *path = name;
 
 	/*
 	 * The loader has no name for the program. If the loader itself was run as a command, and so
 	 * is the process's executable, it has put the program's path into AT_EXECFN.
 	 */
-	if (!*path)
+	if (!*name)
 		path = getauxval(AT_BASE) ? "/proc/self/exe" : (const char *)getauxval(AT_EXECFN);
-	if (*object->l_name || readlink(path, message->text, sizeof(message->text) - 1) < 0)
+	if (*name || readlink(path, message->text, sizeof(message->text) - 1) < 0)
 		snprintf(message->text, sizeof(message->text), "%s", path);
 	return open(path, O_RDONLY | O_CLOEXEC);
 }
@@ -93,7 +99,7 @@ static void tell(struct adapter_message *message, const struct link_map *object)
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	connection = adapter_connect();
 	if (connection >= 0) {
-		file = object ? adapter_open_object(object, message) : -1;
+		file = object ? adapter_open_object(object->l_name, message) : -1;
 		adapter_send(connection, message, file);
 		if (file >= 0)
 			close(file);

@@ -6,8 +6,6 @@
 #ifndef PERFVAR_RUNTIME_ADAPTERS_CHANNEL_H
 #define PERFVAR_RUNTIME_ADAPTERS_CHANNEL_H
 
-#include <link.h>
-
 #include "base/macros.h"
 #include "runtime/adapters/message.h"
 
@@ -37,13 +35,17 @@ void adapter_name_site(char name[ADAPTER_SITE_SIZE], const void *address);
  */
 void *adapter_find_next(const char *name, const void *caller);
 
+/* Does the job of secure_getenv() in a constructor that may run before those of libc. */
+const char *adapter_find_variable(char **environment, const char *name);
+
 /*
  * These three serve an adapter that needs replies, and unlike the others they leave errno and
  * cancellation to their caller. adapter_connect() returns a socket to close, or a negative errno.
- * adapter_open_object() opens the file of @object, and puts its path into the text of @message.
+ * adapter_open_object() opens the file of the object that the loader calls @name, and puts its path
+ * into the text of @message.
  */
 int adapter_connect(void);
-int adapter_open_object(const struct link_map *object, struct adapter_message *message);
+int adapter_open_object(const char *name, struct adapter_message *message);
 int adapter_send(int connection, struct adapter_message *message, int file);
 
 #endif /* PERFVAR_RUNTIME_ADAPTERS_CHANNEL_H */

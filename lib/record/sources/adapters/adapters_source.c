@@ -20,7 +20,8 @@ struct adapters {
 
 static bool has_adapters(const struct sampler_settings *settings)
 {
-	return settings->wraps_mpi || settings->wraps_openmp || settings->takes_annotations;
+	return settings->wraps_mpi || settings->wraps_openmp || settings->takes_annotations ||
+	       settings->functions.list.count;
 }
 
 static void take_note(struct message_handler *handler, const struct adapter_message *message,
