@@ -7,4 +7,5 @@ foreach name : ['nvtx_ranges', 'marks_cost']
     build_by_default: false)
 endforeach
 
-test_programs += shared_module('other_tool', 'other_tool.c', build_by_default: false)
+test_programs += shared_module('other_tool', 'other_tool.c', c_args: '-Wno-missing-prototypes',
+  build_by_default: false)

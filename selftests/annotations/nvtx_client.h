@@ -24,9 +24,9 @@ struct attributes {
 	const void *message;
 };
 
-#define MESSAGE(type, text)                                                        \
-	(&(struct attributes){ 3, sizeof(struct attributes), .message_type = type, \
-			       .message = text })
+#define MESSAGE(type, text)                                                          \
+	(&(struct attributes){ 3, sizeof(struct attributes), .message_type = (type), \
+			       .message = (text) })
 
 /* The members of these two are in the order of their slots. */
 struct nvtx_core {

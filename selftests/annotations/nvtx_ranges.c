@@ -42,7 +42,7 @@ static void kinds(void)
 	require(errno == EDOM);
 }
 
-/* In each pair, the range that began first also ends first. */
+/* In each pair, the range that began first also ends first. Each copy has one sleep. */
 static void overlapping(void)
 {
 	void *other = nvtx_domain.create_narrow("other");
@@ -58,8 +58,15 @@ static void overlapping(void)
 	usleep(20000);
 	second = nvtx.start_narrow("copy");
 	nvtx.end(first);
-	usleep(1000);
+	usleep(20000);
 	nvtx.end(second);
+
+	first = nvtx.start_narrow("copy");
+	usleep(20000);
+	nvtx.push_narrow("copy");
+	nvtx.end(first);
+	usleep(20000);
+	nvtx.pop();
 }
 
 static void *end_range(void *id)

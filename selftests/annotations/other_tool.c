@@ -4,12 +4,6 @@
 #include <stdint.h>
 #include <stdio.h>
 
-void kokkosp_begin_parallel_for(const char *label, uint32_t device, uint64_t *kernel);
-void kokkosp_begin_parallel_reduce(const char *label, uint32_t device, uint64_t *kernel);
-int InitializeInjectionNvtx2(const void *(*get_table)(uint32_t id));
-int likwid_markerStartRegion(const char *name);
-int likwid_markerStopRegion(const char *name);
-
 void kokkosp_begin_parallel_for(const char *label, uint32_t device, uint64_t *kernel)
 {
 	printf("other tool: %s\n", label);

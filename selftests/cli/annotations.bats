@@ -35,9 +35,9 @@ build_kokkos() {
 
 @test "NVTX's ranges keep their own lengths when they overlap" {
 	annotated nvtx_ranges overlapping
-	counts_are '{first: 1, "other:second": 1, copy: 1, "copy [2]": 1}'
-	holds 'region("other:second").min_ns >= 1e6 and region("copy").min_ns >= 2e7 and region("copy [2]").min_ns >= 1e6'
-	timed holds 'region("first").max_ns < 1e6 and region("copy [2]").max_ns < 2e7'
+	counts_are '{first: 1, "other:second": 1, copy: 4}'
+	holds 'region("other:second").min_ns >= 1e6 and region("copy").min_ns >= 2e7'
+	timed holds 'region("first").max_ns < 1e6 and region("copy").max_ns < 4e7'
 }
 
 @test "a range that another thread ends is left out with a note, and spoils no other" {

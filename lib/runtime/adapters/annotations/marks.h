@@ -26,12 +26,10 @@
 			adapter_note(__VA_ARGS__);                           \
 	} while (0)
 
-/* A mark is never freed. Only @region and @overlapping change after it has been created. */
+/* A mark is never freed. Only @region changes after it has been created. */
 struct mark {
 	/* The NVTX domain, whose text goes before the name, or null. */
 	const struct mark *domain;
-	/* The mark for a range that starts while one of this mark is open, or null until then. */
-	struct mark *overlapping;
 	uint64_t hash;
 	int region;
 	size_t length;

@@ -6,6 +6,7 @@
 
 #include <wchar.h>
 
+#include "runtime/adapters/annotations/exports.h"
 #include "runtime/adapters/annotations/ranges.h"
 
 #define TABLE_OF_CALLBACKS 1
@@ -168,8 +169,6 @@ static const struct handler {
 	{ MODULE_DOMAINS, 12, create_domain_narrow },
 	{ MODULE_DOMAINS, 13, create_domain_wide },
 };
-
-PERFVAR_API int InitializeInjectionNvtx2(const void *(*get_table)(uint32_t id));
 
 /* Returns 1 after success. NVTX turns the functions whose slots are not filled into no-ops. */
 int InitializeInjectionNvtx2(const void *(*get_table)(uint32_t id))

@@ -3,10 +3,10 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "runtime/adapters/annotations/ranges.h"
+#include "runtime/core/private.h"
 
 /* Together these stay below the number of calls that libperfvar can keep open. */
 #define MAX_PUSHED 512
@@ -16,20 +16,21 @@
 /* This is a prime, so that the threads' blocks of serial numbers do not fall on each other. */
 #define NR_FOREIGN_ENDS 8191
 
-struct pushed_range {
+struct range {
+	/* A started range has an id, which holds a serial number and the region. A pushed one has 0. */
+	uint64_t id;
 	const void *stack;
 	int region;
 	int depth;
 };
 
 struct thread_ranges {
-	/* This goes on counting past MAX_PUSHED, so that the pops still match. */
-	size_t nr_pushed;
-	size_t nr_started;
+	size_t nr_open, nr_started;
+	/* The pushes past MAX_PUSHED are counted, so that the pops still match. */
+	size_t nr_too_deep;
 	uint64_t next_serial;
-	/* The ids of the started ranges, oldest first. An id holds a serial number and a region. */
-	uint64_t started[MAX_STARTED];
-	struct pushed_range pushed[MAX_PUSHED];
+	/* The oldest range comes first. */
+	struct range open[MAX_PUSHED + MAX_STARTED];
 };
 
 static __thread struct thread_ranges *own_ranges __attribute__((tls_model("initial-exec")));
@@ -66,24 +67,57 @@ static __attribute__((noinline)) struct thread_ranges *create_ranges(void)
 	return own_ranges;
 }
 
-static struct pushed_range *find_pushed(struct thread_ranges *ranges, const void *stack)
+/* Ranges of one name may end in any order, but libperfvar closes a region's latest call. */
+static void make_latest(const struct thread_ranges *ranges, const struct range *range)
 {
-	for (size_t i = ranges ? ranges->nr_pushed : 0; i--;)
-		if (ranges->pushed[i].stack == stack)
-			return &ranges->pushed[i];
+	unsigned int nr_later = 0;
+
+	for (const struct range *later = range + 1; later < ranges->open + ranges->nr_open; later++)
+		nr_later += later->region == range->region;
+	if (nr_later && range->region >= 0)
+		perfvar_raise_call(range->region, nr_later);
+}
+
+static void remove_range(struct thread_ranges *ranges, struct range *range)
+{
+	ranges->nr_started -= !!range->id;
+	for (ranges->nr_open--; range < ranges->open + ranges->nr_open; range++)
+		range[0] = range[1];
+}
+
+static void finish(struct thread_ranges *ranges, struct range *range)
+{
+	make_latest(ranges, range);
+	mark_end(range->region);
+	remove_range(ranges, range);
+}
+
+static void drop(struct thread_ranges *ranges, struct range *range)
+{
+	make_latest(ranges, range);
+	perfvar_cancel(range->region);
+	remove_range(ranges, range);
+}
+
+/* Returns the latest range with @id and @stack, or null. A started range has no stack. */
+static struct range *find(struct thread_ranges *ranges, uint64_t id, const void *stack)
+{
+	for (size_t i = ranges ? ranges->nr_open : 0; i--;)
+		if (ranges->open[i].id == id && ranges->open[i].stack == stack)
+			return &ranges->open[i];
 	return NULL;
 }
 
 int range_push(const void *stack, struct mark *mark)
 {
 	struct thread_ranges *ranges = own_ranges ?: create_ranges();
-	const struct pushed_range *outer;
 	int region = mark_region(mark), depth;
+	const struct range *outer;
 
 	if (!ranges)
 		return -1;
-	if (ranges->nr_pushed >= MAX_PUSHED) {
-		ranges->nr_pushed++;
+	if (ranges->nr_open - ranges->nr_started == MAX_PUSHED) {
+		ranges->nr_too_deep++;
 		note_once(
 			"deeply nested ranges",
 			"a thread pushed more than %d ranges without popping them, so the inner ones were not recorded; fix: look for a push that has no pop",
@@ -91,9 +125,9 @@ int range_push(const void *stack, struct mark *mark)
 		return -1;
 	}
 
-	outer = find_pushed(ranges, stack);
+	outer = find(ranges, 0, stack);
 	depth = outer ? outer->depth + 1 : 0;
-	ranges->pushed[ranges->nr_pushed++] = (struct pushed_range){ stack, region, depth };
+	ranges->open[ranges->nr_open++] = (struct range){ 0, stack, region, depth };
 	mark_begin(region);
 	return depth;
 }
@@ -101,14 +135,13 @@ int range_push(const void *stack, struct mark *mark)
 int range_pop(const void *stack)
 {
 	struct thread_ranges *ranges = own_ranges;
-	struct pushed_range *range;
+	struct range *range = find(ranges, 0, stack);
 	int depth;
 
-	if (ranges && ranges->nr_pushed > MAX_PUSHED) {
-		ranges->nr_pushed--;
+	if (ranges && ranges->nr_too_deep) {
+		ranges->nr_too_deep--;
 		return -1;
 	}
-	range = find_pushed(ranges, stack);
 	if (!range) {
 		note_once(
 			"the starts of some ranges",
@@ -116,16 +149,9 @@ int range_pop(const void *stack)
 		return -1;
 	}
 
-	mark_end(range->region);
 	depth = range->depth;
-	for (ranges->nr_pushed--; range < &ranges->pushed[ranges->nr_pushed]; range++)
-		range[0] = range[1];
+	finish(ranges, range);
 	return depth;
-}
-
-static int region_of(uint64_t id)
-{
-	return (int)(id % PERFVAR_MAX_REGIONS);
 }
 
 static uint64_t *foreign_end_of(uint64_t id)
@@ -133,75 +159,27 @@ static uint64_t *foreign_end_of(uint64_t id)
 	return &foreign_ends[id / PERFVAR_MAX_REGIONS % NR_FOREIGN_ENDS];
 }
 
-static void remove_started(struct thread_ranges *ranges, size_t index)
-{
-	for (ranges->nr_started--; index < ranges->nr_started; index++)
-		ranges->started[index] = ranges->started[index + 1];
-}
-
-static void drop_started(struct thread_ranges *ranges, size_t index)
-{
-	perfvar_cancel(region_of(ranges->started[index]));
-	remove_started(ranges, index);
-}
-
 /* Drops the ranges that other threads have ended, and the oldest one if there is still no room. */
 static void make_room(struct thread_ranges *ranges)
 {
-	for (size_t i = ranges->nr_started; i--;)
-		if (PERFVAR_LOAD(*foreign_end_of(ranges->started[i])) == ranges->started[i])
-			drop_started(ranges, i);
+	struct range *oldest = ranges->open;
+
+	for (size_t i = ranges->nr_open; ranges->nr_started && i--;) {
+		uint64_t id = ranges->open[i].id;
+
+		if (id && PERFVAR_LOAD(*foreign_end_of(id)) == id)
+			drop(ranges, &ranges->open[i]);
+	}
 	if (ranges->nr_started < MAX_STARTED)
 		return;
 
-	drop_started(ranges, 0);
+	while (!oldest->id)
+		oldest++;
+	drop(ranges, oldest);
 	note_once(
 		"long-lived NVTX ranges",
 		"a thread had more than %d ranges started at once, so the oldest were not recorded",
 		MAX_STARTED);
-}
-
-static bool is_started(const struct thread_ranges *ranges, int region)
-{
-	for (size_t i = 0; i < ranges->nr_started; i++)
-		if (region_of(ranges->started[i]) == region)
-			return true;
-	return false;
-}
-
-static struct mark *create_overlapping(const struct mark *first, unsigned int number)
-{
-	int saved_errno = errno;
-	struct mark *mark = NULL;
-	char *text;
-
-	if (asprintf(&text, "%s [%u]", first->text, number) >= 0) {
-		mark = mark_find_string(first->domain, text);
-		free(text);
-	}
-	errno = saved_errno;
-	return mark;
-}
-
-/*
- * perfvar_end() finishes the latest call of a region, but ranges of one name may end in any order.
- * Those that are open at once therefore get regions of their own: "NAME", "NAME [2]" and so on.
- */
-static int choose_region(const struct thread_ranges *ranges, struct mark *first)
-{
-	struct mark *mark = first, *next;
-
-	for (unsigned int number = 2; is_started(ranges, mark_region(mark)); number++) {
-		next = PERFVAR_ACQUIRE(mark->overlapping);
-		if (!next) {
-			next = create_overlapping(first, number);
-			PERFVAR_RELEASE(mark->overlapping, next);
-		}
-		if (!next)
-			return MARK_NOT_RECORDED;
-		mark = next;
-	}
-	return mark_region(mark);
 }
 
 static uint64_t take_serial(struct thread_ranges *ranges)
@@ -215,40 +193,36 @@ static uint64_t take_serial(struct thread_ranges *ranges)
 uint64_t range_start(struct mark *mark)
 {
 	struct thread_ranges *ranges = own_ranges ?: create_ranges();
+	int region = mark_region(mark);
 	uint64_t id;
-	int region;
 
-	if (!ranges)
+	if (!ranges || region < 0)
 		return 0;
+
 	make_room(ranges);
-	region = choose_region(ranges, mark);
-	if (region < 0)
-		return 0;
-
 	id = take_serial(ranges) * PERFVAR_MAX_REGIONS + region;
-	ranges->started[ranges->nr_started++] = id;
-	perfvar_begin(region);
+	ranges->open[ranges->nr_open++] = (struct range){ .id = id, .region = region };
+	ranges->nr_started++;
+	mark_begin(region);
 	return id;
 }
 
 static const char *text_of(uint64_t id)
 {
-	const struct mark *mark = mark_of_region(region_of(id));
+	const struct mark *mark = mark_of_region((int)(id % PERFVAR_MAX_REGIONS));
 
 	return mark ? mark->text : "?";
 }
 
 void range_end(uint64_t id)
 {
-	struct thread_ranges *ranges = own_ranges;
+	struct range *range;
 
 	if (!id)
 		return;
-	for (size_t i = ranges ? ranges->nr_started : 0; i--;) {
-		if (ranges->started[i] != id)
-			continue;
-		perfvar_end(region_of(id));
-		remove_started(ranges, i);
+	range = find(own_ranges, id, NULL);
+	if (range) {
+		finish(own_ranges, range);
 		return;
 	}
 

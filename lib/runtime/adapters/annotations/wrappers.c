@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+#include "runtime/adapters/annotations/exports.h"
 #include "runtime/adapters/annotations/marks.h"
 
 #define CALLER __builtin_return_address(0)
@@ -22,17 +23,6 @@ struct wrapped {
 	{                         \
 		__func__, library \
 	}
-
-PERFVAR_API int likwid_markerStartRegion(const char *name);
-PERFVAR_API int likwid_markerStopRegion(const char *name);
-PERFVAR_API int PAPI_hl_region_begin(const char *name);
-PERFVAR_API int PAPI_hl_region_end(const char *name);
-
-/* Fortran passes a string's length last. Both libraries read it as an int. */
-PERFVAR_API void likwid_markerstartregion_(const char *name, int length);
-PERFVAR_API void likwid_markerstopregion_(const char *name, int length);
-PERFVAR_API void papif_hl_region_begin_(const char *name, int *result, int length);
-PERFVAR_API void papif_hl_region_end_(const char *name, int *result, int length);
 
 /*
  * A library's Fortran function calls its C function. Whether that call comes here again depends on
@@ -82,8 +72,9 @@ static void *find_wrapped(struct wrapped *wrapped, const void *caller)
 
 static int call_c(struct wrapped *wrapped, const char *name, const void *caller)
 {
-	int (*function)(const char *name) = find_wrapped(wrapped, caller);
+	int (*function)(const char *name);
 
+	function = find_wrapped(wrapped, caller);
 	return function ? function(name) : 0;
 }
 
@@ -146,8 +137,9 @@ static int fortran_region(const char *name, int length)
 
 static void call_likwid(struct wrapped *wrapped, const char *name, int length, const void *caller)
 {
-	void (*function)(const char *name, int length) = find_wrapped(wrapped, caller);
+	void (*function)(const char *name, int length);
 
+	function = find_wrapped(wrapped, caller);
 	is_in_fortran = true;
 	if (function)
 		function(name, length);
@@ -172,9 +164,10 @@ void likwid_markerstopregion_(const char *name, int length)
 
 static int call_papi(struct wrapped *wrapped, const char *name, int length, const void *caller)
 {
-	void (*function)(const char *name, int *result, int length) = find_wrapped(wrapped, caller);
+	void (*function)(const char *name, int *result, int length);
 	int result = 0;
 
+	function = find_wrapped(wrapped, caller);
 	is_in_fortran = true;
 	if (function)
 		function(name, &result, length);

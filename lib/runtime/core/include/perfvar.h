@@ -206,7 +206,7 @@ static inline void perfvar_end_chosen(int id);
  */
 class perfvar_scope
 {
-      public:
+public:
 	PERFVAR_ALWAYS explicit perfvar_scope(int id) noexcept : region_(id)
 	{
 		perfvar_begin(region_);
@@ -226,7 +226,7 @@ class perfvar_scope
 	perfvar_scope(const perfvar_scope &) = delete;
 	perfvar_scope &operator=(const perfvar_scope &) = delete;
 
-      private:
+private:
 	const int region_;
 };
 }
