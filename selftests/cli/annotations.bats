@@ -44,6 +44,7 @@ build_kokkos() {
 	annotated nvtx_ranges handed-over
 	says '"request" was ended by a thread that did not have it open'
 	counts_are '{request: 3, outer: 1}'
+	holds 'why("long-lived NVTX ranges") == ""'
 }
 
 # bats test_tags=threaded

@@ -94,7 +94,7 @@ static int open_annotations(struct source *source, struct error *error)
 
 	if (!source->sampler->settings->takes_annotations)
 		return SOURCE_UNUSED;
-	/* A static program would load the adapter through the variables, with a second C library. */
+	/* The variables would make a static program load the adapter and a second C library. */
 	if (!executable_find(program, *command->argv) || !executable_takes_preload(program))
 		return 0;
 	if (installation_find_library(library, ANNOTATIONS_LIBRARY) &&

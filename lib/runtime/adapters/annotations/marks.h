@@ -37,8 +37,8 @@ struct mark {
 };
 
 /*
- * Finds or creates the mark for @length bytes of @text. This takes no lock and never fails: if there
- * is no room, the result is a mark that is not recorded.
+ * Finds or creates the mark for @length bytes of @text. This takes no lock and never fails: if
+ * there is no room, the result is a mark that is not recorded.
  */
 struct mark *mark_find(const struct mark *domain, const char *text, size_t length);
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-# Kokkos and NVTX keep pointers into the library, and threads run its destructor, so it stays loaded.
+# Kokkos and NVTX keep pointers into the library, so it stays loaded.
 adapters += {'annotations': {
   'sources': files('kokkos.c', 'mark_name.c', 'marks.c', 'nvtx.c', 'other_tools.c', 'ranges.c',
                    'wrappers.c'),

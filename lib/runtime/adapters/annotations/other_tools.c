@@ -75,7 +75,7 @@ static void check_kokkos(int argc, char **argv)
 	/* Kokkos aborts if its settings differ. */
 	unset_if_ours(KOKKOS_VARIABLE);
 	unset_if_ours(KOKKOS_OLD_VARIABLE);
-	/* Kokkos's filter and sampler pass calls on to the next library of a list, which may be us. */
+	/* Kokkos's filter and sampler call the next library of a list, which may be this one. */
 	other_tool_has_kokkos = !strstr(setting, ANNOTATIONS_LIBRARY);
 	if (other_tool_has_kokkos)
 		note_other_tool(KOKKOS_SUBJECT, setting);

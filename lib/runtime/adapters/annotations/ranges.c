@@ -17,7 +17,7 @@
 #define NR_FOREIGN_ENDS 8191
 
 struct range {
-	/* A started range has an id, which holds a serial number and the region. A pushed one has 0. */
+	/* The id of a started range holds a serial number and the region. A pushed one has 0. */
 	uint64_t id;
 	const void *stack;
 	int region;

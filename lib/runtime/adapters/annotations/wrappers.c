@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Wraps LIKWID's markers and PAPI's high-level regions, for C and Fortran. Each call is passed on to
- * the library, whose own work stays outside the region, and whose result the program gets.
+ * Wraps LIKWID's markers and PAPI's high-level regions, for C and Fortran. Each call is passed on
+ * to the library, whose own work stays outside the region, and whose result the program gets.
  */
 
 #include <dlfcn.h>
@@ -52,7 +52,7 @@ static __attribute__((noinline)) void *look_up(struct wrapped *wrapped, const vo
 	int saved_errno = errno;
 	Dl_info found;
 
-	/* After a tail call from a plugin, @caller is in an object that does not know the library. */
+	/* After a tail call from a plugin, @caller is in an object that lacks the library. */
 	if (!function && dl_iterate_phdr(match_library, &search))
 		function = adapter_find_next(wrapped->name, search.address);
 	/* The address is kept, so the library must stay when the plugin is unloaded. */

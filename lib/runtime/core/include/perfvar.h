@@ -200,9 +200,9 @@ static inline void perfvar_end_chosen(int id);
 #endif
 
 /*
- * Times a call of a region for as long as the object lives, however its scope is left. The region is
- * given by its id, or by a name that is looked up each time. The members are always inlined, so the
- * files of one program may choose different timers.
+ * Times a call of a region for as long as the object lives, however its scope is left. The region
+ * is given by its id, or by a name that is looked up each time. The members are always inlined, so
+ * the files of one program may choose different timers.
  */
 class perfvar_scope
 {
