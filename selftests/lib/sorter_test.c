@@ -2,7 +2,7 @@
 /* The external sort, with a buffer so small that it needs many pieces. */
 
 #include "common.h"
-#include "report/export/sorter.h"
+#include "analysis/sorter.h"
 
 struct record {
 	struct sorter_record record;

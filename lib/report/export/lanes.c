@@ -8,7 +8,6 @@
 #include "report/export/lanes.h"
 
 #define SORTER_CAPACITY (16UL << 20)
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* The ends of a lane's open calls, from the outermost to the innermost. */
 struct open_calls {

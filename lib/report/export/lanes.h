@@ -8,7 +8,7 @@
 #define PERFVAR_REPORT_EXPORT_LANES_H
 
 #include "report/export/columns.h"
-#include "report/export/sorter.h"
+#include "analysis/sorter.h"
 
 #define LANE_NAME_SIZE 128
 

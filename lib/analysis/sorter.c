@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/temp_file.h"
-#include "report/export/sorter.h"
+#include "analysis/sorter.h"
 
 #define MIN_WINDOW (4 * SORTER_MAX_RECORD)
 

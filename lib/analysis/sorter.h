@@ -3,8 +3,8 @@
  * Sorts any number of records in bounded memory. Those that do not fit are sorted in pieces into a
  * temporary file, and the pieces are merged. Records that compare equal keep their order.
  */
-#ifndef PERFVAR_REPORT_EXPORT_SORTER_H
-#define PERFVAR_REPORT_EXPORT_SORTER_H
+#ifndef PERFVAR_ANALYSIS_SORTER_H
+#define PERFVAR_ANALYSIS_SORTER_H
 
 #include <stdint.h>
 #include <stdio.h>
@@ -12,6 +12,9 @@
 #include "base/array.h"
 
 #define SORTER_MAX_RECORD 1024
+
+/* Gives -1, 0 or 1, as a comparison of records has to. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Every record starts with this, and its size is a multiple of 8. */
 struct sorter_record {
@@ -48,4 +51,4 @@ const void *sorter_next(struct sorter *sorter);
 /* Leaves the sorter empty and ready for new records, and returns its first failure. */
 int sorter_clear(struct sorter *sorter);
 
-#endif /* PERFVAR_REPORT_EXPORT_SORTER_H */
+#endif /* PERFVAR_ANALYSIS_SORTER_H */
