@@ -22,8 +22,9 @@ static void (*const sections[])(const struct report *report, struct document *do
 	write_energy,
 	write_metrics,
 	write_dvfs,
-	/* This makes the list of regions in JSON, to which the next five add members. */
+	/* This makes the list of regions in JSON, to which later sections add members. */
 	write_region_times,
+	write_nesting,
 	write_region_causes,
 	write_balance,
 	write_timing,
@@ -38,9 +39,8 @@ void report_write(struct document *document, struct summary *summary,
 {
 	struct report report = { summary, diagnosis, settings };
 
-	report.regions = select_heaviest(summary, document, summary->regions.count,
-					 report_row_limit(&report, document, MAX_REGION_ROWS),
-					 false, weigh_region);
+	report.regions = select_regions(summary, document,
+					report_row_limit(&report, document, MAX_REGION_ROWS));
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
 		sections[i](&report, document);
 	free(report.regions.items);

@@ -8,6 +8,8 @@
 #include "analysis/summary/clocks.h"
 #include "analysis/summary/interrupt_rates.h"
 #include "analysis/summary/parts.h"
+#include "base/text.h"
+#include "runfile/mpi_regions.h"
 
 /* The regions share about this many bins for each power of two. */
 #define SHARED_BINS 65536
@@ -35,6 +37,8 @@ static int follow_regions(struct summary *summary)
 			precision--;
 		region->name = run->regions.items[summary->regions.count - 1].name;
 		region->label = run->regions.items[summary->regions.count - 1].label;
+		/* The stretches between MPI calls start and end in the middle of the program's calls. */
+		region->never_nests = text_after(region->name, MPI_COMPUTING_PREFIX "MPI_");
 		region->lengths.precision = precision;
 	}
 	return 0;
@@ -102,6 +106,8 @@ static int take(struct accumulator *accumulator, const struct item *item)
 	case ITEM_CALLS:
 		if (summary->run.ranks.count > 1)
 			balance_count_steps(summary, item);
+		if (summary->parts & SUMMARY_NESTING && nesting_look(summary, item))
+			return -ENOMEM;
 		return add_calls(sums, item);
 	case ITEM_UNRECORDED:
 		add_unrecorded(&summary->regions.items[item->unrecorded.region], &item->unrecorded);
@@ -197,6 +203,7 @@ int summarise_regions(struct summary *summary)
 	array_for_each(rank, &summary->run.ranks) {
 		err = err ?: run_scan_rank(&scan, rank);
 		interrupt_rates_free(&sums.interrupts);
+		nesting_end_rank(&summary->nesting);
 		if (summary->run.ranks.count > 1)
 			clock_aligner_end_rank(&aligner, rank);
 		summary->min_energy_ns = MAX(summary->min_energy_ns, rank->details.min_energy_ns);

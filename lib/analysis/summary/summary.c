@@ -20,6 +20,7 @@ static const struct {
 	{ SUMMARY_SUMS, summarise_dvfs },
 	{ SUMMARY_SUMS, summarise_ends },
 	{ SUMMARY_BALANCE, summarise_balance },
+	{ SUMMARY_NESTING, summarise_nesting },
 	{ SUMMARY_QUANTILES, summarise_quantiles },
 	{ SUMMARY_VERDICTS, summarise_verdicts },
 };
@@ -67,6 +68,7 @@ void summary_free(struct summary *summary)
 		free(region->balance.window);
 	}
 	step_store_close(&summary->steps);
+	nesting_free(&summary->nesting);
 	free(summary->dvfs.frequencies.items);
 	free(summary->threads.items);
 	free(summary->domains.items);

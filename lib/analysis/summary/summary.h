@@ -6,6 +6,7 @@
 #include "analysis/lengths.h"
 #include "analysis/summary/balance.h"
 #include "analysis/summary/call_details.h"
+#include "analysis/summary/nesting.h"
 #include "analysis/verdict.h"
 
 /* Filtering a region needs this many calls, and as many samples of the timer's noise. */
@@ -19,7 +20,8 @@ enum summary_part {
 	SUMMARY_TIMER_NOISE = 1 << 2,
 	/* The verdicts need the quantiles and the timer's noise. */
 	SUMMARY_VERDICTS = 1 << 3 | SUMMARY_QUANTILES | SUMMARY_TIMER_NOISE,
-	SUMMARY_ALL = SUMMARY_VERDICTS | SUMMARY_BALANCE,
+	SUMMARY_NESTING = 1 << 4,
+	SUMMARY_ALL = SUMMARY_VERDICTS | SUMMARY_BALANCE | SUMMARY_NESTING,
 };
 
 struct thread_summary {
@@ -75,6 +77,11 @@ struct region_summary {
 	/* The errors of the gauges, in order of size. */
 	struct sample timer_noise;
 	struct verdict verdict;
+	/* The time outside the calls inside its own. See nesting.h. Missing rows can hide it. */
+	uint64_t own_ns;
+	bool lacks_own_time;
+	/* Its calls are no part of the nesting, neither inside others nor around them. */
+	bool never_nests;
 };
 
 struct frequency_summary {
@@ -136,6 +143,7 @@ struct summary {
 	/* The shortest call that can have energy, or zero if no call was to have any. */
 	uint64_t min_energy_ns;
 	struct step_store steps;
+	struct nesting nesting;
 
 	/* With SUMMARY_VERDICTS: the costliest timer and its least error, or null and NAN. */
 	const char *timer;

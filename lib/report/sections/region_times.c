@@ -15,7 +15,8 @@ static void write_counts(struct document *document, const struct region_summary 
 	document_member(document, "migrated", value_whole(region->migrated, UNIT_PLAIN));
 }
 
-static void write_times(struct document *document, const struct region_summary *region)
+static void write_times(struct document *document, const struct region_summary *region,
+			const char *own_heading)
 {
 	const struct distribution *shape = &region->distribution;
 	bool has_rows = region_recorded(region), was_timed = has_rows || region->dropped;
@@ -24,6 +25,8 @@ static void write_times(struct document *document, const struct region_summary *
 		struct value value;
 	} cells[] = {
 		{ "sum_ns", "sum", value_if(was_timed, value_whole(region->sum_ns, UNIT_NS)) },
+		{ "own_ns", own_heading,
+		  value_if(!region->lacks_own_time, value_whole(region->own_ns, UNIT_NS)) },
 		{ "min_ns", "min", value_if(has_rows, value_whole(shape->min, UNIT_NS)) },
 		{ "p25_ns", NULL, value_if(has_rows, value_rounded(shape->p25, UNIT_NS)) },
 		{ "median_ns", "median",
@@ -40,9 +43,26 @@ static void write_times(struct document *document, const struct region_summary *
 		document_cell(document, cells[i].key, cells[i].heading, cells[i].value);
 }
 
+static void explain_own_times(const struct summary *summary, struct document *document)
+{
+	if (summary->nesting.obstacle) {
+		document_footnote(document, "Regions nest, but own times are not known: %s.",
+				  summary->nesting.obstacle);
+		return;
+	}
+	document_footnote(document, "Own time leaves out the regions inside%s.",
+			  summary->region_gaps ? ", and is not known where rows were dropped" : "");
+	if (summary->nesting.has_recursion)
+		document_footnote(
+			document,
+			"Where a region is inside itself, its sum counts that time again.");
+}
+
 void write_region_times(const struct report *report, struct document *document)
 {
-	bool any_dropped = false, any_skipped = false;
+	const struct nesting *nesting = &report->summary->nesting;
+	bool shows_own = nesting->is_found && !nesting->obstacle, any_dropped = false,
+	     any_skipped = false;
 
 	array_for_each(region, &report->summary->regions) {
 		any_dropped |= region->dropped != 0;
@@ -56,7 +76,7 @@ void write_region_times(const struct report *report, struct document *document)
 								       "Region");
 
 		write_counts(document, region, any_dropped || any_skipped ? "rows" : NULL);
-		write_times(document, region);
+		write_times(document, region, shows_own ? "own" : NULL);
 	}
 	if (report->regions.nr_left_out)
 		document_footnote(document, "%zu smaller regions are left out; --all lists them.",
@@ -64,5 +84,7 @@ void write_region_times(const struct report *report, struct document *document)
 	if (any_skipped)
 		document_footnote(document,
 				  "Times, sums too, cover only the calls that --every chose.");
+	if (nesting->is_found)
+		explain_own_times(report->summary, document);
 	document_end_table(document);
 }

@@ -28,6 +28,7 @@ void write_energy(const struct report *report, struct document *document);
 void write_metrics(const struct report *report, struct document *document);
 void write_dvfs(const struct report *report, struct document *document);
 void write_region_times(const struct report *report, struct document *document);
+void write_nesting(const struct report *report, struct document *document);
 void write_region_causes(const struct report *report, struct document *document);
 void write_balance(const struct report *report, struct document *document);
 void write_timing(const struct report *report, struct document *document);
@@ -48,6 +49,10 @@ struct selection select_heaviest(const struct summary *summary, struct document 
 				 uint64_t (*weigh)(const struct summary *summary, size_t index));
 
 uint64_t weigh_region(const struct summary *summary, size_t index);
+
+/* Chooses the @limit regions with the most time, and up to half as many with the most own time. */
+struct selection select_regions(const struct summary *summary, struct document *document,
+				size_t limit);
 
 /* Starts the row of the region @index with its name, under @heading, and returns the region. */
 const struct region_summary *begin_region_row(const struct report *report,

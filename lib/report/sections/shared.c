@@ -56,6 +56,44 @@ uint64_t weigh_region(const struct summary *summary, size_t index)
 	return summary->regions.items[index].sum_ns;
 }
 
+static uint64_t weigh_own_time(const struct summary *summary, size_t index)
+{
+	const struct region_summary *region = &summary->regions.items[index];
+
+	return region->lacks_own_time ? 0 : region->own_ns;
+}
+
+static bool is_selected(const struct selection *selection, size_t index)
+{
+	array_for_each(chosen, selection)
+		if (*chosen == index)
+			return true;
+	return false;
+}
+
+/* Where calls nest deeply, the largest sums are all of regions that only call others. */
+struct selection select_regions(const struct summary *summary, struct document *document,
+				size_t limit)
+{
+	size_t total = summary->regions.count;
+	struct selection chosen = select_heaviest(summary, document, total, limit, false,
+						  weigh_region);
+	struct selection busiest;
+
+	if (!chosen.nr_left_out || !summary->nesting.is_found)
+		return chosen;
+	busiest = select_heaviest(summary, document, total, limit / 2, true, weigh_own_time);
+	array_for_each(index, &busiest) {
+		if (!weigh_own_time(summary, *index) || is_selected(&chosen, *index))
+			continue;
+		/* A selection has room for all entries. */
+		chosen.items[chosen.count++] = *index;
+		chosen.nr_left_out--;
+	}
+	free(busiest.items);
+	return chosen;
+}
+
 const struct region_summary *begin_region_row(const struct report *report,
 					      struct document *document, size_t index,
 					      const char *heading)

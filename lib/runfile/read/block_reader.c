@@ -25,6 +25,13 @@ void block_reader_close(struct block_reader *reader)
 	free(reader->buffer);
 }
 
+int block_reader_seek(struct block_reader *reader, uint64_t begin, uint64_t end)
+{
+	*reader = (struct block_reader){ reader->file, reader->buffer, .offset = begin,
+					 .size = end };
+	return fseeko(reader->file, (off_t)begin, SEEK_SET) ? -errno : 0;
+}
+
 /* Returns how many bytes the buffer has: room for any block, unless the file ends first. */
 static size_t fill(struct block_reader *reader)
 {

@@ -33,6 +33,15 @@ void block_reader_close(struct block_reader *reader);
  */
 const struct block_header *block_reader_next(struct block_reader *reader);
 
+/* Returns the place in the file that follows the last block which was returned. */
+static inline uint64_t block_reader_tell(const struct block_reader *reader)
+{
+	return reader->offset + reader->next;
+}
+
+/* Starts again at the place @begin, and takes the file to end at @end. Returns 0 or -errno. */
+int block_reader_seek(struct block_reader *reader, uint64_t begin, uint64_t end);
+
 static inline const void *block_payload(const struct block_header *block)
 {
 	return block + 1;

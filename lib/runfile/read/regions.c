@@ -14,6 +14,9 @@
 #define BATCH_CALLS 256
 #define BATCH_DETAILS (8 * ROW_MAX_DETAILS)
 
+/* A backward scan takes the file in pieces of about this size, and keeps 8 bytes for each. */
+#define PIECE_SIZE (256U << 10)
+
 /* Each end of a call comes up to one period after the snapshot of energy that it reads. */
 #define MIN_ENERGY_PERIODS 2
 
@@ -37,6 +40,11 @@ struct regions_file {
 	struct call calls[BATCH_CALLS];
 	struct row_detail details[BATCH_DETAILS];
 	size_t nr_details;
+
+	/* In a backward scan: copies of one piece's blocks, where each starts, and one block's calls. */
+	DECLARE_ARRAY(char, piece);
+	DECLARE_ARRAY(size_t, block_starts);
+	struct call *block_calls;
 };
 
 static int get_region_event(struct run *run, const json_t *description)
@@ -304,6 +312,7 @@ static int read_blocks(struct regions_file *regions)
 			err = error_set(problem, 0, "a block holds impossible values");
 	}
 
+	regions->file.run->has_lost_blocks |= blocks.damaged_bytes || *problem->text;
 	if (ferror(regions->file.stream))
 		error_set(problem, 0, "%s", strerror(errno));
 	else if (blocks.damaged_bytes)
@@ -315,6 +324,101 @@ static int read_blocks(struct regions_file *regions)
 			  blocks.offset + blocks.filled);
 	err = err ?: run_file_keep_extent(&regions->file, blocks.offset + blocks.filled);
 	block_reader_close(&blocks);
+	return err;
+}
+
+/* Gives out all calls of a block as one batch. */
+static int read_rows_at_once(struct regions_file *regions)
+{
+	struct row_unpacker rows = block_rows(regions->block, regions->details);
+	struct call_batch batch = { regions->block_calls };
+	size_t left = regions->block->nr_rows;
+	int err = 0;
+
+	while (!err && left) {
+		size_t count = unpack_calls(regions, &rows, regions->block_calls + batch.count,
+					    left, &err);
+
+		left -= count;
+		batch.count += count;
+		if (!err && (rows.nr_details || look_up(regions, rows.row.region) < 0)) {
+			struct call *last = &regions->block_calls[batch.count - 1];
+			int is_call = read_special_row(regions, last, rows.row.region);
+
+			last->nr_details = 0;
+			batch.count -= is_call <= 0;
+			err = MIN(is_call, 0);
+		}
+	}
+	/* The first scan has noted a bad row, and has used the rows before it. */
+	if (err && err != -EINVAL)
+		return err;
+	return batch.count ? emit(regions, (struct item){ ITEM_CALLS, .calls = batch }) : 0;
+}
+
+static int read_piece_backward(struct regions_file *regions, struct block_reader *blocks)
+{
+	const struct block_header *block;
+	int err = 0;
+
+	regions->piece.count = regions->block_starts.count = 0;
+	while ((block = block_reader_next(blocks))) {
+		size_t *start = array_push(&regions->block_starts),
+		       size = sizeof(*block) + block->size;
+		char *copy = start ? array_extend(&regions->piece, size) : NULL;
+
+		if (!copy)
+			return -ENOMEM;
+		*start = copy - regions->piece.items;
+		memcpy(copy, block, size);
+	}
+
+	for (size_t i = regions->block_starts.count; !err && i--;) {
+		regions->block =
+			(const void *)(regions->piece.items + regions->block_starts.items[i]);
+		if (regions->block->type == BLOCK_ROWS)
+			err = read_rows_at_once(regions);
+		else if (regions->block->type == BLOCK_GAP)
+			err = emit(regions, (struct item){ ITEM_GAP });
+	}
+	return err;
+}
+
+/* A block can be found only from the one before it, so a walk forward first marks out the pieces. */
+static int read_blocks_backward(struct regions_file *regions)
+{
+	DECLARE_ARRAY(uint64_t, starts) = { 0 };
+	struct block_reader blocks;
+	int err = block_reader_open(&blocks, regions->file.stream);
+	uint64_t end = run_file_extent(&regions->file);
+
+	blocks.size = end;
+	regions->block_calls = malloc(UINT16_MAX * sizeof(*regions->block_calls));
+	if (!regions->block_calls || !array_push(&starts))
+		err = -ENOMEM;
+	while (!err && (regions->block = block_reader_next(&blocks))) {
+		uint64_t place = block_reader_tell(&blocks);
+
+		if (regions->block->type == BLOCK_NAME)
+			err = read_name(regions, block_payload(regions->block));
+		if (err == -EINVAL)
+			err = 0;
+		if (place - starts.items[starts.count - 1] < PIECE_SIZE)
+			continue;
+		if (array_push(&starts))
+			starts.items[starts.count - 1] = place;
+		else
+			err = -ENOMEM;
+	}
+
+	for (size_t i = starts.count; !err && i--; end = starts.items[i])
+		err = block_reader_seek(&blocks, starts.items[i], end) ?:
+			      read_piece_backward(regions, &blocks);
+	block_reader_close(&blocks);
+	free(starts.items);
+	free(regions->piece.items);
+	free(regions->block_starts.items);
+	free(regions->block_calls);
 	return err;
 }
 
@@ -343,7 +447,7 @@ static int decode(struct scan *scan, struct run_rank *rank)
 
 	if (!run_file_open(&regions.file, scan, rank, RUN_REGIONS))
 		return 0;
-	err = read_blocks(&regions);
+	err = scan->is_backward ? read_blocks_backward(&regions) : read_blocks(&regions);
 	check_origin(&regions);
 	run_file_close(&regions.file);
 	free(regions.ids.items);

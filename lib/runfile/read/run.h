@@ -130,6 +130,8 @@ struct run {
 	 * How far the first scan has read each file of calls, by its name. See run_file_extent().
 	 */
 	struct map file_extents;
+	/* Calls are missing from the middle of such a file, and not only from its end. */
+	bool has_lost_blocks;
 
 	struct notes *missing, *passed_over;
 	/* The notes that make the run incomplete. @missing has notes on the same subjects. */

@@ -153,6 +153,11 @@ struct scan {
 	struct accumulator *const *accumulators;
 	/* Only the first scan of a file notes its damage, and adds its regions to the run. */
 	bool is_first;
+	/*
+	 * A later scan of a run folder may ask for the batches of calls, and the gaps between them,
+	 * from the last to the first. The calls in a batch keep their order, and have no details.
+	 */
+	bool is_backward;
 	/* The scan counts the files that it could not open, and those that it read only in part. */
 	size_t nr_unreadable, nr_damaged;
 };
