@@ -27,6 +27,7 @@ static void (*const sections[])(const struct report *report, struct document *do
 	write_nesting,
 	write_region_causes,
 	write_balance,
+	write_teams,
 	write_timing,
 	write_region_noise,
 	write_region_counts,

@@ -20,6 +20,7 @@ static const struct {
 	{ SUMMARY_SUMS, summarise_dvfs },
 	{ SUMMARY_SUMS, summarise_ends },
 	{ SUMMARY_BALANCE, summarise_balance },
+	{ SUMMARY_BALANCE, summarise_teams },
 	{ SUMMARY_NESTING, summarise_nesting },
 	{ SUMMARY_QUANTILES, summarise_quantiles },
 	{ SUMMARY_VERDICTS, summarise_verdicts },
@@ -68,6 +69,9 @@ void summary_free(struct summary *summary)
 		free(region->balance.window);
 	}
 	step_store_close(&summary->steps);
+	array_for_each(team, &summary->teams)
+		free(team->threads.items);
+	free(summary->teams.items);
 	nesting_free(&summary->nesting);
 	free(summary->dvfs.frequencies.items);
 	free(summary->threads.items);

@@ -7,6 +7,7 @@
 #include "analysis/summary/balance.h"
 #include "analysis/summary/call_details.h"
 #include "analysis/summary/nesting.h"
+#include "analysis/summary/teams.h"
 #include "analysis/verdict.h"
 
 /* Filtering a region needs this many calls, and as many samples of the timer's noise. */
@@ -144,6 +145,8 @@ struct summary {
 	uint64_t min_energy_ns;
 	struct step_store steps;
 	struct nesting nesting;
+	/* With SUMMARY_BALANCE: one for each OpenMP construct. */
+	DECLARE_ARRAY(struct team_balance, teams);
 
 	/* With SUMMARY_VERDICTS: the costliest timer and its least error, or null and NAN. */
 	const char *timer;

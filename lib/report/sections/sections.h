@@ -31,6 +31,7 @@ void write_region_times(const struct report *report, struct document *document);
 void write_nesting(const struct report *report, struct document *document);
 void write_region_causes(const struct report *report, struct document *document);
 void write_balance(const struct report *report, struct document *document);
+void write_teams(const struct report *report, struct document *document);
 void write_timing(const struct report *report, struct document *document);
 void write_region_noise(const struct report *report, struct document *document);
 void write_region_counts(const struct report *report, struct document *document);

@@ -16,18 +16,19 @@
 
 /*
  * Returns the length of the name that the function has in the source. A compiler adds a suffix to
- * the parts and copies that it makes, as in main._omp_fn.0, solve.cold or "solve [clone .isra.0]".
+ * the parts and copies that it makes, as in main._omp_fn.0 or solve.cold.
  */
 static size_t source_length(const char *function)
 {
-	static const char *const suffixes[] = { " [clone ", "._omp_fn.",  ".constprop.", ".isra.",
-						".part.",   ".lto_priv.", ".cold" };
+	static const char *const suffixes[] = { "._omp_fn.", ".omp_outlined", ".constprop.",
+						".isra.",    ".part.",	      ".lto_priv.",
+						".cold" };
 	size_t length = strlen(function);
 
 	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
 		const char *suffix = strstr(function, suffixes[i]);
 
-		if (suffix && suffix > function)
+		if (suffix)
 			length = MIN(length, (size_t)(suffix - function));
 	}
 	return length;
@@ -44,10 +45,10 @@ static int describe(char label[LABEL_SIZE], const json_t *entry)
 	char place[NAME_MAX + 32];
 
 	snprintf(place, sizeof(place), has_line ? "%.255s:%lld" : "%.255s", file, line);
-	snprintf(label, LABEL_SIZE, *function && *file ? "%.*s%s (%s)" : "%.*s%s%s",
+	snprintf(label, LABEL_SIZE, length && *file ? "%.*s%s (%s)" : "%.*s%s%s",
 		 (int)MIN(length, MAX_FUNCTION_LENGTH), function,
 		 length > MAX_FUNCTION_LENGTH ? "..." : "", place);
-	return *function || has_line ? !!*function + !!*file + has_line : 0;
+	return length || has_line ? !!length + !!*file + has_line : 0;
 }
 
 /* Takes over @name. Returns null without memory. */
