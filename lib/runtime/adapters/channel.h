@@ -6,6 +6,8 @@
 #ifndef PERFVAR_RUNTIME_ADAPTERS_CHANNEL_H
 #define PERFVAR_RUNTIME_ADAPTERS_CHANNEL_H
 
+#include <link.h>
+
 #include "base/macros.h"
 #include "runtime/adapters/message.h"
 
