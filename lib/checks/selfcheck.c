@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include <perfvar.h>
@@ -74,6 +75,24 @@ static void spin(uint64_t ns)
 			__asm__ __volatile__("");
 }
 
+static int64_t off_cpu_us(void)
+{
+	struct timespec on_cpu;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &on_cpu);
+	return (int64_t)(perfvar_system_ns() - on_cpu.tv_sec * NS_PER_S - on_cpu.tv_nsec) /
+	       (int64_t)NS_PER_US;
+}
+
+/* A virtual CPU may stall after a sleep's timer has started, and before the thread has blocked. */
+static void block(void)
+{
+	int64_t end_us = off_cpu_us() + SLEEP_US, left_us = SLEEP_US;
+
+	for (; left_us > 0; left_us = end_us - off_cpu_us())
+		usleep(left_us);
+}
+
 int selfcheck_workload(void)
 {
 	size_t page = getpagesize();
@@ -88,7 +107,7 @@ int selfcheck_workload(void)
 	perfvar_begin(id);
 	for (size_t i = 0; i < PAGES; i++)
 		__atomic_store_n(&pages[i * page], 1, __ATOMIC_RELAXED);
-	usleep(SLEEP_US);
+	block();
 	perfvar_end(id);
 	spin(BUSY_NS);
 	return 0;
