@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 
 #include "runtime/adapters/annotations/exports.h"
 #include "runtime/adapters/annotations/marks.h"
