@@ -119,11 +119,11 @@ static long start_construct(enum gomp_function function, const void *caller, PAR
 	return 0;
 }
 
-GOMP_WRAPPER(void, parallel_end, void)
+void GOMP_parallel_end(void)
 {
 	struct team *team = started;
 	const struct gomp_runtime *runtime = gomp_current_runtime();
-	bool is_ours = team && team->site == gomp_thread.site && !gomp_thread.is_waiting;
+	bool is_ours = team && runtime && team->site == gomp_thread.site && !gomp_thread.is_waiting;
 
 	if (is_ours)
 		end_share(team->site);
@@ -175,24 +175,24 @@ static long wait_at_barrier(enum gomp_function function, const void *caller, lon
 }
 
 #define DEFINE_PARALLEL(name)                                                                  \
-	GOMP_WRAPPER(long, name, PARAMETERS);                                                  \
-	GOMP_WRAPPER(long, name, PARAMETERS)                                                   \
+	__attribute__((visibility("default"))) long GOMP_##name(PARAMETERS);                   \
+	long GOMP_##name(PARAMETERS)                                                           \
 	{                                                                                      \
 		return run_construct(FUNCTION_##name, __builtin_return_address(0), body, data, \
 				     OTHER_ARGUMENTS);                                         \
 	}
 
 #define DEFINE_START(name)                                                                       \
-	GOMP_WRAPPER(long, name, PARAMETERS);                                                    \
-	GOMP_WRAPPER(long, name, PARAMETERS)                                                     \
+	__attribute__((visibility("default"))) long GOMP_##name(PARAMETERS);                     \
+	long GOMP_##name(PARAMETERS)                                                             \
 	{                                                                                        \
 		return start_construct(FUNCTION_##name, __builtin_return_address(0), body, data, \
 				       OTHER_ARGUMENTS);                                         \
 	}
 
 #define DEFINE_BARRIER(name)                                                                    \
-	GOMP_WRAPPER(long, name, long argument);                                                \
-	GOMP_WRAPPER(long, name, long argument)                                                 \
+	__attribute__((visibility("default"))) long GOMP_##name(long argument);                 \
+	long GOMP_##name(long argument)                                                         \
 	{                                                                                       \
 		return wait_at_barrier(FUNCTION_##name, __builtin_return_address(0), argument); \
 	}

@@ -8,10 +8,7 @@
 #include "runtime/adapters/openmp/call_sites.h"
 #include "runtime/adapters/openmp/gomp_runtime.h"
 
-/* The head of a wrapper, for both its declaration and its definition. */
-#define GOMP_WRAPPER(type, name, ...) PERFVAR_API type GOMP_##name(__VA_ARGS__)
-
-GOMP_WRAPPER(void, parallel_end, void);
+PERFVAR_API void GOMP_parallel_end(void);
 
 struct gomp_thread {
 	/* The site of the innermost construct that the thread is in, or null. */

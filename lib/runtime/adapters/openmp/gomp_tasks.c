@@ -88,8 +88,8 @@ static __attribute__((noinline)) struct call_site *add_task(enum gomp_function f
 }
 
 #define DEFINE_TASK(name)                                                                       \
-	GOMP_WRAPPER(void, name, PARAMETERS);                                                   \
-	GOMP_WRAPPER(void, name, PARAMETERS)                                                    \
+	__attribute__((visibility("default"))) void GOMP_##name(PARAMETERS);                    \
+	void GOMP_##name(PARAMETERS)                                                            \
 	{                                                                                       \
 		const void *caller = __builtin_return_address(0);                               \
 		const struct call_site *site = call_site_find(caller, body) ?:                  \
