@@ -67,6 +67,8 @@ team() {
 	for compiler in gcc clang; do
 		record_openmp -- "$programs/$compiler" tasks
 		team '.work_ns > 2e8'
+		span=$(perfvar export run | awk -F, '/^omp parallel/ { print $7 - $6 }')
+		team ".each | all(.start_delay_ns + .work_ns + .inner_wait_ns + .closing_wait_ns == $span)"
 		timed team '.inner_wait_ns + .closing_wait_ns < 5e7'
 	done
 }
@@ -121,6 +123,21 @@ team() {
 		run -0 perfvar report run
 		says 'constructs that lack rows'
 	done
+}
+
+@test "the teams of all ranks are summed up, and what they lose is that of one rank" {
+	private_mpirun -n 2 perfvar run -o run --openmp -- "$programs/gcc" uneven
+	perfvar report --json run >report.json
+	team '.size == 2 and .calls == 10 and [.each[].rank] == [0, 0, 1, 1]'
+	timed team '.lost_ns | near(5e7; 0.3)'
+}
+
+@test "many constructs are matched in a temporary file, and the report does not depend on it" {
+	record_openmp --ring-rows 1048576 -- "$programs/clang" cost 2
+	team '.calls == 101000'
+	TMPDIR=absent perfvar report --json run >report.json
+	holds '.regions[0] | .count == 101000 and .threads == null'
+	holds 'why("the balance across threads") | contains("set TMPDIR")'
 }
 
 @test "C++ and Fortran constructs are named as their authors know them" {

@@ -48,7 +48,7 @@ struct member {
 
 /* One call of a construct, or several that overlap. */
 struct team_call {
-	uint64_t end_ns, nr_calls, nr_shares, nr_steps;
+	uint64_t begin_ns, end_ns, nr_calls, nr_shares, nr_steps;
 	double longest_ns, mean_ns;
 };
 
@@ -122,6 +122,7 @@ static void arrive_at_end(struct team_pass *pass, struct member *member)
 
 static void add_sums(struct team_thread *sums, const struct team_thread *more)
 {
+	sums->start_delay_ns += more->start_delay_ns;
 	sums->work_ns += more->work_ns;
 	sums->inner_wait_ns += more->inner_wait_ns;
 	sums->closing_wait_ns += more->closing_wait_ns;
@@ -187,6 +188,7 @@ static int add_share(struct team_pass *pass, const struct team_row *row)
 	*member = (struct member){ member->sums, .resumed_ns = row->begin_ns,
 				   .share_end_ns = row->end_ns, .is_in_team = true };
 	member->sums.tid = row->tid;
+	member->call.start_delay_ns = row->begin_ns - pass->call.begin_ns;
 	return 0;
 }
 
@@ -224,6 +226,7 @@ static int add_row(struct team_pass *pass, const struct team_row *row)
 		end_call(pass);
 	if (row->role == ROLE_PARALLEL) {
 		call->nr_calls++;
+		call->begin_ns = row->begin_ns;
 		call->end_ns = MAX(call->end_ns, row->end_ns);
 		return 0;
 	}

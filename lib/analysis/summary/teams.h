@@ -15,7 +15,8 @@ struct summary;
 struct team_thread {
 	const struct run_rank *rank;
 	uint32_t pid, tid;
-	uint64_t work_ns, inner_wait_ns, closing_wait_ns;
+	/* These add up to the construct's time. The first is what passes before the share begins. */
+	uint64_t start_delay_ns, work_ns, inner_wait_ns, closing_wait_ns;
 	/* In how many steps it was the last to finish its work. */
 	uint64_t times_late;
 };

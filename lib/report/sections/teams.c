@@ -27,11 +27,13 @@ static double waiting_share(const struct team_thread *sums)
 {
 	double wait_ns = (double)(sums->inner_wait_ns + sums->closing_wait_ns);
 
-	return wait_ns / (wait_ns + (double)sums->work_ns);
+	return wait_ns / (wait_ns + (double)(sums->start_delay_ns + sums->work_ns));
 }
 
 static void write_sums(struct document *document, const struct team_thread *sums, bool is_shown)
 {
+	document_cell(document, "start_delay_ns", is_shown ? "start delay" : NULL,
+		      value_whole(sums->start_delay_ns, UNIT_NS));
 	document_cell(document, "work_ns", is_shown ? "work" : NULL,
 		      value_whole(sums->work_ns, UNIT_NS));
 	document_cell(document, "inner_wait_ns", is_shown ? "inner barriers" : NULL,

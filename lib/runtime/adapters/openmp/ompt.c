@@ -187,12 +187,23 @@ struct ompt_tool *ompt_start_tool(unsigned int version, const char *runtime)
 	return other ?: &own;
 }
 
-/* A tool in the program itself, or in an earlier preload, is found before this one is asked. */
+static const void *object_of(const void *address)
+{
+	Dl_info found;
+
+	return dladdr(address, &found) ? found.dli_fbase : NULL;
+}
+
+/*
+ * A tool in the program itself, or in an earlier preload, is found before this one is asked. A
+ * runtime has a function of the same name, which only passes the question on.
+ */
 static __attribute__((constructor)) void look_for_earlier_tool(void)
 {
-	Dl_info first, own;
+	Dl_info first;
 
-	if (dladdr(dlsym(RTLD_DEFAULT, "ompt_start_tool"), &first) && dladdr(initialize, &own) &&
-	    first.dli_fbase != own.dli_fbase)
+	if (dladdr(dlsym(RTLD_DEFAULT, "ompt_start_tool"), &first) &&
+	    first.dli_fbase != object_of(initialize) &&
+	    first.dli_fbase != object_of(dlsym(RTLD_DEFAULT, "__kmpc_fork_call")))
 		note_other_tool(first.dli_fname);
 }
