@@ -98,6 +98,7 @@ test_programs += static_library('stand_ins',
   build_by_default: false)
 
 subdir('annotations')
+subdir('functions')
 subdir('mpi')
 subdir('openmp')
 

@@ -2,7 +2,6 @@
 /* The command perfvar functions, which lists what perfvar run --function could time. */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli.h"
 #include "functions/listing.h"
@@ -74,8 +73,7 @@ int functions_main(int argc, char **argv)
 	if (executable_find(path, program))
 		program = path;
 	object_file_stay_offline();
-	/* A library has no interpreter, and so would pass for a static program. */
-	if (!strstr(basename(program), ".so"))
+	if (!executable_is_library(program))
 		preload_check_program(program, warnings);
 	if (notes_count(warnings)) {
 		cli_tell_notes(warnings);

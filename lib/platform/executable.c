@@ -3,6 +3,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +62,11 @@ bool executable_takes_preload(const char *path)
 		takes = has_interpreter(fd, &header);
 	close(fd);
 	return takes;
+}
+
+bool executable_is_library(const char *path)
+{
+	return !fnmatch("*.so", basename(path), 0) || !fnmatch("*.so.*", basename(path), 0);
 }
 
 bool executable_gains_rights(const char *path)

@@ -15,6 +15,9 @@ bool executable_find(char path[PATH_MAX], const char *name);
  */
 bool executable_takes_preload(const char *path);
 
+/* Goes by the file's name, since its headers do not tell a library from a static program. */
+bool executable_is_library(const char *path);
+
 /* Returns whether the program would run with rights that we lack, and so in secure mode. */
 bool executable_gains_rights(const char *path);
 

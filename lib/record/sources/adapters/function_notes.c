@@ -108,8 +108,11 @@ static void note_pattern(const struct function_plans *plans, size_t index, const
 	error_set(&subject, 0, "--%s '%s'", pattern->makes_steps ? "step" : "function",
 		  pattern->text);
 	if (!nr_matches) {
-		suggestions_make(pattern, &plans->objects, plans->stripped_program, &advice);
-		notes_add(notes, NOTE_ABSENT, subject.text, "no function matches; %s", advice.text);
+		suggestions_make(pattern, &plans->objects,
+				 plans->is_program_stripped ? plans->program : NULL, &advice);
+		notes_add(notes, NOTE_ABSENT, subject.text,
+			  "no function of %s or its libraries matches; %s",
+			  basename(plans->program), advice.text);
 	} else if (uncalled.count) {
 		notes_add(notes, NOTE_ABSENT, subject.text,
 			  "%s %s never called%s, except perhaps where the compiler has inlined %s",

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "functions/selection.h"
+#include "platform/executable.h"
 #include "record/sources/adapters/function_plans.h"
 
 #define STATUSES_SIZE (PLAN_MAX_FUNCTIONS * sizeof(struct function_status))
@@ -150,8 +151,10 @@ static int make_plan(struct function_plans *plans, const struct adapter_message 
 			  err == -E2BIG ? "over a million match; fix: use a narrower pattern" :
 					  strerror(-err));
 	}
-	if (!index && selection.is_stripped)
-		plans->stripped_program = object.path;
+	if (!index || !executable_is_library(object.path)) {
+		plans->program = object.path;
+		plans->is_program_stripped = selection.is_stripped;
+	}
 	selection_free(&selection);
 	return err;
 }

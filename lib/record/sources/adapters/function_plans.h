@@ -43,8 +43,9 @@ struct function_plans {
 	struct path_list objects;
 	DECLARE_ARRAY(int, plan_fds);
 	struct map object_indices;
-	/* The path of the first program, if that is stripped. */
-	const char *stripped_program;
+	/* The path of the latest program. Earlier ones tend to be shells and other launchers. */
+	const char *program;
+	bool is_program_stripped;
 	/* What has gone wrong while making plans. */
 	struct notes *failures;
 };
