@@ -24,7 +24,8 @@ export OMP_NUM_THREADS=1
 	perfvar report --json run >report.json
 	holds '[.regions[] | [(.name | sub("\\+0x[0-9a-f]+$"; "")), .count, .unmatched]] | sort
 		== [["after MPI_Allreduce at perfvar-workload-mpi", 24, 0], ["after MPI_Init_thread at perfvar-workload-mpi", 2, 0],
-		["in MPI_Allreduce at perfvar-workload-mpi", 24, 0], ["stencil step", 20, 0], ["stencil total", 2, 0]]'
+		["in MPI_Allreduce at perfvar-workload-mpi", 24, 0], ["in MPI_Sendrecv at perfvar-workload-mpi", 20, 0],
+		["in MPI_Sendrecv at perfvar-workload-mpi", 20, 0], ["stencil step", 20, 0], ["stencil total", 2, 0]]'
 	holds '.clocks | map([.source, .offset_ns, .error_ns]) == [["barriers", 0, 0], ["barriers", 0, 0]]'
 }
 

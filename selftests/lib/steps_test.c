@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The ranks' clocks and steps, in run folders that are made up. */
 
-#include "analysis/summary/summary.h"
+#include "analysis/summary/rank_times.h"
 #include "base/file.h"
 #include "common.h"
 #include "runfile/mpi_regions.h"
@@ -151,6 +151,66 @@ TEST_F(job, without_a_temporary_file_only_the_balance_is_missing)
 	note = notes_find(summary->run.missing, "the balance across ranks");
 	ASSERT_NE(NULL, note);
 	EXPECT_NE(NULL, strstr(note->why, "/no/such/folder"));
+}
+
+/*
+ * Rank 0 waits for rank 1 during 20 of 30 ms, and so reaches the next collective just after it. A
+ * second thread waits all the time, and the last wait is in computing that has never ended.
+ */
+static void write_waits(struct stored_rank *out, const char *folder, bool has_mpi_waits)
+{
+	const struct row_detail waited = { DETAIL_PAUSED, 20 * NS_PER_MS, 1 };
+
+	for (int rank = 0; rank < 2; rank++) {
+		json_t *manifest = stored_manifest("a", 0, NS_PER_S);
+
+		stored_open(out, folder, rank, 2);
+		stored_name(out, 0, "after MPI_Init at a+0x1");
+		stored_name(out, 1, "in MPI_Recv at a+0x2");
+		stored_row(out, 2, (struct region_row){ 0, 40 * NS_PER_MS, 1 }, NULL, 0);
+		if (!rank)
+			stored_row(out, 1, (struct region_row){ 10 * NS_PER_MS, 30 * NS_PER_MS, 1 },
+				   NULL, 0);
+		stored_row(out, 1, (struct region_row){ 0, 30 * NS_PER_MS + !rank, 0 }, &waited,
+			   !rank);
+		stored_row(out, 1, (struct region_row){ 50 * NS_PER_MS, 90 * NS_PER_MS, 1 }, NULL,
+			   0);
+		if (has_mpi_waits)
+			json_put(manifest, "rows", json_pack("{s:b}", MPI_WAITS_KEY, true));
+		stored_close(out, manifest);
+	}
+}
+
+TEST_F(job, a_rank_that_has_waited_is_not_late)
+{
+	struct summary *summary = &self->summary;
+	struct rank_times times;
+
+	write_waits(&self->out, self->folder, true);
+	ASSERT_EQ(0, summary_load(summary, self->folder, SUMMARY_BALANCE, &self->error));
+	EXPECT_EQ(1, summary->regions.items->balance.late_rank);
+	EXPECT_NEAR(0.5, summary->regions.items->balance.imbalance, 1e-6);
+
+	ASSERT_EQ(0, rank_times_load(&times, summary));
+	ASSERT_EQ(2, times.ranks.count);
+	EXPECT_NEAR(0.5, times.imbalance, 1e-6);
+	EXPECT_EQ(1, times.most->rank);
+	EXPECT_EQ(0, times.most->waiting_ns);
+	EXPECT_EQ(20 * NS_PER_MS, times.least->waiting_ns);
+	free(times.ranks.items);
+}
+
+/* Its pauses are gauges, which do delay the other ranks. */
+TEST_F(job, a_run_of_the_first_release_has_no_times_of_ranks)
+{
+	struct summary *summary = &self->summary;
+	struct rank_times times;
+
+	write_waits(&self->out, self->folder, false);
+	ASSERT_EQ(0, summary_load(summary, self->folder, SUMMARY_BALANCE, &self->error));
+	EXPECT_EQ(0, summary->regions.items->balance.late_rank);
+	ASSERT_EQ(0, rank_times_load(&times, summary));
+	EXPECT_EQ(0, times.ranks.count);
 }
 
 TEST_HARNESS_MAIN

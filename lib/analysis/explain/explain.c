@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "analysis/explain/region_analysis.h"
-#include "base/text.h"
 #include "runfile/mpi_regions.h"
 
 /*
@@ -60,8 +59,8 @@ static void investigate(struct region_analysis *analysis)
 {
 	define_slow(analysis->explanation, analysis->summary, analysis->region);
 	causes_attribute(analysis);
-	/* A collective's time is the other ranks' delay, which their own regions explain. */
-	if (text_after(analysis->region->name, MPI_WAITING_PREFIX "MPI_"))
+	/* The time in MPI is the other ranks' delay, which their own regions explain. */
+	if (mpi_region_kind(analysis->region->name) == MPI_REGION_WAITING)
 		return;
 
 	find_stragglers(analysis);
@@ -86,6 +85,8 @@ static int explain_region(struct diagnosis *diagnosis, const struct summary *sum
 					    .diagnosis = diagnosis,
 					    .numbers = calloc(count + 1, sizeof(double)) };
 
+	analysis.has_long_steps = mpi_region_kind(analysis.region->name) == MPI_REGION_COMPUTING &&
+				  balance_has_mpi_waits(&summary->run);
 	analysis.lacks_memory = !lists || !analysis.numbers;
 	if (!analysis.lacks_memory) {
 		analysis.all.items = lists;
@@ -99,6 +100,8 @@ static int explain_region(struct diagnosis *diagnosis, const struct summary *sum
 		}
 		if (analysis.uniform.count >= EXPLAIN_MIN_CALLS)
 			investigate(&analysis);
+		else if (analysis.has_long_steps && analysis.uniform.count)
+			find_stragglers(&analysis);
 	}
 	free(lists);
 	free(analysis.numbers);

@@ -22,6 +22,11 @@ struct region_analysis {
 	/* Each of these three is scratch space with room for the whole sample. */
 	struct sampled_call **spare[2];
 	double *numbers;
+	/*
+	 * The region is a rank's computing between two collectives. If the ranks keep in step by
+	 * messages, one call can hold many steps of the program, and so even one is evidence.
+	 */
+	bool has_long_steps;
 	bool lacks_memory;
 };
 

@@ -13,6 +13,8 @@
 #define MIN_LOSS 0.002
 /* This is the chance that any place stands out by luck. */
 #define FALSE_ALARMS 1e-3
+/* A rank whose calls are too few for the sign test must lose this share of the run in them. */
+#define MIN_LONG_STEP_LOSS 0.1
 
 static uint64_t place_of(const struct sampled_call *call, enum pattern level)
 {
@@ -71,17 +73,27 @@ static struct subset others_meanwhile(struct region_analysis *analysis, struct s
 	return others;
 }
 
-static bool stands_out(struct region_analysis *analysis, struct subset place, double usual_ns,
-		       size_t nr_places)
+static bool accepts_few_calls(const struct region_analysis *analysis, enum pattern level)
 {
+	return analysis->has_long_steps && level <= PATTERN_SLOW_RANK;
+}
+
+static bool stands_out(struct region_analysis *analysis, struct subset place, enum pattern level,
+		       double usual_ns, size_t nr_places)
+{
+	double median_ns = subset_median_ns(analysis, place);
 	size_t nr_slower = 0;
 
 	array_for_each(at, &place)
 		nr_slower += length_of(*at) > sqrt(MIN_FACTOR) * usual_ns;
-	return 5 * nr_slower >= 4 * place.count &&
-	       subset_median_ns(analysis, place) >= MIN_FACTOR * usual_ns &&
-	       gsl_cdf_binomial_Q(nr_slower - 1, 0.5, place.count) <
-		       FALSE_ALARMS / (double)nr_places;
+	if (5 * nr_slower < 4 * place.count || median_ns < MIN_FACTOR * usual_ns)
+		return false;
+	if (accepts_few_calls(analysis, level) &&
+	    (median_ns - usual_ns) * (double)place.count >=
+		    MIN_LONG_STEP_LOSS * (double)analysis->summary->elapsed_ns)
+		return true;
+	return gsl_cdf_binomial_Q(nr_slower - 1, 0.5, place.count) <
+	       FALSE_ALARMS / (double)nr_places;
 }
 
 static void name_place(const struct region_analysis *analysis, struct subset place,
@@ -114,15 +126,15 @@ static bool find_at(struct region_analysis *analysis, enum pattern level)
 	struct subset place = { 0 };
 	struct finding finding;
 	double most_ns = 0;
-	size_t nr_places = 0;
+	size_t nr_places = 0,
+	       min_calls = accepts_few_calls(analysis, level) ? 1 : EXPLAIN_MIN_CALLS;
 
 	if (is_one_place(analysis->uniform, level))
 		return false;
 	memcpy(sorted.items, analysis->uniform.items, sorted.count * sizeof(void *));
 	qsort_r(sorted.items, sorted.count, sizeof(void *), by_place, &level);
 	for (; next_place(&place, sorted, level); nr_places++) {
-		double ns = place.count >= EXPLAIN_MIN_CALLS ? subset_median_ns(analysis, place) :
-							       0;
+		double ns = place.count >= min_calls ? subset_median_ns(analysis, place) : 0;
 
 		if (ns > most_ns)
 			slowest = place;
@@ -133,15 +145,15 @@ static bool find_at(struct region_analysis *analysis, enum pattern level)
 	    (level == PATTERN_SLOW_NODE && is_one_place(slowest, PATTERN_SLOW_RANK)))
 		return false;
 	others = others_meanwhile(analysis, slowest, level);
-	if (others.count < EXPLAIN_MIN_CALLS)
+	if (others.count < min_calls)
 		return false;
 	finding = finding_of_contrast(analysis, level, slowest, others);
-	if (!stands_out(analysis, slowest, finding.usual_ns, nr_places))
+	if (!stands_out(analysis, slowest, level, finding.usual_ns, nr_places))
 		return false;
 
 	name_place(analysis, slowest, &finding);
 	for (place = (struct subset){ 0 }; next_place(&place, sorted, level);) {
-		if (!stands_out(analysis, place, finding.usual_ns, nr_places))
+		if (!stands_out(analysis, place, level, finding.usual_ns, nr_places))
 			continue;
 		finding.nr_others += place.items != slowest.items;
 		mark_explained(analysis, *place.items, level);

@@ -10,6 +10,7 @@
 
 #include "analysis/summary/parts.h"
 #include "base/temp_file.h"
+#include "runfile/mpi_regions.h"
 
 /* This many steps take 8 MiB. */
 #define MAX_IN_MEMORY (1UL << 18)
@@ -19,6 +20,15 @@ struct step_matcher {
 	struct accumulator accumulator;
 	struct summary *summary;
 };
+
+bool balance_has_mpi_waits(const struct run *run)
+{
+	array_for_each(rank, &run->ranks)
+		if (json_is_true(json_object_get(json_object_get(rank->manifest, "rows"),
+						 MPI_WAITS_KEY)))
+			return true;
+	return false;
+}
 
 /* Compares the number of calls that the last rank has made with that of the ranks before. */
 static void end_rank(struct balance *balance)
@@ -79,12 +89,12 @@ struct step *balance_get_step(struct step_store *store, struct balance *balance,
 	return &balance->window[number - balance->window_start];
 }
 
-static void add_to_step(struct step *step, const struct run_rank *rank, const struct call *call)
+static void add_to_step(struct step *step, const struct run_rank *rank, uint64_t begin_ns,
+			uint64_t span_ns)
 {
 	const struct run_clock *clock = &rank->clock;
-	uint64_t span_ns = call->end_ns - call->begin_ns;
-	double end_ns = (double)call->end_ns + clock->offset_ns +
-			clock->drift * (double)(int64_t)(call->end_ns - clock->at_ns);
+	double end_ns = (double)(begin_ns + span_ns) + clock->offset_ns +
+			clock->drift * (double)(int64_t)(begin_ns + span_ns - clock->at_ns);
 
 	if (!step->nr_ranks++ || end_ns > step->last_end_ns) {
 		step->last_end_ns = end_ns;
@@ -110,7 +120,9 @@ static int take(struct accumulator *accumulator, const struct item *item)
 		step = balance_get_step(&summary->steps, balance, balance->nr_calls++);
 		if (!step)
 			return -errno;
-		add_to_step(step, item->rank, call);
+		add_to_step(step, item->rank, call->begin_ns,
+			    balance->excludes_waits ? call->length_ns :
+						      call->end_ns - call->begin_ns);
 	}
 	return 0;
 }
@@ -192,6 +204,7 @@ static int match_steps(struct summary *summary, uint64_t total)
 
 int summarise_balance(struct summary *summary)
 {
+	bool has_mpi_waits = balance_has_mpi_waits(&summary->run);
 	uint64_t total = 0;
 	int err;
 
@@ -199,6 +212,8 @@ int summarise_balance(struct summary *summary)
 		struct balance *balance = &region->balance;
 
 		end_rank(balance);
+		balance->excludes_waits = has_mpi_waits &&
+					  mpi_region_kind(region->name) == MPI_REGION_COMPUTING;
 		if (balance->nr_ranks < 2 || balance->is_uneven || region->dropped)
 			balance->nr_steps = 0;
 		total += balance->nr_steps;

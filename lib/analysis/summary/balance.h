@@ -14,7 +14,10 @@ struct summary;
 
 struct step {
 	uint64_t sum_ns, max_ns;
-	/* When the last rank ended the step, on the first rank's clock, and which rank that was. */
+	/*
+	 * When the last rank ended the step, on the first rank's clock, and which rank that was.
+	 * Computing between collectives is taken to end when it would have without its waits.
+	 */
 	double last_end_ns;
 	int late_rank;
 	uint32_t nr_ranks;
@@ -35,6 +38,8 @@ struct balance {
 	uint32_t tid;
 	uint64_t nr_calls;
 	bool is_uneven;
+	/* The calls contain waits for other ranks, which are not part of their lengths. */
+	bool excludes_waits;
 
 	/* The steps that are in memory, which are all of them unless the run has very many. */
 	struct step *window;
@@ -47,6 +52,9 @@ struct balance {
 struct step_store {
 	FILE *file;
 };
+
+/* Returns whether the regions of computing of --mpi leave out the waits that lie within them. */
+bool balance_has_mpi_waits(const struct run *run);
 
 /* Counts each rank's steps, in the first pass over the calls. */
 void balance_count_steps(struct summary *summary, const struct item *calls);

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The imbalance between ranks in each region, and how the ranks' clocks were aligned. */
+/* The imbalance between ranks, in all and in each region, and how the ranks' clocks were aligned. */
 
-#include "base/text.h"
+#include <stdlib.h>
+
+#include "analysis/summary/rank_times.h"
 #include "report/sections/sections.h"
 #include "runfile/mpi_regions.h"
+
+#define MAX_RANK_ROWS 8
 
 static const struct step *step_of(struct summary *summary, size_t region, uint64_t number)
 {
@@ -86,8 +90,70 @@ static void write_clocks(const struct run *run, struct document *document)
 				  format_time(error_ns).text);
 }
 
+static void write_rank_time(struct document *document, const struct rank_time *time, size_t index)
+{
+	document_row(document, "ranks", index);
+	document_cell(document, "rank", "Rank", value_of_rank(time->rank));
+	document_cell(document, "computing_ns", "computing",
+		      value_whole(time->computing_ns, UNIT_NS));
+	document_cell(document, "waiting_ns", "in MPI", value_whole(time->waiting_ns, UNIT_NS));
+	document_cell(document, NULL, "share in MPI",
+		      value_real((double)time->waiting_ns /
+					 (double)(time->computing_ns + time->waiting_ns),
+				 UNIT_SHARE));
+}
+
+static void write_rank_times(const struct report *report, struct document *document,
+			     const struct rank_times *times)
+{
+	bool shows_all = times->ranks.count <= report_row_limit(report, document, MAX_RANK_ROWS);
+
+	document_enter(document, "mpi");
+	document_member(document, "imbalance", value_real(times->imbalance, UNIT_SHARE));
+	document_member(document, "lost_ns", value_rounded(times->lost_ns, UNIT_NS));
+	document_json(document, "ranks", json_array());
+	document_table(document, "Computing and waiting");
+	array_for_each(time, &times->ranks)
+		if (shows_all || time == times->most || time == times->least)
+			write_rank_time(document, time, time - times->ranks.items);
+
+	document_footnote(document,
+			  "The imbalance is %s: rank %d computes %s longer than the mean rank.",
+			  format_in_unit(times->imbalance, UNIT_SHARE).text, times->most->rank,
+			  format_time(times->lost_ns).text);
+	if (!shows_all)
+		document_footnote(
+			document,
+			"These compute the most and the least; --all lists all %zu ranks.",
+			times->ranks.count);
+	document_end_table(document);
+	document_leave(document);
+}
+
+static void write_mpi(const struct report *report, struct document *document)
+{
+	struct rank_times times;
+	struct error error;
+	int err = rank_times_load(&times, report->summary);
+
+	document_json(document, "mpi", NULL);
+	if (err)
+		document_fail(document, summary_explain_error(report->summary, err, &error),
+			      &error);
+	if (times.ranks.count)
+		write_rank_times(report, document, &times);
+	if (times.lacks_rows) {
+		document_gap(document);
+		document_paragraph(
+			document, PARAGRAPH_PLAIN,
+			"Each rank's total computing and waiting are not known, since some calls have no rows.");
+	}
+	free(times.ranks.items);
+}
+
 void write_balance(const struct report *report, struct document *document)
 {
+	write_mpi(report, document);
 	document_table(document, report->regions.count ? "Balance across ranks" : NULL);
 	write_clocks(&report->summary->run, document);
 	array_for_each(index, &report->regions) {
@@ -95,9 +161,9 @@ void write_balance(const struct report *report, struct document *document)
 								       "Across ranks");
 
 		document_json(document, "ranks", NULL);
-		/* All ranks leave a collective together, so none is late from it. */
+		/* A rank that waits for long is early, and not late. */
 		if (!region->balance.nr_steps ||
-		    text_after(region->name, MPI_WAITING_PREFIX "MPI_"))
+		    mpi_region_kind(region->name) == MPI_REGION_WAITING)
 			continue;
 		document_enter(document, "ranks");
 		write_steps(report->summary, document, *index);

@@ -219,6 +219,17 @@ static void skip_counts(const struct perfvar_details *details, struct perfvar_ca
 	}
 }
 
+static void add_pause(struct perfvar_call *call, struct perfvar_call_start *start, uint64_t ns)
+{
+	if (!(call->region & PERFVAR_CALL_PAUSED)) {
+		start->paused_ns = 0;
+		start->pauses = 0;
+	}
+	call->region |= PERFVAR_CALL_PAUSED;
+	start->paused_ns += ns;
+	start->pauses++;
+}
+
 void perfvar_details_resume(struct perfvar_details *details, const struct perfvar_call_start *pause,
 			    struct perfvar_call_stack *stack, uint64_t ns)
 {
@@ -228,16 +239,49 @@ void perfvar_details_resume(struct perfvar_details *details, const struct perfva
 	for (uint64_t place = 0; place < stack->depth; place++) {
 		struct perfvar_call_start *start = &details->starts[place];
 
-		if (!(stack->calls[place].region & PERFVAR_CALL_PAUSED)) {
-			start->paused_ns = 0;
-			start->pauses = 0;
-		}
-		stack->calls[place].region |= PERFVAR_CALL_PAUSED;
-		start->paused_ns += ns;
-		start->pauses++;
+		add_pause(&stack->calls[place], start, ns);
 		if (has_counters)
 			skip_counts(details, start, pause->counters, now);
 		if (stack->calls[place].region & PERFVAR_CALL_DISTURBED)
 			skip_noise(start->noise, pause->noise, details->noise.totals);
 	}
+}
+
+void perfvar_details_scale(struct perfvar_row *slots, size_t count, uint64_t part, uint64_t whole)
+{
+	double share = (double)part / (double)whole;
+
+	for (struct perfvar_row *slot = slots; slot < slots + count; slot++) {
+		/* A reader uses only the ratio of the energy's two values, which is the power. */
+		if (slot->region == (PERFVAR_ROW_DETAIL | PERFVAR_DETAIL_ENERGY))
+			continue;
+		slot->begin = (uint64_t)((double)slot->begin * share + 0.5);
+		slot->end = (uint64_t)((double)slot->end * share + 0.5);
+	}
+}
+
+void perfvar_details_take_out(struct perfvar_details *details, struct perfvar_call *outer,
+			      size_t place, const struct perfvar_row *slots, size_t count,
+			      uint64_t span_ns)
+{
+	struct perfvar_call_start *start = &details->starts[place];
+
+	for (const struct perfvar_row *slot = slots; slot < slots + count; slot++) {
+		uint32_t key = slot->region & ~PERFVAR_ROW_DETAIL;
+
+		if (key == PERFVAR_DETAIL_PAUSED) {
+			/* The library's own work has been taken out of both calls already. */
+			span_ns -= MIN(slot->begin, span_ns);
+		} else if (key < PERFVAR_DETAIL_COUNTER) {
+			start->noise[key].count += slot->begin;
+			start->noise[key].ns += slot->end;
+		} else if (key < PERFVAR_DETAIL_UNCOUNTED) {
+			start->counters[key - PERFVAR_DETAIL_COUNTER].value += slot->begin;
+			start->counters[key - PERFVAR_DETAIL_COUNTER].enabled_ns += slot->end;
+			start->counters[key - PERFVAR_DETAIL_COUNTER].running_ns += slot->end;
+		} else if (key < PERFVAR_DETAIL_ENERGY) {
+			start->counters[key - PERFVAR_DETAIL_UNCOUNTED].enabled_ns += slot->begin;
+		}
+	}
+	add_pause(outer, start, span_ns);
 }

@@ -93,6 +93,17 @@ void perfvar_details_pause(struct perfvar_details *details, struct perfvar_call_
 void perfvar_details_resume(struct perfvar_details *details, const struct perfvar_call_start *pause,
 			    struct perfvar_call_stack *stack, uint64_t ns);
 
+/* Scales the details in @slots to those of the first @part of a call that has lasted @whole. */
+void perfvar_details_scale(struct perfvar_row *slots, size_t count, uint64_t part, uint64_t whole);
+
+/*
+ * Takes a finished call out of the call @outer, which is at @place in the stack and began earlier.
+ * The finished call has lasted @span_ns, and has the details in @slots.
+ */
+void perfvar_details_take_out(struct perfvar_details *details, struct perfvar_call *outer,
+			      size_t place, const struct perfvar_row *slots, size_t count,
+			      uint64_t span_ns);
+
 static inline struct perfvar_row perfvar_detail_slot(uint32_t key, uint64_t first, uint64_t second)
 {
 	return (struct perfvar_row){ .begin = first,

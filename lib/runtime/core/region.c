@@ -5,6 +5,7 @@
  */
 
 #include <sched.h>
+#include <sys/param.h>
 
 #include "pause.h"
 #include "private.h"
@@ -14,6 +15,9 @@
 /* This flag in an open call's region field marks a call that --every skips. No row has it. */
 #define CALL_SKIPPED (1U << 27)
 #define CALL_FLAGS (CALL_SKIPPED | PERFVAR_CALL_HAS_START | PERFVAR_ROW_IN_NS)
+
+/* An open wait has this id, which no region has, since its region is told only at its end. */
+#define WAIT_ID 0xfffffU
 
 /* The reads are limited, so that a storm of interrupts cannot keep the program in the library. */
 #define MAX_CLOCK_READS 4
@@ -57,6 +61,14 @@ static bool is_known(struct perfvar_writer *writer, uint32_t id)
 	return id < writer->thread.nr_regions;
 }
 
+static bool check_id(struct perfvar_writer *writer, uint32_t id)
+{
+	if (is_known(writer, id))
+		return true;
+	perfvar_shared_add(&writer->ring->calls_with_bad_id, 1);
+	return false;
+}
+
 static bool is_call_of(const struct perfvar_call *call, uint32_t id)
 {
 	return (call->region & ~CALL_FLAGS) == id;
@@ -83,7 +95,8 @@ static void remove_call(struct perfvar_writer *writer, struct perfvar_call *call
 static void abandon_oldest_call(struct perfvar_writer *writer, uint32_t id)
 {
 	struct perfvar_call_stack *stack = writer->thread.stack;
-	struct perfvar_call *call = stack->calls;
+	/* A wait has no region whose calls could be counted, so it stays. */
+	struct perfvar_call *call = stack->calls + is_call_of(stack->calls, WAIT_ID);
 
 	for (uint64_t i = 0; i < stack->depth; i++) {
 		if (is_call_of(&stack->calls[i], id)) {
@@ -113,22 +126,21 @@ static bool should_skip(struct perfvar_writer *writer, uint32_t id)
 
 /* Returns where to store the first reading of @timer, or null if no reading is wanted. */
 static uint64_t *begin_call(struct perfvar_writer *writer, int id,
-			    const struct perfvar_timer *timer)
+			    const struct perfvar_timer *timer, bool is_wait)
 {
 	struct perfvar_call_stack *stack = writer->thread.stack;
-	bool in_ns = timer || writer->unit == PERFVAR_UNIT_NS;
+	bool in_ns = timer || is_wait || writer->unit == PERFVAR_UNIT_NS;
 	struct perfvar_call_start *start;
 	struct perfvar_call *call;
 	bool is_skipped;
 
-	if (!is_known(writer, id)) {
-		perfvar_shared_add(&writer->ring->calls_with_bad_id, 1);
+	if (!is_wait && !check_id(writer, id))
 		return NULL;
-	}
 	if (stack->depth == PERFVAR_MAX_DEPTH)
 		abandon_oldest_call(writer, id);
 
-	is_skipped = should_skip(writer, id);
+	/* Even a wait that gets no row must be timed, for the sake of the call around it. */
+	is_skipped = !is_wait && should_skip(writer, id);
 	perfvar_details_prefault(&writer->details, stack, stack->depth + 1);
 
 	start = &writer->details.starts[stack->depth];
@@ -164,7 +176,7 @@ uint64_t *perfvar_begin_timed(int id, enum perfvar_timer_id timer)
 {
 	struct perfvar_writer *writer = perfvar_thread_writer();
 
-	return writer ? begin_call(writer, id, use_timer(writer, timer)) : NULL;
+	return writer ? begin_call(writer, id, use_timer(writer, timer), false) : NULL;
 }
 
 /* This function is not inlined, so that a gauge takes the same path as a real call. */
@@ -178,22 +190,26 @@ __attribute__((noinline)) void(perfvar_begin)(int id)
 	if (writer->timer_number && !writer->timer)
 		writer->timer = use_timer(writer, writer->timer_number - 1);
 
-	ticks = begin_call(writer, id, writer->timer);
+	ticks = begin_call(writer, id, writer->timer, false);
 	if (ticks)
 		*ticks = writer->timer->begin();
 }
 
-static struct perfvar_call *find_call(struct perfvar_writer *writer, uint32_t id)
+static struct perfvar_call *latest_call(struct perfvar_call_stack *stack, uint32_t id)
 {
-	struct perfvar_call_stack *stack = writer->thread.stack;
-
 	for (uint64_t i = stack->depth; i--;)
 		if (is_call_of(&stack->calls[i], id))
 			return &stack->calls[i];
-
-	if (is_known(writer, id))
-		perfvar_shared_add(&tally_of(writer, id)->unmatched, 1);
 	return NULL;
+}
+
+static struct perfvar_call *find_call(struct perfvar_writer *writer, uint32_t id)
+{
+	struct perfvar_call *call = latest_call(writer->thread.stack, id);
+
+	if (!call && is_known(writer, id))
+		perfvar_shared_add(&tally_of(writer, id)->unmatched, 1);
+	return call;
 }
 
 static void finish_call(struct perfvar_writer *writer, struct perfvar_call *call, uint64_t end,
@@ -340,4 +356,59 @@ void perfvar_raise_call(int id, unsigned int nr_later)
 		stack->calls[stack->depth++] = call;
 		return;
 	}
+}
+
+void perfvar_wait_begin(void)
+{
+	struct perfvar_writer *writer = perfvar_thread_writer();
+
+	if (writer)
+		begin_call(writer, WAIT_ID, NULL, true);
+}
+
+static void finish_wait(struct perfvar_writer *writer, struct perfvar_call *call, uint32_t id,
+			struct perfvar_call *outer, uint64_t ago_ns)
+{
+	struct perfvar_call_stack *stack = writer->thread.stack;
+	struct perfvar_row slots[PERFVAR_MAX_DETAILS + 1];
+	uint32_t cpu;
+	uint64_t open_ns = read_settled_clock(writer, stack->depth, true, &cpu) - call->begin;
+	uint64_t span_ns = open_ns - MIN(ago_ns, open_ns);
+	size_t count = perfvar_details_end(&writer->details, call, call - stack->calls, slots);
+
+	if (span_ns < open_ns)
+		perfvar_details_scale(slots, count, span_ns, open_ns);
+	if (outer && !(outer->region & CALL_SKIPPED))
+		perfvar_details_take_out(&writer->details, outer, outer - stack->calls, slots,
+					 count, span_ns);
+
+	slots[count++] = (struct perfvar_row){ call->begin, call->begin + span_ns,
+					       id | PERFVAR_ROW_IN_NS, call->cpu, cpu };
+	remove_call(writer, call);
+	if (!check_id(writer, id))
+		return;
+	if (should_skip(writer, id))
+		perfvar_shared_add(&tally_of(writer, id)->skipped, 1);
+	else
+		perfvar_writer_put(writer, slots, count);
+}
+
+void perfvar_wait_end(int id, int outer_id, uint64_t ago_ns)
+{
+	struct perfvar_writer *writer = perfvar_thread_writer();
+	struct perfvar_call *call = writer ? latest_call(writer->thread.stack, WAIT_ID) : NULL;
+
+	if (!writer)
+		perfvar_thread_count_lost_call();
+	if (call)
+		finish_wait(writer, call, id, latest_call(writer->thread.stack, outer_id), ago_ns);
+}
+
+void perfvar_wait_cancel(void)
+{
+	struct perfvar_writer *writer = perfvar_thread_writer();
+	struct perfvar_call *call = writer ? latest_call(writer->thread.stack, WAIT_ID) : NULL;
+
+	if (call)
+		remove_call(writer, call);
 }

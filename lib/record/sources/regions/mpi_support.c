@@ -38,7 +38,7 @@ void mpi_support_add_notes(const struct collector *collector, bool wraps_mpi)
 	if (wraps_mpi && !context->has_mpi_regions && !collector->lost_calls)
 		notes_add(
 			context->missing, NOTE_ABSENT, "regions of MPI",
-			"no process called MPI_Init through the library that --mpi preloads; the program may not use MPI, may be linked with it statically, or may clear LD_PRELOAD");
+			"no process called MPI_Init through the library that --mpi preloads; the program may not use MPI, may be linked with it statically or with a profiler of its own, or may clear LD_PRELOAD");
 	if (context->has_unranked_mpi || context->has_remote_ranks)
 		notes_set(
 			context->missing, context->has_remote_ranks ? NOTE_LOSS : NOTE_ABSENT,

@@ -11,6 +11,7 @@
 #include "record/sources/regions/cut_off.h"
 #include "record/sources/regions/mpi_support.h"
 #include "record/sources/regions/regions_source.h"
+#include "runfile/mpi_regions.h"
 
 struct regions {
 	struct row_sources rows;
@@ -68,6 +69,8 @@ static void describe_regions(const struct source *source, json_t *manifest)
 	json_put(json_object_get(manifest, "sources"), "noise",
 		 json_text(source->is_in_use ? row_sources_noise_name(&regions->rows) : NULL));
 	json_put(manifest, "rows", row_sources_describe(&regions->rows));
+	json_put(json_object_get(manifest, "rows"), MPI_WAITS_KEY,
+		 json_boolean(settings->wraps_mpi));
 }
 
 static void connect_file(struct source *source)

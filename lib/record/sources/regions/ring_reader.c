@@ -5,7 +5,6 @@
 #include <sys/param.h>
 
 #include "base/notes.h"
-#include "base/text.h"
 #include "record/sources/regions/ring_notes.h"
 #include "record/sources/regions/ring_reader.h"
 #include "record/sources/regions/ring_v1.h"
@@ -54,7 +53,7 @@ uint64_t ring_reader_waiting(const struct ring_reader *reader)
 
 static void notice_mpi_name(struct ring_context *context, const char *name)
 {
-	context->has_mpi_regions |= !!text_after(name, MPI_COMPUTING_PREFIX "MPI_");
+	context->has_mpi_regions |= mpi_region_kind(name) != MPI_REGION_NONE;
 	context->has_unranked_mpi |= !strcmp(name, MPI_UNRANKED);
 	context->has_remote_ranks |= !strcmp(name, MPI_UNRANKED_REMOTE);
 }

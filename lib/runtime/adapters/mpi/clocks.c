@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Finds out whether every rank is recorded, and if so times barriers at the start and the end. */
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -14,15 +13,11 @@
 #include <perfvar.h>
 
 #include "runfile/mpi_regions.h"
-#include "runtime/adapters/channel.h"
 #include "runtime/adapters/mpi/clocks.h"
+#include "runtime/adapters/mpi/library.h"
 
 #define ROUNDS 16
-/* The value of MPI_COMM_WORLD in MPICH, and in the libraries that share its ABI. */
-#define MPICH_COMM_WORLD 0x44000000
 
-/* A communicator is a pointer in Open MPI and an int in MPICH. A long can pass either. */
-static long world;
 /* This pointer is null unless all ranks have agreed to time barriers. */
 static int (*barrier)(long communicator);
 
@@ -38,21 +33,16 @@ static const char *find_roll(long *rank)
 	return text && *text == ':' ? text + 1 : NULL;
 }
 
-/* A program that defines MPI_Finalize itself may bypass this library and miss the last barriers. */
-static bool wraps_finalize(void)
-{
-	Dl_info first, own;
-
-	return dladdr(dlsym(RTLD_DEFAULT, "MPI_Finalize"), &first) && dladdr(&world, &own) &&
-	       first.dli_fbase == own.dli_fbase;
-}
-
 void mpi_clocks_join_roll(void)
 {
 	long rank;
 	const char *roll = find_roll(&rank);
-	int fd = roll && wraps_finalize() ? open(roll, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+	int fd;
 
+	/* A program that defines MPI_Finalize itself may bypass the last barriers. */
+	if (!roll || !mpi_library_is_wrapped("MPI_Finalize"))
+		return;
+	fd = open(roll, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 	if (fd < 0)
 		return;
 	/* If the write fails, the only effect is that no barriers are timed. */
@@ -98,19 +88,6 @@ static bool all_take_part(const char *roll, int nr_ranks)
 	return readlink(path, verdict, sizeof(verdict) - 1) > 0 && !strcmp(verdict, "all");
 }
 
-static bool find_world(const void *caller)
-{
-	/* The program may have its own copy of this variable, and that is the one in use. */
-	void *open_mpi = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") ?:
-				 adapter_find_next("ompi_mpi_comm_world", caller);
-
-	if (open_mpi)
-		world = (long)open_mpi;
-	else if (adapter_find_next("MPIR_Dup_fn", caller))
-		world = MPICH_COMM_WORLD;
-	return world;
-}
-
 /* Returns the number of ranks on this node, or zero if the launcher does not say. */
 static long count_local_ranks(void)
 {
@@ -126,30 +103,30 @@ static void time_barriers(const char *name)
 
 	for (int round = 0; round < ROUNDS; round++) {
 		perfvar_begin(region);
-		barrier(world);
+		barrier(mpi_library_world());
 		perfvar_end(region);
 	}
 }
 
-void mpi_clocks_start(const void *caller)
+void mpi_clocks_start(const void *init)
 {
 	int (*get_size)(long communicator, int *size);
 	int (*is_initialised)(int *answer);
 	int is_ready = 0, nr_ranks = 0;
-	long rank;
+	long rank, world = mpi_library_world();
 	const char *roll = find_roll(&rank);
 
-	is_initialised = adapter_find_next("PMPI_Initialized", caller);
-	get_size = adapter_find_next("PMPI_Comm_size", caller);
-	if (!is_initialised || !get_size || !find_world(caller) || is_initialised(&is_ready) ||
-	    !is_ready || get_size(world, &nr_ranks) || nr_ranks < 2)
+	is_initialised = mpi_library_find("PMPI_Initialized", init);
+	get_size = mpi_library_find("PMPI_Comm_size", init);
+	if (!is_initialised || !get_size || !world || is_initialised(&is_ready) || !is_ready ||
+	    get_size(world, &nr_ranks) || nr_ranks < 2)
 		return;
 
 	if (!roll)
 		perfvar_region(count_local_ranks() == nr_ranks ? MPI_UNRANKED :
 								 MPI_UNRANKED_REMOTE);
 	else if (all_take_part(roll, nr_ranks))
-		barrier = adapter_find_next("PMPI_Barrier", caller);
+		barrier = mpi_library_find("PMPI_Barrier", init);
 	else if (rank == first_rank(roll))
 		fputs("perfvar: not every rank is recorded with --mpi into this folder, so the ranks' clocks are aligned only by the time of day; fix: start all ranks with the same perfvar run --mpi\n",
 		      stderr);

@@ -8,9 +8,9 @@
 #ifndef PERFVAR_RUNTIME_ADAPTERS_MPI_CLOCKS_H
 #define PERFVAR_RUNTIME_ADAPTERS_MPI_CLOCKS_H
 
-/* Call the first before MPI_Init, and the second after it. @caller is MPI_Init's call site. */
+/* Call the first before MPI_Init, and the second after it. @init is the wrapped function. */
 void mpi_clocks_join_roll(void);
-void mpi_clocks_start(const void *caller);
+void mpi_clocks_start(const void *init);
 
 /* Call this before MPI_Finalize. */
 void mpi_clocks_end(void);
