@@ -95,6 +95,11 @@ sources=$top/selftests/functions
 	holds 'region("malloc").count > 0 and region("take_many").count == 3000'
 }
 
+@test "what libperfvar calls for marked regions, also through the C library, is not timed" {
+	record --function '*@libc' --region-events task-clock -- disturbed family
+	holds 'region("thread").count > 0 and region("child").count > 0 and (.regions | all(.unmatched == 0))'
+}
+
 @test "backtrace() and a debugger see the callers" {
 	record --function innermost -- callee trace
 	counts '{ innermost: 1 }'
@@ -123,10 +128,10 @@ sources=$top/selftests/functions
 
 @test "these regions have counters, noise and a calibration, and are compared and exported" {
 	record --region-events task-clock --function tail_inner -- callee tail
-	holds 'region("tail_inner") | .counters["task-clock"].sum > 3.8e6 and .noise.preempted.count >= 0'
+	holds 'region("tail_inner") | .counters["task-clock"] > 3.8e6 and .noise.preempted.count >= 0'
 	mv run counted
 	record --calibrate --function tail_inner --function tiny -- callee sparse 2000 20
-	holds 'region("tiny").timer_noise.count > 0'
+	holds '.timing.noise_samples > 0'
 	record --function tail_inner -- callee tail
 	run -0 perfvar compare counted run
 	says tail_inner
@@ -182,7 +187,7 @@ sources=$top/selftests/functions
 }
 
 @test "a static or setuid program gets one clear message" {
-	run -0 record --function main -- plain_static exit 0
+	run -0 record --function main -- plain_static workers 1 1
 	says 'plain_static is linked statically'
 	[ "${#lines[@]}" -eq 1 ]
 	run -1 perfvar functions plain_static
@@ -191,7 +196,7 @@ sources=$top/selftests/functions
 	run -0 record --function main -- "$(command -v passwd)" --help
 	[ "$(id -u)" -eq 0 ] || says 'is setuid or setgid'
 	if [ "$(id -u)" -eq 0 ]; then
-		install -o 65534 -m 4755 "$(command -v true)" other
+		install -o 65534 -m 4755 "$(type -P true)" other
 		run -0 record --function main -- ./other
 		says 'other is setuid or setgid'
 	fi

@@ -6,6 +6,13 @@
 #include <perfvar.h>
 
 /*
+ * This is above zero while the thread holds the library's lock or is in another of its slow paths.
+ * A function that is called from there must not be timed, since the library is not reentrant.
+ */
+PERFVAR_API extern __thread unsigned int perfvar_slow_path_depth
+	__attribute__((tls_model("initial-exec")));
+
+/*
  * Finds this thread's open call of the region @id that has @nr_later open calls of the same region
  * after it, and makes it the latest. perfvar_end() or perfvar_cancel() then applies to that call.
  */

@@ -6,23 +6,31 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "private.h"
 #include "process_safety.h"
+
+__thread unsigned int perfvar_slow_path_depth __attribute__((tls_model("initial-exec")));
 
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void perfvar_lock(void)
 {
+	perfvar_slow_path_depth++;
 	pthread_mutex_lock(&library_lock);
 }
 
 bool perfvar_try_lock(void)
 {
-	return !pthread_mutex_trylock(&library_lock);
+	if (pthread_mutex_trylock(&library_lock))
+		return false;
+	perfvar_slow_path_depth++;
+	return true;
 }
 
 void perfvar_unlock(void)
 {
 	pthread_mutex_unlock(&library_lock);
+	perfvar_slow_path_depth--;
 }
 
 static __attribute__((constructor)) void hold_lock_across_fork(void)
@@ -34,12 +42,14 @@ struct perfvar_caller_state perfvar_save_caller_state(void)
 {
 	struct perfvar_caller_state state = { .saved_errno = errno };
 
+	perfvar_slow_path_depth++;
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state.cancel_state);
 	return state;
 }
 
 void perfvar_restore_caller_state(struct perfvar_caller_state state)
 {
+	perfvar_slow_path_depth--;
 	pthread_setcancelstate(state.cancel_state, NULL);
 	errno = state.saved_errno;
 }

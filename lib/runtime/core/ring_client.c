@@ -53,7 +53,7 @@ static void attach_run_page(void)
 	run_page = page;
 }
 
-static void read_settings(void)
+static void parse_settings(char *text)
 {
 	uint64_t *fields[] = { &settings.address,
 			       &settings.token,
@@ -66,13 +66,7 @@ static void read_settings(void)
 			       &settings.calibrates,
 			       &settings.max_rows,
 			       &settings.run_page };
-	char *text = secure_getenv(PERFVAR_RECORDER_VARIABLE);
-	struct perfvar_caller_state caller;
 
-	if (!text)
-		return;
-
-	caller = perfvar_save_caller_state();
 	for (size_t i = 0; i < ARRAY_SIZE(fields) && (!i || *text == ':'); i++)
 		*fields[i] = strtoull(text + !!i, &text, 16);
 	read_counter_settings(text);
@@ -85,6 +79,15 @@ static void read_settings(void)
 			settings.unit < PERFVAR_NR_UNITS;
 	if (have_settings)
 		attach_run_page();
+}
+
+static void read_settings(void)
+{
+	struct perfvar_caller_state caller = perfvar_save_caller_state();
+	char *text = secure_getenv(PERFVAR_RECORDER_VARIABLE);
+
+	if (text)
+		parse_settings(text);
 	perfvar_restore_caller_state(caller);
 }
 

@@ -12,6 +12,7 @@
 #include "runtime/adapters/functions/objects.h"
 #include "runtime/adapters/functions/setup.h"
 #include "runtime/adapters/functions/short_calls.h"
+#include "runtime/core/private.h"
 
 /*
  * The inline code of <perfvar.h> leaves some cases to the library. The linker's --wrap sends those
@@ -151,7 +152,8 @@ struct hook_decision hook_enter(struct hook *hook, uintptr_t stack, uintptr_t re
 		set_busy(true);
 		hook_call_out(objects_update, 0, 0, 0);
 		set_busy(was_busy);
-	} else if (!was_busy && !objects_is_in_libperfvar(return_address)) {
+	} else if (!was_busy && !perfvar_slow_path_depth &&
+		   !objects_is_in_libperfvar(return_address)) {
 		set_busy(true);
 		decision.frame = start_call(hook, stack, return_address == (uintptr_t)hook_return);
 		set_busy(false);
