@@ -131,7 +131,7 @@ sources=$top/selftests/functions
 	holds 'region("tail_inner") | .counters["task-clock"] > 3.8e6 and .noise.preempted.count >= 0'
 	mv run counted
 	record --calibrate --function tail_inner --function tiny -- callee sparse 2000 20
-	holds '.timing.noise_samples > 0'
+	holds 'region("tiny").timing.noise_samples > 0'
 	record --function tail_inner -- callee tail
 	run -0 perfvar compare counted run
 	says tail_inner
