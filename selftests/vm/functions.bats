@@ -7,10 +7,11 @@
 load ../helpers
 
 # passes_on CPU
+# Inside a test, the first "bats" on the path is an inner script of bats, which cannot start a run.
 passes_on() {
 	aarch64-linux-gnu-g++ -O2 -mbranch-protection=standard "$top/selftests/functions/exceptions.cpp" -o exceptions
 	"$top/selftests/vm/run" --arch arm64 --cpu "$1" --smp 1 --timeout 900 -- \
-		env EXCEPTIONS="$PWD/exceptions" bats "$top/selftests/functions/arm64.bats"
+		env EXCEPTIONS="$PWD/exceptions" /usr/bin/bats "$top/selftests/functions/arm64.bats"
 }
 
 @test "functions are patched on a plain arm64 processor" {
