@@ -134,8 +134,11 @@ bool pattern_takes_object(const struct pattern *pattern, struct object_names obj
 
 bool pattern_may_match(const struct pattern *pattern, const char *symbol)
 {
-	return pattern->glob &&
-	       (strstr(symbol, pattern->word) || strstr(symbol, pattern->lower_case_word));
+	if (!pattern->glob)
+		return false;
+	/* Only Fortran ignores case, and a symbol that starts with _Z is not Fortran's. */
+	return strstr(symbol, pattern->word) ||
+	       (strncmp(symbol, "_Z", 2) && strstr(symbol, pattern->lower_case_word));
 }
 
 enum pattern_match pattern_match(const struct pattern *pattern, const char *name, bool is_fortran)

@@ -159,6 +159,12 @@ static int try_offset(struct search *search, const struct patterns *patterns, si
 	return add_function(search, found, name);
 }
 
+static bool may_have_match(const struct object_file *file, const struct pattern *pattern)
+{
+	return object_file_may_have_word(file, pattern->word) ||
+	       object_file_may_have_word(file, pattern->lower_case_word);
+}
+
 static int find_matches(struct search *search, const struct patterns *patterns)
 {
 	DECLARE_ARRAY(size_t, globs) = { 0 };
@@ -167,24 +173,28 @@ static int find_matches(struct search *search, const struct patterns *patterns)
 	int err = 0;
 
 	for (size_t i = 0; !err && i < patterns->list.count; i++) {
-		if (!pattern_takes_object(&patterns->list.items[i], search->names))
+		const struct pattern *pattern = &patterns->list.items[i];
+
+		if (!pattern_takes_object(pattern, search->names))
 			continue;
-		if (!patterns->list.items[i].glob)
+		if (!pattern->glob) {
 			err = try_offset(search, patterns, i);
-		else if (array_push(&globs))
+			continue;
+		}
+		search->selection->is_stripped = object_file_is_stripped(&search->file);
+		if (!may_have_match(&search->file, pattern))
+			continue;
+		if (array_push(&globs))
 			globs.items[globs.count - 1] = i;
 		else
 			err = -ENOMEM;
 	}
 
-	if (globs.count) {
+	if (globs.count)
 		nr_symbols = object_file_nr_symbols(&search->file);
-		search->selection->is_stripped = true;
-	}
 	for (size_t i = 0; !err && i < nr_symbols; i++) {
 		if (!object_file_function(&search->file, i, &symbol))
 			continue;
-		search->selection->is_stripped &= symbol.is_global;
 		array_for_each(index, &globs)
 			if (!err && pattern_may_match(&patterns->list.items[*index], symbol.name) &&
 			    !function_name_is_cold_part(symbol.name))

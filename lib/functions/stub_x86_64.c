@@ -8,6 +8,8 @@
  *	body:
  */
 
+#include <emmintrin.h>
+
 #include <Zydis/Zydis.h>
 
 #include "functions/instructions.h"
@@ -213,8 +215,8 @@ const char *instructions_write_stub(const struct object_code *code, struct code_
 }
 
 /* Visits the jump whose 32 bits of distance start at @at + @opcode_size in @span. */
-static void visit_far(struct code_span span, size_t at, size_t opcode_size, bool is_indirect,
-		      void (*visit)(struct jump jump, void *data), void *data)
+static inline void visit_far(struct code_span span, size_t at, size_t opcode_size, bool is_indirect,
+			     void (*visit)(struct jump jump, void *data), void *data)
 {
 	size_t end = at + opcode_size + sizeof(int32_t);
 	int32_t distance;
@@ -225,26 +227,53 @@ static void visit_far(struct code_span span, size_t at, size_t opcode_size, bool
 	visit((struct jump){ span.address + at, span.address + end + distance, is_indirect }, data);
 }
 
+static void try_jump(struct code_span span, size_t at, bool is_near,
+		     void (*visit)(struct jump jump, void *data), void *data)
+{
+	uint8_t first = span.bytes[at], second = span.bytes[at + 1];
+
+	if (first == OPCODE_JUMP)
+		visit_far(span, at, 1, false, visit, data);
+	else if (first == OPCODE_ESCAPE && (second & ~CONDITION_MASK) == OPCODE_IF)
+		visit_far(span, at, 2, false, visit, data);
+	else if (!is_near)
+		return;
+	else if (first == OPCODE_INDIRECT && second == MODRM_JUMP_BY_RIP)
+		visit_far(span, at, 2, true, visit, data);
+	else if (first == OPCODE_SHORT_JUMP || (first & ~CONDITION_MASK) == OPCODE_SHORT_IF)
+		visit((struct jump){ span.address + at, span.address + at + 2 + (int8_t)second },
+		      data);
+}
+
+/* Returns a bit for each of the first 16 @bytes at which a far jump may start. It reads 17. */
+static unsigned int find_far_opcodes(const uint8_t *bytes)
+{
+	__v16qu first, second;
+
+	memcpy(&first, bytes, sizeof(first));
+	memcpy(&second, bytes + 1, sizeof(second));
+	second &= (uint8_t)~CONDITION_MASK;
+	return _mm_movemask_epi8((__m128i)((first == OPCODE_JUMP) |
+					   ((first == OPCODE_ESCAPE) & (second == OPCODE_IF))));
+}
+
 /* Decoding a large library would take a hundred times as long as looking at its bytes. */
 void instructions_find_jumps(struct code_span span, bool is_near,
 			     void (*visit)(struct jump jump, void *data), void *data)
 {
-	for (size_t at = 0; at + 1 < span.size; at++) {
-		uint8_t first = span.bytes[at], second = span.bytes[at + 1];
+	size_t at = 0;
 
-		if (first == OPCODE_JUMP)
-			visit_far(span, at, 1, false, visit, data);
-		else if (first == OPCODE_ESCAPE && (second & ~CONDITION_MASK) == OPCODE_IF)
-			visit_far(span, at, 2, false, visit, data);
-		else if (!is_near)
-			continue;
-		else if (first == OPCODE_INDIRECT && second == MODRM_JUMP_BY_RIP)
-			visit_far(span, at, 2, true, visit, data);
-		else if (first == OPCODE_SHORT_JUMP || (first & ~CONDITION_MASK) == OPCODE_SHORT_IF)
-			visit((struct jump){ span.address + at,
-					     span.address + at + 2 + (int8_t)second },
-			      data);
+	for (; !is_near && at + sizeof(__m128i) < span.size; at += sizeof(__m128i)) {
+		for (unsigned int bits = find_far_opcodes(span.bytes + at); bits;
+		     bits &= bits - 1) {
+			size_t start = at + __builtin_ctz(bits);
+
+			visit_far(span, start, 1 + (span.bytes[start] == OPCODE_ESCAPE), false,
+				  visit, data);
+		}
 	}
+	for (; at + 1 < span.size; at++)
+		try_jump(span, at, is_near, visit, data);
 }
 
 bool instructions_may_start_at(const struct object_code *code, uint64_t address)

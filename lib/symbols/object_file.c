@@ -2,6 +2,8 @@
 /* Reads symbols and line numbers through libdw. */
 
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,8 +11,41 @@
 #include "base/text.h"
 #include "symbols/object_file.h"
 
+/* Returns whether a file called @link is in one of the places where the object @path may have it. */
+static bool has_linked_file(const char *path, const char *link)
+{
+	static const char *const places[][2] = { { "", "" },
+						 { "", "/.debug" },
+						 { "/usr/lib/debug", "" } };
+	char folder[PATH_MAX], candidate[2 * PATH_MAX];
+
+	if (!realpath(path, folder))
+		return false;
+	*strrchr(folder, '/') = '\0';
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		snprintf(candidate, sizeof(candidate), "%s%s%s/%s", places[i][0], folder,
+			 places[i][1], link);
+		if (!access(candidate, R_OK))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Whenever libdw's standard search fails, it loads the client of debuginfod with all its libraries.
+ * That takes longer than reading a program's symbols, so the search runs only if it can succeed.
+ */
+static int find_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+			   const char *path, const char *link, GElf_Word checksum, char **found)
+{
+	if (path && link && has_linked_file(path, link))
+		return dwfl_standard_find_debuginfo(module, data, name, base, path, link, checksum,
+						    found);
+	return dwfl_build_id_find_debuginfo(module, data, name, base, path, link, checksum, found);
+}
+
 static const Dwfl_Callbacks callbacks = {
-	.find_debuginfo = dwfl_standard_find_debuginfo,
+	.find_debuginfo = find_debug_file,
 	.section_address = dwfl_offline_section_address,
 };
 
@@ -73,6 +108,42 @@ bool object_file_function(const struct object_file *file, size_t index,
 	return true;
 }
 
+bool object_file_is_stripped(const struct object_file *file)
+{
+	int nr_local = dwfl_module_getsymtab_first_global(file->module);
+	struct function_symbol symbol;
+
+	for (int i = 0; i < nr_local; i++)
+		if (object_file_function(file, i, &symbol))
+			return false;
+	return true;
+}
+
+bool object_file_may_have_word(const struct object_file *file, const char *word)
+{
+	Elf_Scn *section = NULL;
+	GElf_Addr address;
+	GElf_Shdr header;
+	GElf_Sym entry;
+	Elf *elf;
+
+	/* An object with local functions may keep their names in a second, compressed table. */
+	if (!object_file_is_stripped(file) ||
+	    !dwfl_module_getsym_info(file->module, 0, &entry, &address, NULL, &elf, NULL) ||
+	    !elf_nextscn(elf, NULL))
+		return true;
+	while ((section = elf_nextscn(elf, section))) {
+		const Elf_Data *data;
+
+		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_STRTAB)
+			continue;
+		data = elf_getdata(section, NULL);
+		if (data && data->d_buf && memmem(data->d_buf, data->d_size, word, strlen(word)))
+			return true;
+	}
+	return false;
+}
+
 bool object_file_has_fortran(const struct object_file *file)
 {
 	static const char *const runtimes[] = { "_gfortran_", "for_write_", "for_set_reentrancy",
@@ -85,7 +156,9 @@ bool object_file_has_fortran(const struct object_file *file)
 		const char *name = dwfl_module_getsym_info(file->module, (int)i, &entry, &address,
 							   NULL, NULL, NULL);
 
-		for (size_t j = 0; name && j < ARRAY_SIZE(runtimes); j++)
+		if (!name || !strncmp(name, "_Z", 2))
+			continue;
+		for (size_t j = 0; j < ARRAY_SIZE(runtimes); j++)
 			if (text_after(name, runtimes[j]))
 				return true;
 	}

@@ -38,6 +38,12 @@ void object_file_stay_offline(void);
 int object_file_open(struct object_file *file, int fd, const char *path, struct error *error);
 void object_file_close(struct object_file *file);
 
+/* Returns whether only exported functions have symbols. */
+bool object_file_is_stripped(const struct object_file *file);
+
+/* Returns false if no symbol contains @word. This is much quicker than reading each symbol. */
+bool object_file_may_have_word(const struct object_file *file, const char *word);
+
 /* Returns the number of symbols of all kinds. */
 size_t object_file_nr_symbols(const struct object_file *file);
 

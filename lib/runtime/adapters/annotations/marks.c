@@ -27,22 +27,36 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 	return ((hash << 23 | hash >> 41) ^ word) * MULTIPLIER;
 }
 
-/* The hash takes eight bytes at a time, since the names of C++ kernels have hundreds. */
+static uint64_t word_at(const char *text)
+{
+	uint64_t word;
+
+	memcpy(&word, text, sizeof(word));
+	return word;
+}
+
+/*
+ * The names of C++ kernels have hundreds of bytes. The hash therefore takes whole words, in two
+ * chains that the processor can work on at once.
+ */
 static uint64_t hash_text(const struct mark *domain, const char *text, size_t length)
 {
-	uint64_t hash = domain ? domain->hash : 0, word = 0;
+	uint64_t hash = domain ? domain->hash : 0, other = 0;
+	const size_t word = sizeof(hash);
+	size_t at = 0;
 
-	if (length < sizeof(word)) {
+	if (length < word) {
 		while (length)
-			word = word << 8 | (unsigned char)text[--length];
-		return mix(hash, word);
+			other = other << 8 | (unsigned char)text[--length];
+		return mix(hash, other);
 	}
-	for (size_t at = 0; at + sizeof(word) < length; at += sizeof(word)) {
-		memcpy(&word, text + at, sizeof(word));
-		hash = mix(hash, word);
+	for (; at + 2 * word < length; at += 2 * word) {
+		hash = mix(hash, word_at(text + at));
+		other = mix(other, word_at(text + at + word));
 	}
-	memcpy(&word, text + length - sizeof(word), sizeof(word));
-	return mix(hash, word);
+	if (at + word < length)
+		other = mix(other, word_at(text + at));
+	return mix(mix(hash, word_at(text + length - word)), other);
 }
 
 static void note_too_many(const char *text, size_t length)
