@@ -124,7 +124,8 @@ json_t *listing_to_json(const struct listing *listing)
 	array_for_each(function, &listing->functions)
 		json_array_append_new(
 			functions,
-			json_pack("{so so so so so}", "name", json_text(function->name), "object",
+			json_pack("{s:o, s:o, s:o, s:o, s:o}", "name", json_text(function->name),
+				  "object",
 				  json_text(listing->objects.paths.items[function->object]),
 				  "address", json_u64(function->address), "bytes",
 				  json_u64(function->size), "refusal",

@@ -138,13 +138,13 @@ bool pattern_may_match(const struct pattern *pattern, const char *symbol)
 		return false;
 	/* Only Fortran ignores case, and a symbol that starts with _Z is not Fortran's. */
 	return strstr(symbol, pattern->word) ||
-	       (strncmp(symbol, "_Z", 2) && strstr(symbol, pattern->lower_case_word));
+	       (strncmp(symbol, "_Z", 2) != 0 && strstr(symbol, pattern->lower_case_word));
 }
 
 enum pattern_match pattern_match(const struct pattern *pattern, const char *name, bool is_fortran)
 {
 	const char *separator = is_fortran ? strstr(name, "::") : NULL;
-	const char *spellings[] = { name, separator ? separator + strlen("::") : NULL };
+	const char *spellings[2] = { name, separator ? separator + strlen("::") : NULL };
 	enum pattern_match match = PATTERN_NO_MATCH;
 
 	for (size_t i = 0; i < ARRAY_SIZE(spellings) && spellings[i]; i++) {

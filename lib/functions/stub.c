@@ -11,7 +11,7 @@
 /* The shortest jumps of x86 reach this far. */
 #define NEAR_BYTES 144
 /* arm64's patch replaces one whole instruction, so no jump can land in the middle of it. */
-#define HAS_MIDDLE (PLAN_JUMP_SIZE != sizeof(uint32_t))
+#define HAS_MIDDLE (sizeof(uint32_t) != PLAN_JUMP_SIZE)
 
 struct jump_check {
 	const struct object_code *code;

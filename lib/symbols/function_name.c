@@ -44,7 +44,7 @@ static bool spell_module_procedure(char *text)
 		const char *name = infix ? infix + strlen(module_spellings[i].infix) : "";
 		size_t length = strlen(name) - strlen(module_spellings[i].end);
 
-		if (!islower((unsigned char)*name) || !islower((unsigned char)*module) ||
+		if (!infix || !islower((unsigned char)*name) || !islower((unsigned char)*module) ||
 		    !text_ends_with(name, module_spellings[i].end) ||
 		    has_upper_case(module, infix - module) || has_upper_case(name, length))
 			continue;
@@ -82,7 +82,7 @@ static void remove_abi_tags(char *text)
 	const char *end;
 
 	while ((text = strstr(text, "[abi:")) && (end = strchr(text, ']')))
-		memmove(text, end + 1, strlen(end));
+		memmove(text, end + 1, strlen(end + 1) + 1);
 }
 
 /*

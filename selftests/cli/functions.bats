@@ -58,12 +58,12 @@ sources=$top/selftests/functions
 }
 
 @test "coroutines keep their registers, and each call gets its own length" {
-	record --function yield -- nonlocal interleave
-	holds 'region("yield") | .count == 2 and .min_ns > 1.9e7'
-	record --function yield -- nonlocal share_stack 3000
-	holds 'region("yield").count > 100'
-	record --function yield --function opaque -- nonlocal travel
-	holds 'why("calls that did not return") | startswith("yield:")'
+	record --function suspend -- nonlocal interleave
+	holds 'region("suspend") | .count == 2 and .min_ns > 1.9e7'
+	record --function suspend -- nonlocal share_stack 3000
+	holds 'region("suspend").count > 100'
+	record --function suspend --function opaque -- nonlocal travel
+	holds 'why("calls that did not return") | startswith("suspend:")'
 }
 
 @test "a tail call is inside its caller, and recursion is timed as deep as the limit" {

@@ -67,6 +67,16 @@ spiky() {
 	perfvar filter --json -o second -s noise --region 'step at ns::solve (cg.cpp:12)' run | diff by_name -
 	run -1 perfvar filter -s noise --region 'step at ns::solve' run
 	says "did you mean 'step at ns::solve (cg.cpp:12)'"
+	echo '1 0 -1 10 1 -1 -1 1 10 -1 1 1 1 -1 -1 -1 -1 -1' >jobs.swf
+	perfvar sim run -w jobs.swf --sockets 1 --profile run --step 'step at ns::solve (cg.cpp:12)'
+}
+
+@test "waiting at a barrier gets no finding, although the same times in a share do" {
+	for role in share:1 barrier:0; do
+		invent_run "${role%:*}" instructions 1 2000 1 "omp ${role%:*} at app+0x10"
+		perfvar report --json "${role%:*}" >report.json
+		holds ".findings | length == ${role#*:}"
+	done
 }
 
 @test "compare pairs the sites of two builds, and those of a run without labels" {

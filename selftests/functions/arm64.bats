@@ -22,7 +22,7 @@ load ../functions
 @test "longjmp, coroutines and backtraces" {
 	record --function leap --function jump_once -- nonlocal jumps 2000
 	holds 'region("jump_once").count == 2000'
-	record --function yield -- nonlocal share_stack 1000
+	record --function suspend -- nonlocal share_stack 1000
 	record --function innermost -- callee trace
 	counts '{ innermost: 1 }'
 }

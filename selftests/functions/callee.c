@@ -24,12 +24,6 @@ struct large {
 	long values[100];
 };
 
-/*
- * Loads the registers from @bytes, calls leaf(), and stores them again. @level chooses the widest
- * vectors.
- */
-void call_with_registers(unsigned char *bytes, int level);
-
 static KEPT struct large take_many(long a, long b, long c, long d, long e, long f, long g, long h,
 				   long i, struct large large, double x)
 {
@@ -61,8 +55,8 @@ static KEPT int take_errno(int next)
 
 static void arguments(void)
 {
-	struct large large = { .values[99] = 5 };
 	long double sum = 0;
+	struct large large = { .values[99] = 5 };
 
 	for (int i = 0; i < 3000; i++) {
 		large = take_many(i, 2, 3, 4, 5, 6, 7, 8, 9, large, 2.5);

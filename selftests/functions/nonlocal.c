@@ -110,7 +110,7 @@ static KEPT void leave(void)
 	exit(EXIT_SUCCESS);
 }
 
-static KEPT void yield(void)
+static KEPT void suspend(void)
 {
 	swapcontext(&current->context, &scheduler);
 	stay();
@@ -122,7 +122,7 @@ static void run_coroutine(void)
 	long index = opaque(current->index), a = opaque(index + 1), b = opaque(index + 2);
 	long c = opaque(index + 3), d = opaque(index + 4), e = opaque(index + 5);
 
-	yield();
+	suspend();
 	require(index == current->index && a + b + c + d + e == 5 * index + 15);
 	nr_finished++;
 }
@@ -143,7 +143,7 @@ static void start(struct coroutine *coroutine, long index, char *stack)
 	resume(coroutine);
 }
 
-/* The first call of yield() and the second overlap, and each lasts 20 ms. */
+/* The first call of suspend() and the second overlap, and each lasts 20 ms. */
 static void interleave(void)
 {
 	static struct coroutine first, second;

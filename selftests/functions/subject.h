@@ -13,4 +13,10 @@
 /* Keeps the call before it from becoming a tail call or a loop. */
 #define stay() __asm__ __volatile__("" : : : "memory")
 
+/*
+ * Loads the registers from @bytes, calls leaf(), and stores them again. @level chooses the widest
+ * vectors.
+ */
+void call_with_registers(unsigned char *bytes, int level);
+
 #endif /* PERFVAR_FUNCTIONS_SUBJECT_H */

@@ -33,6 +33,7 @@ int PMPI_Initialized(int *is_initialised);
 int PMPI_Abi_get_version(int *major, int *minor);
 
 /* The mock lacks this function, as an MPI of before version 4 does. */
-__attribute__((weak)) int MPI_Send_c(void);
+int MPI_Send_c(void);
+#pragma weak MPI_Send_c
 
 #endif /* PERFVAR_SELFTESTS_MPI_MOCK_H */

@@ -36,12 +36,14 @@ static void compute(bool polls)
 {
 	static double owed_s;
 	double now = MPI_Wtime(), end = now + owed_s + (rank ? 3 * UNIT_S : UNIT_S);
+	double polled = now;
 
-	for (double polled = now; now < end; now = MPI_Wtime()) {
+	while (now < end) {
 		if (polls && now - polled > SLICE_S) {
 			poll_in_vain();
 			polled = MPI_Wtime();
 		}
+		now = MPI_Wtime();
 	}
 	owed_s = end - now;
 }

@@ -37,7 +37,7 @@ teardown() {
 	"${as_user[@]}" PKG_CONFIG_LIBDIR="$work/only" PATH="$work/only:/usr/bin" \
 		make -s -C clone install PREFIX="$work/prefix"
 	rm -rf clone
-	[ -z "$(find prefix -name '*-mpi' -o -name 'libperfvar-mpi*')" ]
+	[ -z "$(find prefix -name '*-mpi')" ]
 	run ! grep -E 'gsl|csv|libnl|inih|libz|trace-format' <(ldd prefix/bin/perfvar)
 	"${as_user[@]}" prefix/bin/perfvar run -o run -- prefix/bin/perfvar-stencil -n 32 -s 50
 	run -1 prefix/bin/perfvar report run

@@ -11,14 +11,13 @@
 #include "base/map.h"
 #include "base/notes.h"
 #include "base/text.h"
-#include "runfile/mpi_regions.h"
 #include "sim/model/fit.h"
 
-/* An MPI collective is no step, since its time is the waiting that is to be simulated. */
+/* Waiting is no step, since it is what the simulator adds to the steps. */
 static bool could_be_step(const struct region_summary *region)
 {
 	return region_recorded(region) >= PROFILE_MIN_STEPS && region->distribution.max &&
-	       !text_after(region->name, MPI_WAITING_PREFIX "MPI_");
+	       !region_is_waiting(region);
 }
 
 /*
@@ -37,9 +36,9 @@ static int choose_step(const struct profile *profile, const struct summary *summ
 				*step = region;
 			continue;
 		}
-		if (!strcmp(region->name, profile->wanted_step))
+		if (region_is_named(region, profile->wanted_step))
 			*step = region;
-		text_match_offer(&match, region->name);
+		text_match_offer(&match, region->label);
 	}
 	if (!profile->wanted_step ||
 	    (*step && region_recorded(*step) >= PROFILE_MIN_STEPS && (*step)->distribution.max))

@@ -59,8 +59,8 @@ static void investigate(struct region_analysis *analysis)
 {
 	define_slow(analysis->explanation, analysis->summary, analysis->region);
 	causes_attribute(analysis);
-	/* The time in MPI is the other ranks' delay, which their own regions explain. */
-	if (mpi_region_kind(analysis->region->name) == MPI_REGION_WAITING)
+	/* Waiting is the delay of other ranks or threads, which their own regions explain. */
+	if (region_is_waiting(analysis->region))
 		return;
 
 	find_stragglers(analysis);

@@ -10,6 +10,7 @@
 #include "analysis/summary/parts.h"
 #include "base/text.h"
 #include "runfile/mpi_regions.h"
+#include "runfile/openmp_regions.h"
 
 /* The regions share about this many bins for each power of two. */
 #define SHARED_BINS 65536
@@ -216,4 +217,10 @@ int summarise_regions(struct summary *summary)
 	note_unrecorded(summary);
 	note_missing_details(summary);
 	return err;
+}
+
+bool region_is_waiting(const struct region_summary *region)
+{
+	return mpi_region_kind(region->name) == MPI_REGION_WAITING ||
+	       text_after(region->name, OPENMP_BARRIER_PREFIX);
 }

@@ -184,6 +184,9 @@ int summary_collect_region(struct summary *summary, size_t region, struct sample
 /* Returns the estimated time that a region has lost to faults which were not timed, or NAN. */
 double summary_fault_ns(const struct summary *summary, const struct region_summary *region);
 
+/* Returns whether the region's time is spent in MPI or at one of OpenMP's barriers. */
+bool region_is_waiting(const struct region_summary *region);
+
 /* Returns whether a user who gives @name means this region. */
 static inline bool region_is_named(const struct region_summary *region, const char *name)
 {

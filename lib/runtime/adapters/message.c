@@ -16,7 +16,7 @@
 struct packet {
 	struct msghdr header;
 	struct iovec part;
-	_Alignas(struct cmsghdr) char control[CMSG_LEN(sizeof(int))];
+	char control[CMSG_LEN(sizeof(int))] __attribute__((aligned(_Alignof(struct cmsghdr))));
 };
 
 static void prepare_packet(struct packet *packet, const struct adapter_message *message)

@@ -182,16 +182,17 @@ json_t *function_notes_describe(const struct function_plans *plans)
 		nr_patched += !!(events_of(plans, i) & FUNCTION_PATCHED);
 		nr_called += !!(events_of(plans, i) & FUNCTION_CALLED);
 		if (refusal)
-			json_array_append_new(refused, json_pack("{so ss}", "name", json_text(name),
-								 "why", refusal));
+			json_array_append_new(refused, json_pack("{s:o, s:s}", "name",
+								 json_text(name), "why", refusal));
 		if (status->events & FUNCTION_GIVEN_UP)
 			json_array_append_new(given_up, json_text(name));
 		if (status->nr_unfinished)
 			json_array_append_new(unfinished,
-					      json_pack("{so so}", "name", json_text(name), "calls",
-							json_u64(status->nr_unfinished)));
+					      json_pack("{s:o, s:o}", "name", json_text(name),
+							"calls", json_u64(status->nr_unfinished)));
 	}
-	return json_pack("{so sI sI so so so}", "matched", json_u64(plans->names.count - 1),
-			 "patched", nr_patched, "called", nr_called, "refused", refused, "given_up",
-			 given_up, "unfinished", unfinished);
+	return json_pack("{s:o, s:I, s:I, s:o, s:o, s:o}", "matched",
+			 json_u64(plans->names.count - 1), "patched", nr_patched, "called",
+			 nr_called, "refused", refused, "given_up", given_up, "unfinished",
+			 unfinished);
 }

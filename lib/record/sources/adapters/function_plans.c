@@ -72,7 +72,9 @@ static int add_function(struct function_plans *plans, struct plan_draft *draft,
 		return 0;
 	}
 
-	if (!function->is_alias && !add_entry(draft, &function->stub, function->name, index))
+	/* An alias shares the entry before it. */
+	if (!(function->is_alias && draft->entries.items) &&
+	    !add_entry(draft, &function->stub, function->name, index))
 		return -ENOMEM;
 	entry = &draft->entries.items[draft->entries.count - 1];
 	if (entry->status != index)

@@ -11,10 +11,11 @@
 #include "runtime/adapters/mpi/absent.h"
 #include "runtime/adapters/mpi/functions.h"
 
-#define COUNT_ONE(...) +1
-#define COUNT_TWO(...) +2
+/* A function with a buffer has a second form, for large counts. */
+#define ONE_SLOT(...) 0,
+#define TWO_SLOTS(...) 0, 0,
 
-static uintptr_t hidden[0 MPI_FUNCTIONS(COUNT_ONE, COUNT_TWO)];
+static uintptr_t hidden[] = { MPI_FUNCTIONS(ONE_SLOT, TWO_SLOTS) };
 static size_t nr_hidden;
 
 /* Returns the protection of the page at @page in @object, or PROT_NONE if it is not in there. */
@@ -56,7 +57,7 @@ static int clear_word(struct dl_phdr_info *object, size_t size, void *word)
 void mpi_absent_hide(const char *name)
 {
 	void *wrapper = dlsym(RTLD_DEFAULT, name);
-	ElfW(Sym) *symbol = NULL;
+	Elf64_Sym *symbol = NULL;
 	Dl_info object, own;
 
 	if (!dladdr1(wrapper, &object, (void **)&symbol, RTLD_DL_SYMENT) || !symbol ||

@@ -72,7 +72,7 @@ void *mpi_library_search(const char *name, const void *caller)
 bool mpi_library_is_wrapped(const char *name)
 {
 	void *first = dlsym(RTLD_DEFAULT, name);
-	ElfW(Sym) *symbol = NULL;
+	Elf64_Sym *symbol = NULL;
 	Dl_info object;
 
 	/* A program that takes a function's address may have a stub for it, which leads here. */
@@ -82,9 +82,10 @@ bool mpi_library_is_wrapped(const char *name)
 
 static bool has_standard_abi(const void *init)
 {
-	int (*get_version)(int *major, int *minor) = mpi_library_find("PMPI_Abi_get_version", init);
+	int (*get_version)(int *major, int *minor);
 	int major = 0, minor;
 
+	get_version = mpi_library_find("PMPI_Abi_get_version", init);
 	/* A library that knows of the standard ABI but has its own gives -1. */
 	return get_version && !get_version(&major, &minor) && major > 0;
 }

@@ -18,7 +18,7 @@
 	__attribute__((visibility("default"))) int wrap_##symbol(PARAMETERS) __asm__(#symbol); \
 	int wrap_##symbol(PARAMETERS)                                                          \
 	{                                                                                      \
-		static struct mpi_wrapper wrapper = { #symbol, &function };                    \
+		static struct mpi_wrapper wrapper = { #symbol, &(function) };                  \
 		const long arguments[] = { a, b, c, d, e, f, g, h, i, j, k, l, m };            \
                                                                                                \
 		return mpi_call(&wrapper, arguments, __builtin_return_address(0));             \
