@@ -49,3 +49,17 @@ programs=$top/build/selftests/functions
 		((status <= 1))
 	done
 }
+
+@test "a jump from far away into a function's first bytes is found, wherever it lies" {
+	[ "$HOSTTYPE" = x86_64 ] || skip 'a patch on arm64 replaces one whole instruction'
+	for jump in jmp jne nop; do
+		for shift in {0..16}; do
+			printf '%s\n' '.type target, @function; .globl target; target: xor %eax, %eax' \
+				'1: .fill 8, 1, 0x90; ret; .size target, . - target' \
+				".fill 1000 + $shift, 1, 0x90; ${jump/j*/$jump 1b}; .fill 100, 1, 0x90" |
+				cc -shared -nostdlib -x assembler - -o libfar.so
+			perfvar functions --json ./libfar.so target >report.json
+			holds "(.functions[0].refusal == null) == (\"$jump\" == \"nop\")"
+		done
+	done
+}
