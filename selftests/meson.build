@@ -25,7 +25,7 @@ foreach source : [
   'kmod/malformed_test.c', 'kmod/notify_test.c', 'kmod/thread_page_test.c',
   'kmod/counters_test.c', 'kmod/frequency_test.c', 'debug/allocation_test.c',
   'lib/budget_test.c', 'lib/filter_test.c', 'lib/timers_test.c', 'lib/policies_test.c',
-  'lib/backends_test.c', 'lib/interrupts_test.c',
+  'lib/interrupts_test.c',
   'lib/clock_fit_test.c', 'lib/clock_test.c', 'lib/names_test.c',
   'lib/powercap_test.c', 'lib/region_file_test.c', 'lib/ring_test.c', 'lib/sampler_test.c',
   'lib/statistics_test.c', 'lib/text_test.c', 'lib/metrics_test.c',
@@ -35,6 +35,9 @@ foreach source : [
   test_programs += executable(import('fs').stem(source), source,
     dependencies: harness, build_by_default: false)
 endforeach
+
+test_programs += executable('backends_test', 'lib/backends_test.c', 'lib/default_pmu.c',
+  dependencies: harness, export_dynamic: true, build_by_default: false)
 
 foreach source : can_simulate ? ['lib/scheduling_test.c', 'lib/job_model_test.c'] : []
   test_programs += executable(import('fs').stem(source), source,

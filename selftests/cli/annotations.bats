@@ -157,7 +157,7 @@ build_kokkos() {
 
 # bats test_tags=plain
 @test "Fortran's markers are recorded once, and PAPI still writes its own results" {
-	gfortran "$sources/markers.f90" -o markers -llikwid -lpapi
+	gfortran "$sources/markers.f90" "$top/selftests/lib/default_pmu.c" -o markers -llikwid -lpapi
 	PAPI_EVENTS=perf::TASK-CLOCK ./markers >alone
 	rm -r papi_hl_output
 	PAPI_EVENTS=perf::TASK-CLOCK annotated ./markers

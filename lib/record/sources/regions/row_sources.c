@@ -65,7 +65,7 @@ static int probe_papi(const char *events, struct error *why)
 	if (result < 0)
 		return error_set(
 			why, result,
-			"PAPI has no such event here, or refuses all as at perf_event_paranoid=3; see papi_avail");
+			"PAPI has no such event here; it has none at perf_event_paranoid=3, or on a processor that is newer than its libpfm; see papi_component_avail");
 	return 0;
 }
 
