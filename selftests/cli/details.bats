@@ -42,8 +42,9 @@ need_records() {
 # bats test_tags=plain
 @test "a call with more records than perf's ring holds is still counted and timed" {
 	need_records
-	record -- disturbed flood 3000 7
-	holds 'region("flood") | .noise.blocked.count == 3000 and (.noise.page_fault.count | near(21000; 0.001))'
+	record -- disturbed flood 3000 7 >blocked
+	holds "region(\"flood\").noise.blocked.count | . >= 3000 and . == $(cat blocked)"
+	holds 'region("flood").noise.page_fault.count | near(21000; 0.001)'
 	timed holds '(.totals.counters["task-clock"] + (region("flood").noise | .blocked.ns + .preempted.ns)) / region("flood").sum_ns | near(1; 0.2)'
 }
 

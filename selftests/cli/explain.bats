@@ -141,7 +141,9 @@ invent() {
 
 # bats test_tags=plain
 @test "perfvar owns up to its own preemption" {
-	taskset -c 0 perfvar run -o run -i 4 --metric memory,network -- troubled quiet 1 3000
+	# The metric is at the end of a long file, since on a fast machine a usual sample slows no call enough.
+	seq 50000 >numbers
+	taskset -c 0 perfvar run -o run -i 4 --metric numbers+r=49999 -- troubled quiet 1 3000
 	perfvar report --json run >report.json
 	timed holds '.sources.noise == "proc" or (.findings[0] | .by_perfvar and (.summary | contains("by perfvar itself")))'
 }

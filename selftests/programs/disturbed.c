@@ -89,18 +89,25 @@ static void block_once(void)
 	} while (now.ru_nvcsw == before.ru_nvcsw);
 }
 
-/* SLEEPS PAGES_EACH: inside one call, sleeps that often and touches that many pages each time. */
+/*
+ * SLEEPS PAGES_EACH: inside one call, sleeps that often and touches that many pages each time.
+ * A page fault may block too, so this prints how often the kernel says that the call has blocked.
+ */
 static void flood(void)
 {
 	int id = perfvar_region("flood");
+	struct rusage before, after;
 
 	touch_new_pages(1);
 	perfvar_begin(id);
+	getrusage(RUSAGE_THREAD, &before);
 	for (long i = 0; i < number(0); i++) {
 		block_once();
 		touch_new_pages(number(1));
 	}
+	getrusage(RUSAGE_THREAD, &after);
 	perfvar_end(id);
+	printf("%ld\n", after.ru_nvcsw - before.ru_nvcsw);
 }
 
 static void *fault_in_call(void *unused)
