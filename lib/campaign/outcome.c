@@ -18,7 +18,7 @@
 static const char *const skip_messages[] = {
 	TACVAR_SAYS_PREFIX TACVAR_SAYS_NO_COUNTERS,
 	TACVAR_SAYS_PREFIX TACVAR_SAYS_NO_TIMER,
-	": " TACVAR_SAYS_ONLY_FOR,
+	(": " TACVAR_SAYS_ONLY_FOR),
 };
 
 const char *const cell_outcome_names[CELL_NR_OUTCOMES] = { "PASS", "SKIP", "MISSING", "FAIL" };
