@@ -54,6 +54,8 @@ void perfvar_client_destroy(struct perfvar_client *client)
 	perfvar_job_release(&client->claims);
 	cancel_work_sync(&client->page_unmapped);
 	stop_watch(client);
+	if (client->sched_log)
+		perfvar_sched_log_destroy(client->sched_log);
 	perfvar_energy_feed_stop(&client->feed);
 	perfvar_counters_put(client->counters);
 	perfvar_user_page_free(&client->energy_page);

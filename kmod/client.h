@@ -6,6 +6,7 @@
 #include <linux/mutex.h>
 
 #include "energy_feed.h"
+#include "sched_log.h"
 #include "user_page.h"
 #include "watch.h"
 
@@ -24,6 +25,7 @@ struct perfvar_client {
 	/* The pointer is set once, with release, so it may be read without the lock. */
 	struct perfvar_counters *counters;
 	struct perfvar_watch *watch;
+	struct perfvar_sched_log *sched_log;
 	struct perfvar_energy_feed feed;
 };
 

@@ -13,7 +13,8 @@
 #include "time_page.h"
 
 #define INFO_MIN_SIZE offsetofend(struct perfvar_info, clocksource)
-#define ANY_RIGHT (PERFVAR_RIGHT_MEASURE | PERFVAR_RIGHT_ENERGY | PERFVAR_RIGHT_FREQUENCY)
+#define ANY_RIGHT \
+	(PERFVAR_RIGHT_MEASURE | PERFVAR_RIGHT_ENERGY | PERFVAR_RIGHT_FREQUENCY | PERFVAR_RIGHT_NAMES)
 
 static int get_info(struct perfvar_client *client, void __user *user)
 {
@@ -43,6 +44,8 @@ static const struct device_command {
 	{ PERFVAR_IOC_WATCH_THREAD, PERFVAR_RIGHT_MEASURE, perfvar_ioctl_watch_thread },
 	{ PERFVAR_IOC_CLAIM_FREQUENCY, PERFVAR_RIGHT_FREQUENCY, perfvar_ioctl_claim_frequency },
 	{ PERFVAR_IOC_READ_DECISIONS, PERFVAR_RIGHT_FREQUENCY, perfvar_ioctl_read_decisions },
+	{ PERFVAR_IOC_FOLLOW_PROCESS, PERFVAR_RIGHT_MEASURE, perfvar_ioctl_follow_process },
+	{ PERFVAR_IOC_READ_SCHED_LOG, PERFVAR_RIGHT_MEASURE, perfvar_ioctl_read_sched_log },
 };
 
 static long device_ioctl(struct file *file, unsigned int number, unsigned long argument)

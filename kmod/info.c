@@ -52,7 +52,7 @@ void perfvar_info_fill(struct perfvar_info *info)
 	info->features = PERFVAR_FEATURE_TIME_PAGE | PERFVAR_FEATURE_ENERGY |
 			 PERFVAR_FEATURE_NOTIFICATIONS | PERFVAR_FEATURE_ENERGY_PAGE |
 			 PERFVAR_FEATURE_COUNTERS | PERFVAR_FEATURE_THREAD_PAGE |
-			 PERFVAR_FEATURE_GOVERNOR;
+			 PERFVAR_FEATURE_GOVERNOR | PERFVAR_FEATURE_SCHED_LOG;
 	info->noise_kinds = perfvar_noise_kinds();
 	info->hardware = 0;
 	if (time.page.flags & PERFVAR_TIME_VALID)

@@ -11,6 +11,8 @@ int perfvar_ioctl_watch_energy(struct perfvar_client *client, void __user *user)
 int perfvar_ioctl_open_counters(struct perfvar_client *client, void __user *user);
 int perfvar_ioctl_read_counters(struct perfvar_client *client, void __user *user);
 int perfvar_ioctl_watch_thread(struct perfvar_client *client, void __user *user);
+int perfvar_ioctl_follow_process(struct perfvar_client *client, void __user *user);
+int perfvar_ioctl_read_sched_log(struct perfvar_client *client, void __user *user);
 
 int perfvar_ioctl_claim_frequency(struct perfvar_client *client, void __user *user);
 int perfvar_ioctl_read_decisions(struct perfvar_client *client, void __user *user);

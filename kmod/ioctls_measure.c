@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The ioctls of <perfvar/counters.h> and <perfvar/thread_page.h>. */
+/* The ioctls of <perfvar/counters.h>, <perfvar/thread_page.h> and <perfvar/sched_log.h>. */
 
 #include <linux/cred.h>
 #include <linux/file.h>
@@ -15,6 +15,9 @@
 #define READING_MIN_SIZE offsetofend(struct perfvar_counters_reading, nr_counts)
 #define COUNT_MIN_SIZE offsetofend(struct perfvar_count, running_ns)
 #define WATCH_MIN_SIZE offsetofend(struct perfvar_watch_request, flags)
+#define FOLLOW_MIN_SIZE offsetofend(struct perfvar_follow_request, nr_events)
+#define SCHED_READING_MIN_SIZE offsetofend(struct perfvar_sched_reading, nr_events)
+#define SCHED_EVENT_MIN_SIZE offsetofend(struct perfvar_sched_event, other)
 
 #define COUNTERS_FLAGS \
 	(PERFVAR_COUNTERS_INHERIT | PERFVAR_COUNTERS_FROM_EXEC | PERFVAR_COUNTERS_IN_JOB)
@@ -179,4 +182,72 @@ int perfvar_ioctl_watch_thread(struct perfvar_client *client, void __user *user)
 	err = attach_watch(client, request.flags);
 	mutex_unlock(&client->lock);
 	return perfvar_argument_out(user, &request, err);
+}
+
+static int follow_process(struct perfvar_client *client,
+			  const struct perfvar_follow_request *request)
+{
+	struct perfvar_sched_log *log = client->sched_log;
+
+	if (!log && (request->nr_events < PERFVAR_MIN_SCHED_EVENTS ||
+		     request->nr_events > PERFVAR_MAX_SCHED_EVENTS))
+		return -EINVAL;
+	if (!log)
+		log = perfvar_sched_log_create(request->nr_events, client->opener);
+	if (IS_ERR(log))
+		return PTR_ERR(log);
+
+	client->sched_log = log;
+	perfvar_sched_log_check_rights(log);
+	return perfvar_sched_log_follow(log, request->pid);
+}
+
+int perfvar_ioctl_follow_process(struct perfvar_client *client, void __user *user)
+{
+	struct perfvar_follow_request request;
+	int err;
+
+	err = perfvar_argument_in(&request, sizeof(request), FOLLOW_MIN_SIZE, 0, user);
+	if (err)
+		return err;
+	if (is_foreign(client))
+		return -EPERM;
+
+	mutex_lock(&client->lock);
+	err = follow_process(client, &request);
+	mutex_unlock(&client->lock);
+	return perfvar_argument_out(user, &request, err);
+}
+
+static int move_events(struct perfvar_sched_log *log, struct perfvar_user_array array, u32 *count)
+{
+	struct perfvar_sched_event event;
+	u32 room = min(*count, log->capacity);
+	int err = 0;
+
+	perfvar_sched_log_check_rights(log);
+	for (*count = 0; !err && *count < room && perfvar_sched_log_take(log, &event); ++*count)
+		err = perfvar_element_out(array, *count, &event, sizeof(event));
+	return err;
+}
+
+int perfvar_ioctl_read_sched_log(struct perfvar_client *client, void __user *user)
+{
+	struct perfvar_sched_reading reading;
+	struct perfvar_user_array array;
+	int err;
+
+	err = perfvar_argument_in(&reading, sizeof(reading), SCHED_READING_MIN_SIZE, 0, user);
+	if (err)
+		return err;
+	array = (struct perfvar_user_array){ reading.events, reading.event_size };
+	if (!perfvar_array_is_valid(array, SCHED_EVENT_MIN_SIZE))
+		return -EINVAL;
+	if (is_foreign(client))
+		return -EPERM;
+
+	mutex_lock(&client->lock);
+	err = client->sched_log ? move_events(client->sched_log, array, &reading.nr_events) : -ENXIO;
+	mutex_unlock(&client->lock);
+	return perfvar_argument_out(user, &reading, err);
 }

@@ -19,6 +19,7 @@
 static gid_t measure_gid = NO_GROUP;
 static gid_t energy_gid = NO_GROUP;
 static gid_t frequency_gid = NO_GROUP;
+static gid_t names_gid = NO_GROUP;
 
 static int group_param_set(const char *text, const struct kernel_param *param)
 {
@@ -54,6 +55,8 @@ module_param_cb(energy_gid, &group_param_ops, &energy_gid, 0644);
 MODULE_PARM_DESC(energy_gid, "Group that may read energy, or none");
 module_param_cb(frequency_gid, &group_param_ops, &frequency_gid, 0644);
 MODULE_PARM_DESC(frequency_gid, "Group that may set CPU frequency, or none");
+module_param_cb(names_gid, &group_param_ops, &names_gid, 0644);
+MODULE_PARM_DESC(names_gid, "Group that may see the names of other users' tasks, or none");
 
 /* in_group_p() knows only the current task, and groups_search() is not exported. */
 static bool is_member(const struct cred *cred, gid_t id)
@@ -81,6 +84,8 @@ u32 perfvar_rights_of(struct perfvar_subject subject)
 		rights |= PERFVAR_RIGHT_ENERGY;
 	if (subject.is_root || is_member(subject.cred, READ_ONCE(frequency_gid)))
 		rights |= PERFVAR_RIGHT_FREQUENCY;
+	if (subject.is_root || is_member(subject.cred, READ_ONCE(names_gid)))
+		rights |= PERFVAR_RIGHT_NAMES;
 	return rights;
 }
 

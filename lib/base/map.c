@@ -45,6 +45,13 @@ int map_put_number(struct map *map, uint64_t key, size_t index)
 	return map_put(map, key_of(key).text, index);
 }
 
+const char *map_intern(struct map *map, const char *text)
+{
+	if (map_get(map, text) == MAP_ABSENT && map_put(map, text, 0))
+		return NULL;
+	return json_object_iter_key(json_object_iter_at(map->object, text));
+}
+
 void map_remove(struct map *map, const char *key)
 {
 	json_object_del(map->object, key);

@@ -24,6 +24,9 @@ ssize_t map_get_number(const struct map *map, uint64_t key);
 int map_put(struct map *map, const char *key, size_t index);
 int map_put_number(struct map *map, uint64_t key, size_t index);
 
+/* Returns a copy of @text that lasts as long as the map, the same one each time, or null. */
+const char *map_intern(struct map *map, const char *text);
+
 void map_remove(struct map *map, const char *key);
 void map_remove_number(struct map *map, uint64_t key);
 

@@ -2,6 +2,7 @@
 /* Parses the files stat, schedstat and status of a task. */
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -13,7 +14,8 @@
 /* Fields of a stat file, numbered as in proc(5). */
 enum stat_field {
 	STAT_STATE = 3,
-	STAT_MINFLT = 10,
+	STAT_FLAGS = 9,
+	STAT_MINFLT,
 	STAT_CMINFLT,
 	STAT_MAJFLT,
 	STAT_CMAJFLT,
@@ -21,8 +23,13 @@ enum stat_field {
 	STAT_STIME,
 	STAT_CUTIME,
 	STAT_CSTIME,
+	STAT_STARTTIME = 22,
+	STAT_PROCESSOR = 39,
 	NR_STAT_FIELDS,
 };
+
+/* These two of the kernel's PF_* flags together mark a kernel thread that is tied to its CPU. */
+#define PER_CPU_FLAGS (0x00200000 | 0x04000000)
 
 /* Machines with thousands of CPUs or groups have long lines before the switches. */
 #define STATUS_SIZE 16384
@@ -53,8 +60,41 @@ static void add_faults(struct task_stats *stats, uint64_t minor, uint64_t major)
 	stats->values[TASK_STAT_FAULTS] += minor + major;
 }
 
+int task_read_schedule(struct task_schedule *schedule, pid_t pid, pid_t tid)
+{
+	char text[128], *rest;
+	int err = file_read(text, sizeof(text), "/proc/%d/task/%d/schedstat", pid, tid);
+
+	if (err)
+		return err;
+	schedule->running_ns = strtoull(text, &rest, 10);
+	schedule->waiting_ns = strtoull(rest, NULL, 10);
+	return 0;
+}
+
+int task_read_status(struct task_status *status, pid_t pid, pid_t tid)
+{
+	uint64_t fields[NR_STAT_FIELDS];
+	char text[1024], *name_end;
+	int err = file_read(text, sizeof(text), "/proc/%d/task/%d/stat", pid, tid) ?:
+			  parse_stat(text, fields);
+
+	if (err)
+		return err;
+	name_end = strrchr(text, ')');
+	*status = (struct task_status){
+		.cpu = (int)fields[STAT_PROCESSOR],
+		.is_per_cpu = (fields[STAT_FLAGS] & PER_CPU_FLAGS) == PER_CPU_FLAGS,
+		.start_ns = ticks_to_ns(fields[STAT_STARTTIME]),
+	};
+	*name_end = '\0';
+	snprintf(status->name, sizeof(status->name), "%s", strchr(text, '(') + 1);
+	return 0;
+}
+
 static int read_time_and_faults(struct task_stats *stats, pid_t pid, pid_t tid)
 {
+	struct task_schedule schedule = { 0 };
 	uint64_t fields[NR_STAT_FIELDS];
 	char text[1024];
 	int err;
@@ -67,9 +107,9 @@ static int read_time_and_faults(struct task_stats *stats, pid_t pid, pid_t tid)
 	add_faults(stats, fields[STAT_MINFLT], fields[STAT_MAJFLT]);
 
 	/* schedstat is in nanoseconds, but not every kernel has it. */
-	file_read(text, sizeof(text), "/proc/%d/task/%d/schedstat", pid, tid);
+	task_read_schedule(&schedule, pid, tid);
 	stats->values[TASK_STAT_CPU_NS] =
-		strtoull(text, NULL, 10) ?: ticks_to_ns(fields[STAT_UTIME] + fields[STAT_STIME]);
+		schedule.running_ns ?: ticks_to_ns(fields[STAT_UTIME] + fields[STAT_STIME]);
 	return 0;
 }
 

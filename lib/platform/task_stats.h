@@ -27,6 +27,27 @@ int task_stats_of_thread(struct task_stats *stats, const struct event_list *even
  */
 void task_stats_add_process(struct task_stats *stats, pid_t pid);
 
+/* What the scheduler has counted for a thread. */
+struct task_schedule {
+	/* The time on a CPU, and the time spent waiting for one. */
+	uint64_t running_ns, waiting_ns;
+};
+
+int task_read_schedule(struct task_schedule *schedule, pid_t pid, pid_t tid);
+
+#define TASK_NAME_SIZE 64
+
+struct task_status {
+	char name[TASK_NAME_SIZE];
+	/* The CPU on which the thread ran last, and whether it is a kernel thread tied to that. */
+	int cpu;
+	bool is_per_cpu;
+	/* The time since the boot at which the thread started, to within a clock tick. */
+	uint64_t start_ns;
+};
+
+int task_read_status(struct task_status *status, pid_t pid, pid_t tid);
+
 void task_stats_add_usage(struct task_stats *stats, const struct rusage *usage);
 void job_usage_add(struct job_usage *sum, const struct rusage *usage);
 

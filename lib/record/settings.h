@@ -25,6 +25,15 @@ struct sampler_settings {
 	bool wraps_mpi, wraps_openmp, takes_annotations;
 	struct patterns functions;
 	struct row_settings rows;
+	/* The user has not asked for those adapters, so one that finds nothing needs no note. */
+	bool guesses_adapters;
+	bool stores_stacks;
+	/*
+	 * Steps are timed from outside, with breakpoints. The function is the one that @step_pattern
+	 * names, or without that one that the recorder finds.
+	 */
+	bool observes_steps;
+	const struct pattern *step_pattern;
 
 	struct event_list events;
 	/* If this is not null, an attached target counts this event when it can count no other. */

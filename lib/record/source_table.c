@@ -12,7 +12,7 @@
 #include "record/sources/regions/regions_source.h"
 
 /* No other file refers to these sources, so they need no header. */
-extern const struct source_ops annotations_source, clock_source, functions_source,
+extern const struct source_ops annotations_source, clock_source, delays_source, functions_source,
 	interrupts_source, metrics_source, mpi_source, openmp_source;
 
 const struct source_ops *const source_table[] = {
@@ -23,7 +23,8 @@ const struct source_ops *const source_table[] = {
 	&mpi_source,
 	&openmp_source,
 	&annotations_source,
-	/* This source asks the next one whether there are regions, so it is read after that one. */
+	/* These ask later sources for the job's regions and threads, so they are read after those. */
+	&delays_source,
 	&interrupts_source,
 	&regions_source,
 	&metrics_source,

@@ -3,6 +3,7 @@
 runfile_needs = [base, governors]
 runfile = declare_dependency(dependencies: runfile_needs,
   link_with: static_library('runfile',
+    'delay.c',
     'domain.c',
     'noise.c',
     'policy.c',

@@ -13,6 +13,10 @@
 #define RUN_DECISIONS "decisions.csv"
 #define RUN_INTERRUPTS "interrupts.csv"
 #define RUN_METRICS "metrics.csv"
+#define RUN_DELAYS "delays.csv"
+#define RUN_FRAMES "frames.csv"
+#define RUN_STACKS "stacks.csv"
+#define RUN_STEPS "steps.csv"
 
 /* In a job, each rank has its own files, whose names start with "rank-N.". */
 #define RUN_RANK_PREFIX "rank-"

@@ -13,7 +13,7 @@
 #define EXTRA_GROUP 2000
 #define OTHER_GROUP "3000"
 
-static const char *const parameters[] = { "measure_gid", "energy_gid", "frequency_gid" };
+static const char *const parameters[] = { "measure_gid", "energy_gid", "frequency_gid", "names_gid" };
 
 static int grant(const char *parameter, const char *group)
 {
@@ -59,6 +59,7 @@ FIXTURE_VARIANT_ADD(rights, another_group){ "energy_gid", OTHER_GROUP, 0 };
 FIXTURE_VARIANT_ADD(rights, measure){ "measure_gid", USERS_GROUP, PERFVAR_RIGHT_MEASURE };
 FIXTURE_VARIANT_ADD(rights, energy){ "energy_gid", USERS_GROUP, PERFVAR_RIGHT_ENERGY };
 FIXTURE_VARIANT_ADD(rights, frequency){ "frequency_gid", USERS_GROUP, PERFVAR_RIGHT_FREQUENCY };
+FIXTURE_VARIANT_ADD(rights, names){ "names_gid", USERS_GROUP, PERFVAR_RIGHT_NAMES };
 FIXTURE_VARIANT_ADD(rights, supplementary_group){ "energy_gid", "2000", PERFVAR_RIGHT_ENERGY };
 
 FIXTURE_SETUP(rights)

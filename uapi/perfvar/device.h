@@ -11,7 +11,7 @@
  * Every call tests the opener's credentials against the groups in force at
  * that moment, and fails with EACCES.
  *
- * Descriptors, pages, counters and watches count against the opener's limit of
+ * Descriptors, pages, counters, watches and logs count against the opener's limit of
  * kernel memory, the parameter user_memory_kb. Past it, calls fail with EDQUOT.
  *
  * Arguments
@@ -36,6 +36,7 @@
 #include <perfvar/counters.h>
 #include <perfvar/energy.h>
 #include <perfvar/governor.h>
+#include <perfvar/sched_log.h>
 #include <perfvar/thread_page.h>
 #include <perfvar/time_page.h>
 
@@ -49,6 +50,8 @@
 #define PERFVAR_IOC_WATCH_THREAD _IO(PERFVAR_IOC_TYPE, 0x05)
 #define PERFVAR_IOC_CLAIM_FREQUENCY _IO(PERFVAR_IOC_TYPE, 0x06)
 #define PERFVAR_IOC_READ_DECISIONS _IO(PERFVAR_IOC_TYPE, 0x07)
+#define PERFVAR_IOC_FOLLOW_PROCESS _IO(PERFVAR_IOC_TYPE, 0x08)
+#define PERFVAR_IOC_READ_SCHED_LOG _IO(PERFVAR_IOC_TYPE, 0x09)
 
 /* The right to measure one's own threads and their descendants. */
 #define PERFVAR_RIGHT_MEASURE (1U << 0)
@@ -56,6 +59,8 @@
 #define PERFVAR_RIGHT_ENERGY (1U << 1)
 /* The right to control processor frequency. */
 #define PERFVAR_RIGHT_FREQUENCY (1U << 2)
+/* The right to see the ids and names of other users' tasks in a scheduling log. */
+#define PERFVAR_RIGHT_NAMES (1U << 3)
 
 #define PERFVAR_FEATURE_TIME_PAGE (1ULL << 0)
 #define PERFVAR_FEATURE_ENERGY (1ULL << 1)
@@ -65,6 +70,7 @@
 #define PERFVAR_FEATURE_COUNTERS (1ULL << 4)
 #define PERFVAR_FEATURE_THREAD_PAGE (1ULL << 5)
 #define PERFVAR_FEATURE_GOVERNOR (1ULL << 6)
+#define PERFVAR_FEATURE_SCHED_LOG (1ULL << 7)
 
 /* The clocksource is the cycle counter, so the timestamp page is valid. */
 #define PERFVAR_HARDWARE_CYCLE_CLOCK (1ULL << 0)

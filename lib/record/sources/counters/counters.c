@@ -107,6 +107,7 @@ static struct counted_thread *add_thread(struct counters *counters, size_t posit
 	memmove(slot + 1, slot, (counters->threads.count - 1 - position) * sizeof(void *));
 	*slot = thread;
 
+	counters->nr_added++;
 	thread->id.pid = pid;
 	thread->id.tid = tid;
 	open_thread_events(counters, thread);

@@ -49,6 +49,8 @@ struct counters {
 	/* The threads are sorted by their ids. */
 	DECLARE_ARRAY(struct counted_thread *, threads);
 	size_t max_threads, threads_at_walk;
+	/* How many threads have ever been added. */
+	uint64_t nr_added;
 
 	unsigned long walks;
 	int64_t next_walk_ns, next_wakeup_ns;

@@ -93,12 +93,22 @@ static void notice_regions(struct regions *regions, struct sampler *sampler)
 	row_sources_note_noise(&regions->rows, sampler->foreseen, NULL);
 }
 
-bool regions_need_interrupts(const struct sampler *sampler)
+static const struct regions *find_regions(const struct sampler *sampler)
 {
 	const struct source *source = sampler_find(sampler, &regions_source);
-	const struct regions *regions = source ? source->state : NULL;
 
-	return regions && regions->has_regions && row_sources_need_interrupts(&regions->rows);
+	return source ? source->state : NULL;
+}
+
+bool regions_have_begun(const struct sampler *sampler)
+{
+	return find_regions(sampler) && find_regions(sampler)->has_regions;
+}
+
+bool regions_need_interrupts(const struct sampler *sampler)
+{
+	return regions_have_begun(sampler) &&
+	       row_sources_need_interrupts(&find_regions(sampler)->rows);
 }
 
 static uint64_t poll_regions(struct source *source, uint64_t now_ns)

@@ -7,6 +7,9 @@
 
 extern const struct source_ops regions_source;
 
+/* Returns true once the job has regions. */
+bool regions_have_begun(const struct sampler *sampler);
+
 /* Returns true once the job has regions whose interrupts have to be estimated from /proc. */
 bool regions_need_interrupts(const struct sampler *sampler);
 
