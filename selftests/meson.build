@@ -101,6 +101,7 @@ test_programs += static_library('stand_ins',
   build_by_default: false)
 
 subdir('annotations')
+subdir('culprits')
 subdir('functions')
 subdir('mpi')
 subdir('openmp')

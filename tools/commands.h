@@ -6,6 +6,7 @@
 #ifndef PERFVAR_TOOLS_COMMANDS_H
 #define PERFVAR_TOOLS_COMMANDS_H
 
+int explain_main(int argc, char **argv);
 int run_main(int argc, char **argv);
 int functions_main(int argc, char **argv);
 int report_main(int argc, char **argv);

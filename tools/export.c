@@ -9,7 +9,7 @@
 #define OPTION_FORMAT OPTION_WITHOUT_LETTER
 
 static const struct cli_option options[] = {
-	{ OPTION_FORMAT, "format", "FORMAT", "csv (the default), otf2 or perfetto" },
+	{ OPTION_FORMAT, "format", "FORMAT", "csv (the default), otf2, perfetto or folded" },
 	{ 'o', "output", "PATH", "the folder or file to write, as described below" },
 	{ 0 },
 };
@@ -24,7 +24,9 @@ static const struct cli_usage usage = {
 		"  csv       is for pandas. The folder PATH gets calls.csv and readings.csv.\n"
 		"            Without -o the calls are printed, or the readings if there are none.\n"
 		"  otf2      is for Vampir. The folder PATH, or DIR-otf2, gets traces.otf2.\n"
-		"  perfetto  is JSON for Perfetto's viewer, in the file PATH or printed.\n\n"
+		"  perfetto  is JSON for Perfetto's viewer, in the file PATH or printed.\n"
+		"  folded    is for flame graphs, and needs a run with stacks. The folder PATH gets\n"
+		"            slow.folded and typical.folded. Without -o both are printed.\n\n"
 		"For otf2 and perfetto, a large run is sorted in a temporary file in $TMPDIR.",
 	.example = "perfvar export --format perfetto first >first.json",
 };
@@ -55,7 +57,7 @@ int export_main(int argc, char **argv)
 	if (argc - optind != 1)
 		cli_wrong_usage("give one run folder, as made by perfvar run");
 
-	err = summary_load(&summary, argv[optind], SUMMARY_SUMS, &error);
+	err = summary_load(&summary, argv[optind], export_needs(argv[optind], format), &error);
 	err = err ?: export_run(&summary, format, path, stdout, &error);
 	if (err)
 		cli_message("%s", error.text);

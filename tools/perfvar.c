@@ -13,6 +13,7 @@
 
 static const struct cli_command commands[] = {
 	{ "doctor", doctor_main, "show what this machine can measure, and how to fix the rest" },
+	{ "explain", explain_main, "run any program, and name what made its slow steps slow" },
 	{ "run", run_main, "record a command's regions, counters and energy" },
 	{ "report", report_main, "summarise a recorded run, and explain its slow calls" },
 	{ "compare", compare_main,

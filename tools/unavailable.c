@@ -21,6 +21,7 @@ int report_main(int argc, char **argv)
 #define AS_REPORT __attribute__((alias("report_main")))
 int governor_replay_main(int argc, char **argv) AS_REPORT;
 int governor_sweep_main(int argc, char **argv) AS_REPORT;
+int explain_main(int argc, char **argv) AS_REPORT;
 int compare_main(int argc, char **argv) AS_REPORT;
 int export_main(int argc, char **argv) AS_REPORT;
 int selfcheck_main(int argc, char **argv) AS_REPORT;

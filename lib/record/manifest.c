@@ -95,6 +95,8 @@ json_t *manifest_create(const struct sampler *sampler, char *const *argv)
 	json_put(manifest, "format_version", json_u64(RUN_FORMAT_VERSION));
 	json_put(manifest, "perfvar_version", json_text(PERFVAR_VERSION));
 	json_put(manifest, "command", describe_command(argv));
+	if (!sampler->target->is_spawned)
+		json_put(manifest, "attached_pid", json_integer(sampler->target->tree.root));
 	if (job) {
 		json_t *identity = section(manifest, "job");
 
@@ -151,9 +153,10 @@ void manifest_set_end(json_t *manifest, const struct sampler *sampler, uint64_t 
 	json_put(end, "end_ns", json_u64(end_ns));
 	json_put(end, "last_sample_ns", json_u64(last_sample_ns));
 	json_put(end, "realtime_offset_ns", realtime_offset());
-	json_put(end, "exit_status", json_u64(status));
+	json_put(end, "exit_status", json_u64_if(sampler->target->is_spawned, status));
 	json_put(end, "signal", json_u64_if(signal, signal));
-	describe_usage(section(end, "usage"), &sampler->target->usage);
+	if (sampler->target->is_spawned)
+		describe_usage(section(end, "usage"), &sampler->target->usage);
 	json_put(end, "recorder_cpu_ns", json_integer(clock_ns(CLOCK_PROCESS_CPUTIME_ID)));
 
 	array_for_each(source, &sampler->sources) {

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-record_needs = [dvfs, functions]
+record_needs = [dvfs, functions, math]
 record = declare_dependency(dependencies: record_needs,
   link_with: static_library('record',
     'end_time.c',
     'folder.c',
+    'job_end.c',
     'manifest.c',
     'metric_stream.c',
     'record.c',
@@ -57,9 +58,13 @@ record = declare_dependency(dependencies: record_needs,
     'sources/regions/ring_schedule.c',
     'sources/regions/row_sources.c',
     'sources/regions/run_page.c',
+    can_read_symbols ? ['sources/stacks/sampling.c', 'sources/stacks/step_choice.c',
+      'sources/stacks/step_search.c', 'sources/stacks/step_timer.c'] : [],
+    'sources/stacks/stacks_source.c',
     'sources/thread_set.c',
     'target/command.c',
     'target/node.c',
+    'target/process.c',
     'target/target.c',
     'target/task_events.c',
     'warnings.c',

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Records a spawned command into a run folder, which is the sampler's usual sink. */
+/* Records a target into a run folder, which is the sampler's usual sink. */
 
 #include <string.h>
 
@@ -10,6 +10,7 @@
 #include "record/end_time.h"
 #include "record/manifest.h"
 #include "record/record.h"
+#include "record/target/process.h"
 #include "record/warnings.h"
 
 #define WRITE_FAILURE_NOTE "the rest of the recording"
@@ -19,6 +20,8 @@ struct recording {
 	struct sink sink;
 	struct sampler sampler;
 	struct target target;
+	/* This is null for a spawned target. */
+	struct running_process *process;
 	struct folder folder;
 	json_t *manifest;
 	uint64_t start_ns;
@@ -54,6 +57,13 @@ static void save_new_notes(struct recording *recording)
 	recording->saved_notes = notes;
 }
 
+static uint64_t deadline_of(const struct recording *recording)
+{
+	uint64_t duration_ns = recording->request->duration_ns;
+
+	return duration_ns ? recording->start_ns + duration_ns : LOOP_NEVER;
+}
+
 static uint64_t check_folder(struct sink *sink)
 {
 	struct recording *recording = container_of(sink, struct recording, sink);
@@ -64,27 +74,42 @@ static uint64_t check_folder(struct sink *sink)
 		recording->request->warn(warning.text);
 	}
 	save_new_notes(recording);
-	return LOOP_NEVER;
+	return deadline_of(recording);
 }
 
-static bool has_command_ended(struct sink *sink)
+static bool is_over(struct sink *sink)
 {
-	return container_of(sink, struct recording, sink)->target.has_ended;
+	const struct recording *recording = container_of(sink, struct recording, sink);
+
+	return recording->target.has_ended ||
+	       (recording->process && (recording->process->was_interrupted ||
+				       perfvar_now_ns() >= deadline_of(recording)));
+}
+
+static int reap(struct recording *recording)
+{
+	int wait_status = target_reap(&recording->target);
+
+	if (!task_tree_has_members(&recording->target.tree))
+		return wait_status;
+	notes_add(recording->sampler.missing, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING,
+		  "they were still running when the command ended; fix: have the command wait for them");
+	/* Such a process, as Open MPI's daemon is, takes nothing from the answer about the steps. */
+	if (recording->request->settings.is_explaining)
+		notes_add(recording->sampler.foreseen, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING, "%s", "");
+	return wait_status;
 }
 
 static int finish(struct recording *recording, struct record_result *result, struct error *error)
 {
 	struct sampler *sampler = &recording->sampler;
 	uint64_t now_ns = perfvar_now_ns();
-	uint64_t end_ns = end_time_find(sampler, recording->start_ns, now_ns);
+	uint64_t end_ns = recording->process ? now_ns :
+					       end_time_find(sampler, recording->start_ns, now_ns);
 	int err;
 
 	sampler_stop(sampler, now_ns);
-	result->wait_status = target_reap(&recording->target);
-	if (task_tree_has_members(&recording->target.tree))
-		notes_add(
-			sampler->missing, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING,
-			"they were still running when the command ended; fix: have the command wait for them");
+	result->wait_status = recording->process ? 0 : reap(recording);
 	sampler_finish(sampler, now_ns);
 
 	find_write_failure(recording, error);
@@ -111,7 +136,7 @@ static int run_in_folder(struct recording *recording, struct record_result *resu
 	recording->start_ns = perfvar_now_ns();
 	sampler_start(sampler, recording->start_ns);
 	result->stage = RECORD_NOT_EXECUTED;
-	err = target_release(&recording->target, error);
+	err = recording->process ? 0 : target_release(&recording->target, error);
 	if (err)
 		return err;
 
@@ -121,7 +146,7 @@ static int run_in_folder(struct recording *recording, struct record_result *resu
 	return finish(recording, result, error);
 }
 
-static int run_spawned(struct recording *recording, struct record_result *result,
+static int record_target(struct recording *recording, struct record_result *result,
 		       struct error *error)
 {
 	const struct launched_job *job = target_job(&recording->target);
@@ -135,7 +160,7 @@ static int run_spawned(struct recording *recording, struct record_result *result
 	if (err)
 		return err;
 
-	recording->manifest = manifest_create(sampler, recording->request->argv);
+	recording->manifest = manifest_create(sampler, recording->process ? recording->process->argv : recording->request->argv);
 	if (!recording->manifest)
 		return error_no_memory(error);
 
@@ -155,11 +180,44 @@ static int run_spawned(struct recording *recording, struct record_result *result
 	return err;
 }
 
+static int record_command(struct recording *recording, struct record_result *result,
+			  struct error *error)
+{
+	int err = sampler_spawn(&recording->sampler, &recording->target, recording->request->argv,
+				error);
+
+	if (err)
+		return err;
+	err = record_target(recording, result, error);
+	target_close(&recording->target);
+	return err;
+}
+
+static int record_process(struct recording *recording, struct record_result *result,
+			  struct error *error)
+{
+	struct loop *loop = &recording->sampler.loop;
+	struct running_process process;
+	int err = process_open(&process, recording->request->pid, loop, error);
+
+	if (err)
+		return err;
+	recording->process = &process;
+	target_attach(&recording->target, recording->request->pid, -1, loop);
+	/* A launcher's variables describe this process, and say nothing of that one. */
+	recording->target.is_rank = false;
+	err = record_target(recording, result, error);
+	target_close(&recording->target);
+	process_close(&process);
+	recording->process = NULL;
+	return err;
+}
+
 int record(const struct record_request *request, struct record_result *result, struct error *error)
 {
 	struct recording recording = {
 		.request = request,
-		.sink = { .poll = check_folder, .is_done = has_command_ended },
+		.sink = { .poll = check_folder, .is_done = is_over },
 	};
 	int err;
 
@@ -172,11 +230,7 @@ int record(const struct record_request *request, struct record_result *result, s
 	if (err)
 		return err;
 
-	err = sampler_spawn(&recording.sampler, &recording.target, request->argv, error);
-	if (!err) {
-		err = run_spawned(&recording, result, error);
-		target_close(&recording.target);
-	}
+	err = (request->pid ? record_process : record_command)(&recording, result, error);
 	sampler_close(&recording.sampler);
 	return err;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Runs a command under the sampler, and records it into a run folder. */
+/* Records a command, or a process that is running already, into a run folder. */
 #ifndef PERFVAR_RECORD_RECORD_H
 #define PERFVAR_RECORD_RECORD_H
 
@@ -7,6 +7,9 @@
 
 struct record_request {
 	char *const *argv;
+	/* If this is not zero, that process is recorded, for @duration_ns unless that is zero. */
+	pid_t pid;
+	uint64_t duration_ns;
 	/* The run folder, or null to make a new one. */
 	const char *folder;
 	struct sampler_settings settings;
@@ -33,7 +36,7 @@ struct record_result {
 };
 
 /*
- * Records one command from its start to its end. This takes over the process's signals and
+ * Records one target until it ends. This takes over the process's signals and
  * children, and leaves the signals blocked. It also fails if the command ran but a file could not
  * be written; the result's stage tells the cases apart.
  */

@@ -25,15 +25,15 @@ struct sampler_settings {
 	bool wraps_mpi, wraps_openmp, takes_annotations;
 	struct patterns functions;
 	struct row_settings rows;
-	/* The user has not asked for those adapters, so one that finds nothing needs no note. */
-	bool guesses_adapters;
+	/* perfvar explain has chosen the adapters, so one that finds nothing needs no note. */
+	bool is_explaining;
 	bool stores_stacks;
 	/*
-	 * Steps are timed from outside, with breakpoints. The function is the one that @step_pattern
-	 * names, or without that one that the recorder finds.
+	 * Steps are timed from outside, with breakpoints. The function is the one that the pattern
+	 * in @observed_step names, or without one a function that the recorder finds.
 	 */
 	bool observes_steps;
-	const struct pattern *step_pattern;
+	struct patterns observed_step;
 
 	struct event_list events;
 	/* If this is not null, an attached target counts this event when it can count no other. */
@@ -59,6 +59,12 @@ static inline void sampler_default_settings(struct sampler_settings *settings)
 		.every = 1,
 		.rows.backend = "asm",
 	};
+}
+
+static inline void sampler_free_settings(struct sampler_settings *settings)
+{
+	patterns_free(&settings->functions);
+	patterns_free(&settings->observed_step);
 }
 
 #endif /* PERFVAR_RECORD_SETTINGS_H */

@@ -13,7 +13,7 @@
 
 /* No other file refers to these sources, so they need no header. */
 extern const struct source_ops annotations_source, clock_source, delays_source, functions_source,
-	interrupts_source, metrics_source, mpi_source, openmp_source;
+	interrupts_source, metrics_source, mpi_source, openmp_source, stacks_source;
 
 const struct source_ops *const source_table[] = {
 	&clock_source,
@@ -25,6 +25,7 @@ const struct source_ops *const source_table[] = {
 	&annotations_source,
 	/* These ask later sources for the job's regions and threads, so they are read after those. */
 	&delays_source,
+	&stacks_source,
 	&interrupts_source,
 	&regions_source,
 	&metrics_source,

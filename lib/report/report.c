@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "report/sections/sections.h"
 
 #define MAX_REGION_ROWS 10
@@ -17,7 +18,9 @@ static void write_notes(const struct report *report, struct document *document)
 
 static void (*const sections[])(const struct report *report, struct document *document) = {
 	write_heading,
+	write_step,
 	write_findings,
+	write_slowest_calls,
 	write_threads,
 	write_energy,
 	write_metrics,
@@ -45,4 +48,21 @@ void report_write(struct document *document, struct summary *summary,
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
 		sections[i](&report, document);
 	free(report.regions.items);
+}
+
+void report_write_findings(struct document *document, struct summary *summary,
+			   const struct diagnosis *diagnosis, const struct report_settings *settings)
+{
+	struct report report = { summary, diagnosis, settings };
+	char *folder = text_escape_dup(summary->run.path);
+
+	write_step(&report, document);
+	if (summary->run.simulated)
+		document_fact(document, "Note", true, SIMULATED_NOTE);
+	write_findings(&report, document);
+	write_slowest_calls(&report, document);
+	document_gap(document);
+	document_paragraph(document, PARAGRAPH_LINE, "The rest of the run: perfvar report %s",
+			   folder ?: "");
+	free(folder);
 }

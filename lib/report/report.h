@@ -18,6 +18,10 @@ struct report_settings {
 void report_write(struct document *document, struct summary *summary,
 		  const struct diagnosis *diagnosis, const struct report_settings *settings);
 
+/* Writes only the step, the findings and the slowest calls. The summary needs SUMMARY_VERDICTS. */
+void report_write_findings(struct document *document, struct summary *summary,
+			   const struct diagnosis *diagnosis, const struct report_settings *settings);
+
 /* A page's title, which for a run is its command as a shell would take it. */
 struct report_title {
 	char text[512];

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The command "perfvar run": its options, its messages and its exit status. */
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +10,7 @@
 #include "cli.h"
 #include "governor/governor.h"
 #include "metrics.h"
-#include "record/record.h"
+#include "recording.h"
 #include "repeat.h"
 #include "runtime/core/timers.h"
 
@@ -31,8 +30,7 @@ enum {
 	OPTION_TIMER,
 	OPTION_CALIBRATE,
 	OPTION_METRIC,
-	OPTION_FUNCTION,
-	OPTION_STEP,
+	OPTION_STACKS,
 	OPTION_MPI,
 	OPTION_OPENMP,
 	OPTION_ANNOTATIONS,
@@ -46,6 +44,9 @@ struct region_event_lists {
 
 static const struct cli_option options[] = {
 	{ 'o', "output", "DIR", "the run folder (default: a new folder, whose name is printed)" },
+	{ 'p', "pid", "PID", "record a process that is already running, and time its steps" },
+	{ OPTION_DURATION, "duration", "SECONDS",
+	  "how long to record that process (default: until it ends, or until Ctrl-C)" },
 	{ OPTION_REPEAT, "repeat", "N", "record N runs into that folder, for perfvar compare" },
 	{ 'i', "interval", "MS",
 	  "the time between samples (default: " OPTION_TEXT(SAMPLER_DEFAULT_INTERVAL_MS) ")" },
@@ -63,6 +64,8 @@ static const struct cli_option options[] = {
 	  "time OpenMP's parallel constructs, and each thread's share" },
 	{ OPTION_ANNOTATIONS, "annotations", NULL,
 	  "time the marks for Kokkos, NVTX, LIKWID and PAPI that the program has" },
+	{ OPTION_STACKS, "stacks", NULL,
+	  "sample call stacks, so that the report can name the functions in slow calls" },
 	{ OPTION_RING_ROWS, "ring-rows", "N",
 	  "the most rows of 24 bytes that a thread's buffer of calls may hold, rounded up "
 	  "to a power of two (default: " OPTION_TEXT(SAMPLER_DEFAULT_RING_ROWS) ")" },
@@ -75,7 +78,7 @@ static const struct cli_option options[] = {
 	  "measure the energy of each call, from counters that are refreshed this often "
 	  "(default: " OPTION_TEXT(DEFAULT_ENERGY_MS) ")",
 	  .is_value_optional = true },
-	{ OPTION_NO_NOISE, "no-noise", NULL, "do not record what disturbed each call" },
+	{ OPTION_NO_NOISE, "no-noise", NULL, "do not record what disturbed each call, nor its culprits" },
 	{ OPTION_TIMER, "timer", "NAME", "time regions with this timer; see perfvar timers" },
 	{ OPTION_CALIBRATE, "calibrate", NULL,
 	  "sample the timer's noise, so that the report can remove it" },
@@ -106,7 +109,8 @@ static void print_events_and_tunables(void)
 }
 
 static const struct cli_usage usage = {
-	.synopsis = "perfvar run [OPTION]... -- COMMAND [ARGUMENT]...",
+	.synopsis = "perfvar run [OPTION]... -- COMMAND [ARGUMENT]...\n"
+		    "       perfvar run [OPTION]... -p PID",
 	.description = "Records COMMAND with its threads and child processes, and passes on its\n"
 		       "streams, signals and exit status.",
 	.options = options,
@@ -124,14 +128,6 @@ static void add_events(struct event_list *events, const char *list)
 	struct error error;
 
 	if (events_parse(events, list, &error))
-		cli_wrong_usage("%s", error.text);
-}
-
-static void add_pattern(struct patterns *patterns, bool makes_steps)
-{
-	struct error error;
-
-	if (patterns_add(patterns, optarg, makes_steps, &error))
 		cli_wrong_usage("%s", error.text);
 }
 
@@ -165,24 +161,6 @@ static void add_region_events(struct row_settings *rows, struct region_event_lis
 	free(lists->texts.items);
 }
 
-static _Noreturn void refuse_launcher(char *const *argv)
-{
-	char words[512] = "";
-	size_t length = 0;
-
-	/*
-	 * Only the launcher knows which word is the program. The suggestion takes it to be the
-	 * first word that is neither an option nor a number.
-	 */
-	for (; *argv && length < sizeof(words) &&
-	       (!length || **argv == '-' || isdigit((unsigned char)**argv));
-	     argv++)
-		length += snprintf(words + length, sizeof(words) - length, "%s ", *argv);
-	cli_wrong_usage(
-		"with --mpi, each rank needs a perfvar run of its own, so put the launcher and its options first: %sperfvar run --mpi -- %s%s",
-		words, *argv ?: "PROGRAM", *argv && argv[1] ? " ..." : "");
-}
-
 static uint64_t round_up_to_power_of_two(uint64_t value)
 {
 	return 2ULL << (63 - __builtin_clzll(value - 1));
@@ -211,10 +189,11 @@ static uint64_t parse_options(int argc, char **argv, struct record_request *requ
 	uint64_t nr_runs = 0;
 
 	for (;;) {
-		switch (cli_next_option(argc, argv, &usage)) {
-		case 'o':
-			request->folder = cli_path("-o");
-			break;
+		int option = cli_next_option(argc, argv, &usage);
+
+		if (recording_take_option(request, option))
+			continue;
+		switch (option) {
 		case OPTION_REPEAT:
 			nr_runs = cli_number("--repeat", 1, REPEAT_MAX);
 			break;
@@ -229,11 +208,8 @@ static uint64_t parse_options(int argc, char **argv, struct record_request *requ
 		case OPTION_METRIC:
 			metrics_add(settings->metrics, optarg, settings->absent);
 			break;
-		case OPTION_FUNCTION:
-			add_pattern(&settings->functions, false);
-			break;
-		case OPTION_STEP:
-			add_pattern(&settings->functions, true);
+		case OPTION_STACKS:
+			settings->stores_stacks = true;
 			break;
 		case OPTION_MPI:
 			settings->wraps_mpi = true;
@@ -289,23 +265,16 @@ static int record_one(const char *folder, void *data)
 {
 	struct record_request *request = data;
 	struct record_result result;
-	struct error error;
-	int err;
+	int status;
 
 	request->folder = folder;
-	err = record(request, &result, &error);
-	if (err)
-		cli_message("%s%s",
-			    result.stage == RECORD_RAN ? "the recording is incomplete: " : "",
-			    error.text);
-	if (result.stage == RECORD_NOT_SET_UP)
-		return EXIT_FAILURE;
-	if (result.stage == RECORD_NOT_EXECUTED)
-		return cli_status_of_failed_exec(err);
+	status = recording_run(request, &result);
+	if (result.stage != RECORD_RAN)
+		return status;
 
 	if (!folder && result.is_first_rank)
 		cli_message("recorded; read it with: perfvar report %s", result.folder);
-	return cli_end_as_command(result.wait_status) ?: err ? EXIT_FAILURE : EXIT_SUCCESS;
+	return cli_end_as_command(result.wait_status) ?: status;
 }
 
 static int record_set(struct record_request *request, uint64_t nr_runs)
@@ -340,16 +309,12 @@ int run_main(int argc, char **argv)
 	request.settings.absent = cli_need(notes_new());
 	governor_default_config(&governor);
 	nr_runs = parse_options(argc, argv, &request, &governor);
-	if (optind == argc)
-		cli_wrong_usage("no command to run; give one after --");
-	if (!request.settings.events.count)
-		add_events(&request.settings.events, EVENTS_DEFAULT);
-	request.argv = argv + optind;
-	if (request.settings.wraps_mpi && launcher_is_program(*request.argv))
-		refuse_launcher(request.argv);
+	if (nr_runs && request.pid)
+		cli_wrong_usage("--repeat needs a command, since a running process cannot be started again");
+	recording_set_target(&request, argc, argv, request.settings.wraps_mpi ? "run --mpi" : "run");
 
 	status = nr_runs ? record_set(&request, nr_runs) : record_one(request.folder, &request);
-	patterns_free(&request.settings.functions);
+	sampler_free_settings(&request.settings);
 	metric_set_free(&metrics);
 	notes_free(request.settings.absent);
 	return status;

@@ -17,7 +17,8 @@
 /* If the samples of a run would take more memory than this, they all shrink in proportion. */
 #define MAX_SAMPLE_BYTES 70e6
 /* Sorting and explaining the sample of one region takes this much more for each of its calls. */
-#define SCRATCH_BYTES 56
+#define SCRATCH_BYTES 72
+#define MAX_COUNTS 2000000
 
 struct sampling_rates {
 	/* A call's chance is @uniform, plus @per_ns for each nanosecond above @typical_ns. */
@@ -32,8 +33,10 @@ struct call_sampler {
 	struct diagnosis *diagnosis;
 	/* The rates by region. */
 	struct sampling_rates *rates;
-	/* For each rank, the index of the first rank on its host. */
-	uint32_t *hosts;
+	/* The calls so far of each region, for each thread of @rank, and those threads' indices. */
+	const struct run_rank *rank;
+	DECLARE_ARRAY(uint32_t, counts);
+	struct map threads;
 	/* The index in run.region_events for FIELD_CYCLES and each field after it, or -1. */
 	int events[NR_FIELDS - FIELD_CYCLES];
 	uint64_t random;
@@ -65,7 +68,7 @@ static void set_values(const struct call_sampler *sampler, float *values,
 }
 
 static int keep_call(const struct call_sampler *sampler, const struct item *item,
-		     const struct call *call, double chance, bool is_uniform)
+		     const struct call *call, uint32_t number, double chance, bool is_uniform)
 {
 	struct sampled_call *kept = array_push(&sampler->diagnosis->regions[call->region].calls);
 	const struct run *run = &sampler->summary->run;
@@ -76,29 +79,60 @@ static int keep_call(const struct call_sampler *sampler, const struct item *item
 	*kept = (struct sampled_call){
 		.begin_ns = (double)run_time_ns(run, item->rank, call->begin_ns),
 		.values[FIELD_LENGTH] = (float)call->length_ns,
+		.span_ns = (float)(call->end_ns - call->begin_ns),
+		.number = number,
 		.weight = (float)(1 / fmin(chance, 1)),
 		.rank = run_rank_index(run, item->rank),
-		.host = sampler->hosts[run_rank_index(run, item->rank)],
+		.host = sampler->diagnosis->hosts[run_rank_index(run, item->rank)],
 		.tid = item->tid,
 		.cpu = call->begin_cpu,
+		.thread = TIMELINE_NO_THREAD,
+		.partner = TIMELINE_NO_THREAD,
+		.waited_in = RUN_UNKNOWN,
+		.partner_cause = CAUSE_UNEXPLAINED,
 		.cause = CAUSE_UNEXPLAINED,
 		.is_uniform = is_uniform,
 	};
-	details_of_call(&details, item->rank, call);
+	details_of_call(&details, item, call);
 	set_values(sampler, kept->values, &details);
 	return 0;
+}
+
+/* Returns the thread's counts of calls by region, or null without memory. */
+static uint32_t *counts_of(struct call_sampler *sampler, const struct item *item)
+{
+	size_t nr_regions = sampler->summary->regions.count;
+	uint64_t key = (uint64_t)item->pid << 32 | item->tid;
+	ssize_t first;
+
+	/* A job that keeps starting threads starts its counts afresh, which bounds their memory. */
+	if (item->rank != sampler->rank || sampler->counts.count > MAX_COUNTS) {
+		sampler->rank = item->rank;
+		sampler->counts.count = 0;
+		map_free(&sampler->threads);
+	}
+	first = map_get_number(&sampler->threads, key);
+	if (first != MAP_ABSENT)
+		return sampler->counts.items + first;
+	if (map_put_number(&sampler->threads, key, sampler->counts.count))
+		return NULL;
+	return array_extend(&sampler->counts, nr_regions);
 }
 
 static int take(struct accumulator *accumulator, const struct item *item)
 {
 	struct call_sampler *sampler = container_of(accumulator, struct call_sampler, accumulator);
+	uint32_t *counts = counts_of(sampler, item);
 	uint64_t random = sampler->random;
 
+	if (!counts)
+		return -ENOMEM;
 	array_for_each(call, &item->calls) {
 		const struct sampling_rates *rates = &sampler->rates[call->region];
 		double above_ns = (double)(int64_t)call->length_ns - rates->typical_ns;
 		/* Half of the calls are above the median, so a branch on that would be slow. */
 		double chance = rates->uniform + (above_ns + fabs(above_ns)) / 2 * rates->per_ns;
+		uint32_t number = counts[call->region]++;
 		double draw;
 
 		/* The seed is fixed, so that a run always gets the same report. */
@@ -106,7 +140,7 @@ static int take(struct accumulator *accumulator, const struct item *item)
 		draw = (double)(int64_t)(random >> 11) * 0x1p-53;
 		if (call->length_ns > rates->outlier_ns)
 			chance = 1;
-		if (draw < chance && keep_call(sampler, item, call, chance, draw < rates->uniform))
+		if (draw < chance && keep_call(sampler, item, call, number, chance, draw < rates->uniform))
 			return -ENOMEM;
 	}
 	sampler->random = random;
@@ -149,7 +183,7 @@ static int number_hosts(struct call_sampler *sampler)
 
 		if (map_get(&firsts, host) == MAP_ABSENT)
 			err = map_put(&firsts, host, i);
-		sampler->hosts[i] = map_get(&firsts, host);
+		sampler->diagnosis->hosts[i] = map_get(&firsts, host);
 	}
 	map_free(&firsts);
 	return err;
@@ -265,12 +299,13 @@ int diagnosis_sample(struct diagnosis *diagnosis, struct summary *summary)
 
 	diagnosis->regions = calloc(count, sizeof(*diagnosis->regions));
 	sampler.rates = calloc(count, sizeof(*sampler.rates));
-	sampler.hosts = calloc(summary->run.ranks.count, sizeof(*sampler.hosts));
-	if (diagnosis->regions && sampler.rates && sampler.hosts) {
+	diagnosis->hosts = calloc(summary->run.ranks.count, sizeof(*diagnosis->hosts));
+	if (diagnosis->regions && sampler.rates && diagnosis->hosts) {
 		diagnosis->nr_regions = count;
 		err = draw_samples(&sampler);
 	}
 	free(sampler.rates);
-	free(sampler.hosts);
+	free(sampler.counts.items);
+	map_free(&sampler.threads);
 	return err;
 }

@@ -15,6 +15,8 @@
 #define MIN_AGREEMENT 0.7
 #define AGREEMENT_FACTOR 3
 #define MIN_NOISE_SAMPLES 20
+/* Without the module, interrupts are timed only for a part of the run, if they seem to matter. */
+#define MIN_INTERRUPT_SHARE 0.05
 
 struct counted_cause {
 	enum field field;
@@ -44,8 +46,7 @@ static double running_ns(const struct sampled_call *call)
 /* Replaces each call's cycles by the time that they took beyond that at the typical frequency. */
 static void convert_cycles(struct region_analysis *analysis)
 {
-	bool knows_running = details_time_noise(&analysis->region->details,
-						PERFVAR_NOISE_PREEMPTED);
+	bool knows_running = analysis->timed & NOISE_BIT(PREEMPTED);
 	double ns_per_cycle;
 
 	array_for_each(at, &analysis->all) {
@@ -179,6 +180,54 @@ static void sum_up(struct region_analysis *analysis)
 		explanation->parts_ns[cause] *= explanation->excess_ns / sampled_ns;
 }
 
+enum cause cause_of_delay(enum delay_kind kind)
+{
+	static const unsigned int causes[NR_DELAY_KINDS] = {
+		[DELAY_TASK] = PERFVAR_NOISE_PREEMPTED,	  [DELAY_IRQ] = PERFVAR_NOISE_IRQ,
+		[DELAY_SOFTIRQ] = PERFVAR_NOISE_SOFTIRQ,  [DELAY_CGROUP] = PERFVAR_NOISE_PREEMPTED,
+		[DELAY_HYPERVISOR] = CAUSE_UNEXPLAINED,	  [DELAY_WAIT] = PERFVAR_NOISE_BLOCKED,
+	};
+
+	return causes[kind];
+}
+
+/* Gives the calls the time of each kind of noise that they lack, and that the delays have. */
+static void add_delays(struct region_analysis *analysis)
+{
+	const struct timeline *timeline = &analysis->diagnosis->timeline;
+	double sums_ns[NR_CAUSES] = { 0 };
+	uint32_t added = 0;
+
+	for (size_t kind = 0; kind < NR_DELAY_KINDS; kind++)
+		if (timeline->timed_kinds & 1U << kind)
+			added |= 1U << cause_of_delay(kind) & NOISE_ALL & ~analysis->timed;
+	array_for_each(at, &analysis->all) {
+		struct sampled_call *call = *at;
+		struct stretch_range delays = { 0 };
+
+		if (added)
+			delays = stretches_during(&timeline->delays, call->thread, call->begin_ns,
+						  end_of(call));
+		array_for_each(delay, &delays) {
+			enum cause cause = cause_of_delay(source_of(timeline, delay)->kind);
+			double ns = stretch_lost_ns(delay, call->begin_ns, end_of(call));
+
+			call->values[cause] += added & 1U << cause ? (float)ns : 0;
+			sums_ns[cause] += call->weight * ns;
+		}
+	}
+
+	for (size_t kind = 0; kind < NR_INTERRUPT_KINDS; kind++) {
+		if (!(added & 1U << kind) ||
+		    sums_ns[kind] >= MIN_INTERRUPT_SHARE * analysis->explanation->excess_ns)
+			continue;
+		added &= ~(1U << kind);
+		array_for_each(at, &analysis->all)
+			(*at)->values[kind] = 0;
+	}
+	analysis->timed |= added;
+}
+
 void causes_attribute(struct region_analysis *analysis)
 {
 	struct explanation *explanation = analysis->explanation;
@@ -186,7 +235,9 @@ void causes_attribute(struct region_analysis *analysis)
 
 	explanation->known = 1U << CAUSE_UNEXPLAINED | !isnan(reach_ns) << CAUSE_TIMER_NOISE;
 	for (size_t kind = 0; kind < PERFVAR_NR_NOISE_KINDS; kind++)
-		explanation->known |= details_time_noise(&analysis->region->details, kind) << kind;
+		analysis->timed |= details_time_noise(&analysis->region->details, kind) << kind;
+	add_delays(analysis);
+	explanation->known |= analysis->timed;
 	array_for_each(at, &analysis->all) {
 		float *values = (*at)->values;
 

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Explains each region in turn, and chooses the findings that the report shows. */
+/* Explains each region in turn. */
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "analysis/explain/region_analysis.h"
-#include "runfile/mpi_regions.h"
 
 /*
  * A slow call is above the median by this share of it, and also by this many standard deviations.
@@ -24,7 +23,7 @@ const char *cause_name(enum cause cause)
 	return cause < CAUSE_TIMER_NOISE ? noise_names[cause] : names[cause - CAUSE_TIMER_NOISE];
 }
 
-const char *pattern_name(enum pattern pattern)
+const char *pattern_name(enum finding_pattern pattern)
 {
 	static const char *const names[] = {
 		[PATTERN_SLOW_CALLS] = "slow_calls", [PATTERN_EVERY_CALL] = "every_call",
@@ -55,23 +54,55 @@ static void define_slow(struct explanation *explanation, const struct summary *s
 						    4 * summary->timer_cost_ns);
 }
 
+bool diagnosis_covers(const struct diagnosis *diagnosis, const struct summary *summary, size_t region)
+{
+	enum step_origin origin = diagnosis->step.origin;
+
+	if (origin == STEP_NONE || origin == STEP_OF_RUNTIME || region == diagnosis->step.region)
+		return true;
+	return !summary->run.regions.items[region].is_observed &&
+	       !region_is_of_runtime(&summary->regions.items[region]);
+}
+
+/* Waiting is the delay of other ranks or threads, so it counts only with a partner to blame. */
+static void investigate_waits(struct region_analysis *analysis)
+{
+	find_partners(analysis);
+	array_for_each(at, &analysis->all)
+		(*at)->is_explained = (*at)->partner == TIMELINE_NO_THREAD;
+	for (int cause = 0; cause < NR_CAUSES; cause++)
+		find_slow_calls(analysis, cause);
+}
+
 static void investigate(struct region_analysis *analysis)
 {
+	size_t index = analysis->region - analysis->summary->regions.items;
+	bool is_covered = diagnosis_covers(analysis->diagnosis, analysis->summary, index);
+
 	define_slow(analysis->explanation, analysis->summary, analysis->region);
 	causes_attribute(analysis);
-	/* Waiting is the delay of other ranks or threads, which their own regions explain. */
-	if (region_is_waiting(analysis->region))
+	if (region_is_waiting(analysis->region)) {
+		if (is_covered)
+			investigate_waits(analysis);
 		return;
+	}
 
-	find_stragglers(analysis);
+	/* The steps of all ranks take equally long, so only MPI and OpenMP show who is always late. */
+	if (is_covered || region_is_of_runtime(analysis->region))
+		find_stragglers(analysis);
+	if (!is_covered)
+		return;
+	find_partners(analysis);
 	find_warm_up(analysis);
 	find_drift(analysis);
+	find_periodic_calls(analysis);
 	for (int cause = 0; cause < CAUSE_UNEXPLAINED; cause++) {
 		find_slow_calls(analysis, cause);
 		find_steady_loss(analysis, cause);
 	}
 	find_modes(analysis);
 	find_slow_calls(analysis, CAUSE_UNEXPLAINED);
+	list_slowest_calls(analysis);
 }
 
 static int explain_region(struct diagnosis *diagnosis, const struct summary *summary, size_t index)
@@ -94,6 +125,7 @@ static int explain_region(struct diagnosis *diagnosis, const struct summary *sum
 		analysis.spare[0] = lists + 2 * count;
 		analysis.spare[1] = lists + 3 * count;
 		array_for_each(call, &explanation->calls) {
+			call->thread = timeline_find_thread(&diagnosis->timeline, call->host, call->tid);
 			analysis.all.items[analysis.all.count++] = call;
 			if (call->is_uniform)
 				analysis.uniform.items[analysis.uniform.count++] = call;
@@ -108,67 +140,19 @@ static int explain_region(struct diagnosis *diagnosis, const struct summary *sum
 	return analysis.lacks_memory ? -ENOMEM : 0;
 }
 
-static int costliest_first(const void *left, const void *right)
-{
-	const struct finding *a = left, *b = right;
-
-	return (a->run_share < b->run_share) - (a->run_share > b->run_share);
-}
-
-/*
- * Returns whether @outer only repeats @inner, because its region's calls enclose those of @inner.
- */
-static bool encloses(const struct diagnosis *diagnosis, const struct finding *outer,
-		     const struct finding *inner)
-{
-	const struct explanation *around = &diagnosis->regions[outer->region];
-	const struct sampled_call *worst = inner->worst;
-
-	if (!finding_has_region(outer) || outer->region == inner->region ||
-	    outer->pattern != inner->pattern || outer->cause != inner->cause ||
-	    inner->lost_ns < outer->lost_ns / 2 ||
-	    around->typical_ns <= diagnosis->regions[inner->region].typical_ns)
-		return false;
-	array_for_each(at, &around->calls)
-		if (at->rank == worst->rank && at->tid == worst->tid &&
-		    at->begin_ns <= worst->begin_ns &&
-		    at->begin_ns + length_of(at) > worst->begin_ns)
-			return true;
-	return false;
-}
-
-/* Nested regions have the same delay, and the finding of the innermost one says most about it. */
-static void choose_findings(struct diagnosis *diagnosis)
-{
-	struct finding chosen[EXPLAIN_MAX_FINDINGS];
-	size_t count = 0;
-
-	if (!diagnosis->findings.count)
-		return;
-	qsort(diagnosis->findings.items, diagnosis->findings.count, sizeof(*chosen),
-	      costliest_first);
-	array_for_each(outer, &diagnosis->findings) {
-		bool is_left_out = count == EXPLAIN_MAX_FINDINGS;
-
-		array_for_each(inner, &diagnosis->findings)
-			is_left_out = is_left_out || encloses(diagnosis, outer, inner);
-		if (!is_left_out)
-			chosen[count++] = *outer;
-	}
-	memcpy(diagnosis->findings.items, chosen, count * sizeof(*chosen));
-	diagnosis->findings.count = count;
-}
-
 int diagnosis_make(struct diagnosis *diagnosis, struct summary *summary)
 {
 	int err = diagnosis_sample(diagnosis, summary);
 
+	diagnosis->step = choose_step(summary);
+	if (!err && summary->regions.count)
+		err = timeline_load(&diagnosis->timeline, summary, diagnosis->hosts);
 	for (size_t i = 0; !err && i < summary->regions.count; i++)
 		err = explain_region(diagnosis, summary, i);
 	if (!err)
 		err = find_repeated_faults(diagnosis, summary);
 	if (!err)
-		choose_findings(diagnosis);
+		choose_findings(diagnosis, summary);
 	return err;
 }
 
@@ -178,4 +162,7 @@ void diagnosis_free(struct diagnosis *diagnosis)
 		free(diagnosis->regions[i].calls.items);
 	free(diagnosis->regions);
 	free(diagnosis->findings.items);
+	free(diagnosis->hosts);
+	free(diagnosis->call_culprits.items);
+	timeline_free(&diagnosis->timeline);
 }

@@ -6,11 +6,13 @@
 #ifndef PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H
 #define PERFVAR_ANALYSIS_EXPLAIN_EXPLAIN_H
 
-#include "analysis/summary/summary.h"
+#include "analysis/explain/culprit.h"
+#include "analysis/explain/timeline.h"
 
 #define EXPLAIN_MIN_CALLS 10
 #define EXPLAIN_MAX_FINDINGS 5
 #define EXPLAIN_MAX_MODES 4
+#define EXPLAIN_MAX_SLOWEST 10
 
 /* The values of enum perfvar_noise_kind are causes too, and come before these. */
 enum cause {
@@ -42,12 +44,27 @@ struct sampled_call {
 	/* The time since the start of the run. */
 	double begin_ns;
 	float values[NR_FIELDS];
+	/* The time from the begin to the end. The length may leave out some of that. */
+	float span_ns;
+	/* The call's place among those that its thread has recorded of the region, from zero. */
+	uint32_t number;
 	/* How many of the region's calls this one stands for. */
 	float weight;
 	/* The index of the call's rank in the run, and that of the first rank on the same host. */
 	uint32_t rank, host;
 	uint32_t tid;
 	int cpu;
+	/* The call's thread in the timeline, and the one that it waited for, or TIMELINE_NO_THREAD. */
+	uint32_t thread, partner;
+	/* How long the call waited for that partner, and in which region, or RUN_UNKNOWN. */
+	float partner_ns;
+	int waited_in;
+	/* One more than the index in call_culprits of the culprit of the call's finding, or zero. */
+	uint16_t finding_culprit;
+	/* The enum cause that delayed the partner. */
+	uint8_t partner_cause;
+	/* The call was seen to wait, and the kernel has told that the partner ended that wait. */
+	bool is_known_to_wait, was_woken_by_partner;
 	/* The enum cause that took most of the call's time above the typical. */
 	uint8_t cause;
 	/*
@@ -73,7 +90,7 @@ struct explanation {
 	float typical[NR_FIELDS];
 };
 
-enum pattern {
+enum finding_pattern {
 	PATTERN_SLOW_CALLS,
 	PATTERN_EVERY_CALL,
 	PATTERN_WARM_UP,
@@ -89,7 +106,7 @@ enum pattern {
 
 struct finding {
 	size_t region;
-	enum pattern pattern;
+	enum finding_pattern pattern;
 	enum cause cause;
 	/* The cause's part of @lost_ns. Without a cause, it is the finding's part of all excess. */
 	double share;
@@ -100,6 +117,10 @@ struct finding {
 	double slow_ns, usual_ns;
 	/* The interval at which the slow calls recur, or zero. */
 	double period_ns;
+	/* The slow calls are every Nth of their thread, or this is zero. */
+	uint32_t period_calls;
+	/* How often the calls occur, if those that several threads make at once count as one. */
+	double nr_occurrences;
 
 	/* Each names the one place of the calls, or is null, RUN_UNKNOWN or zero. */
 	const char *host;
@@ -119,6 +140,43 @@ struct finding {
 	size_t nr_modes;
 	/* The longest of the calls concerned. */
 	const struct sampled_call *worst;
+
+	struct culprits culprits;
+	/* What the finding's calls have as their @finding_culprit. */
+	uint16_t call_culprit;
+	/* The samples show every function to be slower alike. */
+	bool is_spread;
+	/* The threads that waited for a partner, the name of the only one, and their part of the loss. */
+	struct {
+		size_t count;
+		const char *name;
+		double share;
+	} waiters;
+	/* The region is one of MPI or OpenMP, and whether another finding has taken this one in. */
+	bool is_of_runtime, is_left_out;
+};
+
+struct slow_call {
+	size_t region;
+	const struct sampled_call *call;
+	struct culprit culprit;
+};
+
+enum step_origin {
+	STEP_NONE,
+	/* The user has named the function. */
+	STEP_NAMED,
+	STEP_MARKED,
+	/* The recorder has timed a function from outside. */
+	STEP_OBSERVED,
+	/* The step is a parallel construct of OpenMP, or the computing between collectives of MPI. */
+	STEP_OF_RUNTIME,
+	NR_STEP_ORIGINS,
+};
+
+struct step_choice {
+	enum step_origin origin;
+	size_t region;
 };
 
 struct diagnosis {
@@ -129,6 +187,16 @@ struct diagnosis {
 	size_t nr_regions;
 	/* The finding with the largest share of the run comes first. */
 	DECLARE_ARRAY(struct finding, findings);
+	/* The call that is furthest above its region's typical one comes first. */
+	struct slow_call slowest[EXPLAIN_MAX_SLOWEST];
+	size_t nr_slowest;
+	struct step_choice step;
+
+	/* For each rank, the index of the first rank on its host. */
+	uint32_t *hosts;
+	struct timeline timeline;
+	/* The first culprit of each finding that was kept, also if the report does not show it. */
+	DECLARE_ARRAY(struct culprit, call_culprits);
 };
 
 /*
@@ -146,8 +214,24 @@ static inline bool finding_has_region(const struct finding *finding)
 	return finding->pattern != PATTERN_WHOLE_RUN;
 }
 
+/* Returns whether the region's slow calls are looked at, which in a run with a step few are. */
+bool diagnosis_covers(const struct diagnosis *diagnosis, const struct summary *summary, size_t region);
+
+/* Returns the share of an observed step's time in which it was timed, and one for other regions. */
+double timed_share_of(const struct summary *summary, size_t region);
+
+static inline double length_of(const struct sampled_call *call)
+{
+	return call->values[FIELD_LENGTH];
+}
+
+static inline double end_of(const struct sampled_call *call)
+{
+	return call->begin_ns + call->span_ns;
+}
+
 const char *cause_name(enum cause cause);
-const char *pattern_name(enum pattern pattern);
+const char *pattern_name(enum finding_pattern pattern);
 
 /* Returns the name of the finding's cause, or that of its pattern if no cause is known. */
 const char *finding_cause_name(const struct finding *finding);

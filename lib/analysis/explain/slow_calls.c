@@ -17,6 +17,8 @@
 
 #define FEW_CALLS 5
 #define MIN_UNEXPLAINED_FACTOR 2.5
+#define MAX_DISTURBED_SHARE 0.2
+#define MIN_NESTED_FACTOR 1.6
 #define IN_ONE_PLACE 0.9
 /* The sampler gets its CPU within this time of when a sample is due. */
 #define SAMPLER_DELAY_NS 1e6
@@ -90,6 +92,8 @@ static bool is_by_perfvar(const struct region_analysis *analysis, struct subset 
 
 static double least_loss(const struct finding *finding)
 {
+	if (finding->period_calls)
+		return MIN_LOSS;
 	if (finding->period_ns)
 		return finding->cause == CAUSE_UNEXPLAINED ? MIN_BACKGROUND_LOSS : MIN_LOSS;
 	if (finding->nr_calls < FEW_CALLS)
@@ -116,40 +120,131 @@ static struct subset keep_costliest(struct region_analysis *analysis, struct sub
 	return kept;
 }
 
-void find_slow_calls(struct region_analysis *analysis, enum cause cause)
+/* Returns the part of a call's extra time that @cause has taken, from it or from its partner. */
+static double part_of(const struct region_analysis *analysis, const struct sampled_call *call,
+		      enum cause cause)
 {
-	const struct explanation *explanation = analysis->explanation;
-	struct finding finding = finding_new(analysis, PATTERN_SLOW_CALLS);
-	struct subset slow = { analysis->spare[0], 0 };
-	double parts_ns[NR_CAUSES], slow_ns = explanation->slow_ns;
+	double parts_ns[NR_CAUSES];
 
-	if (cause == CAUSE_UNEXPLAINED)
-		slow_ns = fmax(slow_ns, MIN_UNEXPLAINED_FACTOR * explanation->typical_ns);
-	array_for_each(at, &analysis->all)
-		if ((*at)->cause == cause && !(*at)->is_explained && length_of(*at) > slow_ns)
-			slow.items[slow.count++] = *at;
-	slow = keep_costliest(analysis, slow);
-	if (!slow.count)
-		return;
+	causes_split(analysis, call, parts_ns);
+	return call->partner != TIMELINE_NO_THREAD && call->cause == cause ?
+		       fmax(parts_ns[cause], call->partner_ns) :
+		       parts_ns[cause];
+}
+
+/* @slow is not empty. Its calls are compared with a length of @usual_ns. */
+static struct finding finding_of_calls(struct region_analysis *analysis, struct subset slow,
+				       enum cause cause, double usual_ns)
+{
+	struct finding finding = finding_new(analysis, PATTERN_SLOW_CALLS);
+	double excess_ns = 0;
 
 	finding.worst = *slow.items;
 	array_for_each(at, &slow) {
-		causes_split(analysis, *at, parts_ns);
-		finding.share += (*at)->weight * parts_ns[cause];
-		finding.lost_ns += lost_by(analysis, *at);
+		finding.share += (*at)->weight * part_of(analysis, *at, cause);
+		excess_ns += lost_by(analysis, *at);
 		finding.nr_calls += (*at)->weight;
 		if (length_of(*at) > length_of(finding.worst))
 			finding.worst = *at;
 	}
 	finding.cause = cause;
-	finding.share = fmin(finding.share / finding.lost_ns, 1);
-	finding.slow_ns = finding.usual_ns + finding.lost_ns / finding.nr_calls;
+	finding.share = fmin(finding.share / excess_ns, 1);
+	finding.slow_ns = finding.usual_ns + excess_ns / finding.nr_calls;
+	finding.lost_ns = excess_ns - finding.nr_calls * (usual_ns - finding.usual_ns);
+	finding.usual_ns = usual_ns;
 	finding.period_ns = find_period_ns(analysis, slow);
 	locate(analysis, slow, &finding);
+	return finding;
+}
+
+static bool keep_slower_than(struct region_analysis *analysis, enum cause cause, double slow_ns,
+			     bool needs_culprit)
+{
+	struct subset slow = { analysis->spare[0], 0 };
+	struct finding finding;
+
+	array_for_each(at, &analysis->all)
+		if ((*at)->cause == cause && !(*at)->is_explained && length_of(*at) > slow_ns)
+			slow.items[slow.count++] = *at;
+	slow = keep_costliest(analysis, slow);
+	if (!slow.count)
+		return false;
+
+	finding = finding_of_calls(analysis, slow, cause, analysis->explanation->typical_ns);
 	finding.is_by_perfvar = is_by_perfvar(analysis, slow, &finding);
-	if (finding_keep(analysis, &finding, slow, least_loss(&finding)))
-		array_for_each(at, &slow)
-			(*at)->is_explained = true;
+	if (!finding_keep(analysis, &finding, slow, needs_culprit ? 1 : least_loss(&finding)))
+		return false;
+	array_for_each(at, &slow)
+		(*at)->is_explained = true;
+	return true;
+}
+
+/* Without a cause a call must be much slower, unless the samples show what it did. */
+void find_slow_calls(struct region_analysis *analysis, enum cause cause)
+{
+	const struct explanation *explanation = analysis->explanation;
+	double much_slower_ns = fmax(explanation->slow_ns,
+				     MIN_UNEXPLAINED_FACTOR * explanation->typical_ns);
+
+	if (cause != CAUSE_UNEXPLAINED)
+		keep_slower_than(analysis, cause, explanation->slow_ns, false);
+	else if (!keep_slower_than(analysis, cause, much_slower_ns, false) &&
+		 analysis->diagnosis->timeline.has_stacks)
+		keep_slower_than(analysis, cause, explanation->slow_ns, true);
+}
+
+bool is_only_disturbed(const struct region_analysis *analysis, const struct sampled_call *call)
+{
+	double length_ns = length_of(call);
+
+	for (int cause = 0; is_background(cause); cause++)
+		length_ns -= part_of(analysis, call, cause);
+	return length_ns <= analysis->explanation->slow_ns;
+}
+
+static enum cause commonest_cause(struct subset calls)
+{
+	size_t counts[NR_CAUSES] = { 0 };
+	enum cause best = CAUSE_UNEXPLAINED;
+
+	array_for_each(at, &calls)
+		if (++counts[(*at)->cause] > counts[best] && !is_background((*at)->cause))
+			best = (*at)->cause;
+	return best;
+}
+
+/* The members that something else has also hit would make the period seem to cost more. */
+bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls, struct subset around,
+			 uint32_t period, double nr_calls)
+{
+	double median_ns = subset_median_ns(analysis, calls);
+	struct subset pure = { analysis->spare[1], 0 };
+	struct finding finding;
+	bool is_kept;
+
+	array_for_each(at, &calls) {
+		double disturbed_ns = 0;
+
+		for (int cause = 0; is_background(cause); cause++)
+			disturbed_ns += part_of(analysis, *at, cause);
+		if (length_of(*at) <= median_ns || disturbed_ns < MAX_DISTURBED_SHARE * length_of(*at))
+			pure.items[pure.count++] = *at;
+	}
+	finding = finding_of_calls(analysis, pure, commonest_cause(pure),
+				   around.count ? subset_quantile(analysis, around, FIELD_LENGTH, 0.3) :
+						  analysis->explanation->typical_ns);
+	finding.period_calls = period;
+	finding.lost_ns *= nr_calls / finding.nr_calls;
+	finding.nr_calls = nr_calls;
+
+	analysis->around = around;
+	/* The members of a period vary in length, so one within it needs more evidence. */
+	is_kept = finding_keep(analysis, &finding, pure,
+			       around.count && finding.slow_ns < MIN_NESTED_FACTOR * finding.usual_ns ?
+				       1 :
+				       least_loss(&finding));
+	analysis->around = (struct subset){ 0 };
+	return is_kept;
 }
 
 /* A cause that also hits the typical call does not show in the time above the median. */

@@ -16,7 +16,7 @@
 /* A rank whose calls are too few for the sign test must lose this share of the run in them. */
 #define MIN_LONG_STEP_LOSS 0.1
 
-static uint64_t place_of(const struct sampled_call *call, enum pattern level)
+static uint64_t place_of(const struct sampled_call *call, enum finding_pattern level)
 {
 	if (level == PATTERN_SLOW_NODE)
 		return call->host;
@@ -32,14 +32,14 @@ static int by_place(const void *left, const void *right, void *level)
 {
 	const struct sampled_call *a = *(struct sampled_call *const *)left,
 				  *b = *(struct sampled_call *const *)right;
-	uint64_t here = place_of(a, *(enum pattern *)level),
-		 there = place_of(b, *(enum pattern *)level);
+	uint64_t here = place_of(a, *(enum finding_pattern *)level),
+		 there = place_of(b, *(enum finding_pattern *)level);
 
 	return here != there ? (here > there) - (here < there) : (a > b) - (a < b);
 }
 
 /* Sets @place to the calls of the next place in @sorted. Start with an empty @place. */
-static bool next_place(struct subset *place, struct subset sorted, enum pattern level)
+static bool next_place(struct subset *place, struct subset sorted, enum finding_pattern level)
 {
 	struct sampled_call **first = place->items ? place->items + place->count : sorted.items;
 	struct sampled_call **end = first;
@@ -51,7 +51,7 @@ static bool next_place(struct subset *place, struct subset sorted, enum pattern 
 	return place->count;
 }
 
-static bool is_one_place(struct subset subset, enum pattern level)
+static bool is_one_place(struct subset subset, enum finding_pattern level)
 {
 	array_for_each(at, &subset)
 		if (place_of(*at, level) != place_of(*subset.items, level))
@@ -60,7 +60,7 @@ static bool is_one_place(struct subset subset, enum pattern level)
 }
 
 static struct subset others_meanwhile(struct region_analysis *analysis, struct subset place,
-				      enum pattern level)
+				      enum finding_pattern level)
 {
 	const struct sampled_call *first = *place.items, *last = place.items[place.count - 1];
 	struct subset others = { analysis->spare[1], 0 };
@@ -73,12 +73,12 @@ static struct subset others_meanwhile(struct region_analysis *analysis, struct s
 	return others;
 }
 
-static bool accepts_few_calls(const struct region_analysis *analysis, enum pattern level)
+static bool accepts_few_calls(const struct region_analysis *analysis, enum finding_pattern level)
 {
 	return analysis->has_long_steps && level <= PATTERN_SLOW_RANK;
 }
 
-static bool stands_out(struct region_analysis *analysis, struct subset place, enum pattern level,
+static bool stands_out(struct region_analysis *analysis, struct subset place, enum finding_pattern level,
 		       double usual_ns, size_t nr_places)
 {
 	double median_ns = subset_median_ns(analysis, place);
@@ -113,13 +113,13 @@ static void name_place(const struct region_analysis *analysis, struct subset pla
 }
 
 static void mark_explained(struct region_analysis *analysis, const struct sampled_call *member,
-			   enum pattern level)
+			   enum finding_pattern level)
 {
 	array_for_each(at, &analysis->all)
 		(*at)->is_explained |= place_of(*at, level) == place_of(member, level);
 }
 
-static bool find_at(struct region_analysis *analysis, enum pattern level)
+static bool find_at(struct region_analysis *analysis, enum finding_pattern level)
 {
 	struct subset sorted = { analysis->spare[0], analysis->uniform.count }, slowest = { 0 },
 		      others;

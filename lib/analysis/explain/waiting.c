@@ -19,11 +19,6 @@
 #define MAX_CALLS_CHECKED 500
 #define MAX_NEIGHBOURS 512
 
-static double end_of(const struct sampled_call *call)
-{
-	return call->begin_ns + length_of(call);
-}
-
 static bool has_released(const struct sampled_call *partner, const struct sampled_call *call,
 			 double typical_ns)
 {

@@ -53,6 +53,8 @@ void balance_count_steps(struct summary *summary, const struct item *calls)
 	array_for_each(call, &calls->calls) {
 		struct balance *balance = &summary->regions.items[call->region].balance;
 
+		if (summary->run.regions.items[call->region].is_observed)
+			continue;
 		if (balance->rank != calls->rank) {
 			end_rank(balance);
 			begin_rank(balance, calls);

@@ -60,12 +60,12 @@ uint64_t details_add_values(struct call_details *details, const struct detail_la
 	return away_ns;
 }
 
-void details_of_call(struct call_details *details, const struct run_rank *rank,
+void details_of_call(struct call_details *details, const struct item *item,
 		     const struct call *call)
 {
 	*details = (struct call_details){ 0 };
-	details_add_values(details, &rank->details, call);
-	details_count_call(details, &rank->details, call, 0);
+	details_add_values(details, item_layout(item), call);
+	details_count_call(details, item_layout(item), call, 0);
 }
 
 struct count details_event_count(const struct call_details *details, size_t event)

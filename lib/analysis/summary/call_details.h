@@ -59,8 +59,8 @@ static inline void details_count_call(struct call_details *details,
 	details->noise_untimed |= ~layout->noise_timed;
 }
 
-/* Sets @details to those of one call of @rank. */
-void details_of_call(struct call_details *details, const struct run_rank *rank,
+/* Sets @details to those of one call of @item. */
+void details_of_call(struct call_details *details, const struct item *item,
 		     const struct call *call);
 
 /* Returns whether every call has a count of the noise @kind. */

@@ -76,6 +76,8 @@ static void sum_up_statuses(struct summary *summary)
 			summary->signal = (int)run_rank_total(rank, "signal");
 		}
 	}
+	if (run_is_attached(&summary->run))
+		summary->exit_status = RUN_UNKNOWN;
 	if (!is_cut_off)
 		return;
 

@@ -40,6 +40,8 @@ static int follow_regions(struct summary *summary)
 		region->label = run->regions.items[summary->regions.count - 1].label;
 		/* The stretches between MPI calls start and end in the middle of the program's calls. */
 		region->never_nests = text_after(region->name, MPI_COMPUTING_PREFIX "MPI_");
+		/* Observed steps come after all other calls of their rank, and not in their order. */
+		region->never_nests |= run->regions.items[summary->regions.count - 1].is_observed;
 		region->lengths.precision = precision;
 	}
 	return 0;
@@ -65,7 +67,7 @@ static uint32_t add_interrupts(struct interrupt_rates *rates, struct call_detail
 
 static int add_calls(struct region_sums *sums, const struct item *item)
 {
-	const struct detail_layout layout = item->rank->details;
+	const struct detail_layout layout = *item_layout(item);
 	struct region_summary *regions = sums->summary->regions.items;
 
 	array_for_each(call, &item->calls) {

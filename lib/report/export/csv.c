@@ -54,7 +54,7 @@ static void write_call(const struct csv_writer *writer, const struct item *item,
 	at = put_signed(at, call->begin_cpu);
 	at = put_signed(at, call->end_cpu);
 
-	details_of_call(&details, rank, call);
+	details_of_call(&details, item, call);
 	for (size_t i = 0; i < writer->columns.count; i++) {
 		uint64_t value;
 		bool is_known = column_value(&writer->columns.items[i], &details, &value);

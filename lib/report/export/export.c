@@ -3,6 +3,7 @@
 
 #include <libgen.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -11,9 +12,23 @@
 
 const char *export_format_name(unsigned int format)
 {
-	static const char *const names[] = { "csv", "otf2", "perfetto", NULL };
+	static const char *const names[] = { "csv", "otf2", "perfetto", "folded", NULL };
 
 	return names[format];
+}
+
+/* Only the findings tell which calls were slow, and which function made them so. */
+unsigned int export_needs(const char *path, enum export_format format)
+{
+	struct error ignored;
+	struct run run;
+	bool has_stacks;
+
+	if (format != EXPORT_PERFETTO && format != EXPORT_FOLDED)
+		return SUMMARY_SUMS;
+	has_stacks = !run_open(&run, path, &ignored) && run_has_setting(&run, "stacks");
+	run_close(&run);
+	return has_stacks ? SUMMARY_VERDICTS : SUMMARY_SUMS;
 }
 
 static int write_csv(struct summary *summary, const char *path, FILE *out, struct error *error)
@@ -43,6 +58,47 @@ static int write_perfetto(struct summary *summary, const char *path, FILE *out, 
 		out = staged_open(&files, "%s", basename(strdupa(path)));
 	}
 	return staged_finish(&files, out ? export_perfetto(summary, out, error) : 0, error);
+}
+
+static int write_folded_files(const struct folded_stacks *folded, const char *path,
+			      struct error *error)
+{
+	struct staged_files files = { .folder = path };
+	FILE *out = staged_open(&files, "slow.folded");
+
+	if (out)
+		folded_stacks_write(folded, SPEED_SLOW, false, out);
+	out = staged_open(&files, "typical.folded");
+	if (out)
+		folded_stacks_write(folded, SPEED_TYPICAL, false, out);
+	return staged_finish(&files, 0, error);
+}
+
+static int write_folded(struct summary *summary, const char *path, FILE *out, struct error *error)
+{
+	struct folded_stacks folded = { 0 };
+	struct diagnosis diagnosis;
+	int err;
+
+	if (!run_has_setting(&summary->run, "stacks"))
+		return error_set(error, -EINVAL,
+				 "%s has no call stacks; record with perfvar explain, or with perfvar run --stacks",
+				 summary->run.path);
+	if (!summary->regions.count)
+		return error_set(error, -EINVAL,
+				 "%s has no calls, so none are slow or typical; record with perfvar explain, or add --step or --function",
+				 summary->run.path);
+
+	err = diagnosis_make(&diagnosis, summary) ?: folded_stacks_count(&folded, summary, &diagnosis);
+	if (!summary_explain_error(summary, err, error) && path) {
+		err = write_folded_files(&folded, path, error);
+	} else if (!err) {
+		folded_stacks_write(&folded, SPEED_SLOW, true, out);
+		folded_stacks_write(&folded, SPEED_TYPICAL, true, out);
+	}
+	free(folded.counts);
+	diagnosis_free(&diagnosis);
+	return err;
 }
 
 #ifdef HAVE_OTF2
@@ -98,5 +154,7 @@ int export_run(struct summary *summary, enum export_format format, const char *p
 			summary->run.path);
 	if (format == EXPORT_CSV)
 		return write_csv(summary, path, out, error);
+	if (format == EXPORT_FOLDED)
+		return write_folded(summary, path, out, error);
 	return (format == EXPORT_OTF2 ? write_otf2 : write_perfetto)(summary, path, out, error);
 }

@@ -13,13 +13,17 @@ enum export_format {
 	EXPORT_CSV,
 	EXPORT_OTF2,
 	EXPORT_PERFETTO,
+	EXPORT_FOLDED,
 };
 
 /* Returns the name of an enum export_format, or null past the last one. */
 const char *export_format_name(unsigned int format);
 
+/* Returns the parts of enum summary_part that the export of the run at @path needs. */
+unsigned int export_needs(const char *path, enum export_format format);
+
 /*
- * Writes the run to the file or folder @path. If that is null, CSV and Perfetto's JSON go to @out,
+ * Writes the run to the file or folder @path. If that is null, the text formats go to @out,
  * and OTF2 goes into a folder that is named after the run. For OTF2, @out gets the path of the file
  * that viewers open. Errors of writing to @out are left in the stream.
  */

@@ -85,7 +85,7 @@ static int take(struct accumulator *accumulator, const struct item *item)
 		span->begin_ns = MAX(run_time_ns(run, item->rank, call->begin_ns), 0);
 		span->end_ns = MAX(MAX(run_time_ns(run, item->rank, call->end_ns), span->begin_ns),
 				   span->end_ns);
-		details_of_call(&details, item->rank, call);
+		details_of_call(&details, item, call);
 		set_values(span, lanes->columns, &details);
 		sorter_add(&lanes->all, &span->record);
 	}

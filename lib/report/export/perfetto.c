@@ -5,6 +5,7 @@
  */
 
 #include <math.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/text.h"
@@ -13,7 +14,11 @@
 #include "report/levels.h"
 
 struct perfetto {
-	struct accumulator readings;
+	struct accumulator readings, delays;
+	/* This has no regions unless the run has stacks. */
+	struct diagnosis diagnosis;
+	/* The tracks of the culprits in the rank that is being written. */
+	struct map culprit_tracks;
 	struct lane_writer lanes;
 	const struct run *run;
 	FILE *out;
@@ -100,28 +105,112 @@ static int write_reading(struct accumulator *accumulator, const struct item *ite
 	return 0;
 }
 
+/* Each thread has a track for its delays and one for its functions, and so has each CPU. */
+static int begin_culprit(struct perfetto *trace, const char *name, const char *kind,
+			 const char *owner, uint32_t number)
+{
+	char track_name[LANE_NAME_SIZE];
+	ssize_t track;
+
+	snprintf(track_name, sizeof(track_name), "%s %u", owner, number);
+	track = map_get(&trace->culprit_tracks, track_name);
+	if (track == MAP_ABSENT) {
+		track = (ssize_t)++trace->last_track;
+		if (map_put(&trace->culprit_tracks, track_name, track))
+			return -ENOMEM;
+		put_name(trace, "thread_name", track, track_name);
+	}
+	begin_event(trace, 'X', name);
+	fprintf(trace->out, ",\"cat\":\"culprit\",\"tid\":%zd,\"args\":{\"kind\":\"%s\"", track, kind);
+	return 0;
+}
+
+static void put_argument(FILE *out, const char *key, const char *text)
+{
+	if (!text)
+		return;
+	fprintf(out, ",\"%s\":", key);
+	json_print_text(out, text);
+}
+
+static void end_culprit(const struct perfetto *trace, int64_t begin_ns, uint64_t length_ns)
+{
+	put_time(trace->out, "},\"ts\":", MAX(begin_ns, 0));
+	put_time(trace->out, ",\"dur\":", length_ns);
+	fputc_unlocked('}', trace->out);
+}
+
+/* A row that sums up several delays is drawn as one, as long as all of them together. */
+static int write_delay(struct accumulator *accumulator, const struct item *item)
+{
+	struct perfetto *trace = container_of(accumulator, struct perfetto, delays);
+	const struct delay *delay = &item->delay;
+	const char *kind = delay_kind_names[delay->kind];
+
+	if (begin_culprit(trace, delay->name ?: kind, kind,
+			  delay->tid ? "culprits of thread" : "culprits on CPU",
+			  delay->tid ?: delay->cpu))
+		return -ENOMEM;
+	put_argument(trace->out, "evidence", delay_evidence_names[delay->evidence]);
+	put_argument(trace->out, "detail", delay->detail);
+	put_argument(trace->out, "waker", delay->waker);
+	put_number(trace->out, ",\"cpu\":", delay->cpu);
+	if (delay->culprit_pid)
+		put_number(trace->out, ",\"culprit_pid\":", delay->culprit_pid);
+	end_culprit(trace, run_time_ns(trace->run, item->rank, delay->begin_ns), delay->lost_ns);
+	return 0;
+}
+
+static int write_functions(struct perfetto *trace, const struct run_rank *rank)
+{
+	const struct diagnosis *diagnosis = &trace->diagnosis;
+
+	array_for_each(finding, &diagnosis->findings) {
+		const struct culprit *root = culprits_root(&finding->culprits);
+
+		if (!root || root->kind != CULPRIT_FUNCTION)
+			continue;
+		array_for_each(call, &diagnosis->regions[finding->region].calls) {
+			if (call->rank != run_rank_index(trace->run, rank) || !call->finding_culprit ||
+			    call->finding_culprit != finding->call_culprit)
+				continue;
+			if (begin_culprit(trace, root->name, "function", "slow calls of thread", call->tid))
+				return -ENOMEM;
+			end_culprit(trace, (int64_t)call->begin_ns, (uint64_t)call->span_ns);
+		}
+	}
+	return 0;
+}
+
 static int write_process(struct perfetto *trace, struct summary *summary,
 			 const struct run_rank *rank, struct error *error)
 {
 	char name[LANE_NAME_SIZE];
+	int err;
 
 	trace->process = 1 + run_rank_index(trace->run, rank);
 	put_name(trace, "process_name", trace->process, lanes_name_rank(name, trace->run, rank));
-	return lanes_write(summary, rank, &trace->columns, &trace->lanes, error) ?:
-		       summary_explain_error(summary,
-					     run_rescan(&summary->run, rank, &trace->readings),
-					     error);
+	err = lanes_write(summary, rank, &trace->columns, &trace->lanes, error);
+	if (err)
+		return err;
+	err = run_rescan(&summary->run, rank, &trace->readings) ?:
+		      run_rescan(&summary->run, rank, &trace->delays) ?: write_functions(trace, rank);
+	map_free(&trace->culprit_tracks);
+	return summary_explain_error(summary, err, error);
 }
 
 int export_perfetto(struct summary *summary, FILE *out, struct error *error)
 {
 	struct perfetto trace = { .readings = { ITEM_READINGS, write_reading },
+				  .delays = { ITEM_DELAY, write_delay },
 				  .lanes = { begin_lane, write_span },
 				  .run = &summary->run,
 				  .out = out,
 				  .last_track = summary->run.ranks.count };
 	int err = 0;
 
+	if (summary->parts & SUMMARY_QUANTILES)
+		err = summary_explain_error(summary, diagnosis_make(&trace.diagnosis, summary), error);
 	columns_find(&trace.columns, summary);
 	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
 	      "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_sort_index\",\"args\":{\"sort_index\":0}}",
@@ -129,5 +218,6 @@ int export_perfetto(struct summary *summary, FILE *out, struct error *error)
 	array_for_each(rank, &summary->run.ranks)
 		err = err ?: write_process(&trace, summary, rank, error);
 	fputs("\n]}\n", out);
+	diagnosis_free(&trace.diagnosis);
 	return err;
 }

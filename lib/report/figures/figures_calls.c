@@ -52,7 +52,7 @@ static const struct heat {
 	{ 2, 0xd7301f, "from 2x" },	  { 4, 0x67000d, "from 4x" },
 };
 
-static double length_of(const struct sampled_call *call)
+static double drawn_length_of(const struct sampled_call *call)
 {
 	return fmax(call->values[FIELD_LENGTH], 1);
 }
@@ -87,15 +87,15 @@ static size_t thin_dots(const struct drawing *drawing, double coarseness,
 
 	memset(seen, 0, GRID_WIDTH * sizeof(*seen));
 	array_for_each(at, &explanation->calls) {
-		low = fmin(low, length_of(at));
-		high = fmax(high, 1.01 * length_of(at));
+		low = fmin(low, drawn_length_of(at));
+		high = fmax(high, 1.01 * drawn_length_of(at));
 	}
 	array_for_each(at, &explanation->calls) {
-		int color = explanation->known && length_of(at) > explanation->slow_ns ? at->cause :
+		int color = explanation->known && drawn_length_of(at) > explanation->slow_ns ? at->cause :
 											 USUAL;
 		uint16_t *cell =
 			&seen[bin_of(at->begin_ns / drawing->span_ns / coarseness, GRID_WIDTH)]
-			     [bin_of(log(length_of(at) / low) / log(high / low) / coarseness,
+			     [bin_of(log(drawn_length_of(at) / low) / log(high / low) / coarseness,
 				     GRID_HEIGHT)];
 		bool is_kept = !(*cell & 1U << color);
 
@@ -132,7 +132,7 @@ static int draw_dots(const struct drawing *drawing)
 									   cause_words(color),
 							  PLOT_DOTS, dot_colors[color]);
 			plot_add_point(series, at->begin_ns / drawing->span_ns * plot.x_max,
-				       length_of(at) / unit.ns);
+				       drawn_length_of(at) / unit.ns);
 		}
 	}
 	free(colors);
@@ -193,13 +193,13 @@ static void fill_cells(struct heat_map *map, const struct drawing *drawing,
 						sizeof(key), by_key);
 		struct cell *row = map->cells[(found - threads->keys.items) * map->nr_rows /
 					      threads->keys.count];
-		int last = bin_of((at->begin_ns + length_of(at)) / drawing->span_ns,
+		int last = bin_of((at->begin_ns + drawn_length_of(at)) / drawing->span_ns,
 				  map->nr_columns);
 
 		for (int x = bin_of(at->begin_ns / drawing->span_ns, map->nr_columns); x <= last;
 		     x++) {
 			row[x].calls += at->weight;
-			row[x].ns += at->weight * length_of(at);
+			row[x].ns += at->weight * drawn_length_of(at);
 		}
 	}
 }
@@ -282,7 +282,7 @@ void figures_of_calls(struct document *document, const struct summary *summary,
 	if (!explanation->calls.count)
 		return;
 	array_for_each(at, &explanation->calls)
-		drawing.span_ns = fmax(drawing.span_ns, at->begin_ns + length_of(at));
+		drawing.span_ns = fmax(drawing.span_ns, at->begin_ns + drawn_length_of(at));
 	err = draw_dots(&drawing) ?: list_threads(&threads, explanation);
 	if (!err && threads.keys.count > 1)
 		err = draw_heat_map(&drawing, &threads);

@@ -16,6 +16,8 @@ enum condition {
 	HAS_CPUFREQ = 1 << 2,
 	HAS_SENSORS = 1 << 3,
 	IS_ORDINARY_USER = 1 << 4,
+	/* The run has recorded culprits, and could have sampled stacks too. */
+	CAN_ADD_STACKS = 1 << 5,
 };
 
 struct advice_step {
@@ -67,6 +69,7 @@ static const struct advice_step by_cause[NR_CAUSES][MAX_STEPS] = {
 		{ 0, "look at what runs before these calls or beside them, and at the size and placement of their data" },
 	},
 	[CAUSE_UNEXPLAINED] = {
+		{ CAN_ADD_STACKS, "record with --stacks to see in which functions these calls spend the extra time" },
 		{ CAN_ADD_COUNTS, "record --region-events cycles,instructions,llc-misses to tell more work from a slower machine" },
 		{ 0, "record again: if the same calls are slow, they do more work; if others are, the machine stalls them, and firmware and hypervisors leave no trace" },
 	},
@@ -103,6 +106,54 @@ static const struct advice_step for_perfvar[MAX_STEPS] = {
 	  "sample less often with -i, or leave a core free for perfvar; the program does not have this delay when it runs alone" },
 };
 
+/* A culprit that has this share of the loss decides the advice. */
+#define ADVISED_SHARE 0.4
+
+static const struct advice_step by_culprit[CULPRIT_PERFVAR][MAX_STEPS] = {
+	[CULPRIT_TASK] = {
+		{ 0, "keep that task and the program on different CPUs, with taskset or the launcher's binding" },
+	},
+	[CULPRIT_IRQ] = {
+		{ 0, "pin the program to other CPUs than those that serve this interrupt" },
+		{ IS_ADMINISTRATOR, "or move it, in /proc/irq/N/smp_affinity" },
+	},
+	[CULPRIT_CGROUP] = {
+		{ 0, "have the quota raised, or run no more busy threads than it allows CPUs" },
+	},
+	[CULPRIT_HYPERVISOR] = {
+		{ 0, "move to a virtual machine with CPUs of its own, since the host is giving these to others" },
+	},
+	[CULPRIT_WAIT] = {
+		{ 0, "do this less often, or move it to a thread that the rest does not wait for" },
+	},
+	[CULPRIT_FUNCTION] = {
+		{ 0, "call that function less often or make it cheaper; perfvar export --format folded shows what it calls" },
+	},
+};
+
+static const struct advice_step for_own_task[MAX_STEPS] = {
+	{ 0, "the job competes with itself; give each busy thread or rank a CPU of its own, and check the binding" },
+};
+
+static const struct advice_step for_spread[MAX_STEPS] = {
+	{ 0, "the machine was probably slower then, as when others share its cores, caches or memory; record again, and if the same calls are slow, they have more data" },
+};
+
+/* Returns the advice for the finding's culprit, or null if that for its cause says more. */
+static const struct advice_step *steps_for_culprit(const struct finding *finding)
+{
+	const struct culprit *root = culprits_root(&finding->culprits);
+
+	if (!root && finding->is_spread && finding->pattern < PATTERN_SLOW_NODE)
+		return for_spread;
+	if (!root || root->share < ADVISED_SHARE || root->kind == CULPRIT_PERFVAR)
+		return NULL;
+	if (root->kind == CULPRIT_FUNCTION && finding->waiters.share < ADVISED_SHARE &&
+	    (finding->cause != CAUSE_UNEXPLAINED || !root->is_certain))
+		return NULL;
+	return root->kind == CULPRIT_TASK && root->is_in_job ? for_own_task : by_culprit[root->kind];
+}
+
 /* Runs of the first release do not say what they can do, but may have counted a hardware event. */
 static bool has_counted_cycles(const struct summary *summary)
 {
@@ -129,6 +180,8 @@ static unsigned int conditions_of(const struct summary *summary)
 		conditions |= HAS_CPUFREQ;
 	if (json_is_true(json_object_get(can, "read_temperature")))
 		conditions |= HAS_SENSORS;
+	if (run_source(summary->run.manifest, "culprits") && !run_has_setting(&summary->run, "stacks"))
+		conditions |= CAN_ADD_STACKS;
 	return conditions;
 }
 
@@ -141,6 +194,8 @@ void advice_write(char *text, size_t size, const struct summary *summary,
 
 	if (finding->is_by_perfvar)
 		steps = for_perfvar;
+	else if (steps_for_culprit(finding))
+		steps = steps_for_culprit(finding);
 	else if (finding->cause == CAUSE_UNEXPLAINED && finding->pattern != PATTERN_SLOW_CALLS)
 		steps = by_pattern[finding->pattern];
 

@@ -2,12 +2,12 @@
 /* Puts the numbers of a finding into sentences. */
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/text.h"
 #include "report/render/number_text.h"
 #include "report/sections/advice.h"
+#include "report/sections/culprit_words.h"
 #include "report/sections/finding_words.h"
 
 const char *cause_words(enum cause cause)
@@ -30,16 +30,12 @@ const char *cause_words(enum cause cause)
 	return words[cause];
 }
 
-static __printf(2, 3) void add(struct wording *wording, const char *format, ...)
-{
-	size_t length = strlen(wording->headline);
-	va_list arguments;
+#define add(wording, ...) append_text((wording)->headline, sizeof((wording)->headline), __VA_ARGS__)
+#define add_detail(wording, ...) \
+	append_text((wording)->evidence, sizeof((wording)->evidence), __VA_ARGS__)
 
-	va_start(arguments, format);
-	vsnprintf(wording->headline + length, sizeof(wording->headline) - length, format,
-		  arguments);
-	va_end(arguments);
-}
+/* A headline names its culprit if that has this share of the loss. */
+#define MAIN_CULPRIT_SHARE 0.6
 
 static void add_name(struct wording *wording, const struct region_summary *region)
 {
@@ -48,13 +44,15 @@ static void add_name(struct wording *wording, const struct region_summary *regio
 	add(wording, "`%.*s`", (int)wording->name_length, region->label);
 }
 
-static struct number_text percent(double share)
+/* Returns "20th" and the like. */
+static struct number_text ordinal(uint32_t number)
 {
-	struct number_text number;
+	static const char *const suffixes[10] = { [1] = "st", [2] = "nd", [3] = "rd" };
+	struct number_text text;
 
-	snprintf(number.text, sizeof(number.text), share < 0.095 ? "%.2g%%" : "%.0f%%",
-		 100 * share);
-	return number;
+	snprintf(text.text, sizeof(text.text), "%u%s", number,
+		 (number / 10 % 10 == 1 ? NULL : suffixes[number % 10]) ?: "th");
+	return text;
 }
 
 static struct number_text factor(const struct finding *finding)
@@ -88,7 +86,7 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 	switch (finding->pattern) {
 	case PATTERN_SLOW_CALLS:
 		add(wording, "%s of ",
-		    percent(finding->nr_calls / (double)region_recorded(region)).text);
+		    format_percent(finding->nr_calls / (double)region_recorded(region)).text);
 		add_name(wording, region);
 		add(wording, " calls are %s slower", factor(finding).text);
 		break;
@@ -97,7 +95,7 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 		add_name(wording, region);
 		add(wording, " call loses %s%s of its time to %s",
 		    finding->is_estimate ? "an estimated " : "",
-		    percent(1 - finding->usual_ns / finding->slow_ns).text,
+		    format_percent(1 - finding->usual_ns / finding->slow_ns).text,
 		    cause_words(finding->cause));
 		break;
 	case PATTERN_WARM_UP:
@@ -116,7 +114,7 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 		add(wording, " has %zu modes:", finding->nr_modes);
 		for (size_t i = 0; i < finding->nr_modes; i++)
 			add(wording, "%s %s%s near %s", i ? "," : "",
-			    percent(finding->modes[i].share).text, i ? "" : " of its calls are",
+			    format_percent(finding->modes[i].share).text, i ? "" : " of its calls are",
 			    format_time(finding->modes[i].ns).text);
 		break;
 	default:
@@ -141,57 +139,135 @@ static void add_evidence(struct wording *wording, const struct summary *summary,
 	if (finding->is_estimate)
 		snprintf(basis, sizeof(basis), " This is an estimate, at %s a fault.",
 			 format_time(summary->usage.fault_ns).text);
-	snprintf(
-		wording->evidence, sizeof(wording->evidence),
-		"%s of %s calls %s %s %s %s, which costs %s: %s of the run, and %s of the region's time.%s",
+	add_detail(wording,
+		" %s of %s calls %s %s %s %s, which costs %s: %s of the run, and %s of the region's time.%s",
 		format_count(finding->nr_calls).text, format_count(recorded).text,
 		is_drift ? "end at" : "take", format_time(finding->slow_ns).text,
 		is_drift ? "after a start at" : "in place of", format_time(finding->usual_ns).text,
-		format_time(finding->lost_ns).text, percent(finding->run_share).text,
-		percent(finding->lost_ns / region->distribution.mean / recorded).text, basis);
+		format_time(finding->lost_ns).text, format_percent(finding->run_share).text,
+		format_percent(finding->lost_ns / region->distribution.mean / recorded).text, basis);
 }
 
 static void word_region(struct wording *wording, const struct summary *summary,
 			const struct finding *finding)
 {
 	bool has_cause = finding->cause != CAUSE_UNEXPLAINED ||
-			 finding->pattern == PATTERN_SLOW_CALLS;
+			 (finding->pattern == PATTERN_SLOW_CALLS && !finding->culprits.count);
 
 	add_symptom(wording, finding, &summary->regions.items[finding->region]);
 	if (has_cause && finding->pattern != PATTERN_EVERY_CALL)
-		add(wording, "; %s of that is %s", percent(finding->share).text,
+		add(wording, "; %s of that is %s", format_percent(finding->share).text,
 		    cause_words(finding->cause));
 	if (finding->is_by_perfvar)
 		add(wording, " by perfvar itself");
 	if (finding->pattern == PATTERN_SLOW_CALLS)
 		add_place(wording, finding);
-	if (finding->period_ns)
+	if (finding->period_calls)
+		add(wording, ", at every %s call", ordinal(finding->period_calls).text);
+	else if (finding->period_ns)
 		add(wording, ", every %s", format_time(finding->period_ns).text);
 	add(wording, ".");
+	append_culprits(wording->evidence, sizeof(wording->evidence), finding, NULL);
 	add_evidence(wording, summary, finding);
+}
+
+/* Returns the culprit that has taken most of the time from outside the program, or null. */
+static const struct culprit *main_intruder(const struct finding *finding)
+{
+	const struct culprit *root = culprits_root(&finding->culprits);
+
+	return root && root->share >= MAIN_CULPRIT_SHARE && root->kind != CULPRIT_FUNCTION &&
+			       root->kind != CULPRIT_WAIT && !finding->period_calls ?
+		       root :
+		       NULL;
+}
+
+static bool has_several_hosts(const struct diagnosis *diagnosis, const struct summary *summary)
+{
+	for (size_t i = 0; i < summary->run.ranks.count; i++)
+		if (diagnosis->hosts[i])
+			return true;
+	return false;
+}
+
+static void word_steps(struct wording *wording, const struct summary *summary,
+		       const struct diagnosis *diagnosis, const struct finding *finding)
+{
+	const struct culprit *intruder = main_intruder(finding);
+	bool is_one = finding->nr_occurrences < 1.5;
+
+	if (finding->period_calls)
+		add(wording, "Every %s step", ordinal(finding->period_calls).text);
+	else
+		add(wording, "%s step%s", format_count(fmax(finding->nr_occurrences, 1)).text,
+		    is_one ? "" : "s");
+	if (intruder) {
+		add(wording, " lost %s%s%s to %s", format_time(finding->slow_ns - finding->usual_ns).text,
+		    is_one ? "" : " each", intruder->is_certain ? "" : ", probably",
+		    culprit_phrase(intruder).text);
+	} else {
+		add(wording, " take%s %s in place of %s", is_one || finding->period_calls ? "s" : "",
+		    format_time(finding->slow_ns).text, format_time(finding->usual_ns).text);
+		if (finding->rank != RUN_UNKNOWN || finding->cpu != RUN_UNKNOWN || has_several_hosts(diagnosis, summary))
+			add_place(wording, finding);
+	}
+	add(wording, ", which costs %s of the run.", format_percent(finding->run_share).text);
+
+	append_culprits(wording->evidence, sizeof(wording->evidence), finding, intruder);
+	if (finding->cause != CAUSE_UNEXPLAINED &&
+	    (!finding->culprits.count || finding->cause > (enum cause)PERFVAR_NOISE_BLOCKED))
+		add_detail(wording, " %s of the extra time is %s.", format_percent(finding->share).text,
+			   cause_words(finding->cause));
+	if (finding->period_ns && !finding->period_calls)
+		add_detail(wording, " This happens every %s.", format_time(finding->period_ns).text);
+	if (!*wording->evidence && intruder)
+		add_detail(wording, " A typical step takes %s.", format_time(finding->usual_ns).text);
+	if (!*wording->evidence)
+		add_detail(wording, " Nothing that was recorded tells why.");
+}
+
+static void word_every_step(struct wording *wording, const struct finding *finding)
+{
+	const struct culprit *intruder = main_intruder(finding);
+
+	add(wording, "Even a typical step loses %s%s to %s, which costs %s of the run.",
+	    format_time(finding->slow_ns - finding->usual_ns).text,
+	    intruder->is_certain ? "" : ", probably", culprit_phrase(intruder).text,
+	    format_percent(finding->run_share).text);
+	append_culprits(wording->evidence, sizeof(wording->evidence), finding, intruder);
+	add_detail(wording, " It takes %s in place of %s.", format_time(finding->slow_ns).text,
+		   format_time(finding->usual_ns).text);
 }
 
 static void word_whole_run(struct wording *wording, const struct summary *summary,
 			   const struct finding *finding)
 {
 	add(wording, "The program loses an estimated %s of the run to page faults.",
-	    percent(finding->run_share).text);
-	snprintf(
-		wording->evidence, sizeof(wording->evidence),
-		"It has %s more faults than pages in memory, so it keeps giving memory back and touching it again. At an estimated %s each they cost %s, of %s of system time.",
+	    format_percent(finding->run_share).text);
+	add_detail(wording,
+		" It has %s more faults than pages in memory, so it keeps giving memory back and touching it again. At an estimated %s each they cost %s, of %s of system time.",
 		format_count(finding->lost_ns / summary->usage.fault_ns).text,
 		format_time(summary->usage.fault_ns).text, format_time(finding->lost_ns).text,
 		format_time((double)summary->usage.system_ns).text);
 }
 
-struct wording finding_words(const struct summary *summary, const struct finding *finding)
+struct wording finding_words(const struct summary *summary, const struct diagnosis *diagnosis,
+			     const struct finding *finding)
 {
+	bool is_of_steps = diagnosis->step.origin != STEP_NONE &&
+			   diagnosis->step.region == finding->region;
 	struct wording wording = { 0 };
 
-	if (finding_has_region(finding))
-		word_region(&wording, summary, finding);
-	else
+	if (!finding_has_region(finding))
 		word_whole_run(&wording, summary, finding);
+	else if (finding->pattern == PATTERN_SLOW_CALLS && is_of_steps)
+		word_steps(&wording, summary, diagnosis, finding);
+	else if (finding->pattern == PATTERN_EVERY_CALL && is_of_steps && main_intruder(finding))
+		word_every_step(&wording, finding);
+	else
+		word_region(&wording, summary, finding);
+	/* Each sentence has been added with a space before it. */
+	memmove(wording.evidence, wording.evidence + 1, strlen(wording.evidence));
 	advice_write(wording.advice, sizeof(wording.advice), summary, finding);
 	return wording;
 }

@@ -6,15 +6,16 @@
 #include "analysis/explain/explain.h"
 
 struct wording {
-	/* One sentence on what is slow and why, one on what that costs, and what to try. */
-	char headline[4096], evidence[512], advice[512];
+	/* One sentence on what is slow and why, some on its culprits and its cost, and what to try. */
+	char headline[4096], evidence[4096], advice[1024];
 	/*
 	 * Where the headline has the region's name, between backquotes. The length is zero if not.
 	 */
 	size_t name_at, name_length;
 };
 
-struct wording finding_words(const struct summary *summary, const struct finding *finding);
+struct wording finding_words(const struct summary *summary, const struct diagnosis *diagnosis,
+			     const struct finding *finding);
 
 /* Returns a cause as it is named within a sentence. */
 const char *cause_words(enum cause cause);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The findings: which calls were slow, why, and what to try. */
 
+#include "report/sections/culprit_words.h"
 #include "report/sections/finding_words.h"
 #include "report/sections/sections.h"
 
@@ -26,13 +27,24 @@ static void write_modes(struct document *document, const struct finding *finding
 	}
 }
 
-static void write_finding(const struct summary *summary, struct document *document,
+static void write_culprits(struct document *document, const struct finding *finding)
+{
+	document_json(document, "culprits", json_array());
+	for (size_t i = 0; i < finding->culprits.count; i++) {
+		document_enter_item(document, "culprits", i);
+		write_culprit(document, &finding->culprits.items[i]);
+		document_leave(document);
+	}
+}
+
+static void write_finding(const struct report *report, struct document *document,
 			  const struct finding *finding, size_t number)
 {
+	const struct summary *summary = report->summary;
 	const struct region_summary *region = finding_has_region(finding) ?
 						      &summary->regions.items[finding->region] :
 						      NULL;
-	struct wording wording = finding_words(summary, finding);
+	struct wording wording = finding_words(summary, report->diagnosis, finding);
 
 	document_member(document, "region", value_text(region ? region->name : NULL));
 	document_member(document, "label", value_text(region ? region->label : NULL));
@@ -48,8 +60,11 @@ static void write_finding(const struct summary *summary, struct document *docume
 	document_member(document, "by_perfvar", value_truth(finding->is_by_perfvar));
 	document_member(document, "period_ns",
 			value_if(finding->period_ns, value_rounded(finding->period_ns, UNIT_NS)));
+	document_member(document, "period_calls",
+			value_if(finding->period_calls, value_whole(finding->period_calls, UNIT_PLAIN)));
 	write_place(document, finding);
 	write_modes(document, finding);
+	write_culprits(document, finding);
 
 	document_member(document, "summary", value_text(wording.headline));
 	document_member(document, "evidence", value_text(wording.evidence));
@@ -60,12 +75,18 @@ static void write_finding(const struct summary *summary, struct document *docume
 }
 
 /* Returns what a better recording could tell apart, or null. */
-static const char *describe_limits(const struct summary *summary)
+static const char *describe_limits(const struct report *report)
 {
+	const struct summary *summary = report->summary;
+	const char *culprits = run_source(summary->run.manifest, "culprits") ?: "";
 	const char *noise = run_source(summary->run.manifest, "noise") ?: "";
 
-	if (!strcmp(noise, "module") || !summary->regions.count)
+	if (!strcmp(noise, "module") || !strcmp(culprits, "module") || !summary->regions.count)
 		return NULL;
+	if (run_has_setting(&summary->run, "explain") || run_is_attached(&summary->run))
+		return strcmp(culprits, "perf_cpus") != 0 && report->diagnosis->findings.count ?
+			       "Without root or the module, the names of tasks, interrupts and waits are inferred from /proc, and a task that has ended may be missed." :
+			       NULL;
 	if (!strcmp(noise, "perf"))
 		return "The module would add the time of interrupts and of page faults in each call, and changes of frequency; here these may be part of what is unexplained.";
 	return "This run does not tell what hit each call. Under perfvar run, the module would add the time of interrupts, preemption, blocking and page faults.";
@@ -83,12 +104,17 @@ void write_findings(const struct report *report, struct document *document)
 	document_heading(document, "Findings");
 	for (size_t i = 0; i < count; i++) {
 		document_enter_item(document, "findings", i);
-		write_finding(summary, document, &report->diagnosis->findings.items[i], i + 1);
+		write_finding(report, document, &report->diagnosis->findings.items[i], i + 1);
 		document_leave(document);
 	}
-	if (!count)
+	if (!count && report->diagnosis->step.origin != STEP_NONE)
+		document_paragraph(document, PARAGRAPH_INDENTED, "%s",
+				   report->diagnosis->regions[report->diagnosis->step.region].known ?
+					   "No slow steps cost enough to tell of." :
+					   "There were too few steps to compare them; let the program run for longer.");
+	else if (!count)
 		document_paragraph(document, PARAGRAPH_INDENTED,
 				   "No region has slow calls that cost enough to tell of.");
-	if (describe_limits(summary))
-		document_paragraph(document, PARAGRAPH_INDENTED, "%s", describe_limits(summary));
+	if (describe_limits(report))
+		document_paragraph(document, PARAGRAPH_INDENTED, "%s", describe_limits(report));
 }

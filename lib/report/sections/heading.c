@@ -52,7 +52,9 @@ static void write_times(const struct summary *summary, struct document *document
 {
 	char ending[64] = "; its end was not recorded", cost[64] = "";
 
-	if (summary->signal)
+	if (run_is_attached(&summary->run) && run_rank_end(summary->run.ranks.items))
+		snprintf(ending, sizeof(ending), " while perfvar was attached");
+	else if (summary->signal)
 		snprintf(ending, sizeof(ending), ", ended by signal %d (%s)", summary->signal,
 			 strsignal(summary->signal));
 	else if (summary->exit_status != RUN_UNKNOWN)
@@ -104,7 +106,7 @@ void write_heading(const struct report *report, struct document *document)
 
 	if (run->simulated)
 		document_fact(document, "Note", true,
-			      "simulated hardware: no figure here describes a real machine");
+			      SIMULATED_NOTE);
 	if (summary->exit_status > 0)
 		document_paragraph(document, PARAGRAPH_WARNING,
 				   "The command failed, with exit status %d.",

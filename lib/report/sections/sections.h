@@ -5,6 +5,8 @@
 
 #include "report/report.h"
 
+#define SIMULATED_NOTE "simulated hardware: no figure here describes a real machine"
+
 /* The entries of a list that a document has room for. */
 struct selection {
 	/* The indices of the chosen entries. If all are chosen, they keep their order. */
@@ -22,7 +24,9 @@ struct report {
 };
 
 void write_heading(const struct report *report, struct document *document);
+void write_step(const struct report *report, struct document *document);
 void write_findings(const struct report *report, struct document *document);
+void write_slowest_calls(const struct report *report, struct document *document);
 void write_threads(const struct report *report, struct document *document);
 void write_energy(const struct report *report, struct document *document);
 void write_metrics(const struct report *report, struct document *document);

@@ -18,10 +18,13 @@ struct decoder_ops {
 
 extern const struct decoder_ops counters_decoder;
 extern const struct decoder_ops decisions_decoder;
+extern const struct decoder_ops delays_decoder;
 extern const struct decoder_ops energy_decoder;
 extern const struct decoder_ops interrupts_decoder;
 extern const struct decoder_ops metrics_decoder;
 extern const struct decoder_ops regions_decoder;
+extern const struct decoder_ops stacks_decoder;
+extern const struct decoder_ops steps_decoder;
 extern const struct decoder_ops tacvar_decoder;
 
 /* Returns whether any accumulator takes one of @kinds. */

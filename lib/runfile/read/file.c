@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/cell.h"
 #include "base/notes.h"
 #include "runfile/read/file.h"
 
@@ -152,6 +153,38 @@ void run_file_saw_time(struct run_file *file, uint64_t time_ns)
 	else if (time_ns >
 		 MAX(rank->last_ns, run_rank_total(rank, "last_sample_ns")) + TIME_SLACK_NS)
 		file->is_foreign = true;
+}
+
+int run_table_require(const struct table *table, const char *headings, int *columns,
+		      struct error *error)
+{
+	char *rest = strdupa(headings), *heading;
+	int err = 0;
+
+	while (!err && (heading = strsep(&rest, ",")))
+		err = table_require(table, heading, columns++, error);
+	return err;
+}
+
+int run_table_numbers(const struct table *table, const int *columns, size_t count,
+		      unsigned int optional, uint64_t *values, struct error *error)
+{
+	int err = 0;
+
+	for (size_t i = 0; !err && i < count; i++) {
+		values[i] = 0;
+		if (!(optional & 1U << i) || *table_text(table, columns[i]))
+			err = table_number(table, columns[i], &values[i], error);
+	}
+	return err;
+}
+
+const char *run_table_text(struct run_text *text, const struct table *table, int column)
+{
+	const char *cell = table_text(table, column);
+
+	cell += *cell == CELL_GUARD;
+	return *cell ? text_escape(text->text, strndupa(cell, RUN_TEXT_LENGTH)) : NULL;
 }
 
 static int read_rows(struct run_file *file, struct table *table,

@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 #include "base/table.h"
+#include "base/text.h"
 #include "runfile/read/decoder.h"
 
 struct run_file {
@@ -60,6 +61,24 @@ struct run_table_format {
 	/* After -EINVAL only the row is left out. */
 	int (*row)(struct run_file *file, const struct table *table, struct error *error);
 };
+
+/* Finds the column of each heading in @headings, which are separated by commas. */
+int run_table_require(const struct table *table, const char *headings, int *columns,
+		      struct error *error);
+
+/* Converts the cells of @count columns. Those in the mask @optional may be empty, and give zero. */
+int run_table_numbers(const struct table *table, const int *columns, size_t count,
+		      unsigned int optional, uint64_t *values, struct error *error);
+
+#define RUN_TEXT_LENGTH 255
+
+/* A text from a cell, cut to the length above and then escaped. */
+struct run_text {
+	char text[TEXT_ESCAPED_SIZE(RUN_TEXT_LENGTH)];
+};
+
+/* Puts a cell that output_quoted() has written into @text. Returns that, or null if it is empty. */
+const char *run_table_text(struct run_text *text, const struct table *table, int column);
 
 /* Reads @stream, which holds the file's rows as CSV. Damage is noted, and is no failure. */
 int run_file_read_table(struct run_file *file, FILE *stream, const struct run_table_format *format);

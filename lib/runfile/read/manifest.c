@@ -86,6 +86,10 @@ static const char *find_bad_member(const json_t *manifest)
 		const json_t *member = json_object_get(members[i].in_end ? end : manifest,
 						       members[i].key);
 
+		/* A process that perfvar has attached to goes on, and so has no exit status. */
+		if (json_is_null(member) && members[i].in_end && !strcmp(members[i].key, "exit_status") &&
+		    json_object_get(manifest, "attached_pid"))
+			continue;
 		if (members[i].in_end && (!end || json_is_null(end)))
 			continue;
 		if (!member || json_typeof(member) != members[i].type ||

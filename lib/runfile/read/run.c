@@ -16,6 +16,9 @@ static const struct decoder_ops *const run_folder_decoders[] = {
 	/* An estimate of each call's interrupts needs these before the calls. */
 	&interrupts_decoder,
 	&regions_decoder,
+	&steps_decoder,
+	&delays_decoder,
+	&stacks_decoder,
 	NULL,
 };
 

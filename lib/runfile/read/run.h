@@ -95,6 +95,8 @@ struct run_region {
 	char *name, *label;
 	/* This is the region that TacVar's data uses for a time step. */
 	bool is_step;
+	/* The recorder has timed these steps from outside, so each rank has started at another. */
+	bool is_observed;
 };
 
 struct run {
@@ -159,6 +161,18 @@ uint64_t run_rank_total(const struct run_rank *rank, const char *key);
 
 /* Returns the name of the source that a manifest gives for @what, such as "energy", or null. */
 const char *run_source(const json_t *manifest, const char *what);
+
+/* Returns whether the run is a stretch of a process that was running already. */
+static inline bool run_is_attached(const struct run *run)
+{
+	return json_object_get(run->manifest, "attached_pid");
+}
+
+/* Returns whether the run was recorded with the setting @name turned on. */
+static inline bool run_has_setting(const struct run *run, const char *name)
+{
+	return json_is_true(json_object_get(json_object_get(run->manifest, "settings"), name));
+}
 
 static inline size_t run_rank_index(const struct run *run, const struct run_rank *rank)
 {

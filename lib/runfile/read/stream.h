@@ -9,6 +9,7 @@
 #include <perfvar/governor.h>
 
 #include "runfile/count.h"
+#include "runfile/delay.h"
 #include "runfile/noise.h"
 #include "runfile/read/run.h"
 #include "runfile/region_blocks.h"
@@ -32,6 +33,10 @@ enum item_kind {
 	ITEM_ENERGY_READING = 1 << 9,
 	ITEM_FREQUENCY_READING = 1 << 10,
 	ITEM_METRIC_READING = 1 << 11,
+	ITEM_DELAY = 1 << 12,
+	/* A rank's frames come before its stacks. */
+	ITEM_FRAME = 1 << 13,
+	ITEM_STACK = 1 << 14,
 };
 
 #define ITEM_READINGS \
@@ -54,6 +59,8 @@ struct call {
 struct call_batch {
 	const struct call *items;
 	size_t count;
+	/* What these calls' details hold, or null if that is as for the rest of the rank. */
+	const struct detail_layout *layout;
 };
 
 /* Work of a known length that --calibrate has timed, to sample the timer's noise in a region. */
@@ -86,6 +93,23 @@ struct counts {
 	const char *thread_name;
 	/* The totals by the index in run.events. */
 	const struct count *values;
+};
+
+/* A function as called from one stack. A rank's frames are numbered in order, from one. */
+struct stack_frame {
+	uint32_t number;
+	/* The frame of the caller, which has a lower number, or zero. */
+	uint32_t caller;
+	const char *name, *object;
+};
+
+/* One sample of a thread's stack, which stands for @period_ns of its time on a CPU. */
+struct stack_sample {
+	uint64_t time_ns, period_ns;
+	/* The number of the innermost frame. */
+	uint32_t frame;
+	/* The thread was spinning, or was inside MPI or OpenMP. */
+	bool is_waiting;
 };
 
 /* What a reading's value is. */
@@ -134,8 +158,17 @@ struct item {
 		struct counts counts;
 		struct perfvar_decision decision;
 		struct reading reading;
+		struct delay delay;
+		struct stack_frame frame;
+		struct stack_sample stack;
 	};
 };
+
+/* Returns what the details of an item's calls hold. */
+static inline const struct detail_layout *item_layout(const struct item *item)
+{
+	return item->calls.layout ?: &item->rank->details;
+}
 
 struct accumulator {
 	/* A mask of the kinds to take. A file is read only if it has a kind that is wanted. */

@@ -89,7 +89,9 @@ static int open_adapters(struct source *source, struct error *error)
 	if (!adapters->server.is_open)
 		return SOURCE_UNUSED;
 
-	preload_check_program(*sampler->target->command.argv, sampler->missing);
+	/* The steps of a static program can be observed without any adapter. */
+	if (!sampler->settings->observes_steps)
+		preload_check_program(*sampler->target->command.argv, sampler->missing);
 	sites_init(&adapters->sites);
 	adapters->site_handler.handle = take_site;
 	adapters->note_handler.handle = take_note;

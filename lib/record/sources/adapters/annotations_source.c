@@ -110,7 +110,8 @@ static void finish_annotations(struct source *source, uint64_t end_ns)
 {
 	struct notes *missing = source->sampler->missing;
 
-	if (adapters_have_found(source->sampler, ANNOTATIONS_FOUND) ||
+	if (source->sampler->settings->is_explaining ||
+	    adapters_have_found(source->sampler, ANNOTATIONS_FOUND) ||
 	    notes_find_kind(missing, NOTE_PRELOAD) || notes_find(missing, KOKKOS_SUBJECT) ||
 	    notes_find(missing, NVTX_SUBJECT))
 		return;

@@ -28,7 +28,8 @@ static void finish_openmp(struct source *source, uint64_t end_ns)
 {
 	struct notes *missing = source->sampler->missing;
 
-	if (adapters_have_found(source->sampler, OPENMP_FOUND) ||
+	if (source->sampler->settings->is_explaining ||
+	    adapters_have_found(source->sampler, OPENMP_FOUND) ||
 	    notes_find_kind(missing, NOTE_PRELOAD))
 		return;
 	if (!strcasecmp(getenv("OMP_TOOL") ?: "", "disabled"))

@@ -102,6 +102,12 @@ static void connect_file(struct source *source)
 	counter_log_header(source->files, &counters->events);
 }
 
+static void start_counters(struct source *source, uint64_t now_ns)
+{
+	if (!source->sampler->target->is_spawned && source->sampler->folder)
+		counters_walk(source->state, now_ns);
+}
+
 static uint64_t poll_counters(struct source *source, uint64_t now_ns)
 {
 	return counters_poll(source->state, now_ns);
@@ -113,7 +119,11 @@ static uint64_t poll_counters(struct source *source, uint64_t now_ns)
  */
 static void sample_counters(struct source *source, uint64_t now_ns)
 {
-	counters_sample_threads(source->state, now_ns);
+	struct counters *counters = source->state;
+
+	/* perf tells of an attached target's new threads only if its first thread starts them. */
+	counters->walk_again |= !source->sampler->target->is_spawned && source->sampler->folder;
+	counters_sample_threads(counters, now_ns);
 	if (source->sampler->target->is_spawned)
 		write_totals(source, now_ns);
 }
@@ -158,6 +168,7 @@ const struct source_ops counters_source = {
 	.open = open_counters,
 	.describe = describe_counters,
 	.connect_files = connect_file,
+	.start = start_counters,
 	.poll = poll_counters,
 	.sample = sample_counters,
 	.stop = stop_counters,

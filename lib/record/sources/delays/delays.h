@@ -124,8 +124,8 @@ struct delays {
 	uint64_t nr_gaps;
 	/* The time in long waits since the last sample, and that in those with no name. */
 	uint64_t waited_ns, unnamed_ns;
-	/* How many waits have got their name from /proc. */
-	uint64_t nr_seen_waits;
+	/* How many waits have got their name from /proc lately. */
+	double nr_seen_waits;
 };
 
 /* Returns a lasting copy of @name, or null if that is empty or if there are too many. */

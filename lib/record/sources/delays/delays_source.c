@@ -2,6 +2,7 @@
 /* The source of delays.csv, which says who or what took time from the job's threads. */
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -15,12 +16,15 @@
 #define WAITS_MATTER_PART 50
 /*
  * Only the module tells each wait's system call. Without it, /proc is asked at each sample. While
- * few waits have been named, it is also asked at this period, up to a limit.
+ * waits go unnamed and few have been named lately, it is also asked at this period. Such extra looks
+ * may preempt the program, so only a few are allowed in each second, and unused ones are saved up.
  */
 #define LOOK_PERIOD_NS (7 * NS_PER_MS)
-#define LOOK_FOR_NS NS_PER_S
+#define LOOK_FOR_NS (250 * NS_PER_MS)
 #define ENOUGH_SEEN_WAITS 32
-#define MAX_EXTRA_LOOKS 1000
+#define FORGET_WAITS_NS (4.0 * NS_PER_S)
+#define LOOKS_PER_SECOND 4
+#define MAX_SAVED_LOOKS 300
 #define MAX_THREADS_A_LOOK 16
 /* The first readings of the machine's tasks delay the command's start by at most this long. */
 #define FIRST_SCAN_NS (2 * NS_PER_MS)
@@ -29,7 +33,8 @@
 struct delays_source {
 	struct delays delays;
 	bool has_tried, wants_wakers, wants_interrupts, wants_looks;
-	uint64_t sampled_ns, next_look_ns, looks_until_ns, nr_extra_looks;
+	uint64_t sampled_ns, next_look_ns, looks_until_ns;
+	double nr_spent_looks;
 };
 
 static int open_delays(struct source *source, struct error *error)
@@ -181,7 +186,7 @@ static uint64_t poll_delays(struct source *source, uint64_t now_ns)
 		read_events(delays, now_ns);
 		/* The period varies, so that the looks do not keep in step with the program. */
 		state->next_look_ns = now_ns + LOOK_PERIOD_NS / 2 + random() % LOOK_PERIOD_NS;
-		state->nr_extra_looks++;
+		state->nr_spent_looks++;
 	}
 	return state->next_look_ns;
 }
@@ -191,6 +196,7 @@ static void ask_for_more(struct delays_source *state, uint64_t now_ns)
 	struct delays *delays = &state->delays;
 	const struct delays_backend *backend = delays->backend;
 	uint64_t least_ns = (now_ns - state->sampled_ns) / WAITS_MATTER_PART;
+	double elapsed_ns = (double)(now_ns - state->sampled_ns);
 	bool has_many_interrupts = cpu_times_sample(delays, now_ns);
 
 	if (backend->add_wakers && !state->wants_wakers && delays->waited_ns > least_ns) {
@@ -205,7 +211,9 @@ static void ask_for_more(struct delays_source *state, uint64_t now_ns)
 		state->looks_until_ns = now_ns + LOOK_FOR_NS;
 	state->wants_looks = now_ns < state->looks_until_ns &&
 			     delays->nr_seen_waits < ENOUGH_SEEN_WAITS &&
-			     state->nr_extra_looks < MAX_EXTRA_LOOKS;
+			     state->nr_spent_looks < MAX_SAVED_LOOKS;
+	delays->nr_seen_waits *= exp(-elapsed_ns / FORGET_WAITS_NS);
+	state->nr_spent_looks = fmax(state->nr_spent_looks - elapsed_ns * LOOKS_PER_SECOND / NS_PER_S, 0);
 	delays->waited_ns = 0;
 	delays->unnamed_ns = 0;
 	state->sampled_ns = now_ns;
