@@ -12,7 +12,7 @@
 #include "runtime/core/event.h"
 #include "runtime/core/system_clock.h"
 
-static int open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int group_fd)
+int perf_open_on_clock(struct perf_event_attr *attr, pid_t tid, int cpu, int group_fd)
 {
 	attr->use_clockid = 1;
 	attr->clockid = CLOCK_MONOTONIC_RAW;
@@ -23,7 +23,7 @@ int perf_ring_open(struct perf_ring *ring, struct perf_event_attr *attr, pid_t t
 		   size_t size, size_t least_size)
 {
 	size_t page_size = getpagesize();
-	int fd = open_event(attr, tid, cpu, -1);
+	int fd = perf_open_on_clock(attr, tid, cpu, -1);
 
 	*ring = (struct perf_ring){ 0 };
 	if (fd < 0)
@@ -50,10 +50,9 @@ void perf_ring_close(struct perf_ring *ring)
 	ring->page = NULL;
 }
 
-int perf_ring_add(const struct perf_ring *ring, struct perf_event_attr *attr, pid_t tid, int cpu,
-		  bool joins_group)
+int perf_ring_add(const struct perf_ring *ring, struct perf_event_attr *attr, pid_t tid, int cpu)
 {
-	int fd = open_event(attr, tid, cpu, joins_group ? ring->fd : -1), err;
+	int fd = perf_open_on_clock(attr, tid, cpu, -1), err;
 
 	if (fd < 0 || !ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd))
 		return fd;

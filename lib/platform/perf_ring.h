@@ -22,12 +22,11 @@ int perf_ring_open(struct perf_ring *ring, struct perf_event_attr *attr, pid_t t
 		   size_t size, size_t least_size);
 void perf_ring_close(struct perf_ring *ring);
 
-/*
- * Opens a further event that writes to @ring, and returns its descriptor or a negative errno. With
- * @joins_group it is also a member of the group that the ring's own event leads.
- */
-int perf_ring_add(const struct perf_ring *ring, struct perf_event_attr *attr, pid_t tid, int cpu,
-		  bool joins_group);
+/* Opens a further event that writes to @ring, and returns its descriptor or a negative errno. */
+int perf_ring_add(const struct perf_ring *ring, struct perf_event_attr *attr, pid_t tid, int cpu);
+
+/* Opens an event whose times are on the run's clock, as the members of such an event's group must. */
+int perf_open_on_clock(struct perf_event_attr *attr, pid_t tid, int cpu, int group_fd);
 
 /* Returns the oldest record, or null. The record is valid until the next call for any ring. */
 const struct perf_event_header *perf_ring_peek(const struct perf_ring *ring);

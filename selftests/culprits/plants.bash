@@ -43,11 +43,12 @@ with_slow_peer() {
 in_cgroup() {
 	local folder=/sys/fs/cgroup/$1/planted-$$ setting=$2 status=0
 
+	mountpoint -q /sys/fs/cgroup || mount -t cgroup2 cgroup2 /sys/fs/cgroup
 	if [ -e /sys/fs/cgroup/cgroup.controllers ]; then
 		folder=/sys/fs/cgroup/planted-$$ setting=$3
 		echo "+${1/blkio/io}" >/sys/fs/cgroup/cgroup.subtree_control
 	fi
-	mkdir "$folder"
+	mkdir "$folder" || return
 	echo "${setting#*=}" >"$folder/${setting%%=*}"
 	(echo "$BASHPID" >"$folder/cgroup.procs" && "${@:4}") || status=$?
 	# A daemon of MPI may take a moment to follow its program.

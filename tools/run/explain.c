@@ -13,6 +13,8 @@
 
 #define OPTION_JSON OPTION_WITHOUT_LETTER
 #define DEFAULT_DURATION_S 10
+/* Counters matter little here, and each sample of them preempts a rank that shares our CPU. */
+#define INTERVAL_NS (200 * NS_PER_MS)
 
 static const struct cli_option options[] = {
 	{ 'o', "output", "DIR", "the run folder (default: a new folder, whose name is printed)" },
@@ -68,6 +70,7 @@ static void ask_for_everything(struct record_request *request)
 	struct sampler_settings *settings = &request->settings;
 
 	settings->is_explaining = true;
+	settings->interval_ns = INTERVAL_NS;
 	settings->stores_stacks = true;
 	settings->observes_steps = !settings->functions.list.count;
 	settings->wraps_mpi = !request->pid;

@@ -41,6 +41,7 @@ struct frame_tally {
 	bool is_open;
 	/* The frame has time of its own, which is not folded into that of its caller. */
 	bool owns;
+	bool is_rare;
 };
 
 static double extra_ns(const struct frame_tally *tally)
@@ -109,9 +110,14 @@ static uint32_t owner_of(const struct timeline *timeline, const struct frame_tal
 	return index;
 }
 
-static bool is_rare(const struct frame_tally *tally, const struct frame_tally *root)
+/*
+ * Returns whether usual calls hardly enter the frame @tally, although they do enter @owner around it.
+ * Without that, every frame of a thread that sleeps in usual calls would seem to be the telling one.
+ */
+static bool is_rare(const struct frame_tally *tally, const struct frame_tally *owner,
+		    const struct frame_tally *root)
 {
-	return root->nr_usual >= MIN_USUAL_SAMPLES &&
+	return owner != root && (owner->is_rare || owner->nr_usual >= MIN_USUAL_SAMPLES) &&
 	       tally->usual_ns <= RARE_OF_EXTRA * extra_ns(tally) &&
 	       tally->usual_ns <= RARE_OF_USUAL * root->usual_ns;
 }
@@ -125,23 +131,20 @@ static void divide_extra_time(const struct timeline *timeline, struct frame_tall
 	tallies->is_open = true;
 	for (size_t i = 1; i < timeline->frames.count; i++) {
 		const struct call_frame *frame = &timeline->frames.items[i];
-		struct frame_tally *tally = &tallies[i];
-		bool is_rare_here = is_rare(tally, tallies);
-		uint32_t owner;
+		struct frame_tally *tally = &tallies[i], *owner;
 
 		if (!tallies[frame->caller].is_open ||
 		    extra_ns(tally) < MIN_FRAME_SHARE * extra_ns(tallies))
 			continue;
-		owner = owner_of(timeline, tallies, frame->caller);
-		tally->is_open = !is_rare_here || !frame->has_symbol;
-		if (owner && frame->is_system &&
-		    (!is_rare_here || !frame->has_symbol || is_rare(&tallies[owner], tallies)))
-			continue;
-		if (owner && !frame->has_symbol && is_rare(&tallies[owner], tallies))
+		owner = &tallies[owner_of(timeline, tallies, frame->caller)];
+		tally->is_rare = is_rare(tally, owner, tallies);
+		tally->is_open = !tally->is_rare || !frame->has_symbol;
+		if ((frame->is_system && (tally->is_open || owner->is_rare)) ||
+		    (!frame->has_symbol && owner->is_rare))
 			continue;
 		tally->owns = true;
 		tally->own_ns = extra_ns(tally);
-		tallies[owner].own_ns -= extra_ns(tally);
+		owner->own_ns -= extra_ns(tally);
 	}
 }
 

@@ -17,7 +17,9 @@
 /* Slow calls need only this share of their region if one culprit has the second share of them. */
 #define MIN_LOSS_WITH_CULPRIT 0.03
 #define CLEAR_CULPRIT_SHARE 0.7
+/* Fewer calls than this must cost that share of the run, even with such a culprit. */
 #define MIN_CALLS_WITH_CULPRIT 5
+#define MIN_LOSS_OF_FEW_WITH_CULPRIT 0.1
 /* A call that is no more than this much longer than the usual one is a usual one too. */
 #define USUAL_FACTOR 1.2
 
@@ -147,7 +149,8 @@ static bool has_clear_culprit(const struct finding *finding)
 	const struct culprit *root = culprits_root(&finding->culprits);
 
 	return root && finding->pattern == PATTERN_SLOW_CALLS &&
-	       finding->nr_occurrences >= MIN_CALLS_WITH_CULPRIT && root->share >= CLEAR_CULPRIT_SHARE &&
+	       (finding->nr_occurrences >= MIN_CALLS_WITH_CULPRIT ||
+		finding->run_share >= MIN_LOSS_OF_FEW_WITH_CULPRIT) && root->share >= CLEAR_CULPRIT_SHARE &&
 	       (root->is_certain || finding->cause != CAUSE_UNEXPLAINED);
 }
 

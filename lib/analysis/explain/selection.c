@@ -10,6 +10,7 @@
 #define WAITERS_SHARE 0.8
 /* The waits in MPI or at a barrier are a finding of their own only with this share of the run. */
 #define MIN_WAITING_RUN_SHARE 0.03
+#define SHARED_CULPRIT_SHARE 0.25
 
 static int costliest_first(const void *left, const void *right)
 {
@@ -53,6 +54,16 @@ static bool encloses(const struct diagnosis *diagnosis, const struct finding *ou
 	return false;
 }
 
+/* A rank that an intruder slows is also a slow rank, perhaps for other reasons besides. */
+static bool has_root_of(const struct finding *finding, const struct finding *other)
+{
+	for (size_t i = 0; i < finding->culprits.count; i++)
+		if (finding->culprits.items[i].share >= SHARED_CULPRIT_SHARE &&
+		    culprit_is_same(&finding->culprits.items[i], culprits_root(&other->culprits)))
+			return true;
+	return false;
+}
+
 /*
  * Nested regions have the same delay, and the finding of the innermost one says most about it. But
  * a user who has asked about the steps is told in terms of the steps.
@@ -63,7 +74,7 @@ static bool repeats(const struct diagnosis *diagnosis, const struct finding *fin
 	if (is_of_step(diagnosis, finding))
 		return false;
 	if (is_of_step(diagnosis, other))
-		return have_one_root(finding, other) || encloses(diagnosis, other, finding) ||
+		return has_root_of(finding, other) || encloses(diagnosis, other, finding) ||
 		       encloses(diagnosis, finding, other);
 	/* The sites of MPI and OpenMP are too many to tell of one culprit at each. */
 	if (other < finding && finding_has_region(finding) && have_one_root(finding, other) &&
@@ -108,22 +119,37 @@ static bool join_chain(struct diagnosis *diagnosis, struct finding *waiters)
 	return waiters->is_left_out || costlier;
 }
 
-/* One culprit may act in two ways, as when it both interrupts a thread and preempts it. */
+static bool is_part_of(const struct finding *part, const struct finding *whole)
+{
+	if (part->is_left_out || whole->is_left_out || part->region != whole->region ||
+	    part->pattern != PATTERN_SLOW_CALLS || whole->pattern != PATTERN_SLOW_CALLS ||
+	    !have_one_root(part, whole))
+		return false;
+	if (part->period_calls || whole->period_calls)
+		return whole->period_calls && part->period_calls > whole->period_calls &&
+		       !(part->period_calls % whole->period_calls);
+	return part > whole;
+}
+
+/*
+ * One culprit may act in two ways, as when it both interrupts a thread and preempts it. It may also
+ * make some of a period's calls slower still.
+ */
 static void join_same_culprit(struct diagnosis *diagnosis, struct finding *finding)
 {
-	array_for_each(other, &diagnosis->findings) {
-		if (other <= finding || other->is_left_out || finding->is_left_out ||
-		    other->region != finding->region || other->pattern != PATTERN_SLOW_CALLS ||
-		    finding->pattern != PATTERN_SLOW_CALLS || other->period_calls ||
-		    finding->period_calls || !have_one_root(finding, other))
+	array_for_each(part, &diagnosis->findings) {
+		if (!is_part_of(part, finding))
 			continue;
-		finding->share *= finding->lost_ns / (finding->lost_ns + other->lost_ns);
-		finding->lost_ns += other->lost_ns;
-		finding->nr_calls += other->nr_calls;
-		finding->nr_occurrences += other->nr_occurrences;
-		finding->run_share = fmin(finding->run_share + other->run_share, 1);
+		if (part->cause != finding->cause)
+			finding->share *= finding->lost_ns / (finding->lost_ns + part->lost_ns);
+		if (!finding->period_calls) {
+			finding->nr_calls += part->nr_calls;
+			finding->nr_occurrences += part->nr_occurrences;
+		}
+		finding->lost_ns += part->lost_ns;
+		finding->run_share = fmin(finding->run_share + part->run_share, 1);
 		finding->slow_ns = finding->usual_ns + finding->lost_ns / finding->nr_calls;
-		other->is_left_out = true;
+		part->is_left_out = true;
 	}
 }
 

@@ -144,9 +144,12 @@ static const struct advice_step *steps_for_culprit(const struct finding *finding
 {
 	const struct culprit *root = culprits_root(&finding->culprits);
 
+	if (finding->cause == (enum cause)PERFVAR_NOISE_PREEMPTED && root &&
+	    root->kind == CULPRIT_FUNCTION)
+		root = culprits_find(&finding->culprits, CULPRIT_TASK);
 	if (!root && finding->is_spread && finding->pattern < PATTERN_SLOW_NODE)
 		return for_spread;
-	if (!root || root->share < ADVISED_SHARE || root->kind == CULPRIT_PERFVAR)
+	if (!root || (root->share < ADVISED_SHARE && root->kind != CULPRIT_TASK) || root->kind == CULPRIT_PERFVAR)
 		return NULL;
 	if (root->kind == CULPRIT_FUNCTION && finding->waiters.share < ADVISED_SHARE &&
 	    (finding->cause != CAUSE_UNEXPLAINED || !root->is_certain))

@@ -445,7 +445,8 @@ static int decode(struct scan *scan, struct run_rank *rank)
 	struct regions_file regions = { .earliest_ns = UINT64_MAX };
 	int err;
 
-	if (!run_file_open(&regions.file, scan, rank, RUN_REGIONS))
+	/* A process that was running already cannot have sent any rows. */
+	if (run_is_attached(scan->run) || !run_file_open(&regions.file, scan, rank, RUN_REGIONS))
 		return 0;
 	err = scan->is_backward ? read_blocks_backward(&regions) : read_blocks(&regions);
 	check_origin(&regions);

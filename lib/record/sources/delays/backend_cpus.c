@@ -88,7 +88,7 @@ static void open_tracepoints(const struct traced_cpus *traced, struct traced_cpu
 		};
 
 		if (attr.config && !cpu->fds[i])
-			cpu->fds[i] = perf_ring_add(&cpu->ring, &attr, -1, (int)cpu->number, false);
+			cpu->fds[i] = perf_ring_add(&cpu->ring, &attr, -1, (int)cpu->number);
 	}
 }
 

@@ -121,7 +121,7 @@ struct delays {
 
 	/* The backend gives each interrupt, so the totals in /proc are not needed. */
 	bool has_interrupts;
-	uint64_t nr_gaps;
+	uint64_t read_ns, nr_gaps;
 	/* The time in long waits since the last sample, and that in those with no name. */
 	uint64_t waited_ns, unnamed_ns;
 	/* How many waits have got their name from /proc lately. */

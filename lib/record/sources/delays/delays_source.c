@@ -26,6 +26,7 @@
 #define LOOKS_PER_SECOND 4
 #define MAX_SAVED_LOOKS 300
 #define MAX_THREADS_A_LOOK 16
+#define SPARE_READ_NS (50 * NS_PER_MS)
 /* The first readings of the machine's tasks delay the command's start by at most this long. */
 #define FIRST_SCAN_NS (2 * NS_PER_MS)
 #define THOROUGH_FIRST_SCAN_NS (50 * NS_PER_MS)
@@ -165,6 +166,7 @@ static void read_events(struct delays *delays, uint64_t now_ns)
 	thread_set_add_new(&delays->threads, delays->sampler, add_thread, delays);
 	delays->backend->read(delays, now_ns);
 	look_at_waits(delays);
+	delays->read_ns = now_ns;
 }
 
 /* The file is started when the first region appears, so a job without regions pays nothing. */
@@ -180,6 +182,9 @@ static uint64_t poll_delays(struct source *source, uint64_t now_ns)
 		return LOOP_NEVER;
 
 	thread_set_add_new(&delays->threads, source->sampler, add_thread, delays);
+	/* If the loop is awake anyway, the backend's rings are emptied, lest they fill up. */
+	if (now_ns > delays->read_ns + SPARE_READ_NS && now_ns < source->sampler->next_sample_ns)
+		read_events(delays, now_ns);
 	if (!state->wants_looks)
 		return LOOP_NEVER;
 	if (now_ns >= state->next_look_ns) {

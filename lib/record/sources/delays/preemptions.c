@@ -153,21 +153,32 @@ static void match_task(void *data, struct scanned_task *task, const struct task_
 	}
 }
 
-static void ask_proc(struct delays *delays)
+/* Returns the time that is newly without a name, and lists the CPUs of all that is. */
+static uint64_t sum_unnamed_ns(const struct delays *delays, struct cpu_set *cpus)
 {
-	struct cpu_set cpus = { 0 };
 	uint64_t lost_ns = 0;
 
 	array_for_each(held, &delays->preemptions) {
 		if (!lacks_name(delays, held))
 			continue;
-		cpu_set_add(&cpus, (int)held->delay.cpu);
+		cpu_set_add(cpus, (int)held->delay.cpu);
 		lost_ns += held->is_checked ? 0 : held->delay.lost_ns;
 	}
-	if (!lost_ns)
+	return lost_ns;
+}
+
+static void ask_proc(struct delays *delays)
+{
+	struct cpu_set cpus = { 0 };
+	uint64_t lost_ns;
+
+	if (!sum_unnamed_ns(delays, &cpus))
 		return;
 	sort(delays, longest_first);
-	task_scan_run(&delays->scan, &cpus, lost_ns, match_task, delays);
+	task_scan_suspects(&delays->scan, match_task, delays);
+	lost_ns = sum_unnamed_ns(delays, &cpus);
+	if (lost_ns)
+		task_scan_sweep(&delays->scan, &cpus, lost_ns, match_task, delays);
 }
 
 void delays_settle(struct delays *delays, uint64_t now_ns, bool is_last)

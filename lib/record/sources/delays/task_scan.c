@@ -14,6 +14,7 @@
 
 /* The scan takes at most one part in this many of the job's loss, and never long at once. */
 #define LOSS_PER_SCAN 4
+#define MIN_SCAN_NS ((int64_t)(200 * NS_PER_US))
 #define MAX_SCAN_NS ((int64_t)(2 * NS_PER_MS))
 
 struct scan_pass {
@@ -169,32 +170,44 @@ static int busiest_first(const void *left, const void *right, void *tasks)
 	return (a < b) - (a > b);
 }
 
-void task_scan_run(struct task_scan *scan, const struct cpu_set *cpus, uint64_t lost_ns,
-		   task_scan_visitor *visit, void *data)
+static void visit_busy(struct scan_pass *pass, task_scan_visitor *visit, void *data)
+{
+	struct scanned_task *tasks = pass->scan->tasks.items;
+	struct task_status status;
+
+	if (pass->busy.count)
+		qsort_r(pass->busy.items, pass->busy.count, sizeof(size_t), busiest_first, tasks);
+	array_for_each(index, &pass->busy)
+		if (!task_read_status(&status, tasks[*index].pid, tasks[*index].tid))
+			visit(data, &tasks[*index], &status);
+	free(pass->busy.items);
+}
+
+void task_scan_suspects(struct task_scan *scan, task_scan_visitor *visit, void *data)
 {
 	struct scan_pass pass = { scan, perfvar_now_ns() };
-	struct task_status status;
 
 	array_for_each(task, &scan->tasks)
 		if (task->is_suspect)
 			read_task(&pass, task);
+	visit_busy(&pass, visit, data);
+	scan->suspects_ns = pass.now_ns;
+}
+
+void task_scan_sweep(struct task_scan *scan, const struct cpu_set *cpus, uint64_t lost_ns,
+		     task_scan_visitor *visit, void *data)
+{
+	struct scan_pass pass = { scan, scan->suspects_ns };
+	uint64_t begin_ns = perfvar_now_ns();
+
 	scan->credit_ns = MIN(scan->credit_ns + (int64_t)(lost_ns / LOSS_PER_SCAN), MAX_SCAN_NS);
-	if (scan->credit_ns > 0)
-		sweep(&pass, cpus, pass.now_ns + scan->credit_ns);
-	scan->credit_ns -= (int64_t)(perfvar_now_ns() - pass.now_ns);
-
-	if (pass.busy.count)
-		qsort_r(pass.busy.items, pass.busy.count, sizeof(size_t), busiest_first,
-			scan->tasks.items);
-	array_for_each(index, &pass.busy) {
-		struct scanned_task *task = &scan->tasks.items[*index];
-
-		if (!task_read_status(&status, task->pid, task->tid))
-			visit(data, task, &status);
-	}
-	free(pass.busy.items);
+	if (scan->credit_ns < MIN_SCAN_NS)
+		return;
+	sweep(&pass, cpus, begin_ns + scan->credit_ns);
+	visit_busy(&pass, visit, data);
 	if (!scan->left.pids.count)
 		forget_ended(scan);
+	scan->credit_ns -= (int64_t)(perfvar_now_ns() - begin_ns);
 }
 
 void task_scan_free(struct task_scan *scan)

@@ -35,6 +35,8 @@ struct task_scan {
 	uint64_t sweep_ns;
 	/* Every task has been read since this time. */
 	uint64_t complete_ns;
+	/* The time of the last reading of the suspects, which a sweep does not repeat. */
+	uint64_t suspects_ns;
 	int64_t credit_ns;
 };
 
@@ -45,11 +47,13 @@ typedef void task_scan_visitor(void *data, struct scanned_task *task,
 void task_scan_start(struct task_scan *scan, uint64_t limit_ns);
 
 /*
- * Goes on with the scan, after the job has lost a further @lost_ns on @cpus. @visit gets the tasks
- * that have run since their last reading, with the busiest first.
+ * These two give @visit the tasks that have run since their last reading, with the busiest first.
+ * The first reads only the suspects. The second goes on with the sweep, after the job has lost a
+ * further @lost_ns on @cpus that the suspects do not explain.
  */
-void task_scan_run(struct task_scan *scan, const struct cpu_set *cpus, uint64_t lost_ns,
-		   task_scan_visitor *visit, void *data);
+void task_scan_suspects(struct task_scan *scan, task_scan_visitor *visit, void *data);
+void task_scan_sweep(struct task_scan *scan, const struct cpu_set *cpus, uint64_t lost_ns,
+		     task_scan_visitor *visit, void *data);
 
 void task_scan_free(struct task_scan *scan);
 

@@ -49,8 +49,8 @@ struct step_hit {
 struct breakpoint {
 	/* This is null if the breakpoint is free. */
 	struct code_function *function;
-	int fd;
 	uint64_t address, opened_ns;
+	int fd, faults_fd;
 	/* The kernel turns the breakpoint off when @nr_hits reaches @limit. */
 	uint64_t nr_hits, limit;
 	/* The limit before it was last raised, the time of that, and the hits that may be added. */

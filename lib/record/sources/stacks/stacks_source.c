@@ -28,7 +28,7 @@ static void describe_stacks(const struct source *source, json_t *manifest)
 #include "record/sources/stacks/stacks.h"
 
 /* The hits of the breakpoints are rationed at least this often, whatever the run's interval is. */
-#define MAX_PAUSE_NS (110 * NS_PER_MS)
+#define MAX_PAUSE_NS (210 * NS_PER_MS)
 #define FIRST_READ_NS (20 * NS_PER_MS)
 
 struct stacks_source {

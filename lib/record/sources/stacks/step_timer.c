@@ -32,12 +32,12 @@
 #define BREAKPOINT_LENGTH sizeof(long)
 #endif
 
-/* The first count of the group is that of its leader, which counts page faults. */
+/* A breakpoint leads a group, whose other member counts the thread's page faults. */
 struct hit_record {
 	struct perf_event_header header;
 	uint64_t address, time_ns;
 	uint32_t cpu, reserved;
-	uint64_t nr_counts, faults;
+	uint64_t nr_counts, nr_hits, faults;
 };
 
 struct step_candidate *steps_candidate(struct stacks *stacks, const struct code_function *function)
@@ -56,22 +56,31 @@ struct breakpoint *steps_find(struct sampled_thread *thread, const struct code_f
 	return NULL;
 }
 
+static void close_events(const struct breakpoint *breakpoint)
+{
+	close(breakpoint->faults_fd);
+	close(breakpoint->fd);
+}
+
 void steps_clear(struct breakpoint *breakpoint)
 {
 	if (breakpoint->function)
-		close(breakpoint->fd);
+		close_events(breakpoint);
 	breakpoint->function = NULL;
 }
 
-static int open_breakpoint(struct sampled_thread *thread, uint64_t address)
+static int open_events(struct sampled_thread *thread, struct breakpoint *breakpoint)
 {
+	struct perf_event_attr nothing = { .type = PERF_TYPE_SOFTWARE,
+					   .config = PERF_COUNT_SW_DUMMY,
+					   .exclude_kernel = 1 };
 	struct perf_event_attr faults = { .type = PERF_TYPE_SOFTWARE,
 					  .config = PERF_COUNT_SW_PAGE_FAULTS,
 					  .exclude_kernel = 1 };
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_BREAKPOINT,
 		.bp_type = HW_BREAKPOINT_X,
-		.bp_addr = address,
+		.bp_addr = breakpoint->address,
 		.bp_len = BREAKPOINT_LENGTH,
 		.sample_period = 1,
 		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_READ,
@@ -82,9 +91,16 @@ static int open_breakpoint(struct sampled_thread *thread, uint64_t address)
 	};
 	int err = thread->hits.page ?
 			  0 :
-			  perf_ring_open(&thread->hits, &faults, thread->id.tid, -1, RING_SIZE, 0);
+			  perf_ring_open(&thread->hits, &nothing, thread->id.tid, -1, RING_SIZE, 0);
 
-	return err ?: perf_ring_add(&thread->hits, &attr, thread->id.tid, -1, true);
+	breakpoint->fd = err ?: perf_ring_add(&thread->hits, &attr, thread->id.tid, -1);
+	if (breakpoint->fd < 0)
+		return breakpoint->fd;
+	breakpoint->faults_fd = perf_open_on_clock(&faults, thread->id.tid, -1, breakpoint->fd);
+	if (breakpoint->faults_fd >= 0)
+		return 0;
+	close(breakpoint->fd);
+	return breakpoint->faults_fd;
 }
 
 static void raise_limit(struct breakpoint *breakpoint, uint64_t nr_hits)
@@ -101,17 +117,18 @@ struct breakpoint *steps_try(struct stacks *stacks, struct sampled_thread *threa
 {
 	struct breakpoint *breakpoint = steps_find(thread, NULL);
 	uint64_t address = breakpoint ? unwinder_locate(&thread->process->unwinder, function) : 0;
-	int fd = address ? open_breakpoint(thread, address) : -ESRCH;
+	struct breakpoint opened = { function, address, now_ns, .allowed_ns = now_ns };
+	int err = address ? open_events(thread, &opened) : -ESRCH;
 
-	if (fd < 0) {
+	if (err) {
 		/* A debugger may hold some of the breakpoints, and the others are enough. */
-		if (fd != -ESRCH && !stacks->has_set_breakpoint)
-			stacks->breakpoint_error = fd;
+		if (err != -ESRCH && !stacks->has_set_breakpoint)
+			stacks->breakpoint_error = err;
 		return NULL;
 	}
 	stacks->has_set_breakpoint = true;
 	stacks->breakpoint_error = 0;
-	*breakpoint = (struct breakpoint){ function, fd, address, now_ns, .allowed_ns = now_ns };
+	*breakpoint = opened;
 	raise_limit(breakpoint, STEPS_TRIAL_HITS);
 	return breakpoint;
 }
@@ -209,11 +226,9 @@ static void ration_hits(struct sampled_thread *thread, struct breakpoint *breakp
 		   breakpoint->allowance < BURST_HITS / 2.0)
 		return;
 	/* Some kernels cannot turn a breakpoint on again once it has reached its limit. */
-	if (!left) {
-		close(breakpoint->fd);
-		breakpoint->fd = open_breakpoint(thread, breakpoint->address);
-	}
-	if (breakpoint->fd < 0)
+	if (!left)
+		close_events(breakpoint);
+	if (!left && open_events(thread, breakpoint))
 		breakpoint->function = NULL;
 	else
 		raise_limit(breakpoint, (uint64_t)breakpoint->allowance);
