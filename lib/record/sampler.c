@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <time.h>
 
 #include <perfvar.h>
 
@@ -159,13 +160,28 @@ int sampler_check_files(const struct sampler *sampler, struct error *error)
 	return 0;
 }
 
+/*
+ * Unwinding stacks delays a rank that shares our CPU, and with it all ranks that wait for that one.
+ * If all recorders of a job wake at the same times by the wall clock, the job is delayed only once.
+ */
+static uint64_t first_sample_ns(const struct sampler *sampler, uint64_t start_ns)
+{
+	uint64_t interval_ns = sampler->settings->interval_ns;
+	struct timespec wall;
+
+	if (!sampler->target->is_rank || !sampler->settings->stores_stacks)
+		return start_ns + interval_ns;
+	clock_gettime(CLOCK_REALTIME, &wall);
+	return perfvar_now_ns() + interval_ns - (wall.tv_sec * NS_PER_S + wall.tv_nsec) % interval_ns;
+}
+
 void sampler_start(struct sampler *sampler, uint64_t now_ns)
 {
 	notes_add_all(sampler->foreseen, sampler->missing);
 	for_each_source_backwards(source, sampler)
 		if (source->is_in_use && source->ops->start)
 			source->ops->start(source, now_ns);
-	sampler->next_sample_ns = now_ns + sampler->settings->interval_ns;
+	sampler->next_sample_ns = first_sample_ns(sampler, now_ns);
 }
 
 static void take_over_node(struct sampler *sampler)

@@ -8,17 +8,24 @@ lammps_ms() {
 		awk '/^Loop time/ { print $4 * 1000 }'
 }
 
-# slowdown_row LABEL [LAUNCHER]...: the host's speed drifts, so each pair of runs gives one ratio.
+# slowdown_row LABEL [LAUNCHER]...: the host's speed drifts, so each run under perfvar is
+# compared with the mean of the runs before and after it.
 slowdown_row() {
 	local label=$1 alone
 
 	shift
-	for _ in $(seq $((2 * REPEATS - 1))); do
-		echo "$(lammps_ms "$@" perfvar explain -o "$scratch/run" --) $(lammps_ms "$@")"
-		rm -r "$scratch/run"
-	done | awk '{ print $1 / $2, $2 }' >"$scratch/slowdown"
+	{
+		lammps_ms "$@"
+		for _ in $(seq $((2 * REPEATS - 1))); do
+			lammps_ms "$@" perfvar explain -o "$scratch/run" --
+			rm -r "$scratch/run"
+			lammps_ms "$@"
+		done
+	} | awk 'NR % 2 && NR > 1 { print 2 * last / (before + $1), $1 } { before = last; last = $1 }' >"$scratch/slowdown"
 	alone=$(median "$scratch/slowdown" 2)
 	row "$label" "$(awk "BEGIN { print $alone * $(median "$scratch/slowdown" 1) }")" "$alone" ms 1.02
+	sort -g "$scratch/slowdown" | awk '{ ratio[NR] = $1 }
+		END { printf "    half of the %d ratios lie from %.3f to %.3f\n", NR, ratio[int(NR / 4) + 1], ratio[NR - int(NR / 4)] }'
 }
 
 bench_explain() {

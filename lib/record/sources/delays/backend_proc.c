@@ -45,6 +45,7 @@ static void add_delays(struct delays *delays, struct delayed_thread *thread,
 	if (delay.lost_ns < span_ns / MIN_BLOCKED_PART)
 		return;
 	delays->unnamed_ns += delay.name ? 0 : delay.lost_ns;
+	delays->waited_until_ns = now_ns;
 	delays_log(delays, thread, &delay);
 }
 

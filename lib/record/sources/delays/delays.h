@@ -124,6 +124,8 @@ struct delays {
 	uint64_t read_ns, nr_gaps;
 	/* The time in long waits since the last sample, and that in those with no name. */
 	uint64_t waited_ns, unnamed_ns;
+	/* The end of the last of those with no name. */
+	uint64_t waited_until_ns;
 	/* How many waits have got their name from /proc lately. */
 	double nr_seen_waits;
 };

@@ -20,7 +20,7 @@
  * may preempt the program, so only a few are allowed in each second, and unused ones are saved up.
  */
 #define LOOK_PERIOD_NS (7 * NS_PER_MS)
-#define LOOK_FOR_NS (250 * NS_PER_MS)
+#define LOOK_FOR_NS (150 * NS_PER_MS)
 #define ENOUGH_SEEN_WAITS 32
 #define FORGET_WAITS_NS (4.0 * NS_PER_S)
 #define LOOKS_PER_SECOND 4
@@ -34,7 +34,7 @@
 struct delays_source {
 	struct delays delays;
 	bool has_tried, wants_wakers, wants_interrupts, wants_looks;
-	uint64_t sampled_ns, next_look_ns, looks_until_ns;
+	uint64_t sampled_ns, next_look_ns;
 	double nr_spent_looks;
 };
 
@@ -185,7 +185,7 @@ static uint64_t poll_delays(struct source *source, uint64_t now_ns)
 	/* If the loop is awake anyway, the backend's rings are emptied, lest they fill up. */
 	if (now_ns > delays->read_ns + SPARE_READ_NS && now_ns < source->sampler->next_sample_ns)
 		read_events(delays, now_ns);
-	if (!state->wants_looks)
+	if (!state->wants_looks || now_ns > delays->waited_until_ns + LOOK_FOR_NS)
 		return LOOP_NEVER;
 	if (now_ns >= state->next_look_ns) {
 		read_events(delays, now_ns);
@@ -212,9 +212,7 @@ static void ask_for_more(struct delays_source *state, uint64_t now_ns)
 		state->wants_interrupts = true;
 		backend->add_interrupts(delays);
 	}
-	if (delays->unnamed_ns > least_ns)
-		state->looks_until_ns = now_ns + LOOK_FOR_NS;
-	state->wants_looks = now_ns < state->looks_until_ns &&
+	state->wants_looks = delays->unnamed_ns > least_ns &&
 			     delays->nr_seen_waits < ENOUGH_SEEN_WAITS &&
 			     state->nr_spent_looks < MAX_SAVED_LOOKS;
 	delays->nr_seen_waits *= exp(-elapsed_ns / FORGET_WAITS_NS);

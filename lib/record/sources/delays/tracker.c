@@ -143,6 +143,7 @@ static void end_wait(struct delays *delays, struct delayed_thread *thread,
 	if (wait->lost_ns >= LONG_WAIT_NS) {
 		delays->waited_ns += wait->lost_ns;
 		delays->unnamed_ns += wait->name ? 0 : wait->lost_ns;
+		delays->waited_until_ns = wait->name ? delays->waited_until_ns : wait->end_ns;
 	}
 	delays_log(delays, thread, wait);
 }

@@ -28,7 +28,7 @@
 /* If a sample seems to take longer than this, we have probably been preempted. */
 #define MAX_UNWINDING_NS (200 * NS_PER_US)
 /* A long run has samples enough, so the period grows to this part of the run, up to a limit. */
-#define RUN_PER_PERIOD 1000
+#define RUN_PER_PERIOD 600
 #define LONG_RUN_PERIOD_NS (10 * NS_PER_MS)
 /* Past the first threads, one gets a ring only when it has been busy for this long. */
 #define BUSY_NS (10 * NS_PER_MS)

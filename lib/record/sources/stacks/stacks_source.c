@@ -96,6 +96,17 @@ static void start_stacks(struct source *source, uint64_t now_ns)
 	((struct stacks *)source->state)->start_ns = now_ns;
 }
 
+/* The times divide the interval evenly, so that the ranks of a job wake together here too. */
+static uint64_t next_on_grid(const struct sampler *sampler, uint64_t now_ns, uint64_t limit_ns)
+{
+	uint64_t interval_ns = sampler->settings->interval_ns, sample_ns = sampler->next_sample_ns;
+	uint64_t pause_ns = interval_ns / (interval_ns / limit_ns + 1);
+
+	while (sample_ns <= now_ns)
+		sample_ns += interval_ns;
+	return sample_ns - (sample_ns - now_ns - 1) / pause_ns * pause_ns;
+}
+
 static void read_all(struct source *source, uint64_t now_ns)
 {
 	struct stacks_source *state = source->state;
@@ -109,7 +120,8 @@ static void read_all(struct source *source, uint64_t now_ns)
 			steps_read(stacks, thread, now_ns);
 	}
 	thread_set_drop_ended(&stacks->threads, source->sampler, stacks_drop_thread, stacks);
-	state->next_poll_ns = now_ns + MIN(MIN(pause_ns / 8 * 7, search_ns), MAX_PAUSE_NS);
+	state->next_poll_ns = next_on_grid(source->sampler, now_ns,
+					   MIN(MIN(pause_ns / 8 * 7, search_ns), MAX_PAUSE_NS));
 }
 
 /* A new process may end soon, and its mappings with it, so its first samples are read early. */

@@ -42,7 +42,7 @@
 
 #define EAGER_PERIOD_NS (20 * NS_PER_MS)
 /* The search is eager for this long after the start, or after a new choice. */
-#define EAGER_FOR_NS (300 * NS_PER_MS)
+#define EAGER_FOR_NS (100 * NS_PER_MS)
 
 struct busy_function {
 	struct code_function *function;
