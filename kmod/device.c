@@ -13,8 +13,9 @@
 #include "time_page.h"
 
 #define INFO_MIN_SIZE offsetofend(struct perfvar_info, clocksource)
-#define ANY_RIGHT \
-	(PERFVAR_RIGHT_MEASURE | PERFVAR_RIGHT_ENERGY | PERFVAR_RIGHT_FREQUENCY | PERFVAR_RIGHT_NAMES)
+#define ANY_RIGHT                                                                 \
+	(PERFVAR_RIGHT_MEASURE | PERFVAR_RIGHT_ENERGY | PERFVAR_RIGHT_FREQUENCY | \
+	 PERFVAR_RIGHT_NAMES)
 
 static int get_info(struct perfvar_client *client, void __user *user)
 {

@@ -247,7 +247,8 @@ int perfvar_ioctl_read_sched_log(struct perfvar_client *client, void __user *use
 		return -EPERM;
 
 	mutex_lock(&client->lock);
-	err = client->sched_log ? move_events(client->sched_log, array, &reading.nr_events) : -ENXIO;
+	err = client->sched_log ? move_events(client->sched_log, array, &reading.nr_events) :
+				  -ENXIO;
 	mutex_unlock(&client->lock);
 	return perfvar_argument_out(user, &reading, err);
 }

@@ -100,8 +100,8 @@ static void check_module(struct doctor_result *result)
 
 	if (!err) {
 		set_status(result, DOCTOR_OK,
-			   PERFVAR_DEVICE_PATH " answers, %s; your rights:%s%s%s%s", netlink_clause(),
-			   info.rights & PERFVAR_RIGHT_MEASURE ? " measure" : "",
+			   PERFVAR_DEVICE_PATH " answers, %s; your rights:%s%s%s%s",
+			   netlink_clause(), info.rights & PERFVAR_RIGHT_MEASURE ? " measure" : "",
 			   info.rights & PERFVAR_RIGHT_ENERGY ? " energy" : "",
 			   info.rights & PERFVAR_RIGHT_FREQUENCY ? " frequency" : "",
 			   info.rights & PERFVAR_RIGHT_NAMES ? " names" : "");

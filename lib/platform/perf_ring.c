@@ -30,7 +30,8 @@ int perf_ring_open(struct perf_ring *ring, struct perf_event_attr *attr, pid_t t
 		return fd;
 
 	for (size = MAX(size, page_size); size >= MAX(least_size, page_size); size /= 2) {
-		void *page = mmap(NULL, page_size + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+		void *page = mmap(NULL, page_size + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+				  0);
 
 		if (page != MAP_FAILED) {
 			*ring = (struct perf_ring){ fd, page };

@@ -68,7 +68,8 @@ void job_end_wait(const char *folder)
 		return;
 	/* If the launcher does not tell the job's size, the ranks' files do. */
 	for (uint64_t rank = 0;
-	     job.size ? rank < job.size : !access(rank_file(path, folder, rank, RUN_MANIFEST), F_OK);
+	     job.size ? rank < job.size :
+			!access(rank_file(path, folder, rank, RUN_MANIFEST), F_OK);
 	     rank++)
 		if (!wait_for_rank(folder, rank, start_ns))
 			return;

@@ -92,11 +92,13 @@ static int reap(struct recording *recording)
 
 	if (!task_tree_has_members(&recording->target.tree))
 		return wait_status;
-	notes_add(recording->sampler.missing, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING,
-		  "they were still running when the command ended; fix: have the command wait for them");
+	notes_add(
+		recording->sampler.missing, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING,
+		"they were still running when the command ended; fix: have the command wait for them");
 	/* Such a process, as Open MPI's daemon is, takes nothing from the answer about the steps. */
 	if (recording->request->settings.is_explaining)
-		notes_add(recording->sampler.foreseen, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING, "%s", "");
+		notes_add(recording->sampler.foreseen, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING,
+			  "%s", "");
 	return wait_status;
 }
 
@@ -147,7 +149,7 @@ static int run_in_folder(struct recording *recording, struct record_result *resu
 }
 
 static int record_target(struct recording *recording, struct record_result *result,
-		       struct error *error)
+			 struct error *error)
 {
 	const struct launched_job *job = target_job(&recording->target);
 	struct sampler *sampler = &recording->sampler;
@@ -160,7 +162,9 @@ static int record_target(struct recording *recording, struct record_result *resu
 	if (err)
 		return err;
 
-	recording->manifest = manifest_create(sampler, recording->process ? recording->process->argv : recording->request->argv);
+	recording->manifest = manifest_create(sampler, recording->process ?
+							       recording->process->argv :
+							       recording->request->argv);
 	if (!recording->manifest)
 		return error_no_memory(error);
 

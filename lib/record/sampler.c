@@ -172,7 +172,8 @@ static uint64_t first_sample_ns(const struct sampler *sampler, uint64_t start_ns
 	if (!sampler->target->is_rank || !sampler->settings->stores_stacks)
 		return start_ns + interval_ns;
 	clock_gettime(CLOCK_REALTIME, &wall);
-	return perfvar_now_ns() + interval_ns - (wall.tv_sec * NS_PER_S + wall.tv_nsec) % interval_ns;
+	return perfvar_now_ns() + interval_ns -
+	       (wall.tv_sec * NS_PER_S + wall.tv_nsec) % interval_ns;
 }
 
 void sampler_start(struct sampler *sampler, uint64_t now_ns)

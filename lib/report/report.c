@@ -51,7 +51,8 @@ void report_write(struct document *document, struct summary *summary,
 }
 
 void report_write_findings(struct document *document, struct summary *summary,
-			   const struct diagnosis *diagnosis, const struct report_settings *settings)
+			   const struct diagnosis *diagnosis,
+			   const struct report_settings *settings)
 {
 	struct report report = { summary, diagnosis, settings };
 	char *folder = text_escape_dup(summary->run.path);

@@ -20,7 +20,8 @@ void report_write(struct document *document, struct summary *summary,
 
 /* Writes only the step, the findings and the slowest calls. The summary needs SUMMARY_VERDICTS. */
 void report_write_findings(struct document *document, struct summary *summary,
-			   const struct diagnosis *diagnosis, const struct report_settings *settings);
+			   const struct diagnosis *diagnosis,
+			   const struct report_settings *settings);
 
 /* A page's title, which for a run is its command as a shell would take it. */
 struct report_title {

@@ -4,8 +4,12 @@
 #include "runfile/delay.h"
 
 const char *const delay_kind_names[NR_DELAY_KINDS] = {
-	[DELAY_TASK] = "task",	   [DELAY_IRQ] = "irq",		      [DELAY_SOFTIRQ] = "softirq",
-	[DELAY_CGROUP] = "cgroup", [DELAY_HYPERVISOR] = "hypervisor", [DELAY_WAIT] = "wait",
+	[DELAY_TASK] = "task",
+	[DELAY_IRQ] = "irq",
+	[DELAY_SOFTIRQ] = "softirq",
+	[DELAY_CGROUP] = "cgroup",
+	[DELAY_HYPERVISOR] = "hypervisor",
+	[DELAY_WAIT] = "wait",
 };
 
 const char *const delay_evidence_names[NR_DELAY_EVIDENCES] = {

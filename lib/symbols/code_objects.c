@@ -44,7 +44,8 @@ struct code_object *code_objects_get(struct code_objects *objects, const char *p
 	struct code_object *object;
 
 	array_for_each(known, &objects->objects)
-		if (!strcmp((*known)->name, basename(path)) && !strcmp((*known)->build_id, build_id))
+		if (!strcmp((*known)->name, basename(path)) &&
+		    !strcmp((*known)->build_id, build_id))
 			return *known;
 
 	object = calloc(1, sizeof(*object));
@@ -86,11 +87,13 @@ static char *name_function(const struct code_object *object, const struct functi
 	char *text;
 
 	if (symbol)
-		return function_name_of(&name, symbol->name, object->has_fortran) ? name.text : NULL;
+		return function_name_of(&name, symbol->name, object->has_fortran) ? name.text :
+										    NULL;
 	if (!start)
 		return strdup(object->name);
-	return asprintf(&text, "%s+0x%" PRIx64, object->name, start - object->code.base) < 0 ? NULL :
-											      text;
+	return asprintf(&text, "%s+0x%" PRIx64, object->name, start - object->code.base) < 0 ?
+		       NULL :
+		       text;
 }
 
 struct code_function *code_objects_function_at(struct code_objects *objects,
@@ -125,7 +128,8 @@ bool code_object_pauses_at(const struct code_object *object, uint64_t address)
 {
 #ifdef __aarch64__
 	/* These are YIELD, WFE and ISB. */
-	static const char pauses[][4] = { "\x3f\x20\x03\xd5", "\x5f\x20\x03\xd5", "\xdf\x3f\x03\xd5" };
+	static const char pauses[][4] = { "\x3f\x20\x03\xd5", "\x5f\x20\x03\xd5",
+					  "\xdf\x3f\x03\xd5" };
 #else
 	static const char pauses[][2] = { "\xf3\x90" };
 #endif
@@ -137,7 +141,8 @@ bool code_object_pauses_at(const struct code_object *object, uint64_t address)
 	/* An interrupt mostly finds the thread just after such a slow instruction. */
 	span = object_code_from(&object->code, address - size);
 	for (size_t i = 0; span.size >= 2 * size && i < ARRAY_SIZE(pauses); i++)
-		if (!memcmp(span.bytes, pauses[i], size) || !memcmp(span.bytes + size, pauses[i], size))
+		if (!memcmp(span.bytes, pauses[i], size) ||
+		    !memcmp(span.bytes + size, pauses[i], size))
 			return true;
 	return false;
 }

@@ -57,8 +57,8 @@ static Elf *open_vdso(void)
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
 	Elf64_Ehdr *header = (Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
 
-	return header ? elf_memory((char *)header,
-				   header->e_shoff + (size_t)header->e_shnum * header->e_shentsize) :
+	return header ? elf_memory((char *)header, header->e_shoff + (size_t)header->e_shnum *
+									     header->e_shentsize) :
 			NULL;
 }
 

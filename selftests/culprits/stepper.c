@@ -28,10 +28,10 @@ static inline __attribute__((always_inline)) void work_us(long us)
 }
 
 /* The line's number keeps the compiler from merging these functions. */
-#define WORK(name)                                       \
-	static noinline void name(long us)               \
-	{                                                \
-		work_us(us);                             \
+#define WORK(name)                                        \
+	static noinline void name(long us)                \
+	{                                                 \
+		work_us(us);                              \
 		__asm__ __volatile__("" ::"r"(__LINE__)); \
 	}
 

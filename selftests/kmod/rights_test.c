@@ -13,7 +13,8 @@
 #define EXTRA_GROUP 2000
 #define OTHER_GROUP "3000"
 
-static const char *const parameters[] = { "measure_gid", "energy_gid", "frequency_gid", "names_gid" };
+static const char *const parameters[] = { "measure_gid", "energy_gid", "frequency_gid",
+					  "names_gid" };
 
 static int grant(const char *parameter, const char *group)
 {

@@ -32,10 +32,12 @@ static const struct cli_option options[] = {
 static const struct cli_usage usage = {
 	.synopsis = "perfvar explain [OPTION]... -- COMMAND [ARGUMENT]...\n"
 		    "       perfvar explain [OPTION]... -p PID",
-	.description = "Runs COMMAND once, finds its repeating step, and names what made the slow steps\n"
-		       "slow: a task, an interrupt, a quota, a wait, a partner or a function.",
+	.description =
+		"Runs COMMAND once, finds its repeating step, and names what made the slow steps\n"
+		"slow: a task, an interrupt, a quota, a wait, a partner or a function.",
 	.options = options,
-	.remarks = "In a parallel job, put the launcher first: mpirun -n 4 perfvar explain -- ./solver",
+	.remarks =
+		"In a parallel job, put the launcher first: mpirun -n 4 perfvar explain -- ./solver",
 	.example = "perfvar explain -- lmp -in in.melt",
 	.wraps_command = true,
 };
@@ -46,9 +48,10 @@ static int print_findings(const char *folder, bool as_json)
 	struct document *document = NULL;
 	struct summary summary;
 	struct error error;
-	int err = summary_load(&summary, folder, as_json ? SUMMARY_ALL : SUMMARY_VERDICTS, &error) ?:
-			  summary_explain_error(&summary, diagnosis_make(&diagnosis, &summary),
-						&error);
+	int err =
+		summary_load(&summary, folder, as_json ? SUMMARY_ALL : SUMMARY_VERDICTS, &error) ?:
+			summary_explain_error(&summary, diagnosis_make(&diagnosis, &summary),
+					      &error);
 
 	if (!err) {
 		cli_warn_of_notes(summary.run.damage);

@@ -23,11 +23,13 @@ bool recording_take_option(struct record_request *request, int option)
 		return true;
 	case OPTION_DURATION:
 		request->duration_ns =
-			(uint64_t)(cli_real("--duration", MIN_DURATION_S, MAX_DURATION_S) * NS_PER_S);
+			(uint64_t)(cli_real("--duration", MIN_DURATION_S, MAX_DURATION_S) *
+				   NS_PER_S);
 		return true;
 	case OPTION_FUNCTION:
 	case OPTION_STEP:
-		if (patterns_add(&request->settings.functions, optarg, option == OPTION_STEP, &error))
+		if (patterns_add(&request->settings.functions, optarg, option == OPTION_STEP,
+				 &error))
 			cli_wrong_usage("%s", error.text);
 		return true;
 	default:
@@ -129,7 +131,8 @@ int recording_run(const struct record_request *request, struct record_result *re
 	int err = record(request, result, &error);
 
 	if (err)
-		cli_message("%s%s", result->stage == RECORD_RAN ? "the recording is incomplete: " : "",
+		cli_message("%s%s",
+			    result->stage == RECORD_RAN ? "the recording is incomplete: " : "",
 			    error.text);
 	if (result->stage == RECORD_NOT_EXECUTED)
 		return cli_status_of_failed_exec(err);

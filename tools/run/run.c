@@ -78,7 +78,8 @@ static const struct cli_option options[] = {
 	  "measure the energy of each call, from counters that are refreshed this often "
 	  "(default: " OPTION_TEXT(DEFAULT_ENERGY_MS) ")",
 	  .is_value_optional = true },
-	{ OPTION_NO_NOISE, "no-noise", NULL, "do not record what disturbed each call, nor its culprits" },
+	{ OPTION_NO_NOISE, "no-noise", NULL,
+	  "do not record what disturbed each call, nor its culprits" },
 	{ OPTION_TIMER, "timer", "NAME", "time regions with this timer; see perfvar timers" },
 	{ OPTION_CALIBRATE, "calibrate", NULL,
 	  "sample the timer's noise, so that the report can remove it" },
@@ -310,8 +311,10 @@ int run_main(int argc, char **argv)
 	governor_default_config(&governor);
 	nr_runs = parse_options(argc, argv, &request, &governor);
 	if (nr_runs && request.pid)
-		cli_wrong_usage("--repeat needs a command, since a running process cannot be started again");
-	recording_set_target(&request, argc, argv, request.settings.wraps_mpi ? "run --mpi" : "run");
+		cli_wrong_usage(
+			"--repeat needs a command, since a running process cannot be started again");
+	recording_set_target(&request, argc, argv,
+			     request.settings.wraps_mpi ? "run --mpi" : "run");
 
 	status = nr_runs ? record_set(&request, nr_runs) : record_one(request.folder, &request);
 	sampler_free_settings(&request.settings);

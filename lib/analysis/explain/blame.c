@@ -61,13 +61,15 @@ static double own_lost_ns(const struct blame *blame, const struct sampled_call *
 			  const struct stretch *delay)
 {
 	double begin_ns = fmax(call->begin_ns, delay->begin_ns);
-	double end_ns = fmin(end_of(call), delay->end_ns), ns = stretch_lost_ns(delay, begin_ns, end_ns);
+	double end_ns = fmin(end_of(call), delay->end_ns),
+	       ns = stretch_lost_ns(delay, begin_ns, end_ns);
 	struct stretch_range waits = { 0 };
 
 	if (ns && call->span_ns > length_of(call))
 		waits = stretches_during(&blame->timeline->waits, call->thread, begin_ns, end_ns);
 	array_for_each(wait, &waits)
-		ns -= stretch_lost_ns(delay, fmax(wait->begin_ns, begin_ns), fmin(wait->end_ns, end_ns));
+		ns -= stretch_lost_ns(delay, fmax(wait->begin_ns, begin_ns),
+				      fmin(wait->end_ns, end_ns));
 	return fmax(ns, 0);
 }
 
@@ -128,7 +130,8 @@ static bool is_recorder(const struct region_analysis *analysis, const struct del
 	array_for_each(rank, &run->ranks)
 		if (analysis->diagnosis->hosts[run_rank_index(run, rank)] == source->host &&
 		    source->pid &&
-		    json_integer_value(json_object_get(rank->manifest, "recorder_pid")) == source->pid)
+		    json_integer_value(json_object_get(rank->manifest, "recorder_pid")) ==
+			    source->pid)
 			return true;
 	return false;
 }
@@ -151,15 +154,19 @@ struct culprit culprit_of_source(const struct region_analysis *analysis,
 				 const struct delay_source *source)
 {
 	static const enum culprit_kind kinds[NR_DELAY_KINDS] = {
-		[DELAY_TASK] = CULPRIT_TASK,	 [DELAY_IRQ] = CULPRIT_IRQ,
-		[DELAY_SOFTIRQ] = CULPRIT_IRQ,	 [DELAY_CGROUP] = CULPRIT_CGROUP,
-		[DELAY_WAIT] = CULPRIT_WAIT,	 [DELAY_HYPERVISOR] = CULPRIT_HYPERVISOR,
+		[DELAY_TASK] = CULPRIT_TASK,   [DELAY_IRQ] = CULPRIT_IRQ,
+		[DELAY_SOFTIRQ] = CULPRIT_IRQ, [DELAY_CGROUP] = CULPRIT_CGROUP,
+		[DELAY_WAIT] = CULPRIT_WAIT,   [DELAY_HYPERVISOR] = CULPRIT_HYPERVISOR,
 	};
-	struct culprit culprit = { kinds[source->kind], source->name,
+	struct culprit culprit = { kinds[source->kind],
+				   source->name,
 				   .is_certain = source->evidence == DELAY_EXACT,
-				   .pid = source->pid, .tid = source->tid,
-				   .rank = RUN_UNKNOWN, .cpu = RUN_UNKNOWN,
-				   .detail = source->detail, .waker = source->waker };
+				   .pid = source->pid,
+				   .tid = source->tid,
+				   .rank = RUN_UNKNOWN,
+				   .cpu = RUN_UNKNOWN,
+				   .detail = source->detail,
+				   .waker = source->waker };
 
 	if (analysis->summary->run.ranks.count > 1)
 		culprit.host = analysis->summary->run.ranks.items[source->host].host;
@@ -182,7 +189,8 @@ struct culprit culprit_of_source(const struct region_analysis *analysis,
 /* Makes one culprit of the sources with the name of @first, and clears their tallies. */
 static struct culprit join_sources(struct blame *blame, size_t first, size_t *nr_delays)
 {
-	const struct delay_source *sources = blame->timeline->sources.items, *lead = &sources[first];
+	const struct delay_source *sources = blame->timeline->sources.items,
+				  *lead = &sources[first];
 	struct culprit culprit = culprit_of_source(blame->analysis, lead);
 	double all_ns = 0, extra_ns = 0, exact_ns = 0, cpu_ns = 0, same_ns[4] = { 0 };
 	uint32_t cpu = blame->tallies[first].cpu;
@@ -227,9 +235,13 @@ static struct culprit join_sources(struct blame *blame, size_t first, size_t *nr
 			      0;
 	culprit.detail = same_ns[2] >= all_ns / 2 ? culprit.detail : NULL;
 	if (same_ns[3] < all_ns / 2)
-		culprit = (struct culprit){ culprit.kind, culprit.name, culprit.share,
-					    culprit.is_certain, .rank = RUN_UNKNOWN,
-					    .cpu = RUN_UNKNOWN, .detail = culprit.detail };
+		culprit = (struct culprit){ culprit.kind,
+					    culprit.name,
+					    culprit.share,
+					    culprit.is_certain,
+					    .rank = RUN_UNKNOWN,
+					    .cpu = RUN_UNKNOWN,
+					    .detail = culprit.detail };
 	return culprit;
 }
 
@@ -279,7 +291,8 @@ static double add_delay_culprits(struct blame *blame)
 	double explained = 0;
 	ssize_t first;
 
-	for (size_t i = 0; i < 4 * (size_t)MAX_CULPRITS && (first = costliest_source(blame)) >= 0; i++) {
+	for (size_t i = 0; i < 4 * (size_t)MAX_CULPRITS && (first = costliest_source(blame)) >= 0;
+	     i++) {
 		const struct delay_source *source = &blame->timeline->sources.items[first];
 		size_t nr_delays = 0;
 		struct culprit culprit = join_sources(blame, first, &nr_delays);
@@ -308,12 +321,13 @@ static void count_sampled(struct blame *blame, float *used_ns)
 		const struct sampled_call *call = *at;
 		double rest_ns = contrast_weight(blame->contrast, call) *
 				 (length_of(call) - blame->contrast->usual_ns);
-		const uint32_t threads[] = { call->thread,
-					     timeline_find_cpu(blame->timeline, call->rank, call->cpu) };
+		const uint32_t threads[] = {
+			call->thread, timeline_find_cpu(blame->timeline, call->rank, call->cpu)
+		};
 
 		for (size_t i = 0; i < ARRAY_SIZE(threads); i++) {
-			struct stretch_range totals = stretches_during(sampled, threads[i],
-								       call->begin_ns, end_of(call));
+			struct stretch_range totals =
+				stretches_during(sampled, threads[i], call->begin_ns, end_of(call));
 
 			array_for_each(total, &totals) {
 				float *used = &used_ns[total - sampled->list.items];

@@ -34,7 +34,8 @@ static int by_thread_and_number(const void *left, const void *right)
 	const struct sampled_call *b = *(struct sampled_call *const *)right;
 
 	if (a->rank != b->rank || a->tid != b->tid)
-		return a->rank != b->rank ? (a->rank > b->rank ? 1 : -1) : (a->tid > b->tid ? 1 : -1);
+		return a->rank != b->rank ? (a->rank > b->rank ? 1 : -1) :
+					    (a->tid > b->tid ? 1 : -1);
 	return (a->number > b->number) - (a->number < b->number);
 }
 
@@ -60,14 +61,15 @@ static bool is_member(struct subset slow, const struct sampled_call *call, uint3
 	int count = (int)fmin(NR_NEIGHBOURS * call->weight, MAX_NEIGHBOURS);
 
 	/* In a long stretch of slow calls, any distance would fit. */
-	if (weight_at(slow, call, call->number - 1LL) && weight_at(slow, call, call->number + 1LL) &&
-	    weight_at(slow, call, call->number + 2LL))
+	if (weight_at(slow, call, call->number - 1LL) &&
+	    weight_at(slow, call, call->number + 1LL) && weight_at(slow, call, call->number + 2LL))
 		return false;
 	for (int direction = -1; direction <= 1; direction += 2) {
 		double sum = 0;
 
 		for (int i = 1; i <= count; i++)
-			sum += weight_at(slow, call, call->number + (int64_t)direction * i * period);
+			sum += weight_at(slow, call,
+					 call->number + (int64_t)direction * i * period);
 		if (sum >= MIN_SLOW_NEIGHBOURS * count)
 			return true;
 	}
@@ -80,7 +82,8 @@ static struct subset busiest_thread(struct subset slow)
 	struct subset best = { 0 };
 
 	for (size_t first = 0, end; first < slow.count; first = end) {
-		for (end = first; end < slow.count && is_same_thread(slow.items[end], slow.items[first]);)
+		for (end = first;
+		     end < slow.count && is_same_thread(slow.items[end], slow.items[first]);)
 			end++;
 		if (end - first > best.count)
 			best = subset_slice(slow, first, end);
@@ -106,7 +109,8 @@ static bool has_period(struct subset thread, uint32_t period, double nr_calls)
 	       members <= MAX_COVERAGE * nr_places + 1 &&
 	       (members > 0.9 * all ||
 		gsl_cdf_poisson_Q(nr_members / NR_NEIGHBOURS,
-				  2 * (double)thread.count * pow(density, 3) + 1e-300) < FALSE_ALARMS);
+				  2 * (double)thread.count * pow(density, 3) + 1e-300) <
+			FALSE_ALARMS);
 }
 
 static int ascending(const void *left, const void *right)
@@ -119,7 +123,8 @@ static int ascending(const void *left, const void *right)
 /* Returns the shortest period of one thread's slow calls among its @nr_calls, or zero. */
 static uint32_t find_period(struct region_analysis *analysis, struct subset thread, double nr_calls)
 {
-	uint32_t *distances = calloc(NR_DISTANCES * thread.count + 1, sizeof(*distances)), period = 0;
+	uint32_t *distances = calloc(NR_DISTANCES * thread.count + 1, sizeof(*distances)),
+		 period = 0;
 	size_t count = 0, nr_tries = 0;
 
 	analysis->lacks_memory |= !distances;
@@ -160,7 +165,8 @@ static uint32_t shorten_period(struct subset whole, struct subset thread, uint32
 			if (!is_member(thread, *at, period))
 				continue;
 			for (uint32_t i = 1; i < parts; i++, nr_places++)
-				nr_slow += weight_at(whole, *at, (*at)->number + i * (period / parts));
+				nr_slow += weight_at(whole, *at,
+						     (*at)->number + i * (period / parts));
 		}
 		if (nr_slow >= 0.85 * nr_places)
 			return period / parts;
@@ -213,7 +219,8 @@ static void find_periods(struct region_analysis *analysis, struct subset whole, 
 {
 	for (size_t i = 0; i < MAX_PERIODS && left.count >= MIN_MEMBERS; i++) {
 		struct subset thread = busiest_thread(left), members;
-		uint32_t period = find_period(analysis, thread, count_calls_of(analysis, *thread.items));
+		uint32_t period = find_period(analysis, thread,
+					      count_calls_of(analysis, *thread.items));
 
 		if (!period)
 			return;
@@ -241,15 +248,16 @@ static int by_address(const void *left, const void *right)
 
 static bool is_among(const struct call_period *period, struct sampled_call *call)
 {
-	return period->members.count &&
-	       bsearch(&call, period->members.items, period->members.count, sizeof(void *), by_address);
+	return period->members.count && bsearch(&call, period->members.items, period->members.count,
+						sizeof(void *), by_address);
 }
 
 /*
  * A period is described by the members that are in no other period, and that were not hit by
  * something else. If all its members are in an earlier period, that one's are the usual calls.
  */
-static void report_period(struct region_analysis *analysis, struct call_period *periods, size_t index)
+static void report_period(struct region_analysis *analysis, struct call_period *periods,
+			  size_t index)
 {
 	const struct call_period *period = &periods[index];
 	struct subset pure = { analysis->spare[0], 0 }, around = { 0 };
@@ -295,7 +303,8 @@ void find_periodic_calls(struct region_analysis *analysis)
 	find_periods(analysis, whole, left, periods);
 	/* The calls lie in memory in order of time. */
 	for (size_t i = 0; i < MAX_PERIODS && periods[i].members.count; i++)
-		qsort(periods[i].members.items, periods[i].members.count, sizeof(void *), by_address);
+		qsort(periods[i].members.items, periods[i].members.count, sizeof(void *),
+		      by_address);
 	for (size_t i = 0; i < MAX_PERIODS && periods[i].members.count; i++)
 		report_period(analysis, periods, i);
 	for (size_t i = 0; i < MAX_PERIODS; i++)

@@ -140,7 +140,8 @@ static int take(struct accumulator *accumulator, const struct item *item)
 		draw = (double)(int64_t)(random >> 11) * 0x1p-53;
 		if (call->length_ns > rates->outlier_ns)
 			chance = 1;
-		if (draw < chance && keep_call(sampler, item, call, number, chance, draw < rates->uniform))
+		if (draw < chance &&
+		    keep_call(sampler, item, call, number, chance, draw < rates->uniform))
 			return -ENOMEM;
 	}
 	sampler->random = random;

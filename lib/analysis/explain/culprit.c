@@ -46,7 +46,8 @@ const struct culprit *culprits_find(const struct culprits *culprits, enum culpri
 const struct culprit *culprits_root(const struct culprits *culprits)
 {
 	for (size_t i = 0; i < culprits->count; i++)
-		if (culprits->items[i].kind != CULPRIT_PARTNER && !culprits->items[i].is_for_partner)
+		if (culprits->items[i].kind != CULPRIT_PARTNER &&
+		    !culprits->items[i].is_for_partner)
 			return &culprits->items[i];
 	return NULL;
 }

@@ -54,7 +54,8 @@ static void define_slow(struct explanation *explanation, const struct summary *s
 						    4 * summary->timer_cost_ns);
 }
 
-bool diagnosis_covers(const struct diagnosis *diagnosis, const struct summary *summary, size_t region)
+bool diagnosis_covers(const struct diagnosis *diagnosis, const struct summary *summary,
+		      size_t region)
 {
 	enum step_origin origin = diagnosis->step.origin;
 
@@ -125,7 +126,8 @@ static int explain_region(struct diagnosis *diagnosis, const struct summary *sum
 		analysis.spare[0] = lists + 2 * count;
 		analysis.spare[1] = lists + 3 * count;
 		array_for_each(call, &explanation->calls) {
-			call->thread = timeline_find_thread(&diagnosis->timeline, call->host, call->tid);
+			call->thread = timeline_find_thread(&diagnosis->timeline, call->host,
+							    call->tid);
 			analysis.all.items[analysis.all.count++] = call;
 			if (call->is_uniform)
 				analysis.uniform.items[analysis.uniform.count++] = call;

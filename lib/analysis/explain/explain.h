@@ -215,7 +215,8 @@ static inline bool finding_has_region(const struct finding *finding)
 }
 
 /* Returns whether the region's slow calls are looked at, which in a run with a step few are. */
-bool diagnosis_covers(const struct diagnosis *diagnosis, const struct summary *summary, size_t region);
+bool diagnosis_covers(const struct diagnosis *diagnosis, const struct summary *summary,
+		      size_t region);
 
 /* Returns the share of an observed step's time in which it was timed, and one for other regions. */
 double timed_share_of(const struct summary *summary, size_t region);

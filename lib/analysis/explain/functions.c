@@ -50,7 +50,8 @@ static double extra_ns(const struct frame_tally *tally)
 }
 
 static void count_stacks(const struct timeline *timeline, struct frame_tally *tallies,
-			 const struct sampled_call *call, uint32_t thread, double weight, bool is_slow)
+			 const struct sampled_call *call, uint32_t thread, double weight,
+			 bool is_slow)
 {
 	struct stack_range stacks = stacks_during(timeline, thread, call->begin_ns, end_of(call));
 
@@ -58,7 +59,8 @@ static void count_stacks(const struct timeline *timeline, struct frame_tally *ta
 		struct frame_tally *tally = &tallies[stack->frame];
 
 		/* The length of a rank's computing leaves its waits out. */
-		if (stack->is_waiting && (thread != call->thread || call->span_ns > length_of(call)))
+		if (stack->is_waiting &&
+		    (thread != call->thread || call->span_ns > length_of(call)))
 			continue;
 		*(is_slow ? &tally->slow_ns : &tally->usual_ns) += weight * stack->period_ns;
 		*(is_slow ? &tally->nr_slow : &tally->nr_usual) += 1;
@@ -184,7 +186,8 @@ static struct frame_tally join_frames(const struct timeline *timeline, struct fr
 	struct frame_tally sum = { 0 };
 
 	for (size_t i = first; i < timeline->frames.count; i++) {
-		if (!tallies[i].owns || timeline->frames.items[i].name != timeline->frames.items[first].name)
+		if (!tallies[i].owns ||
+		    timeline->frames.items[i].name != timeline->frames.items[first].name)
 			continue;
 		sum.own_ns += tallies[i].own_ns;
 		sum.nr_slow += tallies[i].nr_slow;
@@ -238,7 +241,8 @@ void add_functions(struct region_analysis *analysis, struct finding *finding,
 	count_calls(timeline, tallies, contrast, TIMELINE_NO_THREAD);
 	for (size_t i = 0; i < finding->culprits.count; i++)
 		if (finding->culprits.items[i].kind == CULPRIT_PARTNER &&
-		    finding->pattern != PATTERN_SLOW_RANK && finding->pattern != PATTERN_SLOW_THREAD)
+		    finding->pattern != PATTERN_SLOW_RANK &&
+		    finding->pattern != PATTERN_SLOW_THREAD)
 			count_calls(timeline, tallies, contrast, finding->culprits.items[i].thread);
 	sum_up_tree(timeline, tallies);
 	name_functions(timeline, finding, tallies, contrast->lost_ns, rest);

@@ -103,7 +103,8 @@ static struct waiting waiting_of(const struct timeline *timeline, uint32_t threa
 		outside_ns += stack->is_waiting ? stack->period_ns : 0;
 
 	/* A rank's waits are all timed, and that is more exact than its samples. */
-	waiting.ns = timeline->threads.items[thread].has_mpi_waits && 2 * in_regions_ns > outside_ns ?
+	waiting.ns = timeline->threads.items[thread].has_mpi_waits &&
+				     2 * in_regions_ns > outside_ns ?
 			     in_regions_ns :
 			     fmax(in_regions_ns, outside_ns);
 	if (2 * in_regions_ns < waiting.ns)
@@ -132,8 +133,8 @@ static double held_up_ns(const struct timeline *timeline, const struct sampled_c
 	return sum_ns;
 }
 
-static double mean_delay_per_ns(const struct partner_search *search, const struct sampled_call *call,
-				uint32_t other)
+static double mean_delay_per_ns(const struct partner_search *search,
+				const struct sampled_call *call, uint32_t other)
 {
 	struct subset all = search->analysis->all;
 	struct sampled_call whole = *call;
@@ -166,7 +167,9 @@ static struct usual_rate usual_rate(struct partner_search *search, const struct 
 		    length_of(usual) > search->analysis->explanation->slow_ns)
 			continue;
 		lost_ns += other == call->thread ?
-				   waiting_of(search->timeline, other, usual->begin_ns, end_of(usual)).ns :
+				   waiting_of(search->timeline, other, usual->begin_ns,
+					      end_of(usual))
+					   .ns :
 				   held_up_ns(search->timeline, usual, other, true, &cause);
 		sum_ns += usual->span_ns;
 		count++;
@@ -176,7 +179,8 @@ static struct usual_rate usual_rate(struct partner_search *search, const struct 
 		rate = (struct usual_rate){ lost_ns / (double)count, lost_ns / fmax(sum_ns, 1) };
 	rate.is_unrelated = other != call->thread &&
 			    rate.per_ns > MAX_USUAL_PART * mean_delay_per_ns(search, call, other);
-	if (array_push(&search->rates) && !map_put_number(&search->pairs, key, search->rates.count - 1))
+	if (array_push(&search->rates) &&
+	    !map_put_number(&search->pairs, key, search->rates.count - 1))
 		search->rates.items[search->rates.count - 1] = rate;
 	return rate;
 }
@@ -203,7 +207,8 @@ static size_t list_delayed(const struct timeline *timeline, const struct sampled
 	for (size_t i = 0; i < MAX_DELAYS_SCANNED && at + i < timeline->delays.list.count &&
 			   count < MAX_CANDIDATES;
 	     i++) {
-		const struct stretch *delay = &timeline->delays.list.items[timeline->by_end[at + i]];
+		const struct stretch *delay =
+			&timeline->delays.list.items[timeline->by_end[at + i]];
 		size_t known = 0;
 
 		if (delay->end_ns > end_of(call))
@@ -276,7 +281,8 @@ static uint32_t find_busy_partner(struct partner_search *search, const struct sa
 		    (waits_in_mpi ? !other->has_mpi_waits :
 				    other->pid != timeline->threads.items[call->thread].pid ||
 					    !stacks_during(timeline, i, call->begin_ns - waited_ns,
-							   end_of(call) + waited_ns).count))
+							   end_of(call) + waited_ns)
+						     .count))
 			continue;
 		idle_ns = waiting_of(timeline, i, call->begin_ns, end_of(call)).ns;
 		if (!waits_in_mpi)
@@ -322,10 +328,12 @@ static void find_partner(struct partner_search *search, struct sampled_call *cal
 	struct waiting waiting;
 	bool waits_in_mpi;
 
-	if (rest_ns < fmax(MIN_EXCESS_NS, (length_of(call) - analysis->explanation->typical_ns) / 2))
+	if (rest_ns <
+	    fmax(MIN_EXCESS_NS, (length_of(call) - analysis->explanation->typical_ns) / 2))
 		return;
 	waiting = waiting_of(timeline, call->thread, call->begin_ns, end_of(call));
-	waited_ns = waiting.ns ? waiting.ns - usual_rate(search, call, call->thread).per_call_ns : 0;
+	waited_ns = waiting.ns ? waiting.ns - usual_rate(search, call, call->thread).per_call_ns :
+				 0;
 	call->is_known_to_wait = waited_ns >= rest_ns / 2;
 	call->waited_in = call->is_known_to_wait ? waiting.region : RUN_UNKNOWN;
 	waits_in_mpi = call->waited_in != RUN_UNKNOWN &&
@@ -343,7 +351,8 @@ static void find_partner(struct partner_search *search, struct sampled_call *cal
 	call->partner = call->was_woken_by_partner ?
 				waiting.waker :
 				find_busy_partner(search, call, waited_ns, waits_in_mpi);
-	call->partner_ns = call->partner == TIMELINE_NO_THREAD ? 0 : (float)fmin(waited_ns, rest_ns);
+	call->partner_ns = call->partner == TIMELINE_NO_THREAD ? 0 :
+								 (float)fmin(waited_ns, rest_ns);
 }
 
 /* Returns the slow call that the partner made of this region while @call waited, or null. */
@@ -356,7 +365,8 @@ static const struct sampled_call *partners_call(const struct region_analysis *an
 	double middle_ns = end_of(call) - call->partner_ns / 2;
 
 	for (size_t i = index > reach ? index - reach : 0;
-	     i < explanation->calls.count && first[i].begin_ns < middle_ns && i < index + reach; i++)
+	     i < explanation->calls.count && first[i].begin_ns < middle_ns && i < index + reach;
+	     i++)
 		if (first[i].thread == call->partner && end_of(&first[i]) > middle_ns &&
 		    length_of(&first[i]) > explanation->slow_ns)
 			return &first[i];

@@ -121,7 +121,8 @@ static void name_culprits(struct region_analysis *analysis, struct finding *find
 
 	array_for_each(at, &calls) {
 		contrast.nr_slow += contrast_weight(&contrast, *at);
-		contrast.lost_ns += contrast_weight(&contrast, *at) * (length_of(*at) - contrast.usual_ns);
+		contrast.lost_ns += contrast_weight(&contrast, *at) *
+				    (length_of(*at) - contrast.usual_ns);
 	}
 	if ((!timeline->has_delays && !timeline->has_stacks) || !(contrast.lost_ns > 0))
 		return;
@@ -136,7 +137,8 @@ static void name_culprits(struct region_analysis *analysis, struct finding *find
 	/* A name is better evidence than the times of the samples are. */
 	root = culprits_root(&finding->culprits);
 	if (root)
-		finding->is_by_perfvar = root->kind == CULPRIT_PERFVAR && root->share >= MIN_CAUSE_SHARE;
+		finding->is_by_perfvar = root->kind == CULPRIT_PERFVAR &&
+					 root->share >= MIN_CAUSE_SHARE;
 	else if (finding->is_by_perfvar)
 		culprits_add(&finding->culprits,
 			     (struct culprit){ CULPRIT_PERFVAR, "perfvar", finding->share,
@@ -150,7 +152,8 @@ static bool has_clear_culprit(const struct finding *finding)
 
 	return root && finding->pattern == PATTERN_SLOW_CALLS &&
 	       (finding->nr_occurrences >= MIN_CALLS_WITH_CULPRIT ||
-		finding->run_share >= MIN_LOSS_OF_FEW_WITH_CULPRIT) && root->share >= CLEAR_CULPRIT_SHARE &&
+		finding->run_share >= MIN_LOSS_OF_FEW_WITH_CULPRIT) &&
+	       root->share >= CLEAR_CULPRIT_SHARE &&
 	       (root->is_certain || finding->cause != CAUSE_UNEXPLAINED);
 }
 
@@ -232,7 +235,8 @@ bool finding_keep(struct region_analysis *analysis, const struct finding *findin
 
 	whole.nr_occurrences = count_occurrences(finding, calls);
 	name_culprits(analysis, &whole, calls);
-	if (!has_clear_culprit(&whole) && (least_share == 1 || !costs_enough(analysis, &whole, least_share)))
+	if (!has_clear_culprit(&whole) &&
+	    (least_share == 1 || !costs_enough(analysis, &whole, least_share)))
 		return false;
 	if (only_waits(analysis, &whole, calls))
 		return false;

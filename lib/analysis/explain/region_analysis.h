@@ -46,7 +46,8 @@ struct contrast {
 	double nr_slow, usual_ns, lost_ns;
 };
 
-static inline double contrast_weight(const struct contrast *contrast, const struct sampled_call *call)
+static inline double contrast_weight(const struct contrast *contrast,
+				     const struct sampled_call *call)
 {
 	return contrast->is_weighted ? call->weight : 1;
 }
@@ -135,8 +136,8 @@ bool is_only_disturbed(const struct region_analysis *analysis, const struct samp
  * Is finding_keep() for a finding that every @period-th call is slow, of which there are @nr_calls. @calls are some
  * of those, in order of time. They are compared with @around, or with typical calls if that is empty.
  */
-bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls, struct subset around,
-			 uint32_t period, double nr_calls);
+bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls,
+			 struct subset around, uint32_t period, double nr_calls);
 
 /* Sets the partner of each slow call that has waited for one. */
 void find_partners(struct region_analysis *analysis);

@@ -92,8 +92,9 @@ static void add_waiters(struct finding *finding, const struct finding *waiters)
 	if (!partner || culprits_find(&finding->culprits, CULPRIT_PARTNER))
 		return;
 	added = *partner;
-	added.share = fmin(partner->share * waiters->lost_ns / (waiters->lost_ns + finding->lost_ns),
-			   culprits_root(&finding->culprits)->share);
+	added.share =
+		fmin(partner->share * waiters->lost_ns / (waiters->lost_ns + finding->lost_ns),
+		     culprits_root(&finding->culprits)->share);
 	culprits_add(&finding->culprits, added);
 	finding->waiters.count = waiters->waiters.count;
 	finding->waiters.name = waiters->waiters.name;
@@ -169,9 +170,10 @@ void choose_findings(struct diagnosis *diagnosis, const struct summary *summary)
 	array_for_each(finding, &diagnosis->findings)
 		finding->is_left_out = finding->is_left_out || join_chain(diagnosis, finding);
 	array_for_each(finding, &diagnosis->findings)
-		finding->is_left_out |= finding_has_region(finding) &&
-					region_is_waiting(&summary->regions.items[finding->region]) &&
-					finding->run_share < MIN_WAITING_RUN_SHARE;
+		finding->is_left_out |=
+			finding_has_region(finding) &&
+			region_is_waiting(&summary->regions.items[finding->region]) &&
+			finding->run_share < MIN_WAITING_RUN_SHARE;
 
 	array_for_each(finding, &diagnosis->findings) {
 		bool is_left_out = finding->is_left_out || count == EXPLAIN_MAX_FINDINGS;

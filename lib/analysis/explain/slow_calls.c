@@ -214,8 +214,8 @@ static enum cause commonest_cause(struct subset calls)
 }
 
 /* The members that something else has also hit would make the period seem to cost more. */
-bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls, struct subset around,
-			 uint32_t period, double nr_calls)
+bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls,
+			 struct subset around, uint32_t period, double nr_calls)
 {
 	double median_ns = subset_median_ns(analysis, calls);
 	struct subset pure = { analysis->spare[1], 0 };
@@ -227,12 +227,14 @@ bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls, 
 
 		for (int cause = 0; is_background(cause); cause++)
 			disturbed_ns += part_of(analysis, *at, cause);
-		if (length_of(*at) <= median_ns || disturbed_ns < MAX_DISTURBED_SHARE * length_of(*at))
+		if (length_of(*at) <= median_ns ||
+		    disturbed_ns < MAX_DISTURBED_SHARE * length_of(*at))
 			pure.items[pure.count++] = *at;
 	}
 	finding = finding_of_calls(analysis, pure, commonest_cause(pure),
-				   around.count ? subset_quantile(analysis, around, FIELD_LENGTH, 0.3) :
-						  analysis->explanation->typical_ns);
+				   around.count ?
+					   subset_quantile(analysis, around, FIELD_LENGTH, 0.3) :
+					   analysis->explanation->typical_ns);
 	finding.period_calls = period;
 	finding.lost_ns *= nr_calls / finding.nr_calls;
 	finding.nr_calls = nr_calls;
@@ -240,7 +242,8 @@ bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls, 
 	analysis->around = around;
 	/* The members of a period vary in length, so one within it needs more evidence. */
 	is_kept = finding_keep(analysis, &finding, pure,
-			       around.count && finding.slow_ns < MIN_NESTED_FACTOR * finding.usual_ns ?
+			       around.count && finding.slow_ns <
+						       MIN_NESTED_FACTOR * finding.usual_ns ?
 				       1 :
 				       least_loss(&finding));
 	analysis->around = (struct subset){ 0 };

@@ -78,8 +78,8 @@ static bool accepts_few_calls(const struct region_analysis *analysis, enum findi
 	return analysis->has_long_steps && level <= PATTERN_SLOW_RANK;
 }
 
-static bool stands_out(struct region_analysis *analysis, struct subset place, enum finding_pattern level,
-		       double usual_ns, size_t nr_places)
+static bool stands_out(struct region_analysis *analysis, struct subset place,
+		       enum finding_pattern level, double usual_ns, size_t nr_places)
 {
 	double median_ns = subset_median_ns(analysis, place);
 	size_t nr_slower = 0;

@@ -87,11 +87,12 @@ struct stretch_range stretches_during(const struct stretches *stretches, uint32_
 {
 	const struct stretch *all = stretches->list.items;
 	size_t first = COUNT_BEFORE(stretches->list.count, i,
-				    all[i].thread < thread ||
-					    (all[i].thread == thread && all[i].reach_ns <= begin_ns));
+				    all[i].thread < thread || (all[i].thread == thread &&
+							       all[i].reach_ns <= begin_ns));
 	size_t end = first;
 
-	while (end < stretches->list.count && all[end].thread == thread && all[end].begin_ns < end_ns)
+	while (end < stretches->list.count && all[end].thread == thread &&
+	       all[end].begin_ns < end_ns)
 		end++;
 	return (struct stretch_range){ all ? all + first : NULL, end - first };
 }
@@ -114,7 +115,8 @@ struct stack_range stacks_during(const struct timeline *timeline, uint32_t threa
 					    (all[i].thread == thread && all[i].time_ns < begin_ns));
 	size_t end = first;
 
-	while (end < timeline->stacks.count && all[end].thread == thread && all[end].time_ns < end_ns)
+	while (end < timeline->stacks.count && all[end].thread == thread &&
+	       all[end].time_ns < end_ns)
 		end++;
 	return (struct stack_range){ all ? all + first : NULL, end - first };
 }

@@ -58,9 +58,8 @@ static uint32_t get_thread(struct loader *loader, const struct run_rank *rank, u
 	if (index != TIMELINE_NO_THREAD)
 		return index;
 	thread = array_push(&timeline->threads);
-	if (!thread ||
-	    map_put_number(&timeline->thread_indices, (uint64_t)high << 32 | tid,
-			   timeline->threads.count - 1))
+	if (!thread || map_put_number(&timeline->thread_indices, (uint64_t)high << 32 | tid,
+				      timeline->threads.count - 1))
 		return TIMELINE_NO_THREAD;
 	*thread = (struct timeline_thread){ number, host, pid, tid };
 	return timeline->threads.count - 1;
@@ -105,7 +104,8 @@ static ssize_t get_source(struct loader *loader, struct delay delay, uint32_t ho
 	ssize_t index;
 
 	if (timeline->sources.count >= MAX_SOURCES / 2)
-		delay = (struct delay){ .kind = delay.kind, .evidence = delay.evidence,
+		delay = (struct delay){ .kind = delay.kind,
+					.evidence = delay.evidence,
 					.name = timeline->sources.count < MAX_SOURCES ? delay.name :
 											NULL };
 	snprintf(key, sizeof(key), "%d %d %u %u %s\n%s\n%s", delay.kind, delay.evidence, host,
@@ -137,8 +137,9 @@ static int add_delay(struct loader *loader, const struct item *item)
 {
 	struct timeline *timeline = loader->timeline;
 	const struct delay *delay = &item->delay;
-	ssize_t source = get_source(loader, *delay,
-				    loader->hosts[run_rank_index(&loader->summary->run, item->rank)]);
+	ssize_t source =
+		get_source(loader, *delay,
+			   loader->hosts[run_rank_index(&loader->summary->run, item->rank)]);
 	bool is_sampled = delay->evidence == DELAY_SAMPLED || !delay->tid;
 
 	if (source < 0)
@@ -168,21 +169,24 @@ static int add_waits(struct loader *loader, const struct item *item)
 		if (err || (float)call->length_ns < timeline->waits.least_ns ||
 		    !region_is_waiting(&loader->summary->regions.items[call->region]))
 			continue;
-		timeline->threads.items[thread].has_mpi_waits |= mpi_region_kind(name) != MPI_REGION_NONE;
+		timeline->threads.items[thread].has_mpi_waits |= mpi_region_kind(name) !=
+								 MPI_REGION_NONE;
 		err = add_stretch(&timeline->waits,
 				  (struct stretch){ time_of(loader, item, call->begin_ns),
 						    time_of(loader, item, call->end_ns),
-						    .lost_ns = (float)call->length_ns, .thread = thread,
-						    .what = call->region });
+						    .lost_ns = (float)call->length_ns,
+						    .thread = thread, .what = call->region });
 	}
 	return err;
 }
 
 static bool is_system_object(const char *object)
 {
-	static const char *const prefixes[] = { "libc.", "libc-", "libm.", "libm-", "libmvec",
-						"libpthread", "libstdc++", "libc++", "libgcc_s",
-						"libgfortran", "ld-", "libperfvar", "[vdso" };
+	static const char *const prefixes[] = { "libc.",       "libc-",	  "libm.",
+						"libm-",       "libmvec", "libpthread",
+						"libstdc++",   "libc++",  "libgcc_s",
+						"libgfortran", "ld-",	  "libperfvar",
+						"[vdso" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
 		if (text_after(object, prefixes[i]))
@@ -212,11 +216,11 @@ static int add_frame(struct loader *loader, const struct stack_frame *frame)
 	*node = timeline->frames.count;
 	if (!array_push(&timeline->frames) || map_put(&loader->frame_indices, key, *node))
 		return -ENOMEM;
-	timeline->frames.items[*node] = (struct call_frame){
-		caller, keep_name(timeline, frame->name), is_system_object(frame->object),
-		!text_after(frame->name, frame->object) ||
-			!strchr("+", frame->name[strlen(frame->object)])
-	};
+	timeline->frames.items[*node] =
+		(struct call_frame){ caller, keep_name(timeline, frame->name),
+				     is_system_object(frame->object),
+				     !text_after(frame->name, frame->object) ||
+					     !strchr("+", frame->name[strlen(frame->object)]) };
 	return timeline->frames.items[*node].name ? 0 : -ENOMEM;
 }
 
@@ -358,8 +362,9 @@ static void name_interrupt_threads(struct timeline *timeline)
 int timeline_load(struct timeline *timeline, struct summary *summary, const uint32_t *hosts)
 {
 	const char *backend = run_source(summary->run.manifest, "culprits");
-	struct loader loader = { .timeline = timeline, .summary = summary, .hosts = hosts,
-				 .stack_chance = 1 };
+	struct loader loader = {
+		.timeline = timeline, .summary = summary, .hosts = hosts, .stack_chance = 1
+	};
 	int err;
 
 	*timeline = (struct timeline){ .has_delays = backend, .waits.least_ns = MIN_WAIT_NS };

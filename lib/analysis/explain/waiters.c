@@ -35,7 +35,8 @@ static const char *place_of_wait(struct region_analysis *analysis, const struct 
 
 	if (call->waited_in == RUN_UNKNOWN)
 		return NULL;
-	name = text_after(analysis->summary->regions.items[call->waited_in].name, MPI_WAITING_PREFIX);
+	name = text_after(analysis->summary->regions.items[call->waited_in].name,
+			  MPI_WAITING_PREFIX);
 	if (!name)
 		return "an OpenMP barrier";
 	return map_intern(&analysis->diagnosis->timeline.names, strndupa(name, strcspn(name, " ")));
@@ -78,7 +79,8 @@ void add_partners(struct region_analysis *analysis, struct finding *finding,
 			tally->longest = call;
 		tallies[call->thread].waited_ns += ns;
 		all_ns += ns;
-		waiting_ns += contrast_weight(contrast, call) * (length_of(call) - contrast->usual_ns);
+		waiting_ns += contrast_weight(contrast, call) *
+			      (length_of(call) - contrast->usual_ns);
 	}
 	finding->waiters.share = waiting_ns / contrast->lost_ns;
 	if (all_ns)
@@ -88,7 +90,8 @@ void add_partners(struct region_analysis *analysis, struct finding *finding,
 		struct thread_tally *best = tallies;
 		struct culprit partner;
 
-		for (struct thread_tally *at = tallies; at < tallies + timeline->threads.count; at++)
+		for (struct thread_tally *at = tallies; at < tallies + timeline->threads.count;
+		     at++)
 			best = at->awaited_ns > best->awaited_ns ? at : best;
 		if (!best->awaited_ns)
 			break;

@@ -60,8 +60,7 @@ uint64_t details_add_values(struct call_details *details, const struct detail_la
 	return away_ns;
 }
 
-void details_of_call(struct call_details *details, const struct item *item,
-		     const struct call *call)
+void details_of_call(struct call_details *details, const struct item *item, const struct call *call)
 {
 	*details = (struct call_details){ 0 };
 	details_add_values(details, item_layout(item), call);

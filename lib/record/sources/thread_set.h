@@ -22,8 +22,8 @@ struct thread_set {
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): @item is declared here. */
-#define thread_set_for_each(type, item, set)                                                 \
-	for (type **at_ = (type **)(set)->threads.items, *item;                              \
+#define thread_set_for_each(type, item, set)                                                     \
+	for (type **at_ = (type **)(set)->threads.items, *item;                                  \
 	     at_ && at_ < (type **)(set)->threads.items + (set)->threads.count && (item = *at_); \
 	     at_++)
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -17,7 +17,8 @@ static int check_access(pid_t pid, struct error *error)
 	int fd;
 
 	if (file_read(text, sizeof(text), "/proc/%d/status", pid) || strstr(text, "\nState:\tZ"))
-		return error_set(error, -ESRCH, "no process has the id %d; look it up with ps", pid);
+		return error_set(error, -ESRCH, "no process has the id %d; look it up with ps",
+				 pid);
 	group = strstr(text, "\nTgid:");
 	if (group && strtol(group + strlen("\nTgid:"), NULL, 10) != pid)
 		return error_set(error, -EINVAL, "%d is a thread; give the id of its process, %ld",

@@ -81,15 +81,18 @@ static int write_folded(struct summary *summary, const char *path, FILE *out, st
 	int err;
 
 	if (!run_has_setting(&summary->run, "stacks"))
-		return error_set(error, -EINVAL,
-				 "%s has no call stacks; record with perfvar explain, or with perfvar run --stacks",
-				 summary->run.path);
+		return error_set(
+			error, -EINVAL,
+			"%s has no call stacks; record with perfvar explain, or with perfvar run --stacks",
+			summary->run.path);
 	if (!summary->regions.count)
-		return error_set(error, -EINVAL,
-				 "%s has no calls, so none are slow or typical; record with perfvar explain, or add --step or --function",
-				 summary->run.path);
+		return error_set(
+			error, -EINVAL,
+			"%s has no calls, so none are slow or typical; record with perfvar explain, or add --step or --function",
+			summary->run.path);
 
-	err = diagnosis_make(&diagnosis, summary) ?: folded_stacks_count(&folded, summary, &diagnosis);
+	err = diagnosis_make(&diagnosis, summary) ?:
+						    folded_stacks_count(&folded, summary, &diagnosis);
 	if (!summary_explain_error(summary, err, error) && path) {
 		err = write_folded_files(&folded, path, error);
 	} else if (!err) {

@@ -10,7 +10,8 @@
 #include "report/export/formats.h"
 #include "runfile/stacks.h"
 
-static const char *const speed_names[NR_SPEEDS] = { [SPEED_TYPICAL] = "typical", [SPEED_SLOW] = "slow" };
+static const char
+	*const speed_names[NR_SPEEDS] = { [SPEED_TYPICAL] = "typical", [SPEED_SLOW] = "slow" };
 
 /* A sample may lie in several nested calls. It counts once, and as slow if any of them is. */
 static void mark_samples(const struct timeline *timeline, const struct explanation *explanation,
@@ -36,8 +37,8 @@ int folded_stacks_count(struct folded_stacks *folded, const struct summary *summ
 	const struct timeline *timeline = &diagnosis->timeline;
 	uint8_t *speeds = calloc(timeline->stacks.count + 1, sizeof(*speeds));
 
-	*folded = (struct folded_stacks){ timeline,
-					  calloc(timeline->frames.count + 1, sizeof(*folded->counts)) };
+	*folded = (struct folded_stacks){ timeline, calloc(timeline->frames.count + 1,
+							   sizeof(*folded->counts)) };
 	if (!speeds || !folded->counts) {
 		free(speeds);
 		return -ENOMEM;

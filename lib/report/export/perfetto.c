@@ -121,7 +121,8 @@ static int begin_culprit(struct perfetto *trace, const char *name, const char *k
 		put_name(trace, "thread_name", track, track_name);
 	}
 	begin_event(trace, 'X', name);
-	fprintf(trace->out, ",\"cat\":\"culprit\",\"tid\":%zd,\"args\":{\"kind\":\"%s\"", track, kind);
+	fprintf(trace->out, ",\"cat\":\"culprit\",\"tid\":%zd,\"args\":{\"kind\":\"%s\"", track,
+		kind);
 	return 0;
 }
 
@@ -171,10 +172,12 @@ static int write_functions(struct perfetto *trace, const struct run_rank *rank)
 		if (!root || root->kind != CULPRIT_FUNCTION)
 			continue;
 		array_for_each(call, &diagnosis->regions[finding->region].calls) {
-			if (call->rank != run_rank_index(trace->run, rank) || !call->finding_culprit ||
+			if (call->rank != run_rank_index(trace->run, rank) ||
+			    !call->finding_culprit ||
 			    call->finding_culprit != finding->call_culprit)
 				continue;
-			if (begin_culprit(trace, root->name, "function", "slow calls of thread", call->tid))
+			if (begin_culprit(trace, root->name, "function", "slow calls of thread",
+					  call->tid))
 				return -ENOMEM;
 			end_culprit(trace, (int64_t)call->begin_ns, (uint64_t)call->span_ns);
 		}
@@ -193,8 +196,9 @@ static int write_process(struct perfetto *trace, struct summary *summary,
 	err = lanes_write(summary, rank, &trace->columns, &trace->lanes, error);
 	if (err)
 		return err;
-	err = run_rescan(&summary->run, rank, &trace->readings) ?:
-		      run_rescan(&summary->run, rank, &trace->delays) ?: write_functions(trace, rank);
+	err = run_rescan(&summary->run, rank, &trace->readings)	      ?:
+		      run_rescan(&summary->run, rank, &trace->delays) ?:
+									write_functions(trace, rank);
 	map_free(&trace->culprit_tracks);
 	return summary_explain_error(summary, err, error);
 }
@@ -210,7 +214,8 @@ int export_perfetto(struct summary *summary, FILE *out, struct error *error)
 	int err = 0;
 
 	if (summary->parts & SUMMARY_QUANTILES)
-		err = summary_explain_error(summary, diagnosis_make(&trace.diagnosis, summary), error);
+		err = summary_explain_error(summary, diagnosis_make(&trace.diagnosis, summary),
+					    error);
 	columns_find(&trace.columns, summary);
 	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
 	      "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_sort_index\",\"args\":{\"sort_index\":0}}",

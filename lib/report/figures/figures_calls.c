@@ -91,8 +91,9 @@ static size_t thin_dots(const struct drawing *drawing, double coarseness,
 		high = fmax(high, 1.01 * drawn_length_of(at));
 	}
 	array_for_each(at, &explanation->calls) {
-		int color = explanation->known && drawn_length_of(at) > explanation->slow_ns ? at->cause :
-											 USUAL;
+		int color = explanation->known && drawn_length_of(at) > explanation->slow_ns ?
+				    at->cause :
+				    USUAL;
 		uint16_t *cell =
 			&seen[bin_of(at->begin_ns / drawing->span_ns / coarseness, GRID_WIDTH)]
 			     [bin_of(log(drawn_length_of(at) / low) / log(high / low) / coarseness,

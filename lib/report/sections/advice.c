@@ -132,11 +132,13 @@ static const struct advice_step by_culprit[CULPRIT_PERFVAR][MAX_STEPS] = {
 };
 
 static const struct advice_step for_own_task[MAX_STEPS] = {
-	{ 0, "the job competes with itself; give each busy thread or rank a CPU of its own, and check the binding" },
+	{ 0,
+	  "the job competes with itself; give each busy thread or rank a CPU of its own, and check the binding" },
 };
 
 static const struct advice_step for_spread[MAX_STEPS] = {
-	{ 0, "the machine was probably slower then, as when others share its cores, caches or memory; record again, and if the same calls are slow, they have more data" },
+	{ 0,
+	  "the machine was probably slower then, as when others share its cores, caches or memory; record again, and if the same calls are slow, they have more data" },
 };
 
 /* Returns the advice for the finding's culprit, or null if that for its cause says more. */
@@ -149,12 +151,14 @@ static const struct advice_step *steps_for_culprit(const struct finding *finding
 		root = culprits_find(&finding->culprits, CULPRIT_TASK);
 	if (!root && finding->is_spread && finding->pattern < PATTERN_SLOW_NODE)
 		return for_spread;
-	if (!root || (root->share < ADVISED_SHARE && root->kind != CULPRIT_TASK) || root->kind == CULPRIT_PERFVAR)
+	if (!root || (root->share < ADVISED_SHARE && root->kind != CULPRIT_TASK) ||
+	    root->kind == CULPRIT_PERFVAR)
 		return NULL;
 	if (root->kind == CULPRIT_FUNCTION && finding->waiters.share < ADVISED_SHARE &&
 	    (finding->cause != CAUSE_UNEXPLAINED || !root->is_certain))
 		return NULL;
-	return root->kind == CULPRIT_TASK && root->is_in_job ? for_own_task : by_culprit[root->kind];
+	return root->kind == CULPRIT_TASK && root->is_in_job ? for_own_task :
+							       by_culprit[root->kind];
 }
 
 /* Runs of the first release do not say what they can do, but may have counted a hardware event. */
@@ -183,7 +187,8 @@ static unsigned int conditions_of(const struct summary *summary)
 		conditions |= HAS_CPUFREQ;
 	if (json_is_true(json_object_get(can, "read_temperature")))
 		conditions |= HAS_SENSORS;
-	if (run_source(summary->run.manifest, "culprits") && !run_has_setting(&summary->run, "stacks"))
+	if (run_source(summary->run.manifest, "culprits") &&
+	    !run_has_setting(&summary->run, "stacks"))
 		conditions |= CAN_ADD_STACKS;
 	return conditions;
 }

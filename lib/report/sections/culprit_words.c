@@ -42,7 +42,8 @@ static void add_task(struct phrase *phrase, const struct culprit *task)
 		add(phrase, "the %s %s (pid %u)", task->is_in_job ? "job's own process" : "task",
 		    task->name, task->pid);
 	else
-		add(phrase, "%stasks named %s", task->is_in_job ? "the job's own " : "", task->name);
+		add(phrase, "%stasks named %s", task->is_in_job ? "the job's own " : "",
+		    task->name);
 }
 
 static void add_wait(struct phrase *phrase, const struct culprit *wait)
@@ -55,7 +56,8 @@ static void add_wait(struct phrase *phrase, const struct culprit *wait)
 		    wait->tid == wait->pid ? "pid" : "tid", wait->tid);
 	else if (wait->waker && !strstr(wait->name, "sleep"))
 		add(phrase, ", until woken by %s%s",
-		    strcmp(wait->waker, DELAY_HIDDEN_TASK) != 0 ? "the interrupt " : "", wait->waker);
+		    strcmp(wait->waker, DELAY_HIDDEN_TASK) != 0 ? "the interrupt " : "",
+		    wait->waker);
 }
 
 static void add_cpu(struct phrase *phrase, const struct culprit *culprit)
@@ -116,9 +118,11 @@ static void append_partner(char *buffer, size_t size, const struct finding *find
 	if (name)
 		append_text(buffer, size, " %c%s", *name == 'r' ? 'R' : 'T', name + 1);
 	else
-		append_text(buffer, size, " The other %s", partner->rank != RUN_UNKNOWN ? "ranks" : "threads");
+		append_text(buffer, size, " The other %s",
+			    partner->rank != RUN_UNKNOWN ? "ranks" : "threads");
 	append_text(buffer, size, " %swaited for ", partner->is_certain ? "" : "probably ");
-	for (const struct culprit *at = first; at < finding->culprits.items + finding->culprits.count; at++)
+	for (const struct culprit *at = first;
+	     at < finding->culprits.items + finding->culprits.count; at++)
 		if (at->kind == CULPRIT_PARTNER)
 			append_text(buffer, size, "%s%s", at == first ? "" : " or ", at->name);
 	if (partner->detail)
@@ -129,7 +133,8 @@ static void append_partner(char *buffer, size_t size, const struct finding *find
 void append_culprits(char *buffer, size_t size, const struct finding *finding,
 		     const struct culprit *told)
 {
-	const struct culprit *first = finding->culprits.items, *end = first + finding->culprits.count;
+	const struct culprit *first = finding->culprits.items,
+			     *end = first + finding->culprits.count;
 	const char *what = finding->pattern == PATTERN_EVERY_CALL ? "that" : "the extra time";
 
 	for (const struct culprit *at = first; at < end; at++) {
@@ -137,10 +142,13 @@ void append_culprits(char *buffer, size_t size, const struct finding *finding,
 
 		if (at == told || at->kind == CULPRIT_PARTNER)
 			continue;
-		append_text(buffer, size, " %s of %s %s%s %s.", format_percent(at->share).text, what,
+		append_text(buffer, size, " %s of %s %s%s %s.", format_percent(at->share).text,
+			    what,
 			    at->is_certain ? (is_place ? "is" : "goes") :
 					     (is_place ? "is probably" : "probably goes"),
-			    at->kind == CULPRIT_WAIT ? " spent" : is_place ? " in" : " to",
+			    at->kind == CULPRIT_WAIT ? " spent" :
+			    is_place		     ? " in" :
+						       " to",
 			    culprit_phrase(at).text);
 		what = "it";
 	}
@@ -169,7 +177,8 @@ void write_culprit(struct document *document, const struct culprit *culprit)
 	document_member(document, "rank", value_of_rank(culprit->rank));
 	document_member(document, "host", value_text(culprit->host));
 	document_member(document, "cpu",
-			value_if(culprit->cpu != RUN_UNKNOWN, value_whole(culprit->cpu, UNIT_PLAIN)));
+			value_if(culprit->cpu != RUN_UNKNOWN,
+				 value_whole(culprit->cpu, UNIT_PLAIN)));
 	document_member(document, "detail", value_text(culprit->detail));
 	document_member(document, "waker", value_text(is_wait ? culprit->waker : NULL));
 }

@@ -114,8 +114,8 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 		add(wording, " has %zu modes:", finding->nr_modes);
 		for (size_t i = 0; i < finding->nr_modes; i++)
 			add(wording, "%s %s%s near %s", i ? "," : "",
-			    format_percent(finding->modes[i].share).text, i ? "" : " of its calls are",
-			    format_time(finding->modes[i].ns).text);
+			    format_percent(finding->modes[i].share).text,
+			    i ? "" : " of its calls are", format_time(finding->modes[i].ns).text);
 		break;
 	default:
 		add_name(wording, region);
@@ -139,13 +139,15 @@ static void add_evidence(struct wording *wording, const struct summary *summary,
 	if (finding->is_estimate)
 		snprintf(basis, sizeof(basis), " This is an estimate, at %s a fault.",
 			 format_time(summary->usage.fault_ns).text);
-	add_detail(wording,
+	add_detail(
+		wording,
 		" %s of %s calls %s %s %s %s, which costs %s: %s of the run, and %s of the region's time.%s",
 		format_count(finding->nr_calls).text, format_count(recorded).text,
 		is_drift ? "end at" : "take", format_time(finding->slow_ns).text,
 		is_drift ? "after a start at" : "in place of", format_time(finding->usual_ns).text,
 		format_time(finding->lost_ns).text, format_percent(finding->run_share).text,
-		format_percent(finding->lost_ns / region->distribution.mean / recorded).text, basis);
+		format_percent(finding->lost_ns / region->distribution.mean / recorded).text,
+		basis);
 }
 
 static void word_region(struct wording *wording, const struct summary *summary,
@@ -202,13 +204,15 @@ static void word_steps(struct wording *wording, const struct summary *summary,
 		add(wording, "%s step%s", format_count(fmax(finding->nr_occurrences, 1)).text,
 		    is_one ? "" : "s");
 	if (intruder) {
-		add(wording, " lost %s%s%s to %s", format_time(finding->slow_ns - finding->usual_ns).text,
-		    is_one ? "" : " each", intruder->is_certain ? "" : ", probably",
-		    culprit_phrase(intruder).text);
+		add(wording, " lost %s%s%s to %s",
+		    format_time(finding->slow_ns - finding->usual_ns).text, is_one ? "" : " each",
+		    intruder->is_certain ? "" : ", probably", culprit_phrase(intruder).text);
 	} else {
-		add(wording, " take%s %s in place of %s", is_one || finding->period_calls ? "s" : "",
-		    format_time(finding->slow_ns).text, format_time(finding->usual_ns).text);
-		if (finding->rank != RUN_UNKNOWN || finding->cpu != RUN_UNKNOWN || has_several_hosts(diagnosis, summary))
+		add(wording, " take%s %s in place of %s",
+		    is_one || finding->period_calls ? "s" : "", format_time(finding->slow_ns).text,
+		    format_time(finding->usual_ns).text);
+		if (finding->rank != RUN_UNKNOWN || finding->cpu != RUN_UNKNOWN ||
+		    has_several_hosts(diagnosis, summary))
 			add_place(wording, finding);
 	}
 	add(wording, ", which costs %s of the run.", format_percent(finding->run_share).text);
@@ -216,12 +220,14 @@ static void word_steps(struct wording *wording, const struct summary *summary,
 	append_culprits(wording->evidence, sizeof(wording->evidence), finding, intruder);
 	if (finding->cause != CAUSE_UNEXPLAINED &&
 	    (!finding->culprits.count || finding->cause > (enum cause)PERFVAR_NOISE_BLOCKED))
-		add_detail(wording, " %s of the extra time is %s.", format_percent(finding->share).text,
-			   cause_words(finding->cause));
+		add_detail(wording, " %s of the extra time is %s.",
+			   format_percent(finding->share).text, cause_words(finding->cause));
 	if (finding->period_ns && !finding->period_calls)
-		add_detail(wording, " This happens every %s.", format_time(finding->period_ns).text);
+		add_detail(wording, " This happens every %s.",
+			   format_time(finding->period_ns).text);
 	if (!*wording->evidence && intruder)
-		add_detail(wording, " A typical step takes %s.", format_time(finding->usual_ns).text);
+		add_detail(wording, " A typical step takes %s.",
+			   format_time(finding->usual_ns).text);
 	if (!*wording->evidence)
 		add_detail(wording, " Nothing that was recorded tells why.");
 }
@@ -244,7 +250,8 @@ static void word_whole_run(struct wording *wording, const struct summary *summar
 {
 	add(wording, "The program loses an estimated %s of the run to page faults.",
 	    format_percent(finding->run_share).text);
-	add_detail(wording,
+	add_detail(
+		wording,
 		" It has %s more faults than pages in memory, so it keeps giving memory back and touching it again. At an estimated %s each they cost %s, of %s of system time.",
 		format_count(finding->lost_ns / summary->usage.fault_ns).text,
 		format_time(summary->usage.fault_ns).text, format_time(finding->lost_ns).text,

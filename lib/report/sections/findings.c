@@ -61,7 +61,8 @@ static void write_finding(const struct report *report, struct document *document
 	document_member(document, "period_ns",
 			value_if(finding->period_ns, value_rounded(finding->period_ns, UNIT_NS)));
 	document_member(document, "period_calls",
-			value_if(finding->period_calls, value_whole(finding->period_calls, UNIT_PLAIN)));
+			value_if(finding->period_calls,
+				 value_whole(finding->period_calls, UNIT_PLAIN)));
 	write_place(document, finding);
 	write_modes(document, finding);
 	write_culprits(document, finding);
@@ -108,10 +109,11 @@ void write_findings(const struct report *report, struct document *document)
 		document_leave(document);
 	}
 	if (!count && report->diagnosis->step.origin != STEP_NONE)
-		document_paragraph(document, PARAGRAPH_INDENTED, "%s",
-				   report->diagnosis->regions[report->diagnosis->step.region].known ?
-					   "No slow steps cost enough to tell of." :
-					   "There were too few steps to compare them; let the program run for longer.");
+		document_paragraph(
+			document, PARAGRAPH_INDENTED, "%s",
+			report->diagnosis->regions[report->diagnosis->step.region].known ?
+				"No slow steps cost enough to tell of." :
+				"There were too few steps to compare them; let the program run for longer.");
 	else if (!count)
 		document_paragraph(document, PARAGRAPH_INDENTED,
 				   "No region has slow calls that cost enough to tell of.");

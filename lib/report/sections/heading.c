@@ -105,8 +105,7 @@ void write_heading(const struct report *report, struct document *document)
 		write_facts(summary, document);
 
 	if (run->simulated)
-		document_fact(document, "Note", true,
-			      SIMULATED_NOTE);
+		document_fact(document, "Note", true, SIMULATED_NOTE);
 	if (summary->exit_status > 0)
 		document_paragraph(document, PARAGRAPH_WARNING,
 				   "The command failed, with exit status %d.",

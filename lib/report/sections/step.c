@@ -15,9 +15,12 @@ static void write_none(const struct run *run, struct document *document)
 					 notes_find(run->missing, STACKS_SUBJECT);
 
 	if (why)
-		document_fact(document, "Step", false, "perfvar could not look for one: %s", why->why);
+		document_fact(document, "Step", false, "perfvar could not look for one: %s",
+			      why->why);
 	else if (!run_has_setting(run, "observes_steps"))
-		document_fact(document, "Step", false, "none, since the function that was named was not called often enough");
+		document_fact(
+			document, "Step", false,
+			"none, since the function that was named was not called often enough");
 	else
 		document_fact(
 			document, "Step", false,
@@ -31,7 +34,8 @@ static struct phrase describe(const struct summary *summary, struct step_choice 
 	struct phrase phrase = { "" };
 
 	if (function)
-		append_text(phrase.text, sizeof(phrase.text), "from one call of %s to the next", function);
+		append_text(phrase.text, sizeof(phrase.text), "from one call of %s to the next",
+			    function);
 	else
 		append_text(phrase.text, sizeof(phrase.text), "each call of %s%s",
 			    step.origin == STEP_NAMED ? "" : "the region ", label);
@@ -41,7 +45,9 @@ static struct phrase describe(const struct summary *summary, struct step_choice 
 void write_step(const struct report *report, struct document *document)
 {
 	static const char *const origins[NR_STEP_ORIGINS] = {
-		[STEP_NAMED] = "named", [STEP_MARKED] = "marked", [STEP_OBSERVED] = "observed",
+		[STEP_NAMED] = "named",
+		[STEP_MARKED] = "marked",
+		[STEP_OBSERVED] = "observed",
 		[STEP_OF_RUNTIME] = "runtime",
 	};
 	const struct summary *summary = report->summary;
@@ -64,7 +70,8 @@ void write_step(const struct report *report, struct document *document)
 	document_member(document, "region", value_text(region->name));
 	document_member(document, "function",
 			value_text(text_after(region->name, STEP_PREFIX) ?:
-					   step.origin == STEP_NAMED ? region->name : NULL));
+					   step.origin == STEP_NAMED	 ? region->name :
+									   NULL));
 	document_member(document, "origin", value_text(origins[step.origin]));
 	document_member(document, "timed_share", value_real(timed_share, UNIT_SHARE));
 	document_leave(document);
@@ -73,12 +80,14 @@ void write_step(const struct report *report, struct document *document)
 	append_text(text.text, sizeof(text.text), "; %s were timed",
 		    format_count((double)region_recorded(region)).text);
 	if (summary->run.ranks.count > 1)
-		append_text(text.text, sizeof(text.text), " in %zu ranks", summary->run.ranks.count);
+		append_text(text.text, sizeof(text.text), " in %zu ranks",
+			    summary->run.ranks.count);
 	append_text(text.text, sizeof(text.text), ", and a typical one takes %s",
 		    format_time(region->distribution.median).text);
 	if (timed_share < MIN_UNTOLD_SHARE)
-		append_text(text.text, sizeof(text.text),
-			    ". Timing them all would slow the program, so they were timed in bursts, for %s of the time",
-			    format_percent(timed_share).text);
+		append_text(
+			text.text, sizeof(text.text),
+			". Timing them all would slow the program, so they were timed in bursts, for %s of the time",
+			format_percent(timed_share).text);
 	document_fact(document, "Step", false, "%s", text.text);
 }

@@ -5,7 +5,21 @@
 
 #include "runfile/read/file.h"
 
-enum { BEGIN, END, LOST, TID, CPU, KIND, EVIDENCE, NAME, DETAIL, WAKER, BY_PID, BY_TID, NR_COLUMNS };
+enum {
+	BEGIN,
+	END,
+	LOST,
+	TID,
+	CPU,
+	KIND,
+	EVIDENCE,
+	NAME,
+	DETAIL,
+	WAKER,
+	BY_PID,
+	BY_TID,
+	NR_COLUMNS
+};
 
 struct delays_file {
 	struct run_file file;
@@ -34,16 +48,18 @@ static int read_row(struct run_file *file, const struct table *table, struct err
 	struct run_text name, detail, waker;
 	uint64_t values[NR_COLUMNS];
 	int err = run_table_numbers(table, columns, KIND, 1U << TID, values, error) ?:
-			  run_table_numbers(table, columns + BY_PID, 2, ~0U, values + BY_PID, error);
+			  run_table_numbers(table, columns + BY_PID, 2, ~0U, values + BY_PID,
+					    error);
 
 	if (err)
 		return err;
 	if (values[END] < values[BEGIN] || values[END] > INT64_MAX || values[LOST] > INT64_MAX ||
 	    values[CPU] >= INTERRUPT_MAX_CPUS ||
 	    (values[TID] | values[BY_PID] | values[BY_TID]) > INT32_MAX)
-		return error_set(error, -EINVAL,
-				 "line %lu ends before it begins, or has an impossible time, CPU or id",
-				 table->line_number);
+		return error_set(
+			error, -EINVAL,
+			"line %lu ends before it begins, or has an impossible time, CPU or id",
+			table->line_number);
 
 	item.tid = values[TID];
 	item.delay = (struct delay){

@@ -87,7 +87,8 @@ static const char *find_bad_member(const json_t *manifest)
 						       members[i].key);
 
 		/* A process that perfvar has attached to goes on, and so has no exit status. */
-		if (json_is_null(member) && members[i].in_end && !strcmp(members[i].key, "exit_status") &&
+		if (json_is_null(member) && members[i].in_end &&
+		    !strcmp(members[i].key, "exit_status") &&
 		    json_object_get(manifest, "attached_pid"))
 			continue;
 		if (members[i].in_end && (!end || json_is_null(end)))

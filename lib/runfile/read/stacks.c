@@ -4,8 +4,23 @@
 #include "runfile/read/file.h"
 #include "runfile/stacks.h"
 
-enum { FRAME, CALLER, OBJECT, BUILD_ID, ADDRESS, NAME, NR_COLUMNS };
-enum { TIME, PID, TID, PERIOD, LEAF, WAITING };
+enum {
+	FRAME,
+	CALLER,
+	OBJECT,
+	BUILD_ID,
+	ADDRESS,
+	NAME,
+	NR_COLUMNS
+};
+enum {
+	TIME,
+	PID,
+	TID,
+	PERIOD,
+	LEAF,
+	WAITING
+};
 
 struct stacks_file {
 	struct run_file file;
@@ -35,9 +50,10 @@ static int read_frame(struct run_file *file, const struct table *table, struct e
 		return err;
 	if (values[FRAME] != stacks->nr_frames + 1 || values[CALLER] >= values[FRAME] ||
 	    values[FRAME] > STACK_MAX_FRAMES)
-		return error_set(error, -EINVAL,
-				 "line %lu is not frame %u, or has a later caller; sort the rows by frame",
-				 table->line_number, stacks->nr_frames + 1);
+		return error_set(
+			error, -EINVAL,
+			"line %lu is not frame %u, or has a later caller; sort the rows by frame",
+			table->line_number, stacks->nr_frames + 1);
 
 	item.frame = (struct stack_frame){
 		++stacks->nr_frames,
@@ -69,15 +85,17 @@ static int read_stack(struct run_file *file, const struct table *table, struct e
 				 table->line_number);
 
 	run_file_saw_time(file, values[TIME]);
-	return scan_emit(file->scan, &(struct item){ ITEM_STACK, file->rank, values[PID], values[TID],
-						     .stack = { values[TIME], values[PERIOD],
-								values[LEAF], values[WAITING] } });
+	return scan_emit(file->scan,
+			 &(struct item){ ITEM_STACK, file->rank, values[PID], values[TID],
+					 .stack = { values[TIME], values[PERIOD], values[LEAF],
+						    values[WAITING] } });
 }
 
 static int decode(struct scan *scan, struct run_rank *rank)
 {
 	static const struct run_table_format frames = { "frame", read_frames_header, read_frame };
-	static const struct run_table_format samples = { "time_ns", read_stacks_header, read_stack };
+	static const struct run_table_format samples = { "time_ns", read_stacks_header,
+							 read_stack };
 	struct stacks_file stacks = { 0 };
 
 	if (!run_file_is_expected(scan->run, rank, RUN_STACKS))

@@ -7,7 +7,17 @@
 #include "runfile/read/file.h"
 #include "runfile/stacks.h"
 
-enum { BEGIN, END, PID, TID, BEGIN_CPU, END_CPU, FAULTS, FUNCTION, NR_COLUMNS };
+enum {
+	BEGIN,
+	END,
+	PID,
+	TID,
+	BEGIN_CPU,
+	END_CPU,
+	FAULTS,
+	FUNCTION,
+	NR_COLUMNS
+};
 
 struct steps_file {
 	struct run_file file;
@@ -39,15 +49,22 @@ static ssize_t find_region(struct scan *scan, const char *function)
 
 static int emit_step(struct run_file *file, const uint64_t *values, uint32_t region)
 {
-	static const struct detail_layout layout = { NOISE_BIT(PAGE_FAULT), .infers_migration = true };
+	static const struct detail_layout layout = { NOISE_BIT(PAGE_FAULT),
+						     .infers_migration = true };
 	struct row_detail faults = { DETAIL_NOISE + PERFVAR_NOISE_PAGE_FAULT, values[FAULTS] };
-	struct call call = { values[BEGIN], values[END], values[END] - values[BEGIN], &faults, region,
-			     (int)values[BEGIN_CPU], (int)values[END_CPU], values[FAULTS] != 0,
+	struct call call = { values[BEGIN],
+			     values[END],
+			     values[END] - values[BEGIN],
+			     &faults,
+			     region,
+			     (int)values[BEGIN_CPU],
+			     (int)values[END_CPU],
+			     values[FAULTS] != 0,
 			     values[BEGIN_CPU] != values[END_CPU] };
 
 	run_file_saw_time(file, call.end_ns);
-	return scan_emit(file->scan, &(struct item){ ITEM_CALLS, file->rank, values[PID], values[TID],
-						     .calls = { &call, 1, &layout } });
+	return scan_emit(file->scan, &(struct item){ ITEM_CALLS, file->rank, values[PID],
+						     values[TID], .calls = { &call, 1, &layout } });
 }
 
 static int read_row(struct run_file *file, const struct table *table, struct error *error)
@@ -68,9 +85,10 @@ static int read_row(struct run_file *file, const struct table *table, struct err
 	if (values[END] < values[BEGIN] || values[END] > INT64_MAX ||
 	    (values[PID] | values[TID]) > INT32_MAX ||
 	    (values[BEGIN_CPU] | values[END_CPU]) >= INTERRUPT_MAX_CPUS)
-		return error_set(error, -EINVAL,
-				 "line %lu ends before it begins, or has an impossible time, CPU or id",
-				 table->line_number);
+		return error_set(
+			error, -EINVAL,
+			"line %lu ends before it begins, or has an impossible time, CPU or id",
+			table->line_number);
 	if (steps->choice && strcmp(function, json_get_text(steps->choice, "function", "")) != 0)
 		return 0;
 

@@ -20,7 +20,14 @@
 /* The inode of the initial PID namespace. Tracepoints give the ids of that one. */
 #define INITIAL_PID_NAMESPACE 0xeffffffc
 
-enum { WAKING, IRQ_EXIT, IRQ_ENTRY, SOFTIRQ_EXIT, SOFTIRQ_ENTRY, NR_TRACEPOINTS };
+enum {
+	WAKING,
+	IRQ_EXIT,
+	IRQ_ENTRY,
+	SOFTIRQ_EXIT,
+	SOFTIRQ_ENTRY,
+	NR_TRACEPOINTS
+};
 
 /* Each sample starts with this, and each other record ends with it. */
 struct origin {
@@ -269,10 +276,11 @@ static void read_cpu(struct delays *delays, struct traced_cpu *cpu, uint64_t now
 	const struct perf_event_header *record;
 
 	for (; (record = perf_ring_peek(&cpu->ring)); perf_ring_consume(&cpu->ring, record)) {
-		const struct origin *origin =
-			record->type == PERF_RECORD_SAMPLE ?
-				(const void *)(record + 1) :
-				(const void *)((const char *)record + record->size - sizeof(*origin));
+		const struct origin *origin = record->type == PERF_RECORD_SAMPLE ?
+						      (const void *)(record + 1) :
+						      (const void *)((const char *)record +
+								     record->size -
+								     sizeof(*origin));
 		struct perfvar_sched_event event = { perf_ring_time_ns(origin->time_ns),
 						     .cpu = cpu->number };
 

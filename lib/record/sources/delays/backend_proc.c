@@ -31,8 +31,8 @@ static void add_delays(struct delays *delays, struct delayed_thread *thread,
 
 	if (!grown.running_ns || task_read_status(&status, thread->id.pid, thread->id.tid))
 		return;
-	delay = (struct delay){ thread->schedule_ns, now_ns, grown.waiting_ns, thread->id.tid,
-				status.cpu, DELAY_TASK, DELAY_SAMPLED };
+	delay = (struct delay){ thread->schedule_ns, now_ns,	 grown.waiting_ns, thread->id.tid,
+				status.cpu,	     DELAY_TASK, DELAY_SAMPLED };
 	delays_hold(delays, delay, delay.begin_ns, delay.lost_ns, false);
 
 	delay.kind = DELAY_WAIT;
@@ -53,7 +53,8 @@ static void read_threads(struct delays *delays, uint64_t now_ns)
 {
 	size_t count = 0;
 
-	thread_set_for_each(struct delayed_thread, thread, &delays->threads) {
+	thread_set_for_each(struct delayed_thread, thread, &delays->threads)
+	{
 		struct task_schedule now, before = thread->schedule;
 
 		if (thread->ring.page || count++ >= MAX_THREADS ||

@@ -78,13 +78,13 @@ static void read_thread(struct delays *delays, struct delayed_thread *thread, ui
 	struct perfvar_sched_event event;
 
 	/* A thread that has ended since the last sample keeps the name that it had then. */
-	if (header && !file_read(task.name, sizeof(task.name), "/proc/%d/task/%d/comm", task.pid,
-				 task.tid))
+	if (header &&
+	    !file_read(task.name, sizeof(task.name), "/proc/%d/task/%d/comm", task.pid, task.tid))
 		memcpy(thread->name, task.name, sizeof(task.name));
 	memcpy(task.name, thread->name, sizeof(task.name));
 
-	for (; header; perf_ring_consume(&thread->ring, header),
-		       header = perf_ring_peek(&thread->ring)) {
+	for (; header;
+	     perf_ring_consume(&thread->ring, header), header = perf_ring_peek(&thread->ring)) {
 		const struct switch_record *record = (const void *)header;
 
 		if (header->type == PERF_RECORD_LOST)
@@ -96,7 +96,7 @@ static void read_thread(struct delays *delays, struct delayed_thread *thread, ui
 
 		thread->schedule_ns = perf_ring_time_ns(record->time_ns);
 		event = (struct perfvar_sched_event){ thread->schedule_ns, .cpu = record->cpu,
-						       .number = DELAYS_UNKNOWN_CALL };
+						      .number = DELAYS_UNKNOWN_CALL };
 		if (header->misc & PERF_RECORD_MISC_SWITCH_OUT)
 			event.task = task;
 		else

@@ -17,7 +17,12 @@
 #define BUSY_RATE 1000
 
 /* The columns of a CPU's line, after its name. */
-enum { COLUMN_IRQ = 5, COLUMN_SOFTIRQ, COLUMN_STEAL, NR_COLUMNS };
+enum {
+	COLUMN_IRQ = 5,
+	COLUMN_SOFTIRQ,
+	COLUMN_STEAL,
+	NR_COLUMNS
+};
 
 struct busiest_line {
 	const char *name;

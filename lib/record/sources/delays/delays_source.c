@@ -144,7 +144,8 @@ static void look_at_waits(struct delays *delays)
 {
 	size_t count = 0;
 
-	thread_set_for_each(struct delayed_thread, thread, &delays->threads) {
+	thread_set_for_each(struct delayed_thread, thread, &delays->threads)
+	{
 		bool has_events = delays->backend->is_exact || thread->ring.page;
 		struct system_call call;
 
@@ -216,7 +217,8 @@ static void ask_for_more(struct delays_source *state, uint64_t now_ns)
 			     delays->nr_seen_waits < ENOUGH_SEEN_WAITS &&
 			     state->nr_spent_looks < MAX_SAVED_LOOKS;
 	delays->nr_seen_waits *= exp(-elapsed_ns / FORGET_WAITS_NS);
-	state->nr_spent_looks = fmax(state->nr_spent_looks - elapsed_ns * LOOKS_PER_SECOND / NS_PER_S, 0);
+	state->nr_spent_looks =
+		fmax(state->nr_spent_looks - elapsed_ns * LOOKS_PER_SECOND / NS_PER_S, 0);
 	delays->waited_ns = 0;
 	delays->unnamed_ns = 0;
 	state->sampled_ns = now_ns;
@@ -256,10 +258,11 @@ static void stop_delays(struct source *source, uint64_t end_ns)
 	cpu_times_sample(delays, end_ns);
 	if (!delays->nr_gaps)
 		return;
-	notes_add(sampler->missing, NOTE_ABSENT, "culprits of some delays",
-		  "%" PRIu64
-		  " times there were more context switches between two samples than perfvar has room for; fix: sample more often, with -i",
-		  delays->nr_gaps);
+	notes_add(
+		sampler->missing, NOTE_ABSENT, "culprits of some delays",
+		"%" PRIu64
+		" times there were more context switches between two samples than perfvar has room for; fix: sample more often, with -i",
+		delays->nr_gaps);
 	/* The calls and their times are all there, so this is no cause for a warning. */
 	notes_add(sampler->foreseen, NOTE_ABSENT, "culprits of some delays", "%s", "");
 }

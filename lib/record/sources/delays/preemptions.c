@@ -30,8 +30,9 @@ static int by_thread_longest_first(const void *left, const void *right)
 {
 	const struct preemption *a = left, *b = right;
 
-	return COMPARE(a->delay.tid, b->delay.tid) ?: COMPARE(b->whole_ns, a->whole_ns) ?:
-			COMPARE(a->whole_begin_ns, b->whole_begin_ns);
+	return COMPARE(a->delay.tid, b->delay.tid)	 ?:
+		       COMPARE(b->whole_ns, a->whole_ns) ?:
+		       COMPARE(a->whole_begin_ns, b->whole_begin_ns);
 }
 
 static int longest_first(const void *left, const void *right)
@@ -86,7 +87,8 @@ static void match_quota(struct delays *delays, const struct cpu_quota *quota)
 			throttled_from_ns = 0;
 		}
 		if (thread && held->whole_begin_ns != throttled_from_ns &&
-		    held->whole_ns >= MIN_NAMED_NS && 2 * thread->spare_quota_ns >= held->whole_ns &&
+		    held->whole_ns >= MIN_NAMED_NS &&
+		    2 * thread->spare_quota_ns >= held->whole_ns &&
 		    (held->saw_idle || 3 * held->whole_ns >= longest_ns)) {
 			throttled_from_ns = held->whole_begin_ns;
 			thread->spare_quota_ns -= MIN(thread->spare_quota_ns, held->whole_ns);
@@ -196,7 +198,8 @@ void delays_settle(struct delays *delays, uint64_t now_ns, bool is_last)
 		    held->delay.end_ns + MAX_HELD_NS > now_ns)
 			delays->preemptions.items[kept++] = *held;
 		else
-			delays_log(delays, thread_set_find(&delays->threads, (pid_t)held->delay.tid),
+			delays_log(delays,
+				   thread_set_find(&delays->threads, (pid_t)held->delay.tid),
 				   &held->delay);
 	}
 	delays->preemptions.count = kept;

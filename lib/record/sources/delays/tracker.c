@@ -18,9 +18,10 @@ static const struct {
 	const char *name;
 	bool serves_devices;
 } softirqs[] = {
-	{ "HI", true },	      { "TIMER" },	   { "NET_TX", true }, { "NET_RX", true },
-	{ "BLOCK", true },    { "IRQ_POLL", true }, { "TASKLET", true }, { "SCHED" },
-	{ "HRTIMER" },	      { "RCU" },
+	{ "HI", true },	     { "TIMER" },	{ "NET_TX", true },
+	{ "NET_RX", true },  { "BLOCK", true }, { "IRQ_POLL", true },
+	{ "TASKLET", true }, { "SCHED" },	{ "HRTIMER" },
+	{ "RCU" },
 };
 
 const char *softirq_name(int number)
@@ -52,8 +53,8 @@ static struct cpu_turn *turn_at(struct cpu_history *history, uint64_t age)
 static void begin_turn(struct cpu_history *history, uint64_t begin_ns,
 		       const struct perfvar_sched_task *task)
 {
-	history->turns[history->nr_turns++ % DELAYS_CPU_HISTORY] =
-		(struct cpu_turn){ begin_ns, *task };
+	history->turns[history->nr_turns++ % DELAYS_CPU_HISTORY] = (struct cpu_turn){ begin_ns,
+										      *task };
 }
 
 /* A backend may skip switches that concern no thread of the job, so this corrects the last turn. */
@@ -112,11 +113,10 @@ static void blame_turns(struct delays *delays, const struct delayed_thread *thre
 		if (from_ns >= end_ns)
 			continue;
 		delays_hold(delays,
-			    (struct delay){ from_ns, end_ns, end_ns - from_ns, thread->id.tid, cpu,
-					    DELAY_TASK, evidence_of(delays),
-					    name_of(delays, &turn->task),
-					    .culprit_pid = turn->task.pid,
-					    .culprit_tid = turn->task.tid },
+			    (struct delay){
+				    from_ns, end_ns, end_ns - from_ns, thread->id.tid, cpu,
+				    DELAY_TASK, evidence_of(delays), name_of(delays, &turn->task),
+				    .culprit_pid = turn->task.pid, .culprit_tid = turn->task.tid },
 			    begin_ns, whole_ns, saw_idle);
 		end_ns = from_ns;
 	}
@@ -175,7 +175,8 @@ static void track_switch(struct delays *delays, struct cpu_history *history,
 	if (next && next->state == THREAD_BLOCKED && event->time_ns >= next->off_cpu.begin_ns)
 		end_wait(delays, next, event);
 	if (next && next->state == THREAD_PREEMPTED)
-		blame_turns(delays, next, next->off_cpu.cpu, next->off_cpu.begin_ns, event->time_ns);
+		blame_turns(delays, next, next->off_cpu.cpu, next->off_cpu.begin_ns,
+			    event->time_ns);
 	if (next)
 		next->state = THREAD_RUNNING;
 	begin_turn(history, event->time_ns, &event->other);
@@ -199,8 +200,13 @@ static void track_wake(struct delays *delays, struct delayed_thread *thread,
 static void track_interrupt(struct delays *delays, struct cpu_history *history,
 			    struct delayed_thread *thread, const struct perfvar_sched_event *event)
 {
-	struct delay delay = { event->time_ns - event->length_ns, event->time_ns, event->length_ns,
-			       thread->id.tid, event->cpu, DELAY_IRQ, DELAY_EXACT };
+	struct delay delay = { event->time_ns - event->length_ns,
+			       event->time_ns,
+			       event->length_ns,
+			       thread->id.tid,
+			       event->cpu,
+			       DELAY_IRQ,
+			       DELAY_EXACT };
 
 	if (event->other.flags & PERFVAR_TASK_IRQ) {
 		delay.name = delays_name(delays, event->other.name);

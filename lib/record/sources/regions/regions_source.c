@@ -157,8 +157,8 @@ static void finish_regions(struct source *source, uint64_t end_ns)
 
 	close_regions(source);
 	notice_regions(regions, sampler);
-	mpi_support_add_notes(collector, sampler->settings->wraps_mpi &&
-					 !sampler->settings->is_explaining);
+	mpi_support_add_notes(collector,
+			      sampler->settings->wraps_mpi && !sampler->settings->is_explaining);
 	if (sampler->settings->wraps_mpi)
 		mpi_support_remove_roll(sampler->target, sampler->folder);
 	else

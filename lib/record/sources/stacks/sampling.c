@@ -54,9 +54,10 @@ struct stack_record {
 
 static enum role find_role(const struct code_function *function)
 {
-	static const char *const runtimes[] = { "libgomp", "libomp", "libiomp", "libnvomp", "libmpi",
-						"libopen-", "mca_", "libpmix", "libfabric", "libucp",
-						"libuct", "libucs", "libpsm", "libperfvar-mpi" };
+	static const char *const runtimes[] = { "libgomp",   "libomp",	      "libiomp", "libnvomp",
+						"libmpi",    "libopen-",      "mca_",	 "libpmix",
+						"libfabric", "libucp",	      "libuct",	 "libucs",
+						"libpsm",    "libperfvar-mpi" };
 	const char *object = function->object->name;
 
 	for (size_t i = 0; i < ARRAY_SIZE(runtimes); i++)
@@ -176,7 +177,8 @@ static void read_thread(struct stacks *stacks, struct sampled_thread *thread)
 
 		if (record->type == PERF_RECORD_SAMPLE)
 			take_sample(stacks, thread, (const void *)record);
-		if (record->type == PERF_RECORD_SAMPLE && !was_stale && nr_frames == stacks->frames.count) {
+		if (record->type == PERF_RECORD_SAMPLE && !was_stale &&
+		    nr_frames == stacks->frames.count) {
 			stacks->unwinding_ns += MIN(perfvar_now_ns() - begin_ns, MAX_UNWINDING_NS);
 			stacks->nr_unwound++;
 		}
@@ -194,8 +196,7 @@ static void open_ring(struct stacks *stacks, struct sampled_thread *thread)
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_CPU_CLOCK,
 		.sample_period = stacks->period_ns,
-		.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_USER |
-			       PERF_SAMPLE_STACK_USER,
+		.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
 		.sample_regs_user = UNWINDER_REGISTERS,
 		.sample_stack_user = COPY_SIZE,
 		.mmap = 1,
@@ -219,9 +220,9 @@ void stacks_add_thread(void *data, void *state)
 	struct sampled_thread *thread = state;
 	struct stacks *stacks = data;
 
-	thread_set_for_each(struct sampled_thread, other, &stacks->threads)
-		if (other->id.pid == thread->id.pid && other->process)
-			thread->process = other->process;
+	thread_set_for_each(struct sampled_thread, other,
+			    &stacks->threads) if (other->id.pid == thread->id.pid && other->process)
+		thread->process = other->process;
 	if (!thread->process) {
 		thread->process = calloc(1, sizeof(*thread->process));
 		if (!thread->process)
@@ -295,15 +296,16 @@ uint64_t stacks_read_samples(struct stacks *stacks, uint64_t now_ns)
 
 	choose_period(stacks, now_ns);
 	find_busy_threads(stacks);
-	thread_set_for_each(struct sampled_thread, thread, &stacks->threads) {
+	thread_set_for_each(struct sampled_thread, thread, &stacks->threads)
+	{
 		if (!thread->samples.page)
 			continue;
 		read_thread(stacks, thread);
 		if (thread->period_ns != stacks->period_ns &&
 		    !ioctl(thread->samples.fd, PERF_EVENT_IOC_PERIOD, &stacks->period_ns))
 			thread->period_ns = stacks->period_ns;
-		room_ns = MIN(room_ns,
-			      (thread->samples.page->data_size / COPY_SIZE - 1) * thread->period_ns);
+		room_ns = MIN(room_ns, (thread->samples.page->data_size / COPY_SIZE - 1) *
+					       thread->period_ns);
 	}
 	return room_ns;
 }

@@ -21,7 +21,11 @@
 /* The step may be timed at two functions, since a program may have several phases. */
 #define STEPS_MAX_TIMED 2
 
-enum { FILE_FRAMES, FILE_STACKS, FILE_STEPS };
+enum {
+	FILE_FRAMES,
+	FILE_STACKS,
+	FILE_STEPS
+};
 
 /* A function as called from one stack. Frames are numbered from one, and zero is no frame. */
 struct frame {

@@ -11,7 +11,8 @@
 
 static bool is_wanted(const struct source *source)
 {
-	return source->sampler->settings->stores_stacks || source->sampler->settings->observes_steps;
+	return source->sampler->settings->stores_stacks ||
+	       source->sampler->settings->observes_steps;
 }
 
 static void describe_stacks(const struct source *source, json_t *manifest)
@@ -64,7 +65,8 @@ static int open_stacks(struct source *source, struct error *error)
 
 	object_file_stay_offline();
 	cpu_set_get_affinity(&allowed, sampler->target->tree.root);
-	*stacks = (struct stacks){ source, { sizeof(struct sampled_thread) },
+	*stacks = (struct stacks){ source,
+				   { sizeof(struct sampled_thread) },
 				   .nr_cpus = cpu_set_count(&allowed) };
 	if (!sampler->settings->observed_step.list.count)
 		return 0;
@@ -151,13 +153,16 @@ static void stop_stacks(struct source *source, uint64_t end_ns)
 	else if (stacks->sample_error)
 		note_no_samples(source, stacks->sample_error);
 	if (stacks->nr_lost > stacks->nr_samples / 10)
-		notes_add(sampler->missing, NOTE_ABSENT, "some " STACKS_SUBJECT,
-			  "%" PRIu64 " samples were lost because perfvar did not get to read them in time; fix: leave a core free for perfvar",
-			  stacks->nr_lost);
+		notes_add(
+			sampler->missing, NOTE_ABSENT, "some " STACKS_SUBJECT,
+			"%" PRIu64
+			" samples were lost because perfvar did not get to read them in time; fix: leave a core free for perfvar",
+			stacks->nr_lost);
 	if (stacks->breakpoint_error)
-		notes_add(sampler->missing, NOTE_ABSENT, STEPS_SUBJECT,
-			  "this machine gives no hardware breakpoints (%s); fix: start the program under perfvar, and name a function with --step",
-			  strerror(-stacks->breakpoint_error));
+		notes_add(
+			sampler->missing, NOTE_ABSENT, STEPS_SUBJECT,
+			"this machine gives no hardware breakpoints (%s); fix: start the program under perfvar, and name a function with --step",
+			strerror(-stacks->breakpoint_error));
 }
 
 static void describe_end(const struct source *source, json_t *end)
@@ -170,8 +175,8 @@ static void describe_end(const struct source *source, json_t *end)
 	if (source->sampler->settings->observes_steps)
 		json_put(end, "step",
 			 step ? json_pack("{s:o, s:I, s:I}", "function",
-					  json_text(strndupa(step->name, STACK_MAX_NAME)), "timed_ns",
-					  (json_int_t)candidate->timed_ns, "untimed_ns",
+					  json_text(strndupa(step->name, STACK_MAX_NAME)),
+					  "timed_ns", (json_int_t)candidate->timed_ns, "untimed_ns",
 					  (json_int_t)candidate->untimed_ns) :
 				json_null());
 }
@@ -190,7 +195,9 @@ static void close_stacks(struct source *source)
 
 const struct source_ops stacks_source = {
 	.state_size = sizeof(struct stacks_source),
-	.files = { [FILE_FRAMES] = RUN_FRAMES, [FILE_STACKS] = RUN_STACKS, [FILE_STEPS] = RUN_STEPS },
+	.files = { [FILE_FRAMES] = RUN_FRAMES,
+		   [FILE_STACKS] = RUN_STACKS,
+		   [FILE_STEPS] = RUN_STEPS },
 	.creates_files_on_demand = true,
 	.open = open_stacks,
 	.describe = describe_stacks,

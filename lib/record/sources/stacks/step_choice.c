@@ -150,10 +150,10 @@ static struct code_function *find_published(struct stacks *stacks, const char *t
 	if (!text || !*text || patterns_add(&patterns, text, true, &ignored))
 		return NULL;
 	search.pattern = patterns.list.items;
-	thread_set_for_each(struct sampled_thread, thread, &stacks->threads)
-		if (!search.found[0] && thread->nr_recent)
-			unwinder_for_each_object(&thread->process->unwinder, may_have_match,
-						 find_matches, &search);
+	thread_set_for_each(struct sampled_thread, thread,
+			    &stacks->threads) if (!search.found[0] && thread->nr_recent)
+		unwinder_for_each_object(&thread->process->unwinder, may_have_match, find_matches,
+					 &search);
 	patterns_free(&patterns);
 	return search.found[0];
 }
@@ -180,10 +180,12 @@ bool steps_follow_leader(struct stacks *stacks, uint64_t now_ns)
 	if (!first)
 		return choice->follows;
 	set_timed(stacks, first, find_published(stacks, strsep(&rest, "/")));
-	thread_set_for_each(struct sampled_thread, thread, &stacks->threads)
-		for (size_t i = 0; i < STEPS_NR_BREAKPOINTS; i++)
-			if (!thread->breakpoints[i].is_timed && thread->breakpoints[i].function != first)
-				steps_clear(&thread->breakpoints[i]);
+	thread_set_for_each(struct sampled_thread, thread,
+			    &stacks->threads) for (size_t i = 0; i < STEPS_NR_BREAKPOINTS;
+						   i++) if (!thread->breakpoints[i].is_timed &&
+							    thread->breakpoints[i].function !=
+								    first)
+		steps_clear(&thread->breakpoints[i]);
 	*choice = (struct step_choice){ .follows = true, .changed_ns = now_ns };
 	memcpy(choice->text, text, sizeof(text));
 	return true;

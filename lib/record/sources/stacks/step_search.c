@@ -73,7 +73,8 @@ static struct sampled_thread *choose_thread(struct stacks *stacks, uint64_t now_
 	struct sampled_thread *best = NULL;
 
 	stacks->searched_ns = now_ns;
-	thread_set_for_each(struct sampled_thread, thread, &stacks->threads) {
+	thread_set_for_each(struct sampled_thread, thread, &stacks->threads)
+	{
 		double score = thread->activity * (thread->id.tid == thread->id.pid ? 3 : 1) *
 			       (thread == old ? 2 : 1);
 
@@ -142,8 +143,7 @@ static bool can_mark_steps(const struct busy_function *busy)
 {
 	const struct code_function *function = busy->function;
 
-	return !busy->is_recursive &&
-	       function->address && strcmp(function->name, "main") != 0 &&
+	return !busy->is_recursive && function->address && strcmp(function->name, "main") != 0 &&
 	       strcmp(function->name, "_start") != 0 && function->object->has_code &&
 	       object_code_may_be_called(&function->object->code, function->address);
 }
@@ -165,7 +165,8 @@ static void list_busy(struct search *search)
 
 static bool is_still_called(struct search *search, const struct code_function *function)
 {
-	const struct breakpoint *breakpoint = function ? steps_find(search->thread, function) : NULL;
+	const struct breakpoint *breakpoint = function ? steps_find(search->thread, function) :
+							 NULL;
 	const struct step_candidate *candidate = breakpoint ?
 							 steps_candidate(search->stacks, function) :
 							 NULL;

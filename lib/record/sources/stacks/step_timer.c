@@ -83,7 +83,8 @@ static int open_events(struct sampled_thread *thread, struct breakpoint *breakpo
 		.bp_addr = breakpoint->address,
 		.bp_len = BREAKPOINT_LENGTH,
 		.sample_period = 1,
-		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_READ,
+		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
+			       PERF_SAMPLE_READ,
 		.read_format = PERF_FORMAT_GROUP,
 		.disabled = 1,
 		.exclude_kernel = 1,
@@ -214,7 +215,8 @@ static void read_hits(struct stacks *stacks, struct sampled_thread *thread)
 	}
 }
 
-static void ration_hits(struct sampled_thread *thread, struct breakpoint *breakpoint, uint64_t now_ns)
+static void ration_hits(struct sampled_thread *thread, struct breakpoint *breakpoint,
+			uint64_t now_ns)
 {
 	double left = (double)(breakpoint->limit - MIN(breakpoint->nr_hits, breakpoint->limit));
 	double earned = (double)(now_ns - breakpoint->allowed_ns) * HITS_PER_SECOND / NS_PER_S;
@@ -253,7 +255,8 @@ static void start_timing(struct stacks *stacks, struct sampled_thread *thread,
 		return;
 
 	for (size_t i = 1; i < MIN(breakpoint->nr_hits, STEPS_TRIAL_HITS); i++)
-		write_step(stacks, thread, function, breakpoint->trial[i - 1], breakpoint->trial[i]);
+		write_step(stacks, thread, function, breakpoint->trial[i - 1],
+			   breakpoint->trial[i]);
 	breakpoint->is_timed = true;
 	breakpoint->allowance = BURST_HITS;
 }
