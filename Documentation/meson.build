@@ -2,7 +2,7 @@
 
 pages = {'libperfvar.3': 'libperfvar.3', 'perfvar.4': 'perfvar.4'}
 foreach name : ['perfvar', 'perfvar-campaign', 'perfvar-config', 'perfvar-doctor', 'perfvar-filter',
-                'perfvar-functions',
+                'perfvar-explain', 'perfvar-functions',
                 'perfvar-governor', 'perfvar-metrics', 'perfvar-partes', 'perfvar-report', 'perfvar-run',
                 'perfvar-compare', 'perfvar-export', 'perfvar-selfcheck', 'perfvar-sim',
                 'perfvar-timers', 'perfvar-vkern', 'perfvar-watch', 'urja']

@@ -6,8 +6,7 @@
 beside() {
 	local words=() status=0 pid
 
-	for (( ; $# > 0; )); do
-		[ "$1" != -- ] || break
+	while [ "$1" != -- ]; do
 		words+=("$1")
 		shift
 	done
@@ -89,11 +88,8 @@ with_packets() {
 	beside taskset -c 0 intruder floods flood 60 30 -- "$@"
 }
 
-as_user() {
-	setpriv --reuid 65534 --regid 65534 --clear-groups env HOME="$PWD" "$@"
-}
-
-# with_redis CPU COMMAND...: a server under load, whose id follows the command's words.
+# with_redis CPU COMMAND...: a server under load, whose id follows the command's words. The array
+# redis_as may hold a command that starts the server as another user.
 with_redis() {
 	local socket=$PWD/redis.socket pid status=0
 
@@ -103,8 +99,8 @@ with_redis() {
 	until redis-cli -s "$socket" ping >/dev/null 2>&1; do
 		sleep 0.05
 	done
-	beside taskset -c $((1 - $1)) redis-benchmark -s "$socket" -l -P 32 -r 100000 -t set -q \
-		-- "${@:2}" "$pid" >/dev/null || status=$?
+	beside sh -c 'exec "$@" >/dev/null' - taskset -c $((1 - $1)) \
+		redis-benchmark -s "$socket" -l -P 32 -r 100000 -t set -- "${@:2}" "$pid" || status=$?
 	kill "$pid"
 	wait "$pid" || true
 	return "$status"

@@ -132,6 +132,22 @@ TEST_F_TIMEOUT(allocation, counters_and_pages, TIMEOUT_S)
 	EXPECT_GT(failures, 40);
 }
 
+static int use_sched_log(FIXTURE_DATA(allocation) * self)
+{
+	struct perfvar_follow_request request = { sizeof(request), 0, getpid(),
+						  PERFVAR_MIN_SCHED_EVENTS };
+	int fd = module_open();
+	int err = try_ioctl(fd, PERFVAR_IOC_FOLLOW_PROCESS, &request);
+
+	close(fd);
+	return err;
+}
+
+TEST_F_TIMEOUT(allocation, sched_log, TIMEOUT_S)
+{
+	EXPECT_GT(fail_in_turn(self, use_sched_log), 10);
+}
+
 static int use_frequency(FIXTURE_DATA(allocation) * self)
 {
 	int fd = module_open();
