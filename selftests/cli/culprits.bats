@@ -37,7 +37,7 @@ lammps() {
 	[ -z "$stderr" ]
 	folder=${lines[-1]##* }
 	perfvar report --json "$folder" >report.json
-	timed holds '.step.function == "advance" and .step.origin == "observed" and .regions[0].calls > 800'
+	timed holds '.step.function == "advance" and .step.origin == "observed" and .regions[0].count > 800'
 	timed holds '[.findings[] | select(.period_calls) | [.period_calls, .culprits[0].name]] | sort
 		== [[20, "rebuild_lists"], [50, "write_checkpoint"]]'
 	says 'from one call of advance to the next'
@@ -60,7 +60,7 @@ lammps() {
 
 @test "short steps are timed in bursts, and their cost is scaled to the whole run" {
 	explain -- stepper rebuilds 25000 100
-	timed holds '.step.timed_share < 0.6 and .regions[0].calls < 10000'
+	timed holds '.step.timed_share < 0.6 and .regions[0].count < 10000'
 	timed holds '.findings[0] | .period_calls == 20 and (.run_share | near(0.23; 0.3))'
 }
 
@@ -76,10 +76,10 @@ lammps() {
 	explain -- troubled sleeps
 	timed holds '.step == {region: "step", function: null, origin: "marked", timed_share: 1}'
 	explain --step integrate -- stepper rebuilds 500 1000
-	holds '.step.function == "integrate" and .step.origin == "named" and region("step of integrate").calls == 499'
+	holds '.step.function == "integrate" and .step.origin == "named" and region("step of integrate").count == 499'
 	first_culprit '.name == "rebuild_lists"'
 	explain --function advance -- stepper rebuilds 500 1000
-	holds '.step.region == "advance" and region("advance").calls == 500'
+	holds '.step.region == "advance" and region("advance").count == 500'
 	first_culprit '.name == "rebuild_lists"'
 }
 
@@ -131,7 +131,7 @@ lammps() {
 	[ "$(jq -s length report.json)" -eq 1 ]
 	[ "$(jq -r .end.step.function run/rank-?.run.json | uniq | wc -l)" -eq 1 ]
 	[ ! -L run/step-choice ]
-	timed holds '.findings[] | select(.period_calls == 20) | .culprits[0].name == "LAMMPS_NS::Neighbor::build"'
+	timed holds '.findings | any(.period_calls == 20 and .culprits[0].name == "LAMMPS_NS::Neighbor::build")'
 }
 
 @test "a rival of one rank is one finding, in which the other rank has waited" {
@@ -194,7 +194,7 @@ code_sum() {
 	kill -KILL $!
 	wait $! || true
 	perfvar report --json killed >report.json
-	holds '.complete == false and region("step of advance").calls > 0'
+	holds '.complete == false and region("step of advance").count > 0'
 
 	perfvar run -o ended -p "$pid" --step 'integ*' 3>&- &
 	wait_for integrate ended/steps.csv

@@ -36,6 +36,13 @@ periods_are() {
 	[[ ${output//$'\n     '/ } =~ [0-9]+\ steps\ lost\ [45]\.[0-9]+\ ms\ each\ to\ the\ task\ cron\ \(pid\ 9\)\ on\ CPU\ 0 ]]
 }
 
+@test "a period is found among many calls that are a little slow" {
+	for seed in 1 2 3; do
+		invent --seed $seed --periods 20 --jitter 0.3
+		holds '.findings | any(.period_calls == 20 and (.calls | near(150; 0.05)) and .culprits[0].name == "first")'
+	done
+}
+
 @test "a period is found in a run so long that only some of its slow calls are sampled" {
 	invent --steps 400000 --periods 5
 	periods_are '[[5, "first", true]]'
@@ -100,7 +107,7 @@ periods_are() {
 	invent --rival "'=<b>\$(x)"$'\e[2J'
 	holds '.findings[0].culprits[0].name == "=<b>$(x)\\x1b[2J"'
 	perfvar report --html page.html run
-	grep -qF '=&lt;b&gt;$(x)' page.html
+	grep -qF '=&#60;b&#62;$(x)' page.html
 	run -1 grep -F '=<b>' page.html
 }
 

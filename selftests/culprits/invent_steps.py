@@ -27,6 +27,8 @@ def parse_options():
                         help="the steal time, as a multiple of those stalls")
     parser.add_argument("--slowed", type=float, default=0,
                         help="the chance that all of a step is four times slower")
+    parser.add_argument("--jitter", type=float, default=0,
+                        help="the chance that a step is half as long again")
     parser.add_argument("--rival", help="the name of a task that preempts one step in 30")
     return parser.parse_args()
 
@@ -34,6 +36,7 @@ def parse_options():
 def invent_parts(options, phases, step):
     """Returns the step's parts, each as a frame's number or a word, and a length."""
     factor = random.uniform(0.97, 1.03) * (4 if random.random() < options.slowed else 1)
+    factor *= 1.5 if random.random() < options.jitter else 1
     parts = [(3, 0.6 * factor * STEP_NS), (4, 0.4 * factor * STEP_NS)]
     for index, period in enumerate(options.periods):
         if step % period == phases[index]:

@@ -21,12 +21,17 @@
 /* The members must be about as many as the period has places. Many more would be several phases. */
 #define MIN_COVERAGE 0.7
 #define MAX_COVERAGE 1.3
+/* The members must be too many for chance, or be this share of all slow calls. */
 #define FALSE_ALARMS 1e-6
+#define MOSTLY_MEMBERS 0.9
 /* The distances from each slow call to this many later ones are tried as the period. */
 #define NR_DISTANCES 6
-#define MAX_TRIES 200
+#define MAX_TRIES 100
+/* Calls that are only a little slow may hide a period, so the bar for them is doubled this often. */
+#define NR_BARS 10
 /* A member may also belong to a second period if it is this much slower than the other members. */
 #define SECOND_FACTOR 1.2
+#define MAX_PARTS 10
 
 static int by_thread_and_number(const void *left, const void *right)
 {
@@ -91,9 +96,10 @@ static struct subset busiest_thread(struct subset slow)
 	return best;
 }
 
-static bool has_period(struct subset thread, uint32_t period, double nr_calls)
+/* Returns by what share the members differ from the period's places, or INFINITY if it is none. */
+static double misfit_of(struct subset thread, uint32_t period, double nr_calls)
 {
-	double members = 0, all = 0, nr_places = nr_calls / period, density;
+	double members = 0, all = 0, nr_places = nr_calls / period, by_chance;
 	size_t nr_members = 0;
 
 	array_for_each(at, &thread) {
@@ -103,14 +109,23 @@ static bool has_period(struct subset thread, uint32_t period, double nr_calls)
 		nr_members += fits;
 		all += (*at)->weight;
 	}
-	/* By chance, three of four neighbours on one side are slow about this often. */
-	density = fmin(all / nr_calls, 1);
-	return nr_members >= MIN_MEMBERS && members >= MIN_COVERAGE * nr_places &&
-	       members <= MAX_COVERAGE * nr_places + 1 &&
-	       (members > 0.9 * all ||
-		gsl_cdf_poisson_Q(nr_members / NR_NEIGHBOURS,
-				  2 * (double)thread.count * pow(density, 3) + 1e-300) <
-			FALSE_ALARMS);
+	/* This many calls would have three slow neighbours on one side if they were slow at random. */
+	by_chance = 2 * (double)thread.count * pow(fmin(all / nr_calls, 1), 3);
+	if (nr_members < MIN_MEMBERS || members < MIN_COVERAGE * nr_places ||
+	    members > MAX_COVERAGE * nr_places + 1 ||
+	    (members < MOSTLY_MEMBERS * all &&
+	     gsl_cdf_poisson_Q(nr_members / NR_NEIGHBOURS, by_chance) > FALSE_ALARMS))
+		return INFINITY;
+	return fabs(members - nr_places) / nr_places;
+}
+
+static double subset_mean_weight(struct subset calls)
+{
+	double sum = 0;
+
+	array_for_each(at, &calls)
+		sum += (*at)->weight;
+	return sum / (double)calls.count;
 }
 
 static int ascending(const void *left, const void *right)
@@ -120,57 +135,46 @@ static int ascending(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-/* Returns the shortest period of one thread's slow calls among its @nr_calls, or zero. */
-static uint32_t find_period(struct region_analysis *analysis, struct subset thread, double nr_calls)
+struct call_period {
+	uint32_t calls;
+	double misfit;
+	/* The period's members took longer than this. */
+	double bar_ns;
+	/* The members are in order of time, which is also that of their addresses. */
+	struct subset members;
+	/* This is above one if some of the period's calls have gone to an earlier period. */
+	double places_per_member;
+};
+
+/* Returns the shortest period of one thread's slow calls among its @nr_calls, if it has one. */
+static struct call_period find_period(struct region_analysis *analysis, struct subset thread,
+				      double nr_calls)
 {
-	uint32_t *distances = calloc(NR_DISTANCES * thread.count + 1, sizeof(*distances)),
-		 period = 0;
+	uint32_t *distances = calloc(NR_DISTANCES * thread.count + 1, sizeof(*distances));
+	double weight = subset_mean_weight(thread);
+	struct call_period period = { .misfit = INFINITY };
 	size_t count = 0, nr_tries = 0;
 
 	analysis->lacks_memory |= !distances;
 	if (!distances)
-		return 0;
+		return period;
 	for (size_t i = 0; i < thread.count; i++)
 		for (size_t j = i + 1; j < thread.count && j <= i + NR_DISTANCES; j++)
 			distances[count++] = thread.items[j]->number - thread.items[i]->number;
 	qsort(distances, count, sizeof(*distances), ascending);
 
-	for (size_t first = 0, end; !period && first < count && nr_tries < MAX_TRIES; first = end) {
-		double weight = thread.items[0]->weight;
-
+	for (size_t first = 0, end; !period.calls && first < count && nr_tries < MAX_TRIES; first = end) {
 		for (end = first; end < count && distances[end] == distances[first];)
 			end++;
+		/* Each pair of neighbours in the sample stands for the square of their weight. */
 		if (distances[first] < 2 || end - first < MIN_MEMBERS - 1 ||
-		    (double)(end - first) * weight * weight < nr_calls / distances[first] / 4)
+		    (double)(end - first) * weight * weight < nr_calls / distances[first] / 2)
 			continue;
 		nr_tries++;
-		period = has_period(thread, distances[first], nr_calls) ? distances[first] : 0;
+		period.misfit = misfit_of(thread, distances[first], nr_calls);
+		period.calls = isinf(period.misfit) ? 0 : distances[first];
 	}
 	free(distances);
-	return period;
-}
-
-/*
- * If every 20th call is slow and every 50th too, only one call in 100 is left once the first period
- * is taken out. So a part of @period is the true one if all its places are slow in @whole.
- */
-static uint32_t shorten_period(struct subset whole, struct subset thread, uint32_t period)
-{
-	for (uint32_t parts = 10; parts > 1; parts--) {
-		double nr_slow = 0, nr_places = 0;
-
-		if (period % parts || period / parts < 2)
-			continue;
-		array_for_each(at, &thread) {
-			if (!is_member(thread, *at, period))
-				continue;
-			for (uint32_t i = 1; i < parts; i++, nr_places++)
-				nr_slow += weight_at(whole, *at,
-						     (*at)->number + i * (period / parts));
-		}
-		if (nr_slow >= 0.85 * nr_places)
-			return period / parts;
-	}
 	return period;
 }
 
@@ -184,58 +188,72 @@ static double count_calls_of(const struct region_analysis *analysis, const struc
 	return last + 1.0;
 }
 
-/* Puts the members of @period into spare[0], and leaves in @left what may have another period. */
-static struct subset take_members(struct region_analysis *analysis, struct subset *left,
-				  uint32_t period)
+/* Returns the calls that took longer than @bar_ns. They are kept in spare[1]. */
+static struct subset calls_above(struct region_analysis *analysis, struct subset calls, double bar_ns)
 {
-	struct subset members = { analysis->spare[0], 0 };
-	size_t kept = 0, next = 0;
-	double longer_ns;
+	struct subset above = { analysis->spare[1], 0 };
 
-	array_for_each(at, left)
-		if (is_member(*left, *at, period))
-			members.items[members.count++] = *at;
-	longer_ns = SECOND_FACTOR * subset_quantile(analysis, members, FIELD_LENGTH, 0.3);
-	array_for_each(at, left) {
-		bool is_taken = next < members.count && members.items[next] == *at;
-
-		next += is_taken;
-		if (!is_taken || length_of(*at) > longer_ns)
-			left->items[kept++] = *at;
-	}
-	left->count = kept;
-	return members;
+	array_for_each(at, &calls)
+		if (length_of(*at) > bar_ns)
+			above.items[above.count++] = *at;
+	return above;
 }
 
-struct call_period {
-	uint32_t calls;
-	struct subset members;
-	/* This is above one if some of the period's calls have gone to an earlier period. */
-	double places_per_member;
-};
-
-static void find_periods(struct region_analysis *analysis, struct subset whole, struct subset left,
-			 struct call_period periods[MAX_PERIODS])
+/* The lowest bar that shows a period decides which it is, and a higher one may fit it better. */
+static struct call_period find_best_period(struct region_analysis *analysis, struct subset left)
 {
-	for (size_t i = 0; i < MAX_PERIODS && left.count >= MIN_MEMBERS; i++) {
-		struct subset thread = busiest_thread(left), members;
-		uint32_t period = find_period(analysis, thread,
-					      count_calls_of(analysis, *thread.items));
+	double typical_ns = analysis->explanation->typical_ns;
+	double excess_ns = analysis->explanation->slow_ns - typical_ns;
+	struct call_period best = { .misfit = INFINITY };
 
-		if (!period)
+	for (int i = 0; i < NR_BARS; i++) {
+		double bar_ns = typical_ns + ldexp(excess_ns, i);
+		struct subset thread = busiest_thread(calls_above(analysis, left, bar_ns));
+		struct call_period period = { best.calls };
+
+		if (thread.count < MIN_MEMBERS)
+			break;
+		if (best.calls)
+			period.misfit = misfit_of(thread, best.calls, count_calls_of(analysis, *thread.items));
+		else
+			period = find_period(analysis, thread, count_calls_of(analysis, *thread.items));
+		period.bar_ns = bar_ns;
+		best = period.misfit < best.misfit ? period : best;
+	}
+	return best;
+}
+
+static bool is_multiple_of_any(uint32_t calls, const struct call_period *periods, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!(calls % periods[i].calls))
+			return true;
+	return false;
+}
+
+/*
+ * If every 20th call is slow and every 50th too, only one call in 100 may be left once the first
+ * period is taken out. So a part of a later period is the true one if all its places are slow.
+ */
+static void shorten_period(struct subset whole, struct call_period *periods, size_t index)
+{
+	struct call_period *period = &periods[index];
+
+	period->places_per_member = 1;
+	for (uint32_t parts = MAX_PARTS; index && parts > 1; parts--) {
+		uint32_t calls = period->calls / parts;
+		double nr_slow = 0, nr_places = 0;
+
+		if (period->calls % parts || calls < 2 || is_multiple_of_any(calls, periods, index))
+			continue;
+		array_for_each(at, &period->members)
+			for (uint32_t i = 1; i < parts; i++, nr_places++)
+				nr_slow += weight_at(whole, *at, (*at)->number + (int64_t)i * calls);
+		if (nr_slow >= MOSTLY_MEMBERS * nr_places) {
+			period->calls = calls;
+			period->places_per_member = parts;
 			return;
-		periods[i].calls = i ? shorten_period(whole, thread, period) : period;
-		for (size_t j = 0; j < i; j++)
-			if (periods[j].calls == periods[i].calls)
-				periods[i].calls = period;
-		members = take_members(analysis, &left, period);
-		periods[i].members.items = calloc(members.count + 1, sizeof(void *));
-		analysis->lacks_memory |= !periods[i].members.items;
-		if (!periods[i].members.items)
-			return;
-		periods[i].members.count = members.count;
-		memcpy(periods[i].members.items, members.items, members.count * sizeof(void *));
-		periods[i].places_per_member = (double)period / periods[i].calls;
+		}
 	}
 }
 
@@ -246,41 +264,72 @@ static int by_address(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static bool is_among(const struct call_period *period, struct sampled_call *call)
+static size_t count_periods_of(const struct call_period *periods, struct sampled_call *call)
 {
-	return period->members.count && bsearch(&call, period->members.items, period->members.count,
-						sizeof(void *), by_address);
+	size_t count = 0;
+
+	for (size_t i = 0; i < MAX_PERIODS && periods[i].members.count; i++)
+		count += !!bsearch(&call, periods[i].members.items, periods[i].members.count,
+				   sizeof(void *), by_address);
+	return count;
+}
+
+/* Lists the members of a period, and leaves in @left the calls that may have a further one. */
+static bool take_members(struct region_analysis *analysis, struct subset *left,
+			 struct call_period *periods, size_t index)
+{
+	struct subset above = calls_above(analysis, *left, periods[index].bar_ns);
+	struct subset *members = &periods[index].members;
+	size_t kept = 0;
+	double longer_ns;
+
+	members->items = calloc(above.count + 1, sizeof(void *));
+	analysis->lacks_memory |= !members->items;
+	if (!members->items)
+		return false;
+	array_for_each(at, &above)
+		if (is_member(above, *at, periods[index].calls))
+			members->items[members->count++] = *at;
+	qsort(members->items, members->count, sizeof(void *), by_address);
+
+	longer_ns = SECOND_FACTOR * subset_quantile(analysis, *members, FIELD_LENGTH, 0.3);
+	array_for_each(at, left) {
+		size_t nr_periods = count_periods_of(periods, *at);
+
+		if (!nr_periods || (nr_periods == 1 && length_of(*at) > longer_ns))
+			left->items[kept++] = *at;
+	}
+	left->count = kept;
+	return true;
 }
 
 /*
- * A period is described by the members that are in no other period, and that were not hit by
- * something else. If all its members are in an earlier period, that one's are the usual calls.
+ * A period is described by the members that are in no other period. If nearly all its members are
+ * in the first period too, the calls of that one are the usual calls for it.
  */
-static void report_period(struct region_analysis *analysis, struct call_period *periods,
-			  size_t index)
+static void report_period(struct region_analysis *analysis, struct call_period *periods, size_t index)
 {
 	const struct call_period *period = &periods[index];
 	struct subset pure = { analysis->spare[0], 0 }, around = { 0 };
-	double nr_members = 0;
+	const struct finding *kept;
 
-	array_for_each(at, &period->members) {
-		bool is_shared = false;
-
-		for (size_t i = 0; i < MAX_PERIODS; i++)
-			is_shared |= i != index && is_among(&periods[i], *at);
-		if (!is_shared)
+	array_for_each(at, &period->members)
+		if (count_periods_of(periods, *at) == 1)
 			pure.items[pure.count++] = *at;
-		nr_members += (*at)->weight;
-	}
 	if (4 * pure.count < period->members.count) {
 		pure = period->members;
 		around = index ? periods->members : around;
 	}
 	if (!keep_periodic_calls(analysis, pure, around, period->calls,
-				 nr_members * period->places_per_member))
+				 subset_mean_weight(period->members) * (double)period->members.count *
+					 period->places_per_member))
 		return;
-	array_for_each(at, &period->members)
+
+	kept = &analysis->diagnosis->findings.items[analysis->diagnosis->findings.count - 1];
+	array_for_each(at, &period->members) {
 		(*at)->is_explained = true;
+		(*at)->finding_culprit = kept->call_culprit;
+	}
 }
 
 void find_periodic_calls(struct region_analysis *analysis)
@@ -300,12 +349,13 @@ void find_periodic_calls(struct region_analysis *analysis)
 	left = (struct subset){ memcpy(lists + whole.count, lists, whole.count * sizeof(void *)),
 				whole.count };
 
-	find_periods(analysis, whole, left, periods);
-	/* The calls lie in memory in order of time. */
-	for (size_t i = 0; i < MAX_PERIODS && periods[i].members.count; i++)
-		qsort(periods[i].members.items, periods[i].members.count, sizeof(void *),
-		      by_address);
-	for (size_t i = 0; i < MAX_PERIODS && periods[i].members.count; i++)
+	for (size_t i = 0; i < MAX_PERIODS; i++) {
+		periods[i] = find_best_period(analysis, left);
+		if (!periods[i].calls || !take_members(analysis, &left, periods, i))
+			break;
+		shorten_period(whole, periods, i);
+	}
+	for (size_t i = 0; i < MAX_PERIODS && periods[i].members.count && !analysis->lacks_memory; i++)
 		report_period(analysis, periods, i);
 	for (size_t i = 0; i < MAX_PERIODS; i++)
 		free(periods[i].members.items);

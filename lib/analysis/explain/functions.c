@@ -26,7 +26,7 @@
 #define MIN_DEVIATIONS 3
 #define CERTAIN_DEVIATIONS 4.5
 /* Its share of the samples must also grow by these amounts, unless it has nearly all of them. */
-#define MIN_GROWTH 0.08
+#define MIN_GROWTH 0.15
 #define CERTAIN_GROWTH 0.2
 #define NEARLY_ALL 0.8
 #define MIN_SAMPLES_OF_ALIKE 20
@@ -167,7 +167,7 @@ static void add_function(struct finding *finding, const char *name, const struct
 	double growth = tally->nr_slow / root->nr_slow - usual_share;
 	double deviations = root->nr_usual ? deviations_of(tally, root) : 0;
 	bool stands_out = deviations >= MIN_DEVIATIONS && growth >= MIN_GROWTH;
-	bool has_all = tally->nr_slow >= fmax(NEARLY_ALL * root->nr_slow, CERTAIN_SAMPLES);
+	bool has_all = share >= NEARLY_ALL / 2 && tally->nr_slow >= fmax(NEARLY_ALL * root->nr_slow, CERTAIN_SAMPLES);
 
 	if (tally->nr_slow < MIN_SAMPLES || (!stands_out && !has_all))
 		return;

@@ -249,5 +249,5 @@ bool finding_keep(struct region_analysis *analysis, const struct finding *findin
 		kept->is_of_runtime = region_is_of_runtime(region);
 		mark_culprit(analysis, kept, calls);
 	}
-	return true;
+	return kept;
 }
