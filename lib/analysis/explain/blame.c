@@ -20,7 +20,7 @@
 /* A total that was only sampled must explain this much, and this much of it must be needed. */
 #define MIN_SAMPLED_SHARE 0.5
 #define MIN_SAMPLED_FIT 0.35
-#define WHOLE_CHAIN_SHARE 0.9
+#define WHOLE_CHAIN_SHARE 0.6
 
 struct source_tally {
 	double slow_ns, usual_ns;
@@ -399,16 +399,17 @@ static void add_straggler(struct blame *blame, double explained)
 	partner = culprit_of_partner(blame->analysis, blame->finding->worst->thread);
 	partner.share = explained < 0.5 ? 1 : blame->finding->culprits.items->share / 2;
 	partner.is_certain = true;
+	blame->finding->waiters.has_partners_calls = true;
 	culprits_add(&blame->finding->culprits, partner);
 }
 
-/* If all the time is lost through one partner, that is the first link of the chain. */
+/* If the calls are only those of the waiters, their partner is the first link of the chain. */
 static void order_chain(struct finding *finding)
 {
 	const struct culprit *partner = culprits_find(&finding->culprits, CULPRIT_PARTNER);
 	struct culprits ordered = { 0 };
 
-	if (!partner || partner->share < WHOLE_CHAIN_SHARE * finding->culprits.items->share)
+	if (!partner || finding->waiters.has_partners_calls || partner->share < WHOLE_CHAIN_SHARE * finding->culprits.items->share)
 		return;
 	culprits_add(&ordered, *partner);
 	for (size_t i = 0; i < finding->culprits.count; i++) {

@@ -151,6 +151,8 @@ struct finding {
 		size_t count;
 		const char *name;
 		double share;
+		/* The finding also has the slow calls of the partner itself. */
+		bool has_partners_calls;
 	} waiters;
 	/* The region is one of MPI or OpenMP, and whether another finding has taken this one in. */
 	bool is_of_runtime, is_left_out;

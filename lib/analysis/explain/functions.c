@@ -115,18 +115,19 @@ static uint32_t owner_of(const struct timeline *timeline, const struct frame_tal
 /*
  * Returns whether usual calls hardly enter the frame @tally, although they do enter @owner around it.
  * Without that, every frame of a thread that sleeps in usual calls would seem to be the telling one.
+ * The frame's usual time is compared with that of @whole.
  */
 static bool is_rare(const struct frame_tally *tally, const struct frame_tally *owner,
-		    const struct frame_tally *root)
+		    const struct frame_tally *whole)
 {
-	return owner != root && (owner->is_rare || owner->nr_usual >= MIN_USUAL_SAMPLES) &&
+	return owner->owns && (owner->is_rare || owner->nr_usual >= MIN_USUAL_SAMPLES) &&
 	       tally->usual_ns <= RARE_OF_EXTRA * extra_ns(tally) &&
-	       tally->usual_ns <= RARE_OF_USUAL * root->usual_ns;
+	       tally->usual_ns <= RARE_OF_USUAL * whole->usual_ns;
 }
 
 /*
  * Callers come before their callees, so one pass goes down the tree. A function without a symbol
- * tells little, and so does memcpy() if usual calls have it too.
+ * tells little, and so does memcpy() if its caller also spends much time there in usual calls.
  */
 static void divide_extra_time(const struct timeline *timeline, struct frame_tally *tallies)
 {
@@ -139,7 +140,7 @@ static void divide_extra_time(const struct timeline *timeline, struct frame_tall
 		    extra_ns(tally) < MIN_FRAME_SHARE * extra_ns(tallies))
 			continue;
 		owner = &tallies[owner_of(timeline, tallies, frame->caller)];
-		tally->is_rare = is_rare(tally, owner, tallies);
+		tally->is_rare = is_rare(tally, owner, frame->is_system ? owner : tallies);
 		tally->is_open = !tally->is_rare || !frame->has_symbol;
 		if ((frame->is_system && (tally->is_open || owner->is_rare)) ||
 		    (!frame->has_symbol && owner->is_rare))

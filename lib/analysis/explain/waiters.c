@@ -15,7 +15,8 @@ struct thread_tally {
 	/* The time that others have waited for this thread, and that in which they were seen to. */
 	double awaited_ns, seen_ns;
 	size_t nr_seen;
-	double waited_ns;
+	/* The time that this thread has waited for others, and that which it has lost by itself. */
+	double waited_ns, own_ns;
 	/* The longest wait for this thread. */
 	const struct sampled_call *longest;
 };
@@ -69,8 +70,13 @@ void add_partners(struct region_analysis *analysis, struct finding *finding,
 		double ns = contrast_weight(contrast, call) * call->partner_ns;
 		struct thread_tally *tally;
 
-		if (!tallies || call->partner == TIMELINE_NO_THREAD)
+		if (!tallies || call->thread == TIMELINE_NO_THREAD)
 			continue;
+		if (call->partner == TIMELINE_NO_THREAD) {
+			tallies[call->thread].own_ns += contrast_weight(contrast, call) *
+							(length_of(call) - contrast->usual_ns);
+			continue;
+		}
 		tally = &tallies[call->partner];
 		tally->awaited_ns += ns;
 		tally->seen_ns += was_seen(call) ? ns : 0;
@@ -101,6 +107,9 @@ void add_partners(struct region_analysis *analysis, struct finding *finding,
 				     best->nr_seen >= MIN_SEEN_CALLS;
 		partner.detail = place_of_wait(analysis, best->longest);
 		culprits_add(&finding->culprits, partner);
+		/* All the other threads may wait for the partner's one loss. */
+		finding->waiters.has_partners_calls |=
+			2 * best->own_ns * (double)finding->waiters.count > best->awaited_ns;
 		best->awaited_ns = 0;
 	}
 	free(tallies);
