@@ -203,7 +203,7 @@ static struct subset calls_above(struct region_analysis *analysis, struct subset
 static struct call_period find_best_period(struct region_analysis *analysis, struct subset left)
 {
 	double typical_ns = analysis->explanation->typical_ns;
-	double excess_ns = analysis->explanation->slow_ns - typical_ns;
+	double excess_ns = analysis->explanation->periodic_ns - typical_ns;
 	struct call_period best = { .misfit = INFINITY };
 
 	for (int i = 0; i < NR_BARS; i++) {
@@ -342,7 +342,7 @@ void find_periodic_calls(struct region_analysis *analysis)
 	if (!lists)
 		return;
 	array_for_each(at, &analysis->all)
-		if (!(*at)->is_explained && length_of(*at) > analysis->explanation->slow_ns &&
+		if (!(*at)->is_explained && length_of(*at) > analysis->explanation->periodic_ns &&
 		    !is_only_disturbed(analysis, *at))
 			whole.items[whole.count++] = *at;
 	qsort(whole.items, whole.count, sizeof(void *), by_thread_and_number);

@@ -49,9 +49,10 @@ static void define_slow(struct explanation *explanation, const struct summary *s
 	const struct distribution *shape = &region->distribution;
 	double deviation_ns = (shape->median - shape->p25) / QUARTILE_DEVIATIONS;
 
-	explanation->slow_ns = shape->median + fmax(fmax(SLOW_SHARE * shape->median,
-							 SLOW_DEVIATIONS * deviation_ns),
-						    4 * summary->timer_cost_ns);
+	explanation->periodic_ns =
+		shape->median + fmax(SLOW_SHARE * shape->median, 4 * summary->timer_cost_ns);
+	explanation->slow_ns =
+		fmax(explanation->periodic_ns, shape->median + SLOW_DEVIATIONS * deviation_ns);
 }
 
 bool diagnosis_covers(const struct diagnosis *diagnosis, const struct summary *summary,

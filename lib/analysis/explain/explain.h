@@ -82,6 +82,8 @@ struct explanation {
 	DECLARE_ARRAY(struct sampled_call, calls);
 	/* The median call, and the length above which a call counts as slow. */
 	double typical_ns, slow_ns;
+	/* A period is evidence of its own, so its calls need only be above this length. */
+	double periodic_ns;
 	/* The time that calls took above the median, and each cause's part of it. */
 	double excess_ns, parts_ns[NR_CAUSES];
 	/* A mask of the causes that this run's data could show. */

@@ -11,6 +11,7 @@
 /* The waits in MPI or at a barrier are a finding of their own only with this share of the run. */
 #define MIN_WAITING_RUN_SHARE 0.03
 #define SHARED_CULPRIT_SHARE 0.25
+#define IRREGULAR_SHARE 0.3
 
 static int costliest_first(const void *left, const void *right)
 {
@@ -126,6 +127,9 @@ static bool is_part_of(const struct finding *part, const struct finding *whole)
 	    part->pattern != PATTERN_SLOW_CALLS || whole->pattern != PATTERN_SLOW_CALLS ||
 	    !have_one_root(part, whole))
 		return false;
+	/* A culprit that also acts at other calls only keeps to a period for a while. */
+	if (part->period_calls && !whole->period_calls)
+		return whole->lost_ns >= IRREGULAR_SHARE * part->lost_ns;
 	if (part->period_calls || whole->period_calls)
 		return whole->period_calls && part->period_calls > whole->period_calls &&
 		       !(part->period_calls % whole->period_calls);

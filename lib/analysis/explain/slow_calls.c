@@ -19,6 +19,7 @@
 #define MIN_UNEXPLAINED_FACTOR 2.5
 #define MAX_DISTURBED_SHARE 0.2
 #define MIN_NESTED_FACTOR 1.6
+#define MIN_ALIKE_SHARE 0.7
 #define IN_ONE_PLACE 0.9
 /* The sampler gets its CPU within this time of when a sample is due. */
 #define SAMPLER_DELAY_NS 1e6
@@ -199,7 +200,7 @@ bool is_only_disturbed(const struct region_analysis *analysis, const struct samp
 
 	for (int cause = 0; is_background(cause); cause++)
 		length_ns -= part_of(analysis, call, cause);
-	return length_ns <= analysis->explanation->slow_ns;
+	return length_ns <= analysis->explanation->periodic_ns;
 }
 
 static enum cause commonest_cause(struct subset calls)
@@ -220,6 +221,7 @@ bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls,
 	double median_ns = subset_median_ns(analysis, calls);
 	struct subset pure = { analysis->spare[1], 0 };
 	struct finding finding;
+	size_t nr_pure;
 	bool is_kept;
 
 	array_for_each(at, &calls) {
@@ -231,6 +233,11 @@ bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls,
 		    disturbed_ns < MAX_DISTURBED_SHARE * length_of(*at))
 			pure.items[pure.count++] = *at;
 	}
+	/* If many members lose little beside the others, those others have no period. */
+	nr_pure = pure.count;
+	pure = keep_costliest(analysis, pure);
+	if ((double)pure.count < MIN_ALIKE_SHARE * (double)nr_pure)
+		return false;
 	finding = finding_of_calls(analysis, pure, commonest_cause(pure),
 				   around.count ?
 					   subset_quantile(analysis, around, FIELD_LENGTH, 0.3) :

@@ -186,7 +186,7 @@ static bool is_system_object(const char *object)
 						"libm-",       "libmvec", "libpthread",
 						"libstdc++",   "libc++",  "libgcc_s",
 						"libgfortran", "ld-",	  "libperfvar",
-						"[vdso" };
+						"[vdso", "python", "libpython" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
 		if (text_after(object, prefixes[i]))

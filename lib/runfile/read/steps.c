@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Decodes steps.csv into calls. The recorder may have tried several functions as the step, and only
- * the rows of its last choice count. A run that was cut off has no such choice, and gives them all.
+ * the rows of its last choice count, with those of the first rank's. A run that was cut off has no such
+ * choice, and gives them all.
  */
 
 #include "runfile/read/file.h"
@@ -67,6 +68,16 @@ static int emit_step(struct run_file *file, const uint64_t *values, uint32_t reg
 						     values[TID], .calls = { &call, 1, &layout } });
 }
 
+static const json_t *choice_of(const struct run_rank *rank)
+{
+	return json_object_get(run_rank_end(rank), "step");
+}
+
+static bool is_choice(const json_t *choice, const char *function)
+{
+	return !strcmp(function, json_get_text(choice, "function", ""));
+}
+
 static int read_row(struct run_file *file, const struct table *table, struct error *error)
 {
 	struct steps_file *steps = container_of(file, struct steps_file, file);
@@ -89,7 +100,8 @@ static int read_row(struct run_file *file, const struct table *table, struct err
 			error, -EINVAL,
 			"line %lu ends before it begins, or has an impossible time, CPU or id",
 			table->line_number);
-	if (steps->choice && strcmp(function, json_get_text(steps->choice, "function", "")) != 0)
+	if (steps->choice && !is_choice(steps->choice, function) &&
+	    !is_choice(choice_of(file->run->ranks.items), function))
 		return 0;
 
 	region = find_region(file->scan, function);
@@ -99,7 +111,7 @@ static int read_row(struct run_file *file, const struct table *table, struct err
 static int decode(struct scan *scan, struct run_rank *rank)
 {
 	static const struct run_table_format format = { "begin_ns", read_header, read_row };
-	struct steps_file steps = { .choice = json_object_get(run_rank_end(rank), "step") };
+	struct steps_file steps = { .choice = choice_of(rank) };
 	int err;
 
 	if (scan->is_backward || !run_file_is_expected(scan->run, rank, RUN_STEPS) ||

@@ -43,6 +43,8 @@ struct step_candidate {
 	uint64_t nr_steps, timed_ns, untimed_ns;
 	/* This is like the sum of those two times, but a very long step counts for less. */
 	uint64_t covered_ns;
+	/* A better step has been found while this one was still called. */
+	bool was_replaced;
 };
 
 struct step_hit {

@@ -31,6 +31,8 @@
 #define MAX_SKEW 10
 /* Two functions have the same pace if their intervals are within this factor. */
 #define SAME_PACE 1.5
+#define MAX_LOST_STEPS 20
+#define MAX_LOST_NS (200 * NS_PER_MS)
 /* A shorter step could be timed only in bursts, so a longer one is better. */
 #define SHORT_STEP_NS (500 * NS_PER_US)
 /* Below this length a step is a last resort, and below the next it would be mostly breakpoint. */
@@ -233,8 +235,15 @@ static bool is_better(const struct search *search, const struct busy_function *b
 
 	if (!search->step)
 		return true;
+	/* Another name for the same steps is not worth losing those that have been timed. */
+	if (ratio < SAME_PACE && ratio * SAME_PACE > 1 &&
+	    steps_candidate(search->stacks, search->step)->nr_steps > MAX_LOST_STEPS &&
+	    steps_candidate(search->stacks, search->step)->covered_ns > MAX_LOST_NS)
+		return false;
 	if (lies_around_step(search, busy))
 		return ratio * SAME_PACE > 1 && (ratio < SAME_PACE || is_short || is_complete);
+	if (steps_candidate(search->stacks, busy->function)->was_replaced)
+		return false;
 	if (ratio > SAME_PACE)
 		return search->step_ns < TINY_STEP_NS;
 	if (ratio * SAME_PACE > 1)
@@ -252,6 +261,8 @@ static void adopt(struct search *search, struct code_function *function, uint64_
 	for (size_t i = 0; i < STEPS_MAX_TIMED; i++)
 		if (stacks->timed[i] == best && stacks->timed[i] != search->step)
 			kept = stacks->timed[i];
+	if (search->step)
+		steps_candidate(stacks, search->step)->was_replaced = true;
 	steps_candidate(stacks, function)->interval_ns = interval_ns;
 	steps_choose(stacks, function, kept == function ? NULL : kept);
 	steps_read(stacks, search->thread, search->now_ns);

@@ -254,7 +254,9 @@ static void start_timing(struct stacks *stacks, struct sampled_thread *thread,
 	if (!breakpoint || breakpoint->is_timed)
 		return;
 
-	for (size_t i = 1; i < MIN(breakpoint->nr_hits, STEPS_TRIAL_HITS); i++)
+	/* The other ranks of a job do not have these steps, and must come to the same last choice. */
+	for (size_t i = 1; !stacks->source->sampler->target->is_rank &&
+			   i < MIN(breakpoint->nr_hits, STEPS_TRIAL_HITS); i++)
 		write_step(stacks, thread, function, breakpoint->trial[i - 1],
 			   breakpoint->trial[i]);
 	breakpoint->is_timed = true;
