@@ -163,7 +163,8 @@ static struct call_period find_period(struct region_analysis *analysis, struct s
 			distances[count++] = thread.items[j]->number - thread.items[i]->number;
 	qsort(distances, count, sizeof(*distances), ascending);
 
-	for (size_t first = 0, end; !period.calls && first < count && nr_tries < MAX_TRIES; first = end) {
+	for (size_t first = 0, end; !period.calls && first < count && nr_tries < MAX_TRIES;
+	     first = end) {
 		for (end = first; end < count && distances[end] == distances[first];)
 			end++;
 		/* Each pair of neighbours in the sample stands for the square of their weight. */
@@ -189,7 +190,8 @@ static double count_calls_of(const struct region_analysis *analysis, const struc
 }
 
 /* Returns the calls that took longer than @bar_ns. They are kept in spare[1]. */
-static struct subset calls_above(struct region_analysis *analysis, struct subset calls, double bar_ns)
+static struct subset calls_above(struct region_analysis *analysis, struct subset calls,
+				 double bar_ns)
 {
 	struct subset above = { analysis->spare[1], 0 };
 
@@ -214,9 +216,11 @@ static struct call_period find_best_period(struct region_analysis *analysis, str
 		if (thread.count < MIN_MEMBERS)
 			break;
 		if (best.calls)
-			period.misfit = misfit_of(thread, best.calls, count_calls_of(analysis, *thread.items));
+			period.misfit = misfit_of(thread, best.calls,
+						  count_calls_of(analysis, *thread.items));
 		else
-			period = find_period(analysis, thread, count_calls_of(analysis, *thread.items));
+			period = find_period(analysis, thread,
+					     count_calls_of(analysis, *thread.items));
 		period.bar_ns = bar_ns;
 		best = period.misfit < best.misfit ? period : best;
 	}
@@ -248,7 +252,8 @@ static void shorten_period(struct subset whole, struct call_period *periods, siz
 			continue;
 		array_for_each(at, &period->members)
 			for (uint32_t i = 1; i < parts; i++, nr_places++)
-				nr_slow += weight_at(whole, *at, (*at)->number + (int64_t)i * calls);
+				nr_slow += weight_at(whole, *at,
+						     (*at)->number + (int64_t)i * calls);
 		if (nr_slow >= MOSTLY_MEMBERS * nr_places) {
 			period->calls = calls;
 			period->places_per_member = parts;
@@ -307,7 +312,8 @@ static bool take_members(struct region_analysis *analysis, struct subset *left,
  * A period is described by the members that are in no other period. If nearly all its members are
  * in the first period too, the calls of that one are the usual calls for it.
  */
-static void report_period(struct region_analysis *analysis, struct call_period *periods, size_t index)
+static void report_period(struct region_analysis *analysis, struct call_period *periods,
+			  size_t index)
 {
 	const struct call_period *period = &periods[index];
 	struct subset pure = { analysis->spare[0], 0 }, around = { 0 };
@@ -321,13 +327,15 @@ static void report_period(struct region_analysis *analysis, struct call_period *
 		around = index ? periods->members : around;
 	}
 	if (!keep_periodic_calls(analysis, pure, around, period->calls,
-				 subset_mean_weight(period->members) * (double)period->members.count *
-					 period->places_per_member))
+				 subset_mean_weight(period->members) *
+					 (double)period->members.count * period->places_per_member))
 		return;
 
 	kept = &analysis->diagnosis->findings.items[analysis->diagnosis->findings.count - 1];
+	/* A member that an intruder has mostly had is left for the finding about that intruder. */
 	array_for_each(at, &period->members) {
-		(*at)->is_explained = true;
+		(*at)->is_explained = (*at)->cause == kept->cause ||
+				      !is_much_disturbed(analysis, *at);
 		(*at)->finding_culprit = kept->call_culprit;
 	}
 }
@@ -355,7 +363,8 @@ void find_periodic_calls(struct region_analysis *analysis)
 			break;
 		shorten_period(whole, periods, i);
 	}
-	for (size_t i = 0; i < MAX_PERIODS && periods[i].members.count && !analysis->lacks_memory; i++)
+	for (size_t i = 0; i < MAX_PERIODS && periods[i].members.count && !analysis->lacks_memory;
+	     i++)
 		report_period(analysis, periods, i);
 	for (size_t i = 0; i < MAX_PERIODS; i++)
 		free(periods[i].members.items);

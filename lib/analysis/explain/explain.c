@@ -48,11 +48,12 @@ static void define_slow(struct explanation *explanation, const struct summary *s
 {
 	const struct distribution *shape = &region->distribution;
 	double deviation_ns = (shape->median - shape->p25) / QUARTILE_DEVIATIONS;
+	double least_ns = fmax(4 * summary->timer_cost_ns,
+			       run_has_setting(&summary->run, "stacks") ? STACK_SAMPLE_NS : 0);
 
-	explanation->periodic_ns =
-		shape->median + fmax(SLOW_SHARE * shape->median, 4 * summary->timer_cost_ns);
-	explanation->slow_ns =
-		fmax(explanation->periodic_ns, shape->median + SLOW_DEVIATIONS * deviation_ns);
+	explanation->periodic_ns = shape->median + fmax(SLOW_SHARE * shape->median, least_ns);
+	explanation->slow_ns = fmax(explanation->periodic_ns,
+				    shape->median + SLOW_DEVIATIONS * deviation_ns);
 }
 
 bool diagnosis_covers(const struct diagnosis *diagnosis, const struct summary *summary,

@@ -51,7 +51,7 @@ static double extra_ns(const struct frame_tally *tally)
 
 static void count_stacks(const struct timeline *timeline, struct frame_tally *tallies,
 			 const struct sampled_call *call, uint32_t thread, double weight,
-			 bool is_slow)
+			 bool is_slow, bool skips_waiting)
 {
 	struct stack_range stacks = stacks_during(timeline, thread, call->begin_ns, end_of(call));
 
@@ -59,17 +59,19 @@ static void count_stacks(const struct timeline *timeline, struct frame_tally *ta
 		struct frame_tally *tally = &tallies[stack->frame];
 
 		/* The length of a rank's computing leaves its waits out. */
-		if (stack->is_waiting &&
-		    (thread != call->thread || call->span_ns > length_of(call)))
+		if (stack->is_waiting && (skips_waiting || call->span_ns > length_of(call)))
 			continue;
 		*(is_slow ? &tally->slow_ns : &tally->usual_ns) += weight * stack->period_ns;
 		*(is_slow ? &tally->nr_slow : &tally->nr_usual) += 1;
 	}
 }
 
-/* The calls that have waited for a busy partner are judged by what that partner was doing. */
+/*
+ * The calls that have waited for a busy partner are judged by what that partner was doing. If the
+ * finding has any partner, the samples in MPI and the like only repeat that.
+ */
 static void count_calls(const struct timeline *timeline, struct frame_tally *tallies,
-			const struct contrast *contrast, uint32_t partner)
+			const struct contrast *contrast, uint32_t partner, bool has_partner)
 {
 	double nr_slow = 0, nr_usual = 0;
 
@@ -78,7 +80,8 @@ static void count_calls(const struct timeline *timeline, struct frame_tally *tal
 
 		if ((*at)->partner != partner || (*at)->partner_cause != CAUSE_UNEXPLAINED)
 			continue;
-		count_stacks(timeline, tallies, *at, thread, contrast_weight(contrast, *at), true);
+		count_stacks(timeline, tallies, *at, thread, contrast_weight(contrast, *at), true,
+			     has_partner);
 		nr_slow += contrast_weight(contrast, *at);
 	}
 	array_for_each(at, &contrast->usual)
@@ -88,7 +91,7 @@ static void count_calls(const struct timeline *timeline, struct frame_tally *tal
 		if (nr_slow && nr_usual && (*at)->thread != TIMELINE_NO_THREAD)
 			count_stacks(timeline, tallies, *at,
 				     partner == TIMELINE_NO_THREAD ? (*at)->thread : partner,
-				     nr_slow / nr_usual, false);
+				     nr_slow / nr_usual, false, has_partner);
 }
 
 static void sum_up_tree(const struct timeline *timeline, struct frame_tally *tallies)
@@ -168,7 +171,8 @@ static void add_function(struct finding *finding, const char *name, const struct
 	double growth = tally->nr_slow / root->nr_slow - usual_share;
 	double deviations = root->nr_usual ? deviations_of(tally, root) : 0;
 	bool stands_out = deviations >= MIN_DEVIATIONS && growth >= MIN_GROWTH;
-	bool has_all = share >= NEARLY_ALL / 2 && tally->nr_slow >= fmax(NEARLY_ALL * root->nr_slow, CERTAIN_SAMPLES);
+	bool has_all = share >= NEARLY_ALL / 2 &&
+		       tally->nr_slow >= fmax(NEARLY_ALL * root->nr_slow, CERTAIN_SAMPLES);
 
 	if (tally->nr_slow < MIN_SAMPLES || (!stands_out && !has_all))
 		return;
@@ -239,12 +243,14 @@ void add_functions(struct region_analysis *analysis, struct finding *finding,
 	if (!tallies)
 		return;
 
-	count_calls(timeline, tallies, contrast, TIMELINE_NO_THREAD);
+	count_calls(timeline, tallies, contrast, TIMELINE_NO_THREAD,
+		    culprits_find(&finding->culprits, CULPRIT_PARTNER));
 	for (size_t i = 0; i < finding->culprits.count; i++)
 		if (finding->culprits.items[i].kind == CULPRIT_PARTNER &&
 		    finding->pattern != PATTERN_SLOW_RANK &&
 		    finding->pattern != PATTERN_SLOW_THREAD)
-			count_calls(timeline, tallies, contrast, finding->culprits.items[i].thread);
+			count_calls(timeline, tallies, contrast, finding->culprits.items[i].thread,
+				    true);
 	sum_up_tree(timeline, tallies);
 	name_functions(timeline, finding, tallies, contrast->lost_ns, rest);
 	free(tallies);

@@ -103,7 +103,7 @@ static void list_usual_calls(struct region_analysis *analysis, const struct find
 	struct subset from = analysis->around.count ? analysis->around : analysis->uniform;
 	double limit_ns = finding->usual_ns == explanation->typical_ns && !finding->period_calls ?
 				  explanation->slow_ns :
-				  fmin(USUAL_FACTOR * contrast->usual_ns,
+				  fmin(USUAL_FACTOR * contrast->usual_ns + STACK_SAMPLE_NS,
 				       (finding->slow_ns + finding->usual_ns) / 2);
 
 	array_for_each(at, &from)

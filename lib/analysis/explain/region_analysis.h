@@ -9,6 +9,12 @@
 #include "runfile/mpi_regions.h"
 #include "runfile/openmp_regions.h"
 
+/*
+ * Taking a sample of the stack may make a call this much longer. If that made it a slow call, no
+ * typical call would ever have a sample.
+ */
+#define STACK_SAMPLE_NS 50e3
+
 /* Some of a region's sampled calls. */
 struct subset {
 	struct sampled_call **items;
@@ -131,6 +137,9 @@ double find_period_ns(struct region_analysis *analysis, struct subset slow);
 
 /* Returns whether the call would not be slow without its interrupts and preemption. */
 bool is_only_disturbed(const struct region_analysis *analysis, const struct sampled_call *call);
+
+/* Returns whether those have taken a large part of the call. */
+bool is_much_disturbed(const struct region_analysis *analysis, const struct sampled_call *call);
 
 /*
  * Is finding_keep() for a finding that every @period-th call is slow, of which there are @nr_calls. @calls are some

@@ -194,13 +194,23 @@ void find_slow_calls(struct region_analysis *analysis, enum cause cause)
 		keep_slower_than(analysis, cause, explanation->slow_ns, true);
 }
 
-bool is_only_disturbed(const struct region_analysis *analysis, const struct sampled_call *call)
+static double disturbed_ns(const struct region_analysis *analysis, const struct sampled_call *call)
 {
-	double length_ns = length_of(call);
+	double sum_ns = 0;
 
 	for (int cause = 0; is_background(cause); cause++)
-		length_ns -= part_of(analysis, call, cause);
-	return length_ns <= analysis->explanation->periodic_ns;
+		sum_ns += part_of(analysis, call, cause);
+	return sum_ns;
+}
+
+bool is_only_disturbed(const struct region_analysis *analysis, const struct sampled_call *call)
+{
+	return length_of(call) - disturbed_ns(analysis, call) <= analysis->explanation->periodic_ns;
+}
+
+bool is_much_disturbed(const struct region_analysis *analysis, const struct sampled_call *call)
+{
+	return disturbed_ns(analysis, call) >= MAX_DISTURBED_SHARE * length_of(call);
 }
 
 static enum cause commonest_cause(struct subset calls)
@@ -224,15 +234,9 @@ bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls,
 	size_t nr_pure;
 	bool is_kept;
 
-	array_for_each(at, &calls) {
-		double disturbed_ns = 0;
-
-		for (int cause = 0; is_background(cause); cause++)
-			disturbed_ns += part_of(analysis, *at, cause);
-		if (length_of(*at) <= median_ns ||
-		    disturbed_ns < MAX_DISTURBED_SHARE * length_of(*at))
+	array_for_each(at, &calls)
+		if (length_of(*at) <= median_ns || !is_much_disturbed(analysis, *at))
 			pure.items[pure.count++] = *at;
-	}
 	/* If many members lose little beside the others, those others have no period. */
 	nr_pure = pure.count;
 	pure = keep_costliest(analysis, pure);

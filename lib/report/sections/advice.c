@@ -141,6 +141,14 @@ static const struct advice_step for_spread[MAX_STEPS] = {
 	  "the machine was probably slower then, as when others share its cores, caches or memory; record again, and if the same calls are slow, they have more data" },
 };
 
+static const struct advice_step for_periodic_spread[MAX_STEPS] = {
+	{ 0, "these calls have more data or more requests to work on; look at what feeds them" },
+};
+
+static const struct advice_step for_partner[MAX_STEPS] = {
+	{ 0, "see what the partner does in these calls, and divide that work more evenly" },
+};
+
 /* Returns the advice for the finding's culprit, or null if that for its cause says more. */
 static const struct advice_step *steps_for_culprit(const struct finding *finding)
 {
@@ -149,8 +157,11 @@ static const struct advice_step *steps_for_culprit(const struct finding *finding
 	if (finding->cause == (enum cause)PERFVAR_NOISE_PREEMPTED && root &&
 	    root->kind == CULPRIT_FUNCTION)
 		root = culprits_find(&finding->culprits, CULPRIT_TASK);
+	if (!root && finding->pattern == PATTERN_SLOW_CALLS &&
+	    finding->waiters.share >= ADVISED_SHARE)
+		return for_partner;
 	if (!root && finding->is_spread && finding->pattern < PATTERN_SLOW_NODE)
-		return for_spread;
+		return finding->period_calls ? for_periodic_spread : for_spread;
 	if (!root || (root->share < ADVISED_SHARE && root->kind != CULPRIT_TASK) ||
 	    root->kind == CULPRIT_PERFVAR)
 		return NULL;

@@ -35,6 +35,8 @@
 #define MAX_LOST_NS (200 * NS_PER_MS)
 /* A shorter step could be timed only in bursts, so a longer one is better. */
 #define SHORT_STEP_NS (500 * NS_PER_US)
+/* But a step of this length may leave too few for the rest of the run. */
+#define LONG_STEP_NS (20 * NS_PER_MS)
 /* Below this length a step is a last resort, and below the next it would be mostly breakpoint. */
 #define TINY_STEP_NS (50 * NS_PER_US)
 #define MIN_STEP_NS (15 * NS_PER_US)
@@ -231,7 +233,7 @@ static bool is_better(const struct search *search, const struct busy_function *b
 		      uint64_t interval_ns, bool is_complete)
 {
 	double ratio = (double)interval_ns / (double)search->step_ns;
-	bool is_short = search->step_ns < SHORT_STEP_NS;
+	bool is_short = search->step_ns < SHORT_STEP_NS && interval_ns < LONG_STEP_NS;
 
 	if (!search->step)
 		return true;
