@@ -43,8 +43,7 @@ static noinline void report(struct perfvar_sched_event *event, struct task_struc
 {
 	struct perfvar_follower *follower;
 
-	for_each_follower(follower, task)
-	{
+	for_each_follower(follower, task) {
 		struct perfvar_sched_event copy = *event;
 
 		if (!follows(follower, task))
@@ -61,9 +60,9 @@ static noinline void mark_contended(struct task_struct *task, unsigned int cpu)
 	struct perfvar_follower *follower;
 
 	/* The test keeps the mask's cache line shared while nothing changes. */
-	for_each_follower(follower, task) if (!cpumask_test_cpu(cpu, follower->log->contended) &&
-					      follows(follower, task))
-		cpumask_set_cpu(cpu, follower->log->contended);
+	for_each_follower(follower, task)
+		if (!cpumask_test_cpu(cpu, follower->log->contended) && follows(follower, task))
+			cpumask_set_cpu(cpu, follower->log->contended);
 }
 
 static noinline void log_switch(struct perfvar_sched_log *log, struct task_struct *prev,
@@ -94,9 +93,9 @@ static void switching(void *data, bool preempt, struct task_struct *prev, struct
 	if (may_be_followed(next))
 		mark_contended(next, cpu);
 
-	list_for_each_entry_rcu(log, &perfvar_sched_logs,
-				node) if (cpumask_test_cpu(cpu, log->contended))
-		log_switch(log, prev, next, !preempt && prev_state != TASK_RUNNING);
+	list_for_each_entry_rcu(log, &perfvar_sched_logs, node)
+		if (cpumask_test_cpu(cpu, log->contended))
+			log_switch(log, prev, next, !preempt && prev_state != TASK_RUNNING);
 }
 
 static void name_irq(struct perfvar_sched_event *event, const struct interrupt_state *state)

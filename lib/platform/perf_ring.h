@@ -25,7 +25,9 @@ void perf_ring_close(struct perf_ring *ring);
 /* Opens a further event that writes to @ring, and returns its descriptor or a negative errno. */
 int perf_ring_add(const struct perf_ring *ring, struct perf_event_attr *attr, pid_t tid, int cpu);
 
-/* Opens an event whose times are on the run's clock, as the members of such an event's group must. */
+/*
+ * Opens an event whose times are on the run's clock, as the members of such an event's group must.
+ */
 int perf_open_on_clock(struct perf_event_attr *attr, pid_t tid, int cpu, int group_fd);
 
 /* Returns the oldest record, or null. The record is valid until the next call for any ring. */

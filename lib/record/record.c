@@ -95,7 +95,9 @@ static int reap(struct recording *recording)
 	notes_add(
 		recording->sampler.missing, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING,
 		"they were still running when the command ended; fix: have the command wait for them");
-	/* Such a process, as Open MPI's daemon is, takes nothing from the answer about the steps. */
+	/*
+	 * Such a process, as Open MPI's daemon is, takes nothing from the answer about the steps.
+	 */
 	if (recording->request->settings.is_explaining)
 		notes_add(recording->sampler.foreseen, NOTE_LEFT_RUNNING, RUN_NOTE_LEFT_RUNNING,
 			  "%s", "");

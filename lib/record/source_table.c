@@ -23,7 +23,9 @@ const struct source_ops *const source_table[] = {
 	&mpi_source,
 	&openmp_source,
 	&annotations_source,
-	/* These ask later sources for the job's regions and threads, so they are read after those. */
+	/*
+	 * These ask later sources for the job's regions and threads, so they are read after those.
+	 */
 	&delays_source,
 	&stacks_source,
 	&interrupts_source,

@@ -15,7 +15,8 @@ static int by_address(const void *left, const void *right)
 
 	if (a->address != b->address)
 		return a->address > b->address ? 1 : -1;
-	return a->is_global - b->is_global ?: (int)strcspn(b->name, "@") - (int)strcspn(a->name, "@");
+	return a->is_global - b->is_global ?:
+					     (int)strcspn(b->name, "@") - (int)strcspn(a->name, "@");
 }
 
 static void read_object(struct code_object *object, const char *path, int fd)

@@ -10,7 +10,9 @@
 
 struct code_function {
 	struct code_object *object;
-	/* The function's start in its file, or zero if neither a symbol nor an unwind table tells. */
+	/*
+	 * The function's start in its file, or zero if neither a symbol nor an unwind table tells.
+	 */
 	uint64_t address;
 	/* The demangled name, or else OBJECT+0xOFFSET as a pattern would give it. */
 	char *name;
@@ -50,7 +52,9 @@ struct code_object *code_objects_get(struct code_objects *objects, const char *p
 struct code_function *code_objects_function_at(struct code_objects *objects,
 					       struct code_object *object, uint64_t address);
 
-/* Returns whether the code at @address of the file pauses the processor, as a spinning wait does. */
+/*
+ * Returns whether the code at @address of the file pauses the processor, as a spinning wait does.
+ */
 bool code_object_pauses_at(const struct code_object *object, uint64_t address);
 
 void code_objects_free(struct code_objects *objects);

@@ -136,12 +136,13 @@ static int adopt_module(Dwfl_Module *module, void **data, const char *name, Dwar
 	return DWARF_CB_OK;
 }
 
+static const Dwfl_Callbacks file_callbacks = { find_file, find_no_debug_file };
+static const Dwfl_Thread_Callbacks thread_callbacks = { next_thread, get_thread, read_memory,
+							set_registers };
+
 /* The mappings of a process that has ended are kept, for its last samples. */
 static bool read_mappings(struct unwinder *unwinder)
 {
-	static const Dwfl_Callbacks files = { find_file, find_no_debug_file };
-	static const Dwfl_Thread_Callbacks threads = { next_thread, get_thread, read_memory,
-						       set_registers };
 	char path[32], target;
 
 	if (!unwinder->is_stale)
@@ -152,7 +153,7 @@ static bool read_mappings(struct unwinder *unwinder)
 
 	unwinder->is_stale = false;
 	forget_chains(unwinder);
-	unwinder->session = unwinder->session ?: dwfl_begin(&files);
+	unwinder->session = unwinder->session ?: dwfl_begin(&file_callbacks);
 	if (!unwinder->session)
 		return false;
 	dwfl_report_begin(unwinder->session);
@@ -164,7 +165,8 @@ static bool read_mappings(struct unwinder *unwinder)
 	if (!unwinder->is_attached) {
 		unwinder->architecture = unwinder->architecture ?: open_vdso();
 		unwinder->is_attached = dwfl_attach_state(unwinder->session, unwinder->architecture,
-							  unwinder->pid, &threads, unwinder);
+							  unwinder->pid, &thread_callbacks,
+							  unwinder);
 	}
 	return unwinder->is_attached;
 }

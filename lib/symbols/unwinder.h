@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Unwinds copies of the stacks of another process, without stopping it and with no frame pointers. */
+/*
+ * Unwinds copies of the stacks of another process, without stopping it and with no frame pointers.
+ */
 #ifndef PERFVAR_SYMBOLS_UNWINDER_H
 #define PERFVAR_SYMBOLS_UNWINDER_H
 
@@ -58,7 +60,8 @@ static inline struct unwinder unwinder_new(struct code_objects *objects, pid_t p
 
 /*
  * Puts the stack's functions into @functions, with the innermost first, and returns their number.
- * Sets *@pauses if the thread is in a spinning wait. The unwinder must not move after its first use.
+ * Sets *@pauses if the thread is in a spinning wait. The unwinder must not move after its first
+ * use.
  */
 size_t unwinder_unwind(struct unwinder *unwinder, struct stack_copy copy,
 		       struct code_function *functions[UNWINDER_MAX_DEPTH], bool *pauses);

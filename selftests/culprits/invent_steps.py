@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Writes a simulated run of steps, with troubles that a test machine cannot be made to have."""
+"""Writes a simulated run of steps, whose troubles are known exactly."""
 
 import argparse
 import json
@@ -19,23 +19,49 @@ def parse_options():
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int, default=3000)
-    parser.add_argument("--periods", type=int, nargs="*", default=[],
-                        help="the functions first and second run at these periods")
+    parser.add_argument(
+        "--periods",
+        type=int,
+        nargs="*",
+        default=[],
+        help="the functions first and second run at these periods",
+    )
     parser.add_argument("--in-phase", action="store_true")
-    parser.add_argument("--stalls", type=float, default=0, help="the chance of a stall in a step")
-    parser.add_argument("--stolen", type=float, default=0,
-                        help="the steal time, as a multiple of those stalls")
-    parser.add_argument("--slowed", type=float, default=0,
-                        help="the chance that all of a step is four times slower")
-    parser.add_argument("--jitter", type=float, default=0,
-                        help="the chance that a step is half as long again")
-    parser.add_argument("--rival", help="the name of a task that preempts one step in 30")
+    parser.add_argument(
+        "--stalls",
+        type=float,
+        default=0,
+        help="the chance of a stall in a step",
+    )
+    parser.add_argument(
+        "--stolen",
+        type=float,
+        default=0,
+        help="the steal time, as a multiple of those stalls",
+    )
+    parser.add_argument(
+        "--slowed",
+        type=float,
+        default=0,
+        help="the chance that all of a step is four times slower",
+    )
+    parser.add_argument(
+        "--jitter",
+        type=float,
+        default=0,
+        help="the chance that a step is half as long again",
+    )
+    parser.add_argument(
+        "--rival", help="the name of a task that preempts one step in 30"
+    )
     return parser.parse_args()
 
 
 def invent_parts(options, phases, step):
-    """Returns the step's parts, each as a frame's number or a word, and a length."""
-    factor = random.uniform(0.97, 1.03) * (4 if random.random() < options.slowed else 1)
+    """Returns pairs of a frame's number or a word, and a length."""
+    factor = random.uniform(0.97, 1.03) * (
+        4 if random.random() < options.slowed else 1
+    )
     factor *= 1.5 if random.random() < options.jitter else 1
     parts = [(3, 0.6 * factor * STEP_NS), (4, 0.4 * factor * STEP_NS)]
     for index, period in enumerate(options.periods):
@@ -49,27 +75,40 @@ def invent_parts(options, phases, step):
 
 
 def invent_rows(options):
-    phases = [0 if options.in_phase else random.randrange(period) for period in options.periods]
+    phases = [
+        0 if options.in_phase else random.randrange(period)
+        for period in options.periods
+    ]
     steps, stacks, delays, stolen = [], [], [], {}
     now, until_sample = START_NS, SAMPLE_NS
     for step in range(options.steps):
         begin = now
         for what, length in invent_parts(options, phases, step):
             if what == "stall":
-                stolen[now // WINDOW_NS] = stolen.get(now // WINDOW_NS, 0) + length
+                stolen[now // WINDOW_NS] = (
+                    stolen.get(now // WINDOW_NS, 0) + length
+                )
             elif what == "rival":
-                delays.append(f"{now},{now + length},{length},7,0,task,exact,{options.rival},,,9,9")
+                delays.append(
+                    f"{now},{now + length},{length},7,0,task,exact,"
+                    f"{options.rival},,,9,9"
+                )
             else:
                 while until_sample < length:
-                    stacks.append(f"{now + until_sample},7,7,{SAMPLE_NS},{what},0")
+                    stacks.append(
+                        f"{now + until_sample},7,7,{SAMPLE_NS},{what},0"
+                    )
                     until_sample += SAMPLE_NS
                 until_sample -= length
             now += length
         steps.append(f"{begin},{now},7,7,0,0,0,advance")
     for window, length in stolen.items() if options.stolen else ():
         end = min((window + 1) * WINDOW_NS, now)
-        delays.append(f"{window * WINDOW_NS},{end},{int(options.stolen * length)},,0,"
-                      "hypervisor,sampled,,,,,")
+        delays.append(
+            f"{window * WINDOW_NS},{end},"
+            f"{int(options.stolen * length)},,0,"
+            "hypervisor,sampled,,,,,"
+        )
     return steps, stacks, delays, now
 
 
@@ -77,22 +116,43 @@ def main():
     options = parse_options()
     random.seed(options.seed)
     steps, stacks, delays, end = invent_rows(options)
-    frames = [f"{number},{min(number - 1, 2) or ''},solver,ab12,{hex(number << 8)},{name}"
-              for number, name in enumerate(FUNCTIONS, 1)]
+    frames = [
+        f"{number},{min(number - 1, 2) or ''},solver,ab12,"
+        f"{hex(number << 8)},{name}"
+        for number, name in enumerate(FUNCTIONS, 1)
+    ]
     manifest = {
-        "format": "perfvar-run", "format_version": 1, "command": ["solver"], "attached_pid": 7,
-        "host": "node0", "simulated": True, "events": [], "domains": [], "start_ns": START_NS,
-        "settings": {"stacks": True, "observes_steps": True}, "sources": {"culprits": "perf_cpus"},
-        "end": {"end_ns": end, "exit_status": None, "step": {"function": "advance"}},
+        "format": "perfvar-run",
+        "format_version": 1,
+        "command": ["solver"],
+        "attached_pid": 7,
+        "host": "node0",
+        "simulated": True,
+        "events": [],
+        "domains": [],
+        "start_ns": START_NS,
+        "settings": {"stacks": True, "observes_steps": True},
+        "sources": {"culprits": "perf_cpus"},
+        "end": {
+            "end_ns": end,
+            "exit_status": None,
+            "step": {"function": "advance"},
+        },
     }
     files = {
         "run.json": [json.dumps(manifest)],
         "counters.csv": ["time_ns,scope,pid,tid,name"],
-        "steps.csv": ["begin_ns,end_ns,pid,tid,begin_cpu,end_cpu,page_faults,function", *steps],
+        "steps.csv": [
+            "begin_ns,end_ns,pid,tid,begin_cpu,end_cpu,page_faults,function",
+            *steps,
+        ],
         "frames.csv": ["frame,caller,object,build_id,address,name", *frames],
         "stacks.csv": ["time_ns,pid,tid,period_ns,frame,waiting", *stacks],
-        "delays.csv": ["begin_ns,end_ns,lost_ns,tid,cpu,kind,evidence,name,detail,waker,"
-                       "culprit_pid,culprit_tid", *delays],
+        "delays.csv": [
+            "begin_ns,end_ns,lost_ns,tid,cpu,kind,evidence,name,detail,waker,"
+            "culprit_pid,culprit_tid",
+            *delays,
+        ],
     }
     options.folder.mkdir()
     for name, lines in files.items():

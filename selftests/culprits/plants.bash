@@ -88,6 +88,8 @@ with_packets() {
 	beside taskset -c 0 intruder floods flood 60 30 -- "$@"
 }
 
+redis_as=()
+
 # with_redis CPU COMMAND...: a server under load, whose id follows the command's words. The array
 # redis_as may hold a command that starts the server as another user.
 with_redis() {

@@ -71,7 +71,8 @@ void fuzz_run_folder(char *text, size_t size)
 	use_folder((const char *[]){ RUN_MANIFEST, RUN_REGIONS, RUN_COUNTERS, RUN_ENERGY,
 				     RUN_INTERRUPTS, RUN_METRICS, RUN_DECISIONS,
 				     "rank-0." RUN_MANIFEST, "rank-0." RUN_REGIONS,
-				     "rank-1." RUN_MANIFEST, "rank-1." RUN_REGIONS, RUN_STEPS, RUN_DELAYS, RUN_FRAMES, RUN_STACKS, NULL },
+				     "rank-1." RUN_MANIFEST, "rank-1." RUN_REGIONS, RUN_STEPS,
+				     RUN_DELAYS, RUN_FRAMES, RUN_STACKS, NULL },
 		   text, size);
 }
 

@@ -116,7 +116,10 @@ int explain_main(int argc, char **argv)
 		return status;
 
 	if (result.is_first_rank) {
-		/* A Ctrl-C that has ended the recording must not also end the answer, but a new one may. */
+		/*
+		 * A Ctrl-C that has ended the recording must not also end the answer, but a new one
+		 * may.
+		 */
 		sigfillset(&pending);
 		while (sigtimedwait(&pending, NULL, &(struct timespec){ 0 }) > 0)
 			;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What "perfvar run" and "perfvar explain" share: options that name the target, and one recording. */
+/*
+ * What "perfvar run" and "perfvar explain" share: options that name the target, and one recording.
+ */
 #ifndef PERFVAR_TOOLS_RECORDING_H
 #define PERFVAR_TOOLS_RECORDING_H
 

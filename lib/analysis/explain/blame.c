@@ -14,7 +14,9 @@
 #define IN_ONE_PLACE 0.9
 /* A culprit is certain if the kernel has told its name for this share of its time. */
 #define EXACT_SHARE 0.8
-/* The name of the waits that were seen is taken for the rest if it has this many, and is certain. */
+/*
+ * The name of the waits that were seen is taken for the rest if it has this many, and is certain.
+ */
 #define MIN_SEEN_WAITS 2
 #define CERTAIN_SEEN_WAITS 5
 /* A total that was only sampled must explain this much, and this much of it must be needed. */
@@ -409,7 +411,8 @@ static void order_chain(struct finding *finding)
 	const struct culprit *partner = culprits_find(&finding->culprits, CULPRIT_PARTNER);
 	struct culprits ordered = { 0 };
 
-	if (!partner || finding->waiters.has_partners_calls || partner->share < WHOLE_CHAIN_SHARE * finding->culprits.items->share)
+	if (!partner || finding->waiters.has_partners_calls ||
+	    partner->share < WHOLE_CHAIN_SHARE * finding->culprits.items->share)
 		return;
 	culprits_add(&ordered, *partner);
 	for (size_t i = 0; i < finding->culprits.count; i++) {

@@ -27,7 +27,9 @@
 /* The distances from each slow call to this many later ones are tried as the period. */
 #define NR_DISTANCES 6
 #define MAX_TRIES 100
-/* Calls that are only a little slow may hide a period, so the bar for them is doubled this often. */
+/*
+ * Calls that are only a little slow may hide a period, so the bar for them is doubled this often.
+ */
 #define NR_BARS 10
 /* A member may also belong to a second period if it is this much slower than the other members. */
 #define SECOND_FACTOR 1.2
@@ -109,7 +111,9 @@ static double misfit_of(struct subset thread, uint32_t period, double nr_calls)
 		nr_members += fits;
 		all += (*at)->weight;
 	}
-	/* This many calls would have three slow neighbours on one side if they were slow at random. */
+	/*
+	 * This many calls would have three slow neighbours on one side if they were slow at random.
+	 */
 	by_chance = 2 * (double)thread.count * pow(fmin(all / nr_calls, 1), 3);
 	if (nr_members < MIN_MEMBERS || members < MIN_COVERAGE * nr_places ||
 	    members > MAX_COVERAGE * nr_places + 1 ||

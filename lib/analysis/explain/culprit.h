@@ -37,7 +37,9 @@ struct culprit {
 	uint32_t thread;
 	int rank, cpu;
 	const char *host;
-	/* These are as in struct delay. For a partner they are the place of the wait, and its name. */
+	/*
+	 * These are as in struct delay. For a partner they are the place of the wait, and its name.
+	 */
 	const char *detail, *waker;
 };
 

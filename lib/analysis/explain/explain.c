@@ -90,7 +90,9 @@ static void investigate(struct region_analysis *analysis)
 		return;
 	}
 
-	/* The steps of all ranks take equally long, so only MPI and OpenMP show who is always late. */
+	/*
+	 * The steps of all ranks take equally long, so only MPI and OpenMP show who is always late.
+	 */
 	if (is_covered || region_is_of_runtime(analysis->region))
 		find_stragglers(analysis);
 	if (!is_covered)

@@ -54,12 +54,16 @@ struct sampled_call {
 	uint32_t rank, host;
 	uint32_t tid;
 	int cpu;
-	/* The call's thread in the timeline, and the one that it waited for, or TIMELINE_NO_THREAD. */
+	/*
+	 * The call's thread in the timeline, and the one that it waited for, or TIMELINE_NO_THREAD.
+	 */
 	uint32_t thread, partner;
 	/* How long the call waited for that partner, and in which region, or RUN_UNKNOWN. */
 	float partner_ns;
 	int waited_in;
-	/* One more than the index in call_culprits of the culprit of the call's finding, or zero. */
+	/*
+	 * One more than the index in call_culprits of the culprit of the call's finding, or zero.
+	 */
 	uint16_t finding_culprit;
 	/* The enum cause that delayed the partner. */
 	uint8_t partner_cause;
@@ -119,8 +123,6 @@ struct finding {
 	double slow_ns, usual_ns;
 	/* The interval at which the slow calls recur, or zero. */
 	double period_ns;
-	/* The slow calls are every Nth of their thread, or this is zero. */
-	uint32_t period_calls;
 	/* How often the calls occur, if those that several threads make at once count as one. */
 	double nr_occurrences;
 
@@ -144,11 +146,16 @@ struct finding {
 	const struct sampled_call *worst;
 
 	struct culprits culprits;
+	/* The slow calls are every Nth of their thread, or this is zero. */
+	uint32_t period_calls;
 	/* What the finding's calls have as their @finding_culprit. */
 	uint16_t call_culprit;
 	/* The samples show every function to be slower alike. */
 	bool is_spread;
-	/* The threads that waited for a partner, the name of the only one, and their part of the loss. */
+	/*
+	 * The threads that waited for a partner, the name of the only one, and their part of the
+	 * loss.
+	 */
 	struct {
 		size_t count;
 		const char *name;
@@ -173,7 +180,9 @@ enum step_origin {
 	STEP_MARKED,
 	/* The recorder has timed a function from outside. */
 	STEP_OBSERVED,
-	/* The step is a parallel construct of OpenMP, or the computing between collectives of MPI. */
+	/*
+	 * The step is a parallel construct of OpenMP, or the computing between collectives of MPI.
+	 */
 	STEP_OF_RUNTIME,
 	NR_STEP_ORIGINS,
 };

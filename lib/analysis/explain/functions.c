@@ -20,7 +20,9 @@
 #define RARE_OF_EXTRA 0.15
 #define RARE_OF_USUAL 0.3
 #define MIN_USUAL_SAMPLES 5
-/* A function is named with the first number of samples and deviations, and certain with the second. */
+/*
+ * A function is named with the first number of samples and deviations, and certain with the second.
+ */
 #define MIN_SAMPLES 3
 #define CERTAIN_SAMPLES 8
 #define MIN_DEVIATIONS 3
@@ -116,9 +118,9 @@ static uint32_t owner_of(const struct timeline *timeline, const struct frame_tal
 }
 
 /*
- * Returns whether usual calls hardly enter the frame @tally, although they do enter @owner around it.
- * Without that, every frame of a thread that sleeps in usual calls would seem to be the telling one.
- * The frame's usual time is compared with that of @whole.
+ * Returns whether usual calls hardly enter the frame @tally, although they do enter @owner around
+ * it. Without that, every frame of a thread that sleeps in usual calls would seem to be the telling
+ * one. The frame's usual time is compared with that of @whole.
  */
 static bool is_rare(const struct frame_tally *tally, const struct frame_tally *owner,
 		    const struct frame_tally *whole)

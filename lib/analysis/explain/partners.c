@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Finds the slow calls that waited for another thread, and follows the chain to what delayed that
- * one. A wait in MPI, in OpenMP or for a lock is plain to see. A thread may also spin in code of its
- * own, and then the evidence is that the other's delays go with its slow calls and not with its
+ * one. A wait in MPI, in OpenMP or for a lock is plain to see. A thread may also spin in code of
+ * its own, and then the evidence is that the other's delays go with its slow calls and not with its
  * usual ones.
  */
 
@@ -12,7 +12,9 @@
 #include "analysis/explain/region_analysis.h"
 
 #define MIN_EXCESS_NS 50e3
-/* A thread that holds up another has at most this part of its mean delay in that one's usual calls. */
+/*
+ * A thread that holds up another has at most this part of its mean delay in that one's usual calls.
+ */
 #define MAX_USUAL_PART 0.4
 /* These bound the work for one call, and for one region. */
 #define MAX_DELAYS_SCANNED 512
@@ -157,7 +159,7 @@ static struct usual_rate usual_rate(struct partner_search *search, const struct 
 	size_t count = 0;
 	uint8_t cause;
 
-	if (known != MAP_ABSENT)
+	if (known != MAP_ABSENT && search->rates.items)
 		return search->rates.items[known];
 	/* The step is a prime, so that the calls come from the whole run and from every phase. */
 	for (size_t i = 0; i < uniform.count && count < MAX_USUAL_CALLS; i++) {

@@ -36,9 +36,14 @@ struct region_analysis {
 	 * messages, one call can hold many steps of the program, and so even one is evidence.
 	 */
 	bool has_long_steps;
-	/* A mask of the kinds of noise that the calls have a time for, of their own or from delays. */
+	/*
+	 * A mask of the kinds of noise that the calls have a time for, of their own or from delays.
+	 */
 	uint32_t timed;
-	/* If this is not empty, a finding's calls are compared with these and not with typical ones. */
+	/*
+	 * If this is not empty, a finding's calls are compared with these and not with typical
+	 * ones.
+	 */
 	struct subset around;
 	bool lacks_memory;
 };
@@ -142,8 +147,9 @@ bool is_only_disturbed(const struct region_analysis *analysis, const struct samp
 bool is_much_disturbed(const struct region_analysis *analysis, const struct sampled_call *call);
 
 /*
- * Is finding_keep() for a finding that every @period-th call is slow, of which there are @nr_calls. @calls are some
- * of those, in order of time. They are compared with @around, or with typical calls if that is empty.
+ * Is finding_keep() for a finding that every @period-th call is slow, of which there are @nr_calls.
+ * @calls are some of those, in order of time. They are compared with @around, or with typical calls
+ * if that is empty.
  */
 bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls,
 			 struct subset around, uint32_t period, double nr_calls);
@@ -151,7 +157,9 @@ bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls,
 /* Sets the partner of each slow call that has waited for one. */
 void find_partners(struct region_analysis *analysis);
 
-/* Returns whether a wait was ended by a thread of the job, or is of the kind that such threads end. */
+/*
+ * Returns whether a wait was ended by a thread of the job, or is of the kind that such threads end.
+ */
 bool wait_is_for_partner(const struct delay_source *source);
 
 /* Returns whether a delay of another thread may be why the thread @waiter was slow. */

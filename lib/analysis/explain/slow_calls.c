@@ -240,7 +240,7 @@ bool keep_periodic_calls(struct region_analysis *analysis, struct subset calls,
 	/* If many members lose little beside the others, those others have no period. */
 	nr_pure = pure.count;
 	pure = keep_costliest(analysis, pure);
-	if ((double)pure.count < MIN_ALIKE_SHARE * (double)nr_pure)
+	if (!pure.count || (double)pure.count < MIN_ALIKE_SHARE * (double)nr_pure)
 		return false;
 	finding = finding_of_calls(analysis, pure, commonest_cause(pure),
 				   around.count ?

@@ -4,7 +4,9 @@
 #include "analysis/explain/region_analysis.h"
 #include "runfile/stacks.h"
 
-/* A marked region is taken in place of the observed step if it has this share of that one's time. */
+/*
+ * A marked region is taken in place of the observed step if it has this share of that one's time.
+ */
 #define MIN_MARKED_SHARE 0.8
 /* A construct of MPI or OpenMP is taken only if it has this share of the run. */
 #define MIN_RUNTIME_SHARE 0.3

@@ -68,7 +68,9 @@ struct call_frame {
 };
 
 struct timeline_thread {
-	/* The index of the thread's rank in the run, and that of the first rank on the same host. */
+	/*
+	 * The index of the thread's rank in the run, and that of the first rank on the same host.
+	 */
 	uint32_t rank, host;
 	uint32_t pid, tid;
 	const char *name;

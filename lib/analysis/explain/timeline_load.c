@@ -186,7 +186,7 @@ static bool is_system_object(const char *object)
 						"libm-",       "libmvec", "libpthread",
 						"libstdc++",   "libc++",  "libgcc_s",
 						"libgfortran", "ld-",	  "libperfvar",
-						"[vdso", "python", "libpython" };
+						"[vdso",       "python",  "libpython" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
 		if (text_after(object, prefixes[i]))
@@ -337,8 +337,8 @@ static const struct delay_source *busiest_softirq(const struct timeline *timelin
 }
 
 /*
- * The thread "irq/41-eth0" runs the handler of eth0. ksoftirqd takes over when softirqs pile up, and
- * does not tell which. It probably goes on with those that have interrupted the job most.
+ * The thread "irq/41-eth0" runs the handler of eth0. ksoftirqd takes over when softirqs pile up,
+ * and does not tell which. It probably goes on with those that have interrupted the job most.
  */
 static void name_interrupt_threads(struct timeline *timeline)
 {

@@ -65,12 +65,14 @@ void add_partners(struct region_analysis *analysis, struct finding *finding,
 	double all_ns = 0, waiting_ns = 0;
 
 	analysis->lacks_memory |= !tallies;
+	if (!tallies)
+		return;
 	array_for_each(at, &contrast->slow) {
 		const struct sampled_call *call = *at;
 		double ns = contrast_weight(contrast, call) * call->partner_ns;
 		struct thread_tally *tally;
 
-		if (!tallies || call->thread == TIMELINE_NO_THREAD)
+		if (call->thread == TIMELINE_NO_THREAD)
 			continue;
 		if (call->partner == TIMELINE_NO_THREAD) {
 			tallies[call->thread].own_ns += contrast_weight(contrast, call) *
@@ -99,7 +101,7 @@ void add_partners(struct region_analysis *analysis, struct finding *finding,
 		for (struct thread_tally *at = tallies; at < tallies + timeline->threads.count;
 		     at++)
 			best = at->awaited_ns > best->awaited_ns ? at : best;
-		if (!best->awaited_ns)
+		if (!best->awaited_ns || !best->longest)
 			break;
 		partner = culprit_of_partner(analysis, best - tallies);
 		partner.share = best->awaited_ns / contrast->lost_ns;

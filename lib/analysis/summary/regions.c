@@ -38,9 +38,14 @@ static int follow_regions(struct summary *summary)
 			precision--;
 		region->name = run->regions.items[summary->regions.count - 1].name;
 		region->label = run->regions.items[summary->regions.count - 1].label;
-		/* The stretches between MPI calls start and end in the middle of the program's calls. */
+		/*
+		 * The stretches between MPI calls start and end in the middle of the program's
+		 * calls.
+		 */
 		region->never_nests = text_after(region->name, MPI_COMPUTING_PREFIX "MPI_");
-		/* Observed steps come after all other calls of their rank, and not in their order. */
+		/*
+		 * Observed steps come after all other calls of their rank, and not in their order.
+		 */
 		region->never_nests |= run->regions.items[summary->regions.count - 1].is_observed;
 		region->lengths.precision = precision;
 	}

@@ -68,8 +68,7 @@ void thread_set_drop_ended(struct thread_set *set, const struct sampler *sampler
 	const struct counters *counters = sampler ? counters_of(sampler) : NULL;
 	size_t nr_alive = counters ? counters->threads.count : 0, next = 0, kept = 0;
 
-	thread_set_for_each(struct job_thread, thread, set)
-	{
+	thread_set_for_each(struct job_thread, thread, set) {
 		while (next < nr_alive && counters->threads.items[next]->id.tid < thread->tid)
 			next++;
 		if (next < nr_alive && counters->threads.items[next]->id.tid == thread->tid) {

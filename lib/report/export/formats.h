@@ -20,7 +20,10 @@ enum call_speed {
 
 struct folded_stacks {
 	const struct timeline *timeline;
-	/* The number of samples that end at each frame. The caller frees this, also after a failure. */
+	/*
+	 * The number of samples that end at each frame. The caller frees this, also after a
+	 * failure.
+	 */
 	uint32_t (*counts)[NR_SPEEDS];
 };
 

@@ -158,7 +158,7 @@ static const struct advice_step *steps_for_culprit(const struct finding *finding
 	    root->kind == CULPRIT_FUNCTION)
 		root = culprits_find(&finding->culprits, CULPRIT_TASK);
 	if (!root && finding->pattern == PATTERN_SLOW_CALLS &&
-	    finding->waiters.share >= ADVISED_SHARE)
+	    culprits_find(&finding->culprits, CULPRIT_PARTNER))
 		return for_partner;
 	if (!root && finding->is_spread && finding->pattern < PATTERN_SLOW_NODE)
 		return finding->period_calls ? for_periodic_spread : for_spread;

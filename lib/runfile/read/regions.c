@@ -41,7 +41,10 @@ struct regions_file {
 	struct row_detail details[BATCH_DETAILS];
 	size_t nr_details;
 
-	/* In a backward scan: copies of one piece's blocks, where each starts, and one block's calls. */
+	/*
+	 * In a backward scan: copies of one piece's blocks, where each starts, and one block's
+	 * calls.
+	 */
 	DECLARE_ARRAY(char, piece);
 	DECLARE_ARRAY(size_t, block_starts);
 	struct call *block_calls;
@@ -384,7 +387,9 @@ static int read_piece_backward(struct regions_file *regions, struct block_reader
 	return err;
 }
 
-/* A block can be found only from the one before it, so a walk forward first marks out the pieces. */
+/*
+ * A block can be found only from the one before it, so a walk forward first marks out the pieces.
+ */
 static int read_blocks_backward(struct regions_file *regions)
 {
 	DECLARE_ARRAY(uint64_t, starts) = { 0 };

@@ -91,7 +91,9 @@ struct run_metric {
 };
 
 struct run_region {
-	/* The stored name, and the one that people see, which differs if it ends in a known site. */
+	/*
+	 * The stored name, and the one that people see, which differs if it ends in a known site.
+	 */
 	char *name, *label;
 	/* This is the region that TacVar's data uses for a time step. */
 	bool is_step;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Decodes steps.csv into calls. The recorder may have tried several functions as the step, and only
- * the rows of its last choice count, with those of the first rank's. A run that was cut off has no such
- * choice, and gives them all.
+ * the rows of its last choice count, with those of the first rank's. A run that was cut off has no
+ * such choice, and gives them all.
  */
 
 #include "runfile/read/file.h"

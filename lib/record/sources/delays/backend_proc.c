@@ -53,8 +53,7 @@ static void read_threads(struct delays *delays, uint64_t now_ns)
 {
 	size_t count = 0;
 
-	thread_set_for_each(struct delayed_thread, thread, &delays->threads)
-	{
+	thread_set_for_each(struct delayed_thread, thread, &delays->threads) {
 		struct task_schedule now, before = thread->schedule;
 
 		if (thread->ring.page || count++ >= MAX_THREADS ||

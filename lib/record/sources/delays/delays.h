@@ -57,7 +57,9 @@ struct delayed_thread {
 };
 
 struct cpu_history {
-	/* Each turn lasts until the next one begins. A task that is not known has no flags or id. */
+	/*
+	 * Each turn lasts until the next one begins. A task that is not known has no flags or id.
+	 */
 	struct cpu_turn {
 		uint64_t begin_ns;
 		struct perfvar_sched_task task;

@@ -16,8 +16,9 @@
 #define WAITS_MATTER_PART 50
 /*
  * Only the module tells each wait's system call. Without it, /proc is asked at each sample. While
- * waits go unnamed and few have been named lately, it is also asked at this period. Such extra looks
- * may preempt the program, so only a few are allowed in each second, and unused ones are saved up.
+ * waits go unnamed and few have been named lately, it is also asked at this period. Such extra
+ * looks may preempt the program, so only a few are allowed in each second, and unused ones are
+ * saved up.
  */
 #define LOOK_PERIOD_NS (7 * NS_PER_MS)
 #define LOOK_FOR_NS (150 * NS_PER_MS)
@@ -144,8 +145,7 @@ static void look_at_waits(struct delays *delays)
 {
 	size_t count = 0;
 
-	thread_set_for_each(struct delayed_thread, thread, &delays->threads)
-	{
+	thread_set_for_each(struct delayed_thread, thread, &delays->threads) {
 		bool has_events = delays->backend->is_exact || thread->ring.page;
 		struct system_call call;
 

@@ -22,9 +22,9 @@ const char *delays_name(struct delays *delays, const char *name)
 
 static void write_row(struct output *output, const struct delay *delay)
 {
-	const char *texts[] = { delay_kind_names[delay->kind],
-				delay_evidence_names[delay->evidence], delay->name, delay->detail,
-				delay->waker };
+	const char *const texts[] = { delay_kind_names[delay->kind],
+				      delay_evidence_names[delay->evidence], delay->name,
+				      delay->detail, delay->waker };
 
 	if (delay->lost_ns < MIN_LOST_NS)
 		return;

@@ -189,7 +189,9 @@ static void read_thread(struct stacks *stacks, struct sampled_thread *thread)
 	}
 }
 
-/* Where perf allows it, time in the kernel is sampled too, and counts for the function that asked. */
+/*
+ * Where perf allows it, time in the kernel is sampled too, and counts for the function that asked.
+ */
 static void open_ring(struct stacks *stacks, struct sampled_thread *thread)
 {
 	struct perf_event_attr attr = {
@@ -220,9 +222,9 @@ void stacks_add_thread(void *data, void *state)
 	struct sampled_thread *thread = state;
 	struct stacks *stacks = data;
 
-	thread_set_for_each(struct sampled_thread, other,
-			    &stacks->threads) if (other->id.pid == thread->id.pid && other->process)
-		thread->process = other->process;
+	thread_set_for_each(struct sampled_thread, other, &stacks->threads)
+		if (other->id.pid == thread->id.pid && other->process)
+			thread->process = other->process;
 	if (!thread->process) {
 		thread->process = calloc(1, sizeof(*thread->process));
 		if (!thread->process)
@@ -296,8 +298,7 @@ uint64_t stacks_read_samples(struct stacks *stacks, uint64_t now_ns)
 
 	choose_period(stacks, now_ns);
 	find_busy_threads(stacks);
-	thread_set_for_each(struct sampled_thread, thread, &stacks->threads)
-	{
+	thread_set_for_each(struct sampled_thread, thread, &stacks->threads) {
 		if (!thread->samples.page)
 			continue;
 		read_thread(stacks, thread);

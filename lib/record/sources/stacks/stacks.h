@@ -113,7 +113,9 @@ struct stacks {
 
 	size_t nr_cpus, nr_rings, next_checked;
 	uint64_t start_ns, period_ns, nr_samples, nr_lost;
-	/* The time that unwinding has taken, and the samples that it was for, since the last check. */
+	/*
+	 * The time that unwinding has taken, and the samples that it was for, since the last check.
+	 */
 	uint64_t unwinding_ns, nr_unwound;
 	/* The first failure to sample a thread, and the first to set a breakpoint. */
 	int sample_error, breakpoint_error;

@@ -140,7 +140,9 @@ int steps_choose_named(struct stacks *stacks, const struct pattern *pattern, str
 	return 0;
 }
 
-/* Returns the function that the leader has given as @text, or null if this rank does not have it. */
+/*
+ * Returns the function that the leader has given as @text, or null if this rank does not have it.
+ */
 static struct code_function *find_published(struct stacks *stacks, const char *text)
 {
 	struct function_search search = { stacks };
@@ -150,10 +152,10 @@ static struct code_function *find_published(struct stacks *stacks, const char *t
 	if (!text || !*text || patterns_add(&patterns, text, true, &ignored))
 		return NULL;
 	search.pattern = patterns.list.items;
-	thread_set_for_each(struct sampled_thread, thread,
-			    &stacks->threads) if (!search.found[0] && thread->nr_recent)
-		unwinder_for_each_object(&thread->process->unwinder, may_have_match, find_matches,
-					 &search);
+	thread_set_for_each(struct sampled_thread, thread, &stacks->threads)
+		if (!search.found[0] && thread->nr_recent)
+			unwinder_for_each_object(&thread->process->unwinder, may_have_match,
+						 find_matches, &search);
 	patterns_free(&patterns);
 	return search.found[0];
 }
@@ -180,12 +182,11 @@ bool steps_follow_leader(struct stacks *stacks, uint64_t now_ns)
 	if (!first)
 		return choice->follows;
 	set_timed(stacks, first, find_published(stacks, strsep(&rest, "/")));
-	thread_set_for_each(struct sampled_thread, thread,
-			    &stacks->threads) for (size_t i = 0; i < STEPS_NR_BREAKPOINTS;
-						   i++) if (!thread->breakpoints[i].is_timed &&
-							    thread->breakpoints[i].function !=
-								    first)
-		steps_clear(&thread->breakpoints[i]);
+	thread_set_for_each(struct sampled_thread, thread, &stacks->threads)
+		for (size_t i = 0; i < STEPS_NR_BREAKPOINTS; i++)
+			if (!thread->breakpoints[i].is_timed &&
+			    thread->breakpoints[i].function != first)
+				steps_clear(&thread->breakpoints[i]);
 	*choice = (struct step_choice){ .follows = true, .changed_ns = now_ns };
 	memcpy(choice->text, text, sizeof(text));
 	return true;

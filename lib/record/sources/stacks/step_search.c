@@ -50,7 +50,9 @@
 
 struct busy_function {
 	struct code_function *function;
-	/* The recent samples that have the function, and those that have it around or in the step. */
+	/*
+	 * The recent samples that have the function, and those that have it around or in the step.
+	 */
 	unsigned int count, nr_around, nr_inside;
 	/* The function's distance from the outermost frame. */
 	unsigned int depth;
@@ -77,8 +79,7 @@ static struct sampled_thread *choose_thread(struct stacks *stacks, uint64_t now_
 	struct sampled_thread *best = NULL;
 
 	stacks->searched_ns = now_ns;
-	thread_set_for_each(struct sampled_thread, thread, &stacks->threads)
-	{
+	thread_set_for_each(struct sampled_thread, thread, &stacks->threads) {
 		double score = thread->activity * (thread->id.tid == thread->id.pid ? 3 : 1) *
 			       (thread == old ? 2 : 1);
 

@@ -3,8 +3,8 @@
  * Times steps from outside, as the time between two hits of a hardware breakpoint. That changes no
  * code, and the kernel removes the breakpoint when this process ends, however it ends.
  *
- * A hit costs the program some 6 us, so hits are rationed. The kernel enforces the ration by turning
- * the breakpoint off. Steps that are too short for it are then timed in bursts.
+ * A hit costs the program some 6 us, so hits are rationed. The kernel enforces the ration by
+ * turning the breakpoint off. Steps that are too short for it are then timed in bursts.
  */
 
 #include <linux/hw_breakpoint.h>
@@ -254,9 +254,12 @@ static void start_timing(struct stacks *stacks, struct sampled_thread *thread,
 	if (!breakpoint || breakpoint->is_timed)
 		return;
 
-	/* The other ranks of a job do not have these steps, and must come to the same last choice. */
+	/*
+	 * The other ranks of a job do not have these steps, and must come to the same last choice.
+	 */
 	for (size_t i = 1; !stacks->source->sampler->target->is_rank &&
-			   i < MIN(breakpoint->nr_hits, STEPS_TRIAL_HITS); i++)
+			   i < MIN(breakpoint->nr_hits, STEPS_TRIAL_HITS);
+	     i++)
 		write_step(stacks, thread, function, breakpoint->trial[i - 1],
 			   breakpoint->trial[i]);
 	breakpoint->is_timed = true;
