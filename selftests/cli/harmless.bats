@@ -21,26 +21,31 @@ loses() {
 	holds "(.complete | not) and .lost_calls == $1 and (why(\"regions of some threads\") | contains(\"$2\"))"
 }
 
-# preempts_rarely CALL_NS CALLS_PER_THREAD: counts only what perfvar adds to the machine's own.
-preempts_rarely() {
-	local cpu alone
+first_cpu() {
+	awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status
+}
 
-	cpu=$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
-	alone=$(taskset -c "$cpu" demanding paced 1 "$@")
-	taskset -c "$cpu" perfvar run -o run -- demanding paced 3 "$@" >under
+# run_paced CALL_NS CALLS_PER_THREAD: for 3 s. The file "under" gets the preemptions in a second.
+run_paced() {
+	taskset -c "$(first_cpu)" perfvar run -o run -- demanding paced 3 "$@" >under
 	perfvar report --json run >report.json
 	holds 'region("paced") | .recorded == .count and .count > 100'
-	timed is "$(cat under) - $alone <= $3"
 }
 
 # bats test_tags=plain
 @test "on a shared CPU, perfvar preempts a program at most 15 times a second" {
-	preempts_rarely 1000 0 15
+	alone=$(taskset -c "$(first_cpu)" demanding paced 1 1000 0)
+	run_paced 1000 0
+	timed is "$(cat under) - $alone <= 15"
 }
 
+# The kernel frees the ended threads in ksoftirqd, which preempts the program from 2 to 80 times a
+# second with or without perfvar. So this counts the preemptions that have perfvar as their culprit.
 # bats test_tags=plain
 @test "a program that keeps starting threads wakes perfvar only for the first few" {
-	preempts_rarely 100000 20 50
+	run_paced 100000 20
+	count=$(awk -F, -v pid="$(jq .recorder_pid run/run.json)" '$6 == "task" && $11 == pid' run/delays.csv | wc -l)
+	timed is "$count >= 10 && $count <= 3 * 35"
 }
 
 # bats test_tags=plain

@@ -26,7 +26,8 @@
 #define MOSTLY_MEMBERS 0.9
 /* The distances from each slow call to this many later ones are tried as the period. */
 #define NR_DISTANCES 6
-#define MAX_TRIES 100
+#define MAX_TRIES 20
+#define MAX_CALLS_TESTED 1000
 /*
  * Calls that are only a little slow may hide a period, so the bar for them is doubled this often.
  */
@@ -102,14 +103,17 @@ static struct subset busiest_thread(struct subset slow)
 static double misfit_of(struct subset thread, uint32_t period, double nr_calls)
 {
 	double members = 0, all = 0, nr_places = nr_calls / period, by_chance;
-	size_t nr_members = 0;
+	size_t nr_members = 0, stride = 2 * thread.count / MAX_CALLS_TESTED + 1;
 
-	array_for_each(at, &thread) {
-		bool fits = is_member(thread, *at, period);
+	/* The stride varies, so that it keeps in step with no period. */
+	for (size_t i = 0, step = 1; i < thread.count; i += step) {
+		const struct sampled_call *call = thread.items[i];
+		bool fits = is_member(thread, call, period);
 
-		members += fits ? (*at)->weight : 0;
-		nr_members += fits;
-		all += (*at)->weight;
+		step = 1 + (i * 2654435761U >> 8) % stride;
+		members += fits ? call->weight * (double)step : 0;
+		nr_members += fits ? step : 0;
+		all += call->weight * (double)step;
 	}
 	/*
 	 * This many calls would have three slow neighbours on one side if they were slow at random.
@@ -150,6 +154,18 @@ struct call_period {
 	double places_per_member;
 };
 
+/*
+ * Returns whether @nr_pairs of slow calls at one distance are enough to try that as the period. A true
+ * period would have @nr_expected, and chance must give far fewer.
+ */
+static bool is_common(struct subset thread, double nr_pairs, double nr_expected, double nr_calls)
+{
+	double by_chance = (double)thread.count * (double)thread.count / nr_calls;
+
+	return nr_pairs >= MIN_MEMBERS - 1 && nr_pairs >= nr_expected / 2 &&
+	       nr_pairs > 1.3 * by_chance + 2 * sqrt(by_chance);
+}
+
 /* Returns the shortest period of one thread's slow calls among its @nr_calls, if it has one. */
 static struct call_period find_period(struct region_analysis *analysis, struct subset thread,
 				      double nr_calls)
@@ -171,9 +187,9 @@ static struct call_period find_period(struct region_analysis *analysis, struct s
 	     first = end) {
 		for (end = first; end < count && distances[end] == distances[first];)
 			end++;
-		/* Each pair of neighbours in the sample stands for the square of their weight. */
-		if (distances[first] < 2 || end - first < MIN_MEMBERS - 1 ||
-		    (double)(end - first) * weight * weight < nr_calls / distances[first] / 2)
+		if (distances[first] < 2 ||
+		    !is_common(thread, (double)(end - first),
+			       nr_calls / distances[first] / weight / weight, nr_calls))
 			continue;
 		nr_tries++;
 		period.misfit = misfit_of(thread, distances[first], nr_calls);
