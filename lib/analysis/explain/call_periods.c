@@ -16,7 +16,7 @@
 #define MIN_MEMBERS 5
 /* A call is compared with this many calls at the period's distance, and most must be slow. */
 #define NR_NEIGHBOURS 4
-#define MAX_NEIGHBOURS 64
+#define MAX_WALK 24
 #define MIN_SLOW_NEIGHBOURS 0.7
 /* The members must be about as many as the period has places. Many more would be several phases. */
 #define MIN_COVERAGE 0.7
@@ -64,24 +64,47 @@ static double weight_at(struct subset slow, const struct sampled_call *call, int
 	return found ? (*found)->weight : 0;
 }
 
-static bool is_member(struct subset slow, const struct sampled_call *call, uint32_t period)
+/* Returns the distance to the slow call that is @steps further in the list, or zero if none is. */
+static uint32_t distance_to(struct subset slow, size_t index, int steps)
 {
-	int count = (int)fmin(NR_NEIGHBOURS * call->weight, MAX_NEIGHBOURS);
+	const struct sampled_call *call = slow.items[index], *other;
 
-	/* In a long stretch of slow calls, any distance would fit. */
-	if (weight_at(slow, call, call->number - 1LL) &&
-	    weight_at(slow, call, call->number + 1LL) && weight_at(slow, call, call->number + 2LL))
-		return false;
-	for (int direction = -1; direction <= 1; direction += 2) {
-		double sum = 0;
+	if (index + steps >= slow.count)
+		return 0;
+	other = slow.items[index + steps];
+	return is_same_thread(call, other) ? labs((long)other->number - call->number) : 0;
+}
 
-		for (int i = 1; i <= count; i++)
-			sum += weight_at(slow, call,
-					 call->number + (int64_t)direction * i * period);
-		if (sum >= MIN_SLOW_NEIGHBOURS * count)
-			return true;
+/* If the sample has left out calls like this one, it takes more places to find a few of them. */
+static bool has_slow_neighbours(struct subset slow, size_t index, uint32_t period, int direction)
+{
+	const struct sampled_call *call = slow.items[index];
+	double nr_places = rint(NR_NEIGHBOURS * call->weight), sum = 0;
+	uint32_t distance = 0;
+
+	for (int i = 1; i <= MAX_WALK; i++) {
+		distance = distance_to(slow, index, direction * i);
+		if (!distance || distance > nr_places * period)
+			return sum >= MIN_SLOW_NEIGHBOURS * nr_places;
+		sum += distance % period ? 0 : slow.items[index + direction * i]->weight;
 	}
-	return false;
+	if (distance / period >= NR_NEIGHBOURS)
+		return sum * period >= MIN_SLOW_NEIGHBOURS * distance;
+
+	/* Many other slow calls lie between two places, so the places are looked up. */
+	sum = 0;
+	for (int i = 1; i <= NR_NEIGHBOURS; i++)
+		sum += weight_at(slow, call, call->number + (int64_t)direction * i * period);
+	return sum >= MIN_SLOW_NEIGHBOURS * NR_NEIGHBOURS;
+}
+
+static bool is_member(struct subset slow, size_t index, uint32_t period)
+{
+	/* In a long stretch of slow calls, any distance would fit. */
+	if (distance_to(slow, index, -1) == 1 && distance_to(slow, index, 2) == 2)
+		return false;
+	return has_slow_neighbours(slow, index, period, -1) ||
+	       has_slow_neighbours(slow, index, period, 1);
 }
 
 /* Returns the calls of the thread that has most of them. */
@@ -108,7 +131,7 @@ static double misfit_of(struct subset thread, uint32_t period, double nr_calls)
 	/* The stride varies, so that it keeps in step with no period. */
 	for (size_t i = 0, step = 1; i < thread.count; i += step) {
 		const struct sampled_call *call = thread.items[i];
-		bool fits = is_member(thread, call, period);
+		bool fits = is_member(thread, i, period);
 
 		step = 1 + (i * 2654435761U >> 8) % stride;
 		members += fits ? call->weight * (double)step : 0;
@@ -199,14 +222,14 @@ static struct call_period find_period(struct region_analysis *analysis, struct s
 	return period;
 }
 
+/* The sample is in order of time, so the thread's last call is near its end. */
 static double count_calls_of(const struct region_analysis *analysis, const struct sampled_call *one)
 {
-	uint32_t last = 0;
+	size_t last = analysis->all.count - 1;
 
-	array_for_each(at, &analysis->all)
-		if (is_same_thread(*at, one) && (*at)->number > last)
-			last = (*at)->number;
-	return last + 1.0;
+	while (last && !is_same_thread(analysis->all.items[last], one))
+		last--;
+	return fmax(analysis->all.items[last]->number, one->number) + 1;
 }
 
 /* Returns the calls that took longer than @bar_ns. They are kept in spare[1]. */
@@ -313,7 +336,7 @@ static bool take_members(struct region_analysis *analysis, struct subset *left,
 	if (!members->items)
 		return false;
 	array_for_each(at, &above)
-		if (is_member(above, *at, periods[index].calls))
+		if (is_member(above, at - above.items, periods[index].calls))
 			members->items[members->count++] = *at;
 	qsort(members->items, members->count, sizeof(void *), by_address);
 
