@@ -57,6 +57,18 @@ periods_are() {
 	done
 }
 
+@test "a noisy stretch has no period, and does not hide one" {
+	seed=100
+	for jitter in 0.4 0.55 0.7; do
+		for steps in 1000 1200 1500; do
+			invent --seed $((++seed)) --jitter $jitter --jitter-steps $steps
+			periods_are '[]'
+			invent --seed $seed --jitter $jitter --jitter-steps $steps --periods 20
+			periods_are '[[20, "first", true]]'
+		done
+	done
+}
+
 @test "steal time is named if it matches the loss, but never as certain" {
 	invent --stalls 0.04 --stolen 1
 	holds '.findings[0].culprits | map([.kind, .cpu, .certain]) == [["hypervisor", 0, false]] and .[0].share > 0.9'

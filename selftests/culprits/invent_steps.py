@@ -52,6 +52,11 @@ def parse_options():
         help="the chance that a step is half as long again",
     )
     parser.add_argument(
+        "--jitter-steps",
+        type=int,
+        help="only this many steps in the middle have the jitter",
+    )
+    parser.add_argument(
         "--rival", help="the name of a task that preempts one step in 30"
     )
     return parser.parse_args()
@@ -62,7 +67,9 @@ def invent_parts(options, phases, step):
     factor = random.uniform(0.97, 1.03) * (
         4 if random.random() < options.slowed else 1
     )
-    factor *= 1.5 if random.random() < options.jitter else 1
+    reach = (options.jitter_steps or options.steps) / 2
+    if random.random() < options.jitter:
+        factor *= 1.5 if abs(step - options.steps / 2) <= reach else 1
     parts = [(3, 0.6 * factor * STEP_NS), (4, 0.4 * factor * STEP_NS)]
     for index, period in enumerate(options.periods):
         if step % period == phases[index]:

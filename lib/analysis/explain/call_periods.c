@@ -24,6 +24,8 @@
 /* The members must be too many for chance, or be this share of all slow calls. */
 #define FALSE_ALARMS 1e-6
 #define MOSTLY_MEMBERS 0.9
+/* In a noisy stretch any distance fits, so only this share of the members may also fit the next. */
+#define MAX_FITTING_NEXT 0.15
 /* The distances from each slow call to this many later ones are tried as the period. */
 #define NR_DISTANCES 6
 #define MAX_TRIES 20
@@ -126,7 +128,8 @@ static struct subset busiest_thread(struct subset slow)
 static double misfit_of(struct subset thread, uint32_t period, double nr_calls)
 {
 	double members = 0, all = 0, nr_places = nr_calls / period, by_chance;
-	size_t nr_members = 0, stride = 2 * thread.count / MAX_CALLS_TESTED + 1;
+	size_t nr_members = 0, nr_fitting_next = 0;
+	size_t stride = 2 * thread.count / MAX_CALLS_TESTED + 1;
 
 	/* The stride varies, so that it keeps in step with no period. */
 	for (size_t i = 0, step = 1; i < thread.count; i += step) {
@@ -136,6 +139,7 @@ static double misfit_of(struct subset thread, uint32_t period, double nr_calls)
 		step = 1 + (i * 2654435761U >> 8) % stride;
 		members += fits ? call->weight * (double)step : 0;
 		nr_members += fits ? step : 0;
+		nr_fitting_next += fits && is_member(thread, i, period + 1) ? step : 0;
 		all += call->weight * (double)step;
 	}
 	/*
@@ -144,6 +148,7 @@ static double misfit_of(struct subset thread, uint32_t period, double nr_calls)
 	by_chance = 2 * (double)thread.count * pow(fmin(all / nr_calls, 1), 3);
 	if (nr_members < MIN_MEMBERS || members < MIN_COVERAGE * nr_places ||
 	    members > MAX_COVERAGE * nr_places + 1 ||
+	    (double)nr_fitting_next > MAX_FITTING_NEXT * (double)nr_members ||
 	    (members < MOSTLY_MEMBERS * all &&
 	     gsl_cdf_poisson_Q(nr_members / NR_NEIGHBOURS, by_chance) > FALSE_ALARMS))
 		return INFINITY;
@@ -178,8 +183,8 @@ struct call_period {
 };
 
 /*
- * Returns whether @nr_pairs of slow calls at one distance are enough to try that as the period. A true
- * period would have @nr_expected, and chance must give far fewer.
+ * Returns whether @nr_pairs of slow calls at one distance are enough to try that as the period. A
+ * true period would have @nr_expected, and chance must give far fewer.
  */
 static bool is_common(struct subset thread, double nr_pairs, double nr_expected, double nr_calls)
 {
