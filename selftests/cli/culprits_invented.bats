@@ -69,6 +69,13 @@ periods_are() {
 	done
 }
 
+@test "the time slices within a rival's bursts are not its period" {
+	invent --rival cron --burst 200
+	holds '.findings[0] | .culprits[0].name == "cron" and (.period_ns | near(10e6; 0.02))'
+	invent --rival cron --burst 40
+	holds '.findings[0] | .culprits[0].name == "cron" and .period_ns == null'
+}
+
 @test "steal time is named if it matches the loss, but never as certain" {
 	invent --stalls 0.04 --stolen 1
 	holds '.findings[0].culprits | map([.kind, .cpu, .certain]) == [["hypervisor", 0, false]] and .[0].share > 0.9'

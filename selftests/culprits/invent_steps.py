@@ -59,7 +59,18 @@ def parse_options():
     parser.add_argument(
         "--rival", help="the name of a task that preempts one step in 30"
     )
+    parser.add_argument(
+        "--burst",
+        type=int,
+        help="the rival takes every fifth of this many steps in each 200",
+    )
     return parser.parse_args()
+
+
+def is_preempted(options, step):
+    if options.burst:
+        return step % 200 < options.burst and step % 5 == 0
+    return random.random() < 1 / 30
 
 
 def invent_parts(options, phases, step):
@@ -76,7 +87,7 @@ def invent_parts(options, phases, step):
             parts.append((5 + index, (4 + 3 * index) * STEP_NS))
     if random.random() < options.stalls:
         parts.append(("stall", 8 * STEP_NS))
-    if options.rival and random.random() < 1 / 30:
+    if options.rival and is_preempted(options, step):
         parts.append(("rival", 5 * STEP_NS))
     return [(what, int(length)) for what, length in parts]
 

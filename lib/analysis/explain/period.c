@@ -14,6 +14,8 @@
 /* A gap fits within this share of the period. About a fifth of random gaps would fit. */
 #define TOLERANCE 0.12
 #define MIN_FITTING 0.7
+/* The fitting gaps must fill this share of the time, apart from one pause. */
+#define MIN_FILLED 0.6
 
 /*
  * Puts the gaps between disturbances into analysis->numbers, and returns their number. It takes the
@@ -50,11 +52,14 @@ static size_t list_gaps(struct region_analysis *analysis, struct subset slow, do
 /* Returns the mean period of the gaps that fit @guess_ns, or zero if too few do. */
 static double fit_period_ns(const double *gaps_ns, size_t count, double guess_ns)
 {
-	double sum_ns = 0, nr_periods = 0, nr_fitting = 0, nr_single = 0;
+	double sum_ns = 0, nr_periods = 0, nr_fitting = 0, nr_single = 0, all_ns = 0,
+	       longest_ns = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		double multiple = rint(gaps_ns[i] / guess_ns);
 
+		all_ns += gaps_ns[i];
+		longest_ns = fmax(longest_ns, gaps_ns[i]);
 		if (multiple < 1 || multiple > MAX_MULTIPLE ||
 		    fabs(gaps_ns[i] - multiple * guess_ns) > TOLERANCE * guess_ns)
 			continue;
@@ -67,7 +72,8 @@ static double fit_period_ns(const double *gaps_ns, size_t count, double guess_ns
 	if (nr_fitting < MIN_GAPS || nr_fitting - 1 < MIN_FITTING * (double)(count - 1) ||
 	    nr_single < nr_fitting / 3)
 		return 0;
-	return sum_ns / nr_periods;
+	/* The time slices within a task's bursts fit too, but they fill little of the time. */
+	return sum_ns >= MIN_FILLED * (all_ns - longest_ns) ? sum_ns / nr_periods : 0;
 }
 
 static double period_of(struct region_analysis *analysis, size_t nr_gaps)
