@@ -33,7 +33,7 @@ browse() {
 @test "traces nest, with overlapping calls in a lane of their own" {
 	perfvar run -o run -i 10 -- disturbed nested
 	perfvar export --format perfetto run >report.json
-	holds '[.traceEvents[] | select(.ph == "X")] | (group_by(.tid) | map(map(.name))) == [["inner", "outer", "inner", "first"], ["second"]]
+	holds '[.traceEvents[] | select(.ph == "X" and .cat != "culprit")] | (group_by(.tid) | map(map(.name))) == [["inner", "outer", "inner", "first"], ["second"]]
 		and (map(select(.name == "outer"))[0].args.page_fault_count >= 700)'
 	holds 'any(.traceEvents[]; .ph == "C" and .name == "task-clock" and .args.CPUs > 0)'
 

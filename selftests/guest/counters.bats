@@ -64,7 +64,7 @@ software_counts_are_whole() {
 	hardware
 	record_as_user -i 20 -- plain workers 2 400
 	software_counts_are_whole
-	holds '.sources == {clock: "calibrated", counters: "proc", energy: null, noise: "proc"}'
+	holds '.sources == {clock: "calibrated", counters: "proc", energy: null, noise: "proc", culprits: "proc"}'
 	holds '(.totals.counters | has("cycles") | not) and (why("cycles") | contains("perf_event_paranoid is 3"))'
 }
 

@@ -16,7 +16,7 @@ load guest
 	says 'no cpufreq'
 
 	record -- instrumented calls 5 0
-	holds '.sources == {clock: "module", counters: "perf", energy: null, noise: "module"} and .energy_uj == null and (.simulated | not)'
+	holds '.sources == {clock: "module", counters: "perf", energy: null, noise: "module", culprits: "module"} and .energy_uj == null and (.simulated | not)'
 	holds '(why("energy") | contains("no RAPL")) and (why("cycles") | contains("no PMU")) and region("call").count == 5'
 }
 
