@@ -14,7 +14,7 @@ START_NS = 1_000_000_000
 FUNCTIONS = ["main", "advance", "forces", "integrate", "first", "second"]
 
 
-def parse_options():
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("--seed", type=int, default=1)
@@ -67,13 +67,15 @@ def parse_options():
     return parser.parse_args()
 
 
-def is_preempted(options, step):
+def is_preempted(options: argparse.Namespace, step: int) -> bool:
     if options.burst:
-        return step % 200 < options.burst and step % 5 == 0
+        return step % 200 < int(options.burst) and step % 5 == 0
     return random.random() < 1 / 30
 
 
-def invent_parts(options, phases, step):
+def invent_parts(
+    options: argparse.Namespace, phases: list[int], step: int
+) -> list[tuple[int | str, int]]:
     """Returns pairs of a frame's number or a word, and a length."""
     factor = random.uniform(0.97, 1.03) * (
         4 if random.random() < options.slowed else 1
@@ -81,7 +83,10 @@ def invent_parts(options, phases, step):
     reach = (options.jitter_steps or options.steps) / 2
     if random.random() < options.jitter:
         factor *= 1.5 if abs(step - options.steps / 2) <= reach else 1
-    parts = [(3, 0.6 * factor * STEP_NS), (4, 0.4 * factor * STEP_NS)]
+    parts: list[tuple[int | str, float]] = [
+        (3, 0.6 * factor * STEP_NS),
+        (4, 0.4 * factor * STEP_NS),
+    ]
     for index, period in enumerate(options.periods):
         if step % period == phases[index]:
             parts.append((5 + index, (4 + 3 * index) * STEP_NS))
@@ -92,12 +97,15 @@ def invent_parts(options, phases, step):
     return [(what, int(length)) for what, length in parts]
 
 
-def invent_rows(options):
+def invent_rows(
+    options: argparse.Namespace,
+) -> tuple[list[str], list[str], list[str], int]:
     phases = [
         0 if options.in_phase else random.randrange(period)
         for period in options.periods
     ]
-    steps, stacks, delays, stolen = [], [], [], {}
+    steps, stacks, delays = [], [], []
+    stolen: dict[int, int] = {}
     now, until_sample = START_NS, SAMPLE_NS
     for step in range(options.steps):
         begin = now
@@ -130,7 +138,7 @@ def invent_rows(options):
     return steps, stacks, delays, now
 
 
-def main():
+def main() -> None:
     options = parse_options()
     random.seed(options.seed)
     steps, stacks, delays, end = invent_rows(options)

@@ -134,6 +134,8 @@ struct finding {
 	bool is_by_perfvar;
 	/* @lost_ns rests on an estimated cost of a page fault. */
 	bool is_estimate;
+	/* The region is one of MPI or OpenMP, and whether another finding has taken this one in. */
+	bool is_of_runtime, is_left_out;
 	/* How many further places are slow too. */
 	size_t nr_others;
 
@@ -163,8 +165,6 @@ struct finding {
 		/* The finding also has the slow calls of the partner itself. */
 		bool has_partners_calls;
 	} waiters;
-	/* The region is one of MPI or OpenMP, and whether another finding has taken this one in. */
-	bool is_of_runtime, is_left_out;
 };
 
 struct slow_call {

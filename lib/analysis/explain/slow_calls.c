@@ -167,7 +167,8 @@ static bool keep_slower_than(struct region_analysis *analysis, enum cause cause,
 	array_for_each(at, &analysis->all)
 		if ((*at)->cause == cause && !(*at)->is_explained && length_of(*at) > slow_ns)
 			slow.items[slow.count++] = *at;
-	slow = keep_costliest(analysis, slow);
+	if (slow.count)
+		slow = keep_costliest(analysis, slow);
 	if (!slow.count)
 		return false;
 
