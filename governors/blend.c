@@ -102,14 +102,19 @@ static bool exceeds_background(struct slopes slopes, const struct observation *m
 				     slopes.instructions) > BACKGROUND_MISSES;
 }
 
+/* The share of the instructions that polling would run, if every miss came from polling. */
+static int64_t polling_share(const struct observation *mean)
+{
+	return mean->density / FIXED_ONE * POLL_INSTRUCTIONS;
+}
+
 /*
  * A thread that polls also runs instructions for each miss, and those go with time too. They hide
  * a part of the loss even from the pace. Returns the negative blend that brings that part back.
  */
 static int64_t blend_for_polling(const struct observation *mean)
 {
-	int64_t dilution = governor_min(mean->density / FIXED_ONE * POLL_INSTRUCTIONS,
-					MAX_DILUTION);
+	int64_t dilution = governor_min(polling_share(mean), MAX_DILUTION);
 
 	return -fixed_over(dilution, FIXED_ONE - dilution);
 }
@@ -117,7 +122,7 @@ static int64_t blend_for_polling(const struct observation *mean)
 /* No count tells polling from work that has about as many misses per instruction. */
 static bool looks_like_polling(const struct observation *mean)
 {
-	return mean->density / FIXED_ONE * POLL_INSTRUCTIONS > MAX_DILUTION;
+	return polling_share(mean) > MAX_DILUTION;
 }
 
 /*
