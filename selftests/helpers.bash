@@ -79,8 +79,15 @@ faults_are_in_their_calls() {
 # says TEXT: the last "run" printed it.
 says() {
 	[[ "$output" = *"$1"* || "${stderr:-}" = *"$1"* ]] && return
+	# A report wraps its sentences wherever a line is full.
+	[[ "$(sed -z 's/\n */ /g' <<<"$output")" = *"$1"* ]] && return
 	echo "did not say: $1"
 	return 1
+}
+
+# has_table PAGE TITLE: the page has a table under a heading that matches TITLE.
+has_table() {
+	grep -A 2 "^<h2>$2</h2>" "$1" | grep -q '^<tr><th>'
 }
 
 # wait_for PATTERN FILE

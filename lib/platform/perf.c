@@ -132,8 +132,11 @@ void perf_set_open_job(struct perf_set *set, struct event_list *events, pid_t pi
 		} else if (!open_as_allowed(event, pid, set->fds[i], missing, &why)) {
 			event->source = EVENT_FROM_PERF;
 		} else if (event->task_stat) {
+			char subject[sizeof(event->name) + sizeof(" from perf")];
+
 			event->source = EVENT_FROM_PROC;
-			notes_add(passed_over, NOTE_ABSENT, "counters from perf", "%s", why.text);
+			snprintf(subject, sizeof(subject), "%s from perf", event->name);
+			notes_add(passed_over, NOTE_ABSENT, subject, "%s", why.text);
 		} else {
 			event->source = EVENT_ABSENT;
 			notes_add(missing, NOTE_EVENT, event->name, "%s", why.text);

@@ -163,7 +163,9 @@ static void write_rows(struct document *document, const struct comparison *compa
 		size_t index = counts[kind]++;
 
 		if (index >= limit && kind <= QUANTITY_SUM) {
-			document_footnote(document, "The text and the JSON have further regions.");
+			document_footnote(
+				document,
+				"Further regions are left out here, but are in the text and the JSON.");
 			continue;
 		}
 		document_row(document, NULL, 0);
@@ -176,7 +178,8 @@ static void write_rows(struct document *document, const struct comparison *compa
 	}
 	document_end_table(document);
 	document_gap(document);
-	document_paragraph(document, PARAGRAPH_LINE, "%s\"same\" is within %g%%.",
+	document_paragraph(document, PARAGRAPH_PLAIN,
+			   "%sThe verdict \"same\" means a change within %g%%.",
 			   comparison->sets[0].format || comparison->sets[1].format ?
 				   "Each time counts as one run. " :
 			   comparison_has(comparison, QUANTITY_REGION) ?
@@ -185,8 +188,8 @@ static void write_rows(struct document *document, const struct comparison *compa
 			   100 * comparison->tolerance);
 	if (comparison->is_paired)
 		document_paragraph(
-			document, PARAGRAPH_LINE,
-			"A change compares each run with its neighbour, so it may differ from B over A.");
+			document, PARAGRAPH_PLAIN,
+			"The change compares each run of B with the run of A next to it, so it may differ from the ratio of the two columns.");
 }
 
 static const char *what_is_judged(const struct comparison *comparison)

@@ -128,11 +128,9 @@ void filter_write_result(struct document *document, const struct filter_result *
 	document_end_table(document);
 	document_gap(document);
 	document_paragraph(
-		document, PARAGRAPH_LINE,
-		"%zu measurements, %zu noise samples. With the noise added back, the estimate is",
-		nr_measured, nr_noise);
-	document_paragraph(document, PARAGRAPH_LINE, "%s (%.2g%%) from the measurements.",
-			   format_time(distance.ns).text, 100 * distance.relative);
+		document, PARAGRAPH_PLAIN,
+		"The filter used %zu measurements and %zu noise samples. With the noise added back, its result differs from the measurements by %s (%.2g%%).",
+		nr_measured, nr_noise, format_time(distance.ns).text, 100 * distance.relative);
 }
 
 json_t *filter_quantiles_to_json(const struct filter_quantile *quantiles)

@@ -40,10 +40,10 @@ measured() {
 @test "an estimate says that the budget held only if its bound does" {
 	estimated 4 6
 	holds '.budget_held and .estimated_slowdown_percent == 4 and .slowdown_bound_percent == 6'
-	says 'estimated from the counters: 4.0%, and at most 6.0%'
+	says 'estimated slowdown of 4.0%, and of at most 6.0%'
 	estimated 5 17
 	holds '.budget_held == null'
-	says 'does not tell whether the budget of 5% held; to measure it, add --progress'
+	says 'does not tell whether the budget of 5% held. To measure the slowdown, add --progress'
 	says 'If no thread polls a device, --set polling=0'
 	estimated 5 17 '.governor.tunables.polling = "0"'
 	[[ $output != *polling* ]]
@@ -75,7 +75,7 @@ measured() {
 		and .energy_per_step_uj == 800000 and (.top_energy_per_step_uj | near(1000000; 1e-6))'
 	holds '.budget_held and .estimated_slowdown_percent == null'
 	says '4.0% (95% interval: 2.9% to 5.1%)'
-	says '0.8 J, against 1 J at the top frequency'
+	says '0.8 J for each step, against 1 J at the top frequency'
 
 	measured 4 8
 	holds '.budget_held == null'

@@ -32,7 +32,7 @@ periods_are() {
 	holds '.findings[] | select(.period_calls) | (.calls | near(150; 0.02)) and (.slow_ns | near(5e6; 0.02))
 		and (.run_share | near(0.2 / 1.367; 0.05)) and .culprits[0].share > 0.9'
 	run -0 perfvar report run
-	[[ ${output//$'\n     '/ } =~ Every\ 20th\ step\ takes\ [45]\.[0-9]+\ ms\ in\ place\ of\ 1\.0[0-9]\ ms,\ which\ costs\ 1[45]%\ of\ the\ run ]]
+	[[ ${output//$'\n     '/ } =~ Every\ 20th\ step\ takes\ [45]\.[0-9]+\ ms\ instead\ of\ 1\.0[0-9]\ ms,\ which\ costs\ 1[45]%\ of\ the\ run ]]
 	[[ ${output//$'\n     '/ } =~ [0-9]+\ steps\ lost\ [45]\.[0-9]+\ ms\ each\ to\ the\ task\ cron\ \(pid\ 9\)\ on\ CPU\ 0 ]]
 }
 
@@ -88,7 +88,7 @@ periods_are() {
 @test "no function is blamed if all of them are slower alike" {
 	for seed in 1 2 3 4 5; do
 		invent --slowed 0.07 --seed $seed
-		holds '.findings | all(.culprits == [] and (.evidence | contains("slower alike")))'
+		holds '.findings | all(.culprits == [] and (.evidence | contains("No function stands out")))'
 	done
 }
 

@@ -35,8 +35,8 @@ invent() {
 @test "a planted preemption is named, with its CPU and period" {
 	finds preempted '.cause == "preempted" and .share > 0.8 and .cpu == 1 and (.period_ns // 0 | near(25e6; 0.02))'
 	run -0 perfvar report run
-	[[ ${output//$'\n     '/ } =~ \`solve\`\ calls\ are\ [0-9.]+x\ slower\;\ [0-9]+%\ of\ that\ is\ preemption\ on\ CPU\ 1,\ every\ 2[45] ]]
-	says 'The module would add'
+	[[ ${output//$'\n     '/ } =~ \`solve\`\ take\ [0-9.]+\ times\ as\ long\ as\ usual\;\ [0-9]+%\ of\ the\ extra\ time\ is\ due\ to\ preemption\.\ The\ slow\ calls\ occur\ on\ CPU\ 1,\ every\ 2[45] ]]
+	says 'Without the module, perfvar cannot time the interrupts'
 }
 
 @test "a warm-up is named" {
@@ -138,7 +138,7 @@ invent() {
 		perfvar report --json run | jq -er '.findings[0].advice'
 	}
 	[[ $(advice 'count_hardware: true') = *cycles* ]]
-	[[ $(advice 'count_hardware: false') = 'record again'* ]]
+	[[ $(advice 'count_hardware: false') = 'Run the program again.'* ]]
 
 	record -e task-clock,cycles -- troubled quiet 1 1
 	holds "(.totals.counters | has(\"cycles\")) == $(jq .end.can.count_hardware run/run.json)"

@@ -125,7 +125,7 @@ run_paced() {
 	grep 'counters of some calls: in 240 threads, .*ulimit -Sn' errors
 	holds 'region("work") | .recorded == 256 and .counted_calls == 16'
 	run -0 perfvar report run
-	says 'The counts of work are of 16 of its 256 calls'
+	says 'The counts of work cover 16 of its 256 calls'
 }
 
 @test "a file that takes a counter's number is neither read nor closed" {

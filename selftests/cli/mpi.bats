@@ -40,7 +40,7 @@ export OMP_NUM_THREADS=1
 		| .late_ranks == [0, 1, 0, 1, 0, 1] and .imbalance > 0.8 and (.lost_ns | near(6 * 15e6; 0.5))'
 	holds '.regions[] | select(.name | startswith("in MPI_Allreduce")) | .count == 12 and .sum_ns > 1e8 and .ranks == null'
 	run -0 perfvar report run
-	says 'Clocks are aligned by barriers, to within'
+	says 'times were aligned by barriers, to within'
 }
 
 @test "without --mpi the hosts' wall clocks align them" {

@@ -51,7 +51,7 @@ team() {
 	grep -Eq '^Across threads +threads +steps +imbalance +lost +waiting +most often late$' text
 	[ "$(grep -Ec '^  thread [0-9]+ ' text)" -eq 2 ]
 	perfvar report --html page.html run
-	grep -q '<tr><th>Across threads</th>' page.html
+	has_table page.html 'Balance across threads'
 }
 
 @test "an imbalance between inner barriers shows, although the threads' totals are equal" {
@@ -121,7 +121,7 @@ team() {
 		record_openmp --every 3 -- "$programs/gcc" "$scenario"
 		team '. == null'
 		run -0 perfvar report run
-		says 'constructs that lack rows'
+		says 'constructs whose calls were not all recorded'
 	done
 }
 

@@ -79,6 +79,9 @@ invent_regions() {
 			page = html.unescape(re.sub("<[^>]*>", " ", re.sub("</?code>", "`", open("page.html").read())))
 			page = " ".join(page.split())
 			for line in open("text"):
+			    # A table's first heading names the table in the text, and the column on the page.
+			    line = re.sub("^(Slowest calls|Above the median|Across ranks|Timer|Times|Noise|Counts)  ",
+			                  "Region ", line)
 			    # The text numbers its findings, and joins notes that have the same reason.
 			    for part in re.split("[,:] ", re.sub(r"^ +\d\. ", "", line).rstrip(",:\n")):
 			        if " ".join(part.split()) not in page:

@@ -17,10 +17,23 @@ load pinned
 	print_json | jq -s . >new.json
 	run -0 jq -c --slurpfile old "$BATS_TEST_DIRNAME/pinned/reports.json" '
 		def shape: if type == "object" then {} elif type == "array" then [length] else . end;
-		. as $new | $old | [paths as $path | (getpath($path) | shape) as $was
+		def without_wording: (.[0][].findings[] | .summary, .evidence, .advice) |= type;
+		without_wording as $new | $old | without_wording | [paths as $path | (getpath($path) | shape) as $was
 			| select(($new | getpath($path[:-1]) | has($path[-1]) | not) or ($new | getpath($path) | shape) != $was)
 			| $path]' new.json
 	[ "$output" = '[]' ]
+}
+
+# A finding's sentences may be reworded, so they are pinned only once, in the text.
+@test "the sentences of their findings are the same in JSON as in the text" {
+	copy_pinned_runs
+	mapfile -t findings < <(print_json |
+		jq -rs '.[0][].findings[] | "\(.summary) \(.evidence) Advice: \(.advice)"')
+	[ "${#findings[@]}" -eq 3 ]
+	run -0 cat "$BATS_TEST_DIRNAME/pinned/reports.txt"
+	for finding in "${findings[@]}"; do
+		says "$finding"
+	done
 }
 
 @test "their exports stay as they are" {
@@ -33,10 +46,10 @@ load pinned
 	for name in governed ranks calibrated; do
 		perfvar report --html "$name.html" "$name"
 	done
-	for heading in Thread Domain Metric Frequency Region Noise Counts; do
-		grep -q "<tr><th>$heading</th>" governed.html
+	for title in Threads Energy 'File metrics' 'Frequency scaling' Regions Noise 'Counts in the regions'; do
+		has_table governed.html "$title"
 	done
 	grep -q '<td>package-0</td>' governed.html
-	grep -q '<tr><th>Across ranks</th>' ranks.html
-	grep -q '<tr><th>Timer</th>' calibrated.html
+	has_table ranks.html 'Balance across ranks'
+	has_table calibrated.html 'The timer.*s error'
 }

@@ -32,10 +32,11 @@ record_powered() {
 	done
 
 	run -0 perfvar report run
-	says 'From samples 10.0 ms apart'
+	says 'from samples that are 10.0 ms apart'
 	says 'no energy for calls under 50.0 ms, such as those of brief; fix: mark a longer region'
 	perfvar report --html page.html run
-	grep -q '<tr><th>From samples</th>.*<th>max error</th>' page.html
+	has_table page.html 'Energy of the regions, from the samples'
+	grep -q '<tr><th>Region</th>.*<th>max error</th>' page.html
 }
 
 @test "calls that are too short are explained only to those who ask" {
@@ -56,7 +57,7 @@ record_powered() {
 	record_powered -i 10 --every 2
 	run -0 perfvar report run
 	says 'at least'
-	says 'No error is given where some calls have left no row.'
+	says 'No error is given where some calls were not recorded.'
 
 	record_powered -i 10
 	sed -i '2~2s/[0-9]*$//' run/energy.csv
@@ -90,12 +91,13 @@ record_powered() {
 	holds 'region("hot").sampled_energy | .rapl.power_w as $watts
 		| (.gpus.power_w | near(3 * $watts; 1e-6)) and (.node.power_w | near(4 * $watts; 1e-6))'
 	grep -q '^hot  *GPUs ' 2e7.txt
-	grep -q '^node: a sum of the parts' 2e7.txt
-	grep -q '^GPUs: from readings of power' 2e7.txt
+	grep -q "^The node's energy is the sum of the parts" 2e7.txt
+	grep -q '^The figures for the GPUs come from readings of power' 2e7.txt
 
 	cp 6e10.json report.json
 	holds 'region("hot").sampled_energy | keys == ["rapl"]'
-	grep -q 'no energy of the GPUs for calls under 300 s, such as those of step; fix: mark a longer' 6e10.txt
+	run cat 6e10.txt
+	says 'no energy of the GPUs for calls under 300 s, such as those of step; fix: mark a longer'
 	[ "$(grep -c '^The samples give no' 2e7.txt)" -eq 1 ]
-	run -1 grep '^node: ' 6e10.txt
+	run -1 grep "^The node's energy" 6e10.txt
 }

@@ -83,6 +83,7 @@ software_counts_are_whole() {
 	software_counts_are_whole
 	counts_match_the_model
 	holds '.sources.counters == "perf" and (why("kernel-mode counts") | contains("paranoid=1"))'
+	holds '[.passed_over[].what | select(endswith("from perf"))] | index("context-switches from perf") and (index("counters from perf") | not)'
 }
 
 @test "at paranoid 3 a user gets time, switches and faults from /proc" {

@@ -91,13 +91,15 @@ static void conservative_pass(struct scheduler *scheduler)
 	}
 	state->has_gaps = false;
 
-	timetable_advance(&state->timetable);
-	booking_list_advance(&state->bookings, scheduler->now_us);
+	if (state->has_fixed_plans)
+		booking_list_advance(&state->bookings, scheduler->now_us);
+	else
+		timetable_advance(&state->timetable);
 	for (; position < queue->entries.count && !state->bookings.is_out_of_memory; position++)
 		if (queue_is_waiting(queue, position))
 			consider(scheduler, position, has_gaps);
 	state->nr_reserved = queue->count;
-	if (has_gaps)
+	if (has_gaps && state->has_fixed_plans)
 		booking_list_end_round(&state->bookings);
 	if (state->bookings.is_out_of_memory)
 		scheduler->err = -ENOMEM;
@@ -116,8 +118,10 @@ static void conservative_begin(struct scheduler *scheduler)
 	}
 	state->has_fixed_plans = scheduler->nr_families == 1 && !scenario->cap_mw &&
 				 !scenario->cluster->backscales;
-	booking_list_init(&state->bookings, (int32_t)scheduler->free[0]);
-	timetable_init(&state->timetable, scheduler);
+	if (state->has_fixed_plans)
+		booking_list_init(&state->bookings, (int32_t)scheduler->free[0]);
+	else
+		timetable_init(&state->timetable, scheduler);
 }
 
 static void conservative_ended(struct scheduler *scheduler, const struct allocation *allocation)
@@ -139,8 +143,10 @@ static void conservative_finish(struct scheduler *scheduler)
 
 	if (!state)
 		return;
-	booking_list_free(&state->bookings);
-	timetable_free(&state->timetable);
+	if (state->has_fixed_plans)
+		booking_list_free(&state->bookings);
+	else
+		timetable_free(&state->timetable);
 	free(state);
 }
 

@@ -155,8 +155,9 @@ static void note_unrecorded(struct summary *summary)
 	if (dropped)
 		notes_add(
 			summary->run.missing, NOTE_ABSENT, "rows of some calls",
-			"a full ring dropped %" PRIu64 " in %" PRIu64
-			" gap%s; counts, sums and maxima still include them; fix: a larger --ring-rows, or --every",
+			"a thread's ring buffer was full, so %" PRIu64
+			" rows were dropped in %" PRIu64
+			" gap%s. Counts, sums and maxima still include those calls; fix: record with a larger --ring-rows, or with --every",
 			dropped, summary->region_gaps, summary->region_gaps == 1 ? "" : "s");
 	if (unmatched)
 		notes_add(summary->run.missing, NOTE_ABSENT, "unmatched calls",
@@ -187,9 +188,11 @@ static void note_missing_details(struct summary *summary)
 		}
 	}
 	if (too_short)
-		notes_add(run->missing, NOTE_CALL_DETAIL, "energy of short calls",
-			  "%" PRIu64 " were too short for the counter: a call must last %g ms",
-			  too_short, (double)summary->min_energy_ns / NS_PER_MS);
+		notes_add(
+			run->missing, NOTE_CALL_DETAIL, "energy of short calls",
+			"%" PRIu64
+			" calls were too short for the energy counter, which needs a call to last %g ms",
+			too_short, (double)summary->min_energy_ns / NS_PER_MS);
 	if (unrefreshed)
 		notes_add(
 			run->missing, NOTE_CALL_DETAIL, "energy of some long calls",

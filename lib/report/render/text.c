@@ -48,7 +48,7 @@ static void print_table(struct document *document, const struct shown_table *tab
 		text_table_cell(&layout, "%*s%s", INDENT * cell->indent, "", cell->text);
 	text_table_print(&layout, start_text(document, true));
 	array_for_each(footnote, &table->footnotes)
-		fprintf(document->out, "%s\n", *footnote);
+		text_paragraph(document->out, *footnote, 0, 0);
 }
 
 static void print_heading(struct document *document, const char *title)
@@ -87,7 +87,7 @@ static void print_entry(struct document *document, const struct document_entry *
 	snprintf(number, sizeof(number), "  %zu. ", entry->number);
 	print_after(document->out, number, entry->headline, ENTRY_INDENT);
 	print_after(document->out, "     ", entry->evidence, ENTRY_INDENT);
-	print_after(document->out, "     Try: ", entry->advice, ENTRY_INDENT);
+	print_after(document->out, "     Advice: ", entry->advice, ENTRY_INDENT);
 }
 
 /* Neighbours with the same sentence share a paragraph. */

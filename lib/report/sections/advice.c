@@ -28,82 +28,82 @@ struct advice_step {
 
 static const struct advice_step by_cause[NR_CAUSES][MAX_STEPS] = {
 	[PERFVAR_NOISE_IRQ] = {
-		{ 0, "find the busy interrupts in /proc/interrupts, and pin the program to other CPUs than theirs" },
-		{ IS_ADMINISTRATOR, "or move them, in /proc/irq/N/smp_affinity; for the timer tick, boot with nohz_full" },
+		{ 0, "Find the busy interrupts in /proc/interrupts, and pin the program to CPUs that do not serve them." },
+		{ IS_ADMINISTRATOR, "You can also move an interrupt with /proc/irq/N/smp_affinity, or stop the timer tick by booting with nohz_full." },
 	},
 	[PERFVAR_NOISE_SOFTIRQ] = {
-		{ 0, "find their kind and their CPUs in /proc/softirqs, and pin the program to other CPUs" },
-		{ IS_ADMINISTRATOR, "or steer that network or disk work elsewhere" },
+		{ 0, "Find the CPUs that run the soft interrupts in /proc/softirqs, and pin the program to other CPUs." },
+		{ IS_ADMINISTRATOR, "You can also steer that network or disk work away from the program's CPUs." },
 	},
 	[PERFVAR_NOISE_NMI] = {
-		{ 0, "stop any sampling profiler" },
-		{ IS_ADMINISTRATOR, "set kernel.nmi_watchdog=0" },
+		{ 0, "Stop any sampling profiler that is running." },
+		{ IS_ADMINISTRATOR, "Turn the watchdog off with sysctl kernel.nmi_watchdog=0." },
 	},
 	[PERFVAR_NOISE_PREEMPTED] = {
-		{ IS_ADMINISTRATOR, "find the other task with top or perf sched" },
-		{ IS_ORDINARY_USER, "find the other task with top" },
-		{ 0, "give each thread a CPU of its own, and leave one for the system" },
+		{ IS_ADMINISTRATOR, "Find the competing task with top or perf sched." },
+		{ IS_ORDINARY_USER, "Find the competing task with top." },
+		{ 0, "Give each thread a CPU of its own, and leave one CPU for the system." },
 	},
 	[PERFVAR_NOISE_BLOCKED] = {
-		{ 0, "look for I/O, sleeps or locks in the region; if it is a barrier, the thread that it waits for is the slow one" },
+		{ 0, "Look for I/O, sleeps or locks in the region. If the region is a barrier, look instead at the thread that arrives last." },
 	},
 	[PERFVAR_NOISE_PAGE_FAULT] = {
-		{ 0, "allocate and touch memory once, before the loop; or keep glibc's malloc from giving it back, with MALLOC_TRIM_THRESHOLD_=4000000000 and MALLOC_MMAP_MAX_=0 in the environment" },
+		{ 0, "Allocate and touch memory once, before the loop. If you cannot change the program, keep glibc's malloc from giving memory back by setting MALLOC_TRIM_THRESHOLD_=4000000000 and MALLOC_MMAP_MAX_=0 in the environment." },
 	},
 	[PERFVAR_NOISE_MIGRATION] = {
-		{ 0, "pin the threads, with OMP_PROC_BIND=true, taskset or the launcher's binding" },
+		{ 0, "Pin the threads to their CPUs with OMP_PROC_BIND=true, taskset or the launcher's binding." },
 	},
 	[PERFVAR_NOISE_FREQUENCY] = {
-		{ IS_ADMINISTRATOR | HAS_CPUFREQ, "use the performance governor or --governor fixed" },
-		{ IS_ORDINARY_USER | HAS_CPUFREQ, "ask an administrator for the performance governor" },
-		{ HAS_SENSORS, "record --metric temperatures to check for throttling" },
-		{ 0, "try another machine, since in a virtual one stolen time looks the same" },
+		{ IS_ADMINISTRATOR | HAS_CPUFREQ, "Hold the frequency steady with the performance governor, or with --governor fixed." },
+		{ IS_ORDINARY_USER | HAS_CPUFREQ, "Ask an administrator to select the performance governor, which holds the frequency steady." },
+		{ HAS_SENSORS, "Record with --metric temperatures to see whether heat throttles the CPU." },
+		{ 0, "If this is a virtual machine, try a physical one, because stolen time looks like a change of frequency." },
 	},
 	[CAUSE_TIMER_NOISE] = {
-		{ 0, "time more work in each call, or choose a better timer with perfvar timers" },
+		{ 0, "Put more work into each timed call, or choose a better timer with perfvar timers." },
 	},
 	[CAUSE_INSTRUCTIONS] = {
-		{ 0, "these calls do more work, or spin while they wait; give that path a region of its own" },
+		{ 0, "The slow calls do more work, or spin while they wait. Give that path through the code a region of its own." },
 	},
 	[CAUSE_CACHE_MISSES] = {
-		{ 0, "look at what runs before these calls or beside them, and at the size and placement of their data" },
+		{ 0, "Look for code that evicts the data of the slow calls, either before them or on a neighbouring core. Also check the size and placement of that data." },
 	},
 	[CAUSE_UNEXPLAINED] = {
-		{ CAN_ADD_STACKS, "record with --stacks to see in which functions these calls spend the extra time" },
-		{ CAN_ADD_COUNTS, "record --region-events cycles,instructions,llc-misses to tell more work from a slower machine" },
-		{ 0, "record again: if the same calls are slow, they do more work; if others are, the machine stalls them, and firmware and hypervisors leave no trace" },
+		{ CAN_ADD_STACKS, "Record with --stacks to see in which functions the slow calls spend the extra time." },
+		{ CAN_ADD_COUNTS, "Record with --region-events cycles,instructions,llc-misses to see whether the slow calls do more work." },
+		{ 0, "Run the program again. If the same calls are slow, they have more work to do. If other calls are slow, the machine is stalling them, which firmware or a hypervisor can do without leaving a trace." },
 	},
 };
 
 /* These are for a pattern with no known cause. */
 static const struct advice_step by_pattern[PATTERN_WHOLE_RUN][MAX_STEPS] = {
-	[PATTERN_WARM_UP] = { { 0, "run that many calls before those that you measure" } },
+	[PATTERN_WARM_UP] = { { 0, "Make that many calls before you start to measure." } },
 	[PATTERN_DRIFT] = {
-		{ 0, "look for data that grows or fragments" },
-		{ HAS_SENSORS, "record --metric temperatures" },
-		{ HAS_CPUFREQ, "record --metric cpufreq" },
+		{ 0, "Look for data that grows or becomes fragmented during the run." },
+		{ HAS_SENSORS, "Record with --metric temperatures to see whether the CPU heats up." },
+		{ HAS_CPUFREQ, "Record with --metric cpufreq to see whether the frequency changes." },
 	},
 	[PATTERN_MODES] = {
-		{ 0, "give each path through the code its own region" },
-		{ CAN_ADD_COUNTS, "--region-events instructions shows whether the work differs" },
+		{ 0, "The calls may take different paths through the code. Give each path a region of its own." },
+		{ CAN_ADD_COUNTS, "Record with --region-events instructions to see whether their work differs." },
 	},
 	[PATTERN_SLOW_NODE] = {
-		{ 0, "run without that node, and compare its settings and other jobs with the rest" },
+		{ 0, "Run without that node. Then check whether its settings differ from those of the other nodes, or whether another job shares it." },
 	},
 	[PATTERN_SLOW_RANK] = {
-		{ 0, "check how the work is divided; if another placement moves the delay, it is the CPU or node" },
+		{ 0, "Check how the work is divided among the ranks. If a different rank is slow after you change their placement, the cause is the CPU or the node." },
 	},
 	[PATTERN_SLOW_THREAD] = {
-		{ 0, "check how the work is divided; if another pinning moves the delay, it is the CPU or its memory" },
+		{ 0, "Check how the work is divided among the threads. If a different thread is slow after you change their pinning, the cause is the CPU or its memory." },
 	},
 	[PATTERN_SLOW_CPU] = {
-		{ 0, "keep off that CPU, and see whether it is a smaller core, is throttled or has a busy sibling" },
+		{ 0, "Keep the program off that CPU. Check whether it is a smaller core, is throttled, or shares its core with a busy CPU." },
 	},
 };
 
 static const struct advice_step for_perfvar[MAX_STEPS] = {
 	{ 0,
-	  "sample less often with -i, or leave a core free for perfvar; the program does not have this delay when it runs alone" },
+	  "The program does not have this delay when it runs alone. To avoid it, sample less often with -i, or leave a core free for perfvar." },
 };
 
 /* A culprit that has this share of the loss decides the advice. */
@@ -111,42 +111,44 @@ static const struct advice_step for_perfvar[MAX_STEPS] = {
 
 static const struct advice_step by_culprit[CULPRIT_PERFVAR][MAX_STEPS] = {
 	[CULPRIT_TASK] = {
-		{ 0, "keep that task and the program on different CPUs, with taskset or the launcher's binding" },
+		{ 0, "Keep that task and the program on different CPUs, with taskset or the launcher's binding." },
 	},
 	[CULPRIT_IRQ] = {
-		{ 0, "pin the program to other CPUs than those that serve this interrupt" },
-		{ IS_ADMINISTRATOR, "or move it, in /proc/irq/N/smp_affinity" },
+		{ 0, "Pin the program to CPUs that do not serve this interrupt." },
+		{ IS_ADMINISTRATOR, "You can also move the interrupt with /proc/irq/N/smp_affinity." },
 	},
 	[CULPRIT_CGROUP] = {
-		{ 0, "have the quota raised, or run no more busy threads than it allows CPUs" },
+		{ 0, "Have the quota raised, or run only as many busy threads as the quota allows CPUs." },
 	},
 	[CULPRIT_HYPERVISOR] = {
-		{ 0, "move to a virtual machine with CPUs of its own, since the host is giving these to others" },
+		{ 0, "The host is giving this machine's CPUs to other guests. Move to a virtual machine that has CPUs of its own." },
 	},
 	[CULPRIT_WAIT] = {
-		{ 0, "do this less often, or move it to a thread that the rest does not wait for" },
+		{ 0, "Make that blocking call less often, or move it to a thread that the rest of the program does not wait for." },
 	},
 	[CULPRIT_FUNCTION] = {
-		{ 0, "call that function less often or make it cheaper; perfvar export --format folded shows what it calls" },
+		{ 0, "Call that function less often, or make it cheaper. To see what it calls, run perfvar export --format folded." },
 	},
 };
 
 static const struct advice_step for_own_task[MAX_STEPS] = {
 	{ 0,
-	  "the job competes with itself; give each busy thread or rank a CPU of its own, and check the binding" },
+	  "The job is competing with itself. Give each busy thread or rank a CPU of its own, and check the launcher's binding." },
 };
 
 static const struct advice_step for_spread[MAX_STEPS] = {
 	{ 0,
-	  "the machine was probably slower then, as when others share its cores, caches or memory; record again, and if the same calls are slow, they have more data" },
+	  "The machine was probably slower at those times, as it is when other programs share its cores, caches or memory. Run the program again: if the same calls are slow, they have more data to work on." },
 };
 
 static const struct advice_step for_periodic_spread[MAX_STEPS] = {
-	{ 0, "these calls have more data or more requests to work on; look at what feeds them" },
+	{ 0,
+	  "The slow calls probably have more data or more requests to work on. Look at where their input comes from." },
 };
 
 static const struct advice_step for_partner[MAX_STEPS] = {
-	{ 0, "see what the partner does in these calls, and divide that work more evenly" },
+	{ 0,
+	  "Find out what the late thread or rank does during these calls, and divide that work more evenly." },
 };
 
 /* Returns the advice for the finding's culprit, or null if that for its cause says more. */
@@ -221,6 +223,6 @@ void advice_write(char *text, size_t size, const struct summary *summary,
 
 	for (size_t i = 0; i < MAX_STEPS && steps[i].text && length < size; i++)
 		if (!(steps[i].needs & ~conditions))
-			length += snprintf(text + length, size - length, "%s%s", length ? "; " : "",
+			length += snprintf(text + length, size - length, "%s%s", length ? " " : "",
 					   steps[i].text);
 }

@@ -84,10 +84,10 @@ static void write_clocks(const struct run *run, struct document *document)
 	if (isnan(error_ns))
 		document_footnote(
 			document,
-			"The hosts' wall clocks are not known to agree; --mpi aligns them by barriers.");
+			"The hosts' clocks are not known to agree, so the late rank may be wrong. Record with --mpi to align the clocks at barriers.");
 	else if (source)
-		document_footnote(document, "Clocks are aligned by %s, to within %s.", source,
-				  format_time(error_ns).text);
+		document_footnote(document, "The hosts' times were aligned by %s, to within %s.",
+				  source, format_time(error_ns).text);
 }
 
 static void write_rank_time(struct document *document, const struct rank_time *time, size_t index)
@@ -124,7 +124,7 @@ static void write_rank_times(const struct report *report, struct document *docum
 	if (!shows_all)
 		document_footnote(
 			document,
-			"These compute the most and the least; --all lists all %zu ranks.",
+			"Only the ranks that compute the most and the least are shown; --all lists all %zu ranks.",
 			times->ranks.count);
 	document_end_table(document);
 	document_leave(document);
@@ -146,7 +146,7 @@ static void write_mpi(const struct report *report, struct document *document)
 		document_gap(document);
 		document_paragraph(
 			document, PARAGRAPH_PLAIN,
-			"Each rank's total computing and waiting are not known, since some calls have no rows.");
+			"The time that each rank spent computing and waiting is not known, since some calls were not recorded.");
 	}
 	free(times.ranks.items);
 }

@@ -55,12 +55,12 @@ static void write_estimate(struct document *document, const struct dvfs_summary 
 
 	document_member(document, "slowdown_bound_percent", value_real(bound, UNIT_PLAIN));
 	if (isnan(bound))
-		document_footnote(document, "Slowdown, estimated from the counters: %.1f%%.",
+		document_footnote(document, "The counters give an estimated slowdown of %.1f%%.",
 				  estimate);
 	else
 		document_footnote(
 			document,
-			"Slowdown, estimated from the counters: %.1f%%, and at most %.1f%%.",
+			"The counters give an estimated slowdown of %.1f%%, and of at most %.1f%%.",
 			estimate, bound);
 	if (verdict)
 		document_footnote(document, "By that estimate, the budget of %g%% %s.", budget,
@@ -68,7 +68,7 @@ static void write_estimate(struct document *document, const struct dvfs_summary 
 	else
 		document_footnote(
 			document,
-			"That does not tell whether the budget of %g%% held; to measure it, add --progress.",
+			"That does not tell whether the budget of %g%% held. To measure the slowdown, add --progress.",
 			budget);
 	if (!verdict && !isnan(bound) && strcmp(tunable_of(dvfs, "polling"), "0") != 0)
 		document_footnote(
@@ -86,11 +86,10 @@ static void write_step_energy(struct document *document, const struct progress_s
 	if (!isnan(top) && progress->nr_compared)
 		document_footnote(
 			document,
-			"Energy of the packages and memory for each step: %.4g J, against %.4g J at the top frequency.",
+			"The packages and memory used %.4g J for each step, against %.4g J at the top frequency.",
 			used / UJ_PER_J, top / UJ_PER_J);
 	else if (!isnan(used))
-		document_footnote(document,
-				  "Energy of the packages and memory for each step: %.4g J.",
+		document_footnote(document, "The packages and memory used %.4g J for each step.",
 				  used / UJ_PER_J);
 }
 
@@ -122,14 +121,14 @@ static void write_measurement(struct document *document, const struct dvfs_summa
 	else
 		document_footnote(
 			document,
-			"Slowdown, measured on the steps of `%s`: %.1f%% (95%% interval: %.1f%% to %.1f%%).",
+			"The measured slowdown of `%s` was %.1f%% (95%% interval: %.1f%% to %.1f%%).",
 			region, estimate, low, high);
 	if (verdict)
 		document_footnote(document, "The budget of %g%% %s.", budget, verdict);
 	else if (progress->steps)
 		document_footnote(
 			document,
-			"That does not tell whether the budget of %g%% held; a longer run narrows the interval.",
+			"That does not tell whether the budget of %g%% held. A longer run narrows the interval.",
 			budget);
 	write_step_energy(document, progress);
 	document_leave(document);

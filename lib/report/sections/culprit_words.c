@@ -156,7 +156,8 @@ void append_culprits(char *buffer, size_t size, const struct finding *finding,
 		if (at->kind == CULPRIT_PARTNER)
 			append_partner(buffer, size, finding, at);
 	if (finding->is_spread && first == end)
-		append_text(buffer, size, " All functions are slower alike in these calls.");
+		append_text(buffer, size,
+			    " No function stands out, since all are slower by a similar factor.");
 }
 
 static struct value value_of_id(uint32_t id)

@@ -8,10 +8,10 @@ static void write_policy(struct document *document, const json_t *description)
 	const char *policy = json_get_text(description, "policy", "?");
 	const char *route = json_get_text(description, "route", "?");
 
-	if (json_object_get(description, "progress"))
-		document_footnote(document, "Policy %s, through %s.", policy, route);
-	else
-		document_footnote(document, "Policy %s, through %s; misses are %s.", policy, route,
+	document_footnote(document, "The policy %s set the frequency through %s.", policy,
+			  strcmp(route, "module") ? route : "the module");
+	if (!json_object_get(description, "progress"))
+		document_footnote(document, "It counted misses with the event %s.",
 				  json_get_text(description, "miss_event", "?"));
 }
 
@@ -22,10 +22,12 @@ static void write_achieved(struct document *document, const struct dvfs_summary 
 	document_member(document, "achieved_khz",
 			value_if(khz > 0, value_rounded(floor(khz), UNIT_KHZ)));
 	if (khz > 0)
-		document_footnote(document, "Achieved: %s on average.",
+		document_footnote(document, "The CPUs really ran at %s on average.",
 				  format_in_unit(khz, UNIT_KHZ).text);
 	else
-		document_footnote(document, "Achieved: unknown, since cycles were not counted.");
+		document_footnote(
+			document,
+			"The CPUs' real frequency is not known, since cycles were not counted.");
 }
 
 static void write_frequency(struct document *document, const struct frequency_summary *frequency,

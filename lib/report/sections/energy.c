@@ -46,8 +46,9 @@ static void write_place(struct document *document, const struct summary *summary
 			   within && !domain->in_node_total ? within : "",
 			   described && described->is_from_power ? "; from power" : "");
 	if (described && described->is_from_power)
-		document_footnote(document, "From power: the source has no energy counter, so its "
-					    "watts were integrated over time.");
+		document_footnote(
+			document,
+			"A domain that is marked \"from power\" has no energy counter, so its readings of power were integrated over time.");
 }
 
 static void write_domains(const struct summary *summary, struct document *document,
@@ -101,7 +102,7 @@ static void write_node_doubts(const struct summary *summary, struct document *do
 	if (node->period_ns > summary->elapsed_ns / MIN_PERIODS)
 		document_footnote(
 			document,
-			"A source lags by up to %s, so the total of so short a run is rough.",
+			"One meter lags by up to %s, so the total is only rough for a run this short.",
 			format_time((double)node->period_ns).text);
 }
 

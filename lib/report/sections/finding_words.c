@@ -22,7 +22,7 @@ const char *cause_words(enum cause cause)
 		[PERFVAR_NOISE_MIGRATION] = "migration between CPUs",
 		[PERFVAR_NOISE_FREQUENCY] = "the CPU's frequency",
 		[CAUSE_TIMER_NOISE] = "timer noise",
-		[CAUSE_INSTRUCTIONS] = "more instructions",
+		[CAUSE_INSTRUCTIONS] = "extra instructions",
 		[CAUSE_CACHE_MISSES] = "cache misses",
 		[CAUSE_UNEXPLAINED] = "unexplained",
 	};
@@ -60,7 +60,7 @@ static struct number_text factor(const struct finding *finding)
 	double ratio = finding->slow_ns / fmax(finding->usual_ns, 1);
 	struct number_text number;
 
-	snprintf(number.text, sizeof(number.text), "%.*fx", ratio < 9.95, ratio);
+	snprintf(number.text, sizeof(number.text), "%.*f", ratio < 9.95, ratio);
 	return number;
 }
 
@@ -85,22 +85,22 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 {
 	switch (finding->pattern) {
 	case PATTERN_SLOW_CALLS:
-		add(wording, "%s of ",
+		add(wording, "%s of the calls of ",
 		    format_percent(finding->nr_calls / (double)region_recorded(region)).text);
 		add_name(wording, region);
-		add(wording, " calls are %s slower", factor(finding).text);
+		add(wording, " take %s times as long as usual", factor(finding).text);
 		break;
 	case PATTERN_EVERY_CALL:
-		add(wording, "Even a typical ");
+		add(wording, "Even a typical call of ");
 		add_name(wording, region);
-		add(wording, " call loses %s%s of its time to %s",
+		add(wording, " loses %s%s of its time to %s",
 		    finding->is_estimate ? "an estimated " : "",
 		    format_percent(1 - finding->usual_ns / finding->slow_ns).text,
 		    cause_words(finding->cause));
 		break;
 	case PATTERN_WARM_UP:
 		add_name(wording, region);
-		add(wording, " warms up: its first %s calls are %s slower",
+		add(wording, " warms up: its first %s calls take %s times as long as later ones",
 		    format_count(finding->nr_calls).text, factor(finding).text);
 		break;
 	case PATTERN_DRIFT:
@@ -113,17 +113,18 @@ static void add_symptom(struct wording *wording, const struct finding *finding,
 		add_name(wording, region);
 		add(wording, " has %zu modes:", finding->nr_modes);
 		for (size_t i = 0; i < finding->nr_modes; i++)
-			add(wording, "%s %s%s near %s", i ? "," : "",
-			    format_percent(finding->modes[i].share).text,
-			    i ? "" : " of its calls are", format_time(finding->modes[i].ns).text);
+			add(wording, "%s%s %s%s take about %s", i ? "," : "",
+			    i + 1 == finding->nr_modes ? " and" : "",
+			    format_percent(finding->modes[i].share).text, i ? "" : " of its calls",
+			    format_time(finding->modes[i].ns).text);
 		break;
 	default:
 		add_name(wording, region);
-		add(wording, " is %s slower", factor(finding).text);
+		add(wording, " takes %s times as long", factor(finding).text);
 		add_place(wording, finding);
-		add(wording, " than elsewhere");
+		add(wording, " as elsewhere");
 		if (finding->nr_others)
-			add(wording, ", and slow in %zu more place%s", finding->nr_others,
+			add(wording, ", and is slow in %zu more place%s", finding->nr_others,
 			    finding->nr_others > 1 ? "s" : "");
 	}
 }
@@ -137,17 +138,43 @@ static void add_evidence(struct wording *wording, const struct summary *summary,
 	char basis[128] = "";
 
 	if (finding->is_estimate)
-		snprintf(basis, sizeof(basis), " This is an estimate, at %s a fault.",
+		snprintf(basis, sizeof(basis), " This estimate assumes %s for each fault.",
 			 format_time(summary->usage.fault_ns).text);
 	add_detail(
 		wording,
-		" %s of %s calls %s %s %s %s, which costs %s: %s of the run, and %s of the region's time.%s",
+		" %s of %s calls %s %s %s %s. That costs %s in all, which is %s of the run and %s of the region's time.%s",
 		format_count(finding->nr_calls).text, format_count(recorded).text,
 		is_drift ? "end at" : "take", format_time(finding->slow_ns).text,
-		is_drift ? "after a start at" : "in place of", format_time(finding->usual_ns).text,
+		is_drift ? "after starting at" : "instead of", format_time(finding->usual_ns).text,
 		format_time(finding->lost_ns).text, format_percent(finding->run_share).text,
 		format_percent(finding->lost_ns / region->distribution.mean / recorded).text,
 		basis);
+}
+
+/* Returns the words that go before a cause, as in "is due to blocking" or "is unexplained". */
+static const char *due_to(enum cause cause)
+{
+	return cause == CAUSE_UNEXPLAINED ? "" : "due to ";
+}
+
+static void add_where_and_when(struct wording *wording, const struct finding *finding)
+{
+	bool has_place = finding->pattern == PATTERN_SLOW_CALLS &&
+			 (finding->tid || finding->rank != RUN_UNKNOWN ||
+			  finding->cpu != RUN_UNKNOWN || (finding->host && *finding->host));
+
+	if (!has_place && !finding->period_calls && !finding->period_ns)
+		return;
+	add(wording, " The slow calls occur");
+	if (has_place)
+		add_place(wording, finding);
+	if (finding->period_calls)
+		add(wording, "%s at every %s call", has_place ? "," : "",
+		    ordinal(finding->period_calls).text);
+	else if (finding->period_ns)
+		add(wording, "%s every %s", has_place ? "," : "",
+		    format_time(finding->period_ns).text);
+	add(wording, ".");
 }
 
 static void word_region(struct wording *wording, const struct summary *summary,
@@ -158,17 +185,12 @@ static void word_region(struct wording *wording, const struct summary *summary,
 
 	add_symptom(wording, finding, &summary->regions.items[finding->region]);
 	if (has_cause && finding->pattern != PATTERN_EVERY_CALL)
-		add(wording, "; %s of that is %s", format_percent(finding->share).text,
-		    cause_words(finding->cause));
+		add(wording, "; %s of the extra time is %s%s", format_percent(finding->share).text,
+		    due_to(finding->cause), cause_words(finding->cause));
 	if (finding->is_by_perfvar)
 		add(wording, " by perfvar itself");
-	if (finding->pattern == PATTERN_SLOW_CALLS)
-		add_place(wording, finding);
-	if (finding->period_calls)
-		add(wording, ", at every %s call", ordinal(finding->period_calls).text);
-	else if (finding->period_ns)
-		add(wording, ", every %s", format_time(finding->period_ns).text);
 	add(wording, ".");
+	add_where_and_when(wording, finding);
 	append_culprits(wording->evidence, sizeof(wording->evidence), finding, NULL);
 	add_evidence(wording, summary, finding);
 }
@@ -208,9 +230,8 @@ static void word_steps(struct wording *wording, const struct summary *summary,
 		    format_time(finding->slow_ns - finding->usual_ns).text, is_one ? "" : " each",
 		    intruder->is_certain ? "" : ", probably", culprit_phrase(intruder).text);
 	} else {
-		add(wording, " take%s %s in place of %s",
-		    is_one || finding->period_calls ? "s" : "", format_time(finding->slow_ns).text,
-		    format_time(finding->usual_ns).text);
+		add(wording, " take%s %s instead of %s", is_one || finding->period_calls ? "s" : "",
+		    format_time(finding->slow_ns).text, format_time(finding->usual_ns).text);
 		if (finding->rank != RUN_UNKNOWN || finding->cpu != RUN_UNKNOWN ||
 		    has_several_hosts(diagnosis, summary))
 			add_place(wording, finding);
@@ -220,7 +241,7 @@ static void word_steps(struct wording *wording, const struct summary *summary,
 	append_culprits(wording->evidence, sizeof(wording->evidence), finding, intruder);
 	if (finding->cause != CAUSE_UNEXPLAINED &&
 	    (!finding->culprits.count || finding->cause > (enum cause)PERFVAR_NOISE_BLOCKED))
-		add_detail(wording, " %s of the extra time is %s.",
+		add_detail(wording, " %s of the extra time is due to %s.",
 			   format_percent(finding->share).text, cause_words(finding->cause));
 	if (finding->period_ns && !finding->period_calls)
 		add_detail(wording, " This happens every %s.",
@@ -241,7 +262,7 @@ static void word_every_step(struct wording *wording, const struct finding *findi
 	    intruder->is_certain ? "" : ", probably", culprit_phrase(intruder).text,
 	    format_percent(finding->run_share).text);
 	append_culprits(wording->evidence, sizeof(wording->evidence), finding, intruder);
-	add_detail(wording, " It takes %s in place of %s.", format_time(finding->slow_ns).text,
+	add_detail(wording, " It takes %s instead of %s.", format_time(finding->slow_ns).text,
 		   format_time(finding->usual_ns).text);
 }
 
@@ -252,7 +273,7 @@ static void word_whole_run(struct wording *wording, const struct summary *summar
 	    format_percent(finding->run_share).text);
 	add_detail(
 		wording,
-		" It has %s more faults than pages in memory, so it keeps giving memory back and touching it again. At an estimated %s each they cost %s, of %s of system time.",
+		" It had %s more faults than it had pages in memory, so it keeps giving memory back and touching it again. At an estimated %s each, those faults cost %s of its %s in the kernel.",
 		format_count(finding->lost_ns / summary->usage.fault_ns).text,
 		format_time(summary->usage.fault_ns).text, format_time(finding->lost_ns).text,
 		format_time((double)summary->usage.system_ns).text);

@@ -6,9 +6,7 @@
 #include "analysis/explain/explain.h"
 
 struct wording {
-	/*
-	 * One sentence on what is slow and why, some on its culprits and its cost, and what to try.
-	 */
+	/* These say what is slow and why, who did it and at what cost, and what to try. */
 	char headline[4096], evidence[4096], advice[1024];
 	/*
 	 * Where the headline has the region's name, between backquotes. The length is zero if not.

@@ -108,8 +108,8 @@ static const char *describe_limits(const struct report *report)
 			       "Without root or the module, the names of tasks, interrupts and waits are inferred from /proc, and a task that has ended may be missed." :
 			       NULL;
 	if (!strcmp(noise, "perf"))
-		return "The module would add the time of interrupts and of page faults in each call, and changes of frequency; here these may be part of what is unexplained.";
-	return "This run does not tell what hit each call. Under perfvar run, the module would add the time of interrupts, preemption, blocking and page faults.";
+		return "Without the module, perfvar cannot time the interrupts and page faults in a call, or see changes of frequency. They may be part of the unexplained time.";
+	return "This run does not record what disturbed each call. With the module, perfvar run would time its interrupts, preemption, blocking and page faults.";
 }
 
 void write_findings(const struct report *report, struct document *document)
@@ -131,11 +131,11 @@ void write_findings(const struct report *report, struct document *document)
 		document_paragraph(
 			document, PARAGRAPH_INDENTED, "%s",
 			report->diagnosis->regions[report->diagnosis->step.region].known ?
-				"No slow steps cost enough to tell of." :
+				"No slow steps cost enough to be reported." :
 				"There were too few steps to compare them; let the program run for longer.");
 	else if (!count)
 		document_paragraph(document, PARAGRAPH_INDENTED,
-				   "No region has slow calls that cost enough to tell of.");
+				   "No region has slow calls that cost enough to be reported.");
 	if (describe_limits(report))
 		document_paragraph(document, PARAGRAPH_INDENTED, "%s", describe_limits(report));
 }

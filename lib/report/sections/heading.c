@@ -96,7 +96,8 @@ static void write_facts(const struct summary *summary, struct document *document
 		      json_get_text(json_object_get(run->manifest, "cpu"), "model", "?"),
 		      json_get_text(run->manifest, "kernel", "?"));
 	if (run->ranks.items->number != RUN_UNKNOWN)
-		document_fact(document, "Job", false, "%zu ranks; the time is the slowest one's",
+		document_fact(document, "Job", false,
+			      "%zu ranks; the time below is that of the slowest rank",
 			      run->nr_ranks);
 	write_times(summary, document);
 	document_fact(document, "Sources", false, "clock: %s, counters: %s, energy: %s%s%s",
@@ -114,9 +115,9 @@ void write_heading(const struct report *report, struct document *document)
 
 	write_members(summary, document);
 	if (run->format->lacks_manifest)
-		document_fact(document, "Data", false, "TacVar's, of %zu rank%s; timer: %s",
-			      run->nr_ranks, run->nr_ranks == 1 ? "" : "s",
-			      summary->timer ?: "unknown");
+		document_fact(document, "Data", false,
+			      "in TacVar's format, from %zu rank%s; timer: %s", run->nr_ranks,
+			      run->nr_ranks == 1 ? "" : "s", summary->timer ?: "unknown");
 	else
 		write_facts(summary, document);
 

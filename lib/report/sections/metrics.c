@@ -45,6 +45,7 @@ void write_metrics(const struct report *report, struct document *document)
 		write_metric(document, &summary->run.metrics.items[i], &summary->metrics.items[i]);
 	}
 	if (count > limit)
-		document_footnote(document, "%zu more metrics; --all shows them.", count - limit);
+		document_footnote(document, "%zu more metrics are left out; --all lists them.",
+				  count - limit);
 	document_end_table(document);
 }

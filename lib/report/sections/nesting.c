@@ -82,7 +82,7 @@ static void write_path(const struct summary *summary, struct document *document,
 	if (path->depth > MAX_INDENT) {
 		snprintf(deep, sizeof(deep), "[%u] %s", path->depth, region->label);
 		label.shown = deep;
-		document_footnote(document, "[N]: the region lies inside N others.");
+		document_footnote(document, "A region that is marked [N] lies inside N others.");
 	}
 
 	document_row(document, "nesting", branches[index].row);
@@ -120,11 +120,11 @@ static void write_limits(const struct summary *summary, struct document *documen
 	if (nesting->has_overlap)
 		document_footnote(
 			document,
-			"Some calls overlap without nesting, and both count the time that they share.");
+			"Some calls overlap without nesting, and the time that they share counts for both.");
 	if (summary->region_gaps)
 		document_footnote(
 			document,
-			"Dropped calls are missing here, and the calls inside them stand further out.");
+			"Dropped calls are missing from this tree, so the calls inside them appear higher up.");
 }
 
 void write_nesting(const struct report *report, struct document *document)

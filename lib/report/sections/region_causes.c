@@ -31,6 +31,8 @@ static void write_causes(struct document *document, const struct explanation *ex
 
 void write_region_causes(const struct report *report, struct document *document)
 {
+	bool has_rows = false;
+
 	document_table(document, "Time above the median call");
 	array_for_each(index, &report->regions) {
 		const struct explanation *explanation = &report->diagnosis->regions[*index];
@@ -41,7 +43,12 @@ void write_region_causes(const struct report *report, struct document *document)
 			continue;
 		document_enter(document, "excess");
 		write_causes(document, explanation);
+		has_rows |= explanation->excess_ns > 0;
 		document_leave(document);
 	}
+	if (has_rows)
+		document_footnote(
+			document,
+			"This is the time by which calls exceeded the median, and each cause's share.");
 	document_end_table(document);
 }

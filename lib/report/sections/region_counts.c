@@ -56,7 +56,7 @@ void write_region_counts(const struct report *report, struct document *document)
 
 		if (counted && counted < region_calls(region))
 			document_footnote(document,
-					  "The counts of %s are of %" PRIu64 " of its %" PRIu64
+					  "The counts of %s cover %" PRIu64 " of its %" PRIu64
 					  " calls.",
 					  region->label, counted, region_calls(region));
 	}

@@ -4,11 +4,11 @@
 #include "report/sections/sections.h"
 
 static const struct {
-	const char *key, *label;
+	const char *key, *label, *in_sentence;
 } scope_names[] = {
-	[SCOPE_RAPL] = { "rapl", "RAPL" },
-	[SCOPE_GPUS] = { "gpus", "GPUs" },
-	[SCOPE_NODE] = { "node", "node" },
+	[SCOPE_RAPL] = { "rapl", "RAPL", "RAPL" },
+	[SCOPE_GPUS] = { "gpus", "GPUs", "the GPUs" },
+	[SCOPE_NODE] = { "node", "node", "the node" },
 };
 
 static void write_scopes(const struct region_energy *energy, struct document *document)
@@ -53,7 +53,7 @@ static void write_figure(const struct summary *summary, struct document *documen
 	if (figure->has_gaps || lacks_calls)
 		document_footnote(document, "No error is given where %s.",
 				  figure->has_gaps ? "the samples lack some of a region's time" :
-						     "some calls have left no row");
+						     "some calls were not recorded");
 }
 
 /* Returns a mask of the scopes in which the region has a figure. */
@@ -88,7 +88,7 @@ static void explain_figures(const struct summary *summary, struct document *docu
 
 	document_footnote(
 		document,
-		"From samples %s apart: the whole machine's energy while any call was open.",
+		"This is the whole machine's energy while any call was running, estimated from samples that are %s apart.",
 		format_time((double)energy->interval_ns).text);
 	array_for_each(rank, &summary->run.ranks) {
 		if (!strcmp(rank->host, summary->run.ranks.items->host))
@@ -99,13 +99,14 @@ static void explain_figures(const struct summary *summary, struct document *docu
 		break;
 	}
 	if (scopes & 1U << SCOPE_NODE && summary->node.total == NODE_TOTAL_SUM)
-		document_footnote(document, "node: a sum of the parts that have a meter.");
+		document_footnote(document,
+				  "The node's energy is the sum of the parts that have a meter.");
 	for (size_t scope = 0; scope < NR_ENERGY_SCOPES; scope++)
 		if (scopes & 1U << scope && energy->scopes[scope].is_from_power)
 			document_footnote(
 				document,
-				"%s: from readings of power. The error leaves out what those have missed.",
-				scope_names[scope].label);
+				"The figures for %s come from readings of power, and their error does not cover changes between those readings.",
+				scope_names[scope].in_sentence);
 }
 
 /* Returns the region with the most time of those that are shown and are too short for @scope. */
@@ -142,7 +143,7 @@ static void explain_short_calls(const struct region_energy *energy, struct docum
 			 floor(period_ns / 2 / NS_PER_MS));
 	/* A scope is named only if its own source is what limits it. */
 	if (scope != SCOPE_RAPL && lag_ns > fmin(period_ns, (double)energy->interval_ns))
-		snprintf(subject, sizeof(subject), " of the %s", scope_names[scope].label);
+		snprintf(subject, sizeof(subject), " of %s", scope_names[scope].in_sentence);
 	document_footnote(
 		document,
 		"The samples give no energy%s for calls under %s, such as those of %s; fix: %s",

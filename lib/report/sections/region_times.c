@@ -50,12 +50,12 @@ static void explain_own_times(const struct summary *summary, struct document *do
 				  summary->nesting.obstacle);
 		return;
 	}
-	document_footnote(document, "Own time leaves out the regions inside%s.",
+	document_footnote(document, "A region's own time leaves out the regions that it calls%s.",
 			  summary->region_gaps ? ", and is not known where rows were dropped" : "");
 	if (summary->nesting.has_recursion)
 		document_footnote(
 			document,
-			"Where a region is inside itself, its sum counts that time again.");
+			"If a region calls itself, its sum counts the time of the inner calls again.");
 }
 
 void write_region_times(const struct report *report, struct document *document)
@@ -82,8 +82,9 @@ void write_region_times(const struct report *report, struct document *document)
 		document_footnote(document, "%zu smaller regions are left out; --all lists them.",
 				  report->regions.nr_left_out);
 	if (any_skipped)
-		document_footnote(document,
-				  "Times, sums too, cover only the calls that --every chose.");
+		document_footnote(
+			document,
+			"All times, including the sums, cover only the calls that --every chose.");
 	if (nesting->is_found)
 		explain_own_times(report->summary, document);
 	document_end_table(document);

@@ -67,6 +67,12 @@ uint64_t weigh_region(const struct summary *summary, size_t index);
 struct selection select_regions(const struct summary *summary, struct document *document,
 				size_t limit);
 
+/*
+ * Returns the heading of a column of regions. A table in text has no title, so there the heading
+ * @in_text says what the table is about.
+ */
+const char *region_heading(const struct document *document, const char *in_text);
+
 /* Starts the row of the region @index with its name, under @heading, and returns the region. */
 const struct region_summary *begin_region_row(const struct report *report,
 					      struct document *document, size_t index,

@@ -95,6 +95,11 @@ struct selection select_regions(const struct summary *summary, struct document *
 	return chosen;
 }
 
+const char *region_heading(const struct document *document, const char *in_text)
+{
+	return document_has_figures(document) ? "Region" : in_text;
+}
+
 const struct region_summary *begin_region_row(const struct report *report,
 					      struct document *document, size_t index,
 					      const char *heading)
@@ -103,7 +108,8 @@ const struct region_summary *begin_region_row(const struct report *report,
 
 	document_row(document, "regions", index);
 	document_member(document, "name", value_text(region->name));
-	document_cell(document, "label", heading, value_text(region->label));
+	document_cell(document, "label", region_heading(document, heading),
+		      value_text(region->label));
 	return region;
 }
 
@@ -131,7 +137,7 @@ void write_count_cells(struct document *document, const struct run_event *events
 			value.shown = scaled;
 			document_footnote(
 				document,
-				"(N%%): counted for that share of the time, and scaled up.");
+				"An event with a share in brackets was counted for only that share of the time, and its count was scaled up.");
 		}
 		document_cell(document, counts[i].known ? events[i].name : NULL,
 			      heading_of(&events[i]), value_if(counts[i].known, value));

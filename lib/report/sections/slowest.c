@@ -31,7 +31,7 @@ static void write_call(const struct report *report, struct document *document, s
 	bool is_step = region_is_step(report->diagnosis, slow->region);
 
 	document_row(document, "slowest_calls", index);
-	document_cell(document, "region", "Slowest calls",
+	document_cell(document, "region", region_heading(document, "Slowest calls"),
 		      value_shown_as(is_step ? "step" : region->label, value_text(region->name)));
 	document_member(document, "label", value_text(region->label));
 	document_cell(document, "number", "number",

@@ -105,9 +105,10 @@ static void write_constructs(const struct report *report, struct document *docum
 		nr_left_out--;
 	}
 	if (nr_left_out)
-		document_footnote(document,
-				  "Constructs that lose less are left out (%zu); --all lists them.",
-				  nr_left_out);
+		document_footnote(
+			document,
+			"The constructs that lose less time are left out (%zu); --all lists them.",
+			nr_left_out);
 	document_end_table(document);
 }
 
@@ -186,7 +187,7 @@ static void explain_omissions(const struct summary *summary, struct document *do
 	if (lacks_rows)
 		document_paragraph(
 			document, PARAGRAPH_PLAIN,
-			"The balance across threads leaves out the constructs that lack rows; fix: record without --every, or with a larger --ring-rows.");
+			"The balance across threads leaves out the constructs whose calls were not all recorded; fix: record without --every, or with a larger --ring-rows.");
 }
 
 void write_teams(const struct report *report, struct document *document)

@@ -51,12 +51,12 @@ static void write_verdict(struct document *document, const struct region_summary
 	if (!verdict->is_filtered && verdict->kind != VERDICT_TRUSTED)
 		document_footnote(
 			document,
-			"Filtering needs %d calls and as many noise samples; fix: a longer run.",
+			"Filtering needs %d calls and as many noise samples; fix: record a longer run.",
 			SUMMARY_MIN_TO_FILTER);
 	if (is_rough)
 		document_footnote(
 			document,
-			"(!): the noise sample does not explain the times, so the filtered ones are rough.");
+			"Where (!) appears, the noise sample does not fit the measured times, so the filtered times are only rough.");
 }
 
 static void write_verdicts(const struct report *report, struct document *document)
@@ -66,9 +66,10 @@ static void write_verdicts(const struct report *report, struct document *documen
 	document_table(document, summary->is_calibrated && report->regions.count ?
 					 "The timer's error" :
 					 NULL);
-	document_footnote(document,
-			  "Trusted: the error of the timer, %s, is under 1%% of the median.",
-			  summary->timer ?: "which is unknown");
+	document_footnote(
+		document,
+		"A region is trusted if the timer's error is under 1%% of its median call. The timer is %s.",
+		summary->timer ?: "unknown");
 	array_for_each(index, &report->regions) {
 		const struct region_summary *region = begin_region_row(report, document, *index,
 								       "Timer");
@@ -87,7 +88,8 @@ static void write_quantile_row(struct document *document, const struct region_su
 								   "p75", "p90", "p99" };
 
 	document_row(document, NULL, 0);
-	document_cell(document, NULL, "Times", value_text(is_filtered ? "" : region->label));
+	document_cell(document, NULL, region_heading(document, "Times"),
+		      value_text(is_filtered ? "" : region->label));
 	document_cell(document, NULL, "", value_text(is_filtered ? "filtered" : "raw"));
 	for (size_t i = 0; i < FILTER_NR_QUANTILES; i++) {
 		const struct filter_quantile *quantile = &region->verdict.quantiles[i];
@@ -128,10 +130,12 @@ static void warn_of_short_regions(const struct summary *summary, struct document
 		return;
 
 	if (count > 1)
-		snprintf(others, sizeof(others), " and %zu more", count - 1);
+		snprintf(others, sizeof(others), " and %zu more region%s", count - 1,
+			 count > 2 ? "s" : "");
+	document_gap(document);
 	document_paragraph(
 		document, PARAGRAPH_PLAIN,
-		"Too short for the timer: %s%s. It adds at least %s to each call, which is 1%% of %s; fix: perfvar run --calibrate, or longer regions.",
+		"The calls of %s%s are too short for the timer. The timer adds at least %s to each call, which is over 1%% of any call under %s; fix: record with --calibrate, or time longer regions.",
 		largest->label, others, format_time(summary->timer_cost_ns).text,
 		format_time(needed_ns(summary->timer_cost_ns)).text);
 }

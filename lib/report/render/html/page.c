@@ -119,7 +119,7 @@ static void put_entry(struct document *document, const struct document_entry *en
 	html_between(out, "", rest, "</h3>\n");
 	put_bars(out, entry);
 	html_between(out, "<p>", entry->evidence, "</p>\n");
-	html_between(out, "<p><strong>Try:</strong> ", entry->advice, ".</p>\n");
+	html_between(out, "<p><strong>Advice:</strong> ", entry->advice, "</p>\n");
 }
 
 static void end_entry(struct document *document)
