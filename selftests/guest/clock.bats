@@ -5,9 +5,9 @@
 
 load guest
 
-# row_is_on_the_clock [OFFSET_NS]: the program's clock was ahead of perfvar's by that.
+# row_is_on_the_clock [OFFSET_NS [SLACK_NS]]: the program's clock was ahead of perfvar's by that offset.
 row_is_on_the_clock() {
-	local slack=500000 before_begin after_begin before_end after_end begin end
+	local slack=${2:-500000} before_begin after_begin before_end after_end begin end
 
 	read -r before_begin after_begin before_end after_end <clock.txt
 	read -r _ _ _ begin end _ < <(dump_rows <run/regions.bin | grep bracket)
@@ -61,6 +61,7 @@ row_is_on_the_clock() {
 		record -- sh -c 'instrumented calls 300 10000 & sleep 0.5; echo hpet >"$1"; wait; instrumented bracket' \
 			- "$clocksource" >clock.txt
 		holds '(region("call") | .recorded == 300 and .min_ns > 9e6) and why("a steady clock") != ""'
-		row_is_on_the_clock
+		# A process that starts after the change reads the system's clock from its first call.
+		row_is_on_the_clock 0 1
 	done
 }

@@ -212,7 +212,9 @@ struct perfvar_run_page {
 	/* A process adds one to this futex and wakes it to make the recorder look at the rings. */
 	uint32_t wakeups;
 	uint32_t has_loaded_library;
-	uint64_t reserved[14];
+	/* The recorder sets this once the kernel has stopped trusting the cycle counter. */
+	uint64_t distrusts_cycles;
+	uint64_t reserved[13];
 	/* Calls in threads without a ring, by errno. The stripes spread the threads' writes. */
 	uint64_t lost_calls[PERFVAR_LOSS_STRIPES][PERFVAR_NR_ERRNOS];
 };

@@ -103,6 +103,13 @@ static __attribute__((constructor)) void read_settings_early(void)
 	perfvar_ring_client_settings();
 }
 
+enum perfvar_unit perfvar_ring_client_unit(void)
+{
+	if (run_page && PERFVAR_LOAD(run_page->distrusts_cycles))
+		return PERFVAR_UNIT_NS;
+	return settings.unit;
+}
+
 static int connect_to_recorder(int fd)
 {
 	struct timeval timeout = { .tv_sec = CONNECT_TIMEOUT_S };

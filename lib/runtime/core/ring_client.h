@@ -10,6 +10,9 @@
 /* Returns the recorder's settings, or null if this process is not being recorded. */
 const struct perfvar_recorder *perfvar_ring_client_settings(void);
 
+/* Returns the unit for a new ring, which may have changed since the settings were made. */
+enum perfvar_unit perfvar_ring_client_unit(void);
+
 /* Sends @memfd to the recorder, or the error if @memfd is negative. Returns 0 or -errno. */
 int perfvar_ring_client_offer(int memfd);
 

@@ -112,7 +112,7 @@ static int add_ring(struct perfvar_ring **ring, size_t other_bytes)
 	**ring = (struct perfvar_ring){ .version = PERFVAR_RING_VERSION,
 					.size = sizeof(**ring),
 					.nr_rows = nr_rows,
-					.unit = recorder->unit };
+					.unit = perfvar_ring_client_unit() };
 	process->file_bytes_left -= bytes;
 	process->mapped_bytes += bytes + other_bytes;
 	process->nr_mapped++;

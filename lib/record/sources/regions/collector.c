@@ -42,6 +42,8 @@ static void follow_clock(struct collector *collector)
 		return;
 
 	context->unit = PERFVAR_UNIT_NS;
+	if (collector->page.shared)
+		PERFVAR_RELEASE(collector->page.shared->distrusts_cycles, 1);
 	notes_add(
 		context->missing, NOTE_ABSENT, "a steady clock",
 		"the kernel stopped trusting the cycle counter during the run; regions went on with clock_gettime, and those just before may be wrong");
