@@ -43,6 +43,11 @@ edit() {
 	says '15 smaller regions are left out'
 	[ "$(grep -c '^name' <<<"$output")" -eq 10 ]
 	[ "$(perfvar report --all run | grep -c '^name')" -eq 25 ]
+
+	# shellcheck disable=SC2046 # one name for each number
+	record -- instrumented names $(seq -f 'name%g' 11)
+	run -0 perfvar report run
+	says '1 smaller region is left out; --all lists it.'
 }
 
 @test "what is not a run folder is refused by name" {

@@ -8,11 +8,16 @@ static void write_policy(struct document *document, const json_t *description)
 	const char *policy = json_get_text(description, "policy", "?");
 	const char *route = json_get_text(description, "route", "?");
 
-	document_footnote(document, "The policy %s set the frequency through %s.", policy,
-			  strcmp(route, "module") ? route : "the module");
-	if (!json_object_get(description, "progress"))
-		document_footnote(document, "It counted misses with the event %s.",
-				  json_get_text(description, "miss_event", "?"));
+	if (!strcmp(route, "module"))
+		route = "the module";
+	if (json_object_get(description, "progress"))
+		document_footnote(document, "The policy %s set the frequency through %s.", policy,
+				  route);
+	else
+		document_footnote(
+			document,
+			"The policy %s set the frequency through %s, and counted misses with the event %s.",
+			policy, route, json_get_text(description, "miss_event", "?"));
 }
 
 static void write_achieved(struct document *document, const struct dvfs_summary *dvfs)

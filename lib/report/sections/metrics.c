@@ -44,8 +44,6 @@ void write_metrics(const struct report *report, struct document *document)
 		document_row(document, "metrics", i);
 		write_metric(document, &summary->run.metrics.items[i], &summary->metrics.items[i]);
 	}
-	if (count > limit)
-		document_footnote(document, "%zu more metrics are left out; --all lists them.",
-				  count - limit);
+	note_left_out(document, count - MIN(count, limit), "more metric");
 	document_end_table(document);
 }

@@ -78,9 +78,7 @@ void write_region_times(const struct report *report, struct document *document)
 		write_counts(document, region, any_dropped || any_skipped ? "rows" : NULL);
 		write_times(document, region, shows_own ? "own" : NULL);
 	}
-	if (report->regions.nr_left_out)
-		document_footnote(document, "%zu smaller regions are left out; --all lists them.",
-				  report->regions.nr_left_out);
+	note_left_out(document, report->regions.nr_left_out, "smaller region");
 	if (any_skipped)
 		document_footnote(
 			document,

@@ -67,6 +67,9 @@ uint64_t weigh_region(const struct summary *summary, size_t index);
 struct selection select_regions(const struct summary *summary, struct document *document,
 				size_t limit);
 
+/* Adds a footnote on the @count rows that a table leaves out, if any. @noun is in the singular. */
+void note_left_out(struct document *document, size_t count, const char *noun);
+
 /*
  * Returns the heading of a column of regions. A table in text has no title, so there the heading
  * @in_text says what the table is about.

@@ -95,6 +95,14 @@ struct selection select_regions(const struct summary *summary, struct document *
 	return chosen;
 }
 
+void note_left_out(struct document *document, size_t count, const char *noun)
+{
+	if (count == 1)
+		document_footnote(document, "1 %s is left out; --all lists it.", noun);
+	else if (count)
+		document_footnote(document, "%zu %ss are left out; --all lists them.", count, noun);
+}
+
 const char *region_heading(const struct document *document, const char *in_text)
 {
 	return document_has_figures(document) ? "Region" : in_text;

@@ -43,10 +43,9 @@ void write_threads(const struct report *report, struct document *document)
 
 	document_json(document, "threads", json_array());
 	document_table(document, summary->threads.count && run->nr_events ? "Threads" : NULL);
+	note_left_out(document, shown.nr_left_out, "smaller row");
 	if (shown.nr_left_out)
-		document_footnote(document,
-				  "The total includes %zu smaller rows; --all lists them.",
-				  shown.nr_left_out);
+		document_footnote(document, "The total includes all rows.");
 	array_for_each(index, &shown) {
 		document_row(document, "threads", *index);
 		write_thread(run, document, &summary->threads.items[*index], rank_heading);
