@@ -79,7 +79,7 @@ measured() {
 
 	measured 4 8
 	holds '.budget_held == null'
-	says 'a longer run narrows the interval'
+	says 'A longer run narrows the interval'
 	measured 9 2
 	holds '.budget_held == false'
 }

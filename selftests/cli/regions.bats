@@ -89,7 +89,7 @@ rows() {
 	record --no-noise --ring-rows 100 -- instrumented stall 5000
 	holds '.settings.ring_rows == 128 and (region("call") | .count == 5001 and .recorded == 126 and .dropped == 4875)'
 	timed holds 'region("call") | .max_ns >= 3e7 and .p99_ns < 3e7 and .sum_ns > .max_ns'
-	holds 'why("rows of some calls") | contains("4875 in 1 gap")'
+	holds 'why("rows of some calls") | contains("4875 rows were dropped in 1 gap")'
 	[ "$(rows | cut -d' ' -f1 | uniq -c | xargs)" = '126 call 1 gap 5 later' ]
 }
 

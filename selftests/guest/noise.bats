@@ -113,7 +113,7 @@ rows_of() {
 	timed holds 'region("empty") | .energy_uj == null and .energy_too_short == 3'
 	run -0 perfvar report run
 	says 'too short'
-	holds 'why("energy of short calls") | contains("must last 20 ms")'
+	holds 'why("energy of short calls") | contains("needs a call to last 20 ms")'
 
 	# In the emulator the snapshots come late, which is not the fault of a call's length.
 	record --region-energy -- disturbed wander 10 10000
