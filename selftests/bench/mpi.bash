@@ -9,6 +9,8 @@ in_own_network() {
 
 bench_mpi() {
 	local column=0 label
+	# Without mpirun, Open MPI would start a daemon that outlives the program.
+	local -x OMPI_MCA_ess_singleton_isolated=1
 
 	for _ in 1 2 3 4 5; do
 		in_own_network perfvar run -o "$scratch/run" --mpi -- "$PWD/build/selftests/mpi/mpi_costs" >>"$scratch/wrapped"
