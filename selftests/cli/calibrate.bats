@@ -24,7 +24,7 @@ load ../helpers
 	record -- gauged nested 5 2000 100
 	timed holds '[region("inner", "outer").timing | .verdict, .noise_samples] == ["too_short", 0, null, 0]'
 	run -0 perfvar report run
-	says 'The calls of inner are too short for the timer.'
+	says "The calls of \`inner\` are too short for the timer."
 	run -1 perfvar filter run
 	says 'record it with perfvar run --calibrate'
 }

@@ -61,7 +61,7 @@ void write_region_noise(const struct report *report, struct document *document)
 		document_member(document, "page_fault_estimate_ns",
 				value_rounded(fault_ns, UNIT_NS));
 	}
-	document_footnote(document, "Each cell has a count and, if it is known, the total time.%s",
+	document_footnote(document, "Each cell has a count, and the total time if known.%s",
 			  has_estimate ? " A ~ marks an estimate." : "");
 	document_end_table(document);
 }

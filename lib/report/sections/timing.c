@@ -135,7 +135,7 @@ static void warn_of_short_regions(const struct summary *summary, struct document
 	document_gap(document);
 	document_paragraph(
 		document, PARAGRAPH_PLAIN,
-		"The calls of %s%s are too short for the timer. The timer adds at least %s to each call, which is over 1%% of any call under %s; fix: record with --calibrate, or time longer regions.",
+		"The calls of `%s`%s are too short for the timer. It adds at least %s to each, which is over 1%% of any call under %s; fix: record with --calibrate, or time longer regions.",
 		largest->label, others, format_time(summary->timer_cost_ns).text,
 		format_time(needed_ns(summary->timer_cost_ns)).text);
 }
